@@ -1,0 +1,64 @@
+#include "api/context.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void *context_resize(context *ctx, void *block, size_t count, size_t size)
+{
+    size_t bytes;
+    void *resized = NULL;
+    if (!__builtin_mul_overflow(count, size, &bytes)) {
+        bytes += bytes == 0; /* 0 would free the block */
+        resized = ctx->runtime.reallocate
+                      ? ctx->runtime.reallocate(ctx->runtime.context, block, bytes)
+                      : realloc(block, bytes);
+    }
+    if (!resized)
+        problem_out_of_memory(&ctx->problem);
+    return resized;
+}
+
+void *context_allocate(context *ctx, size_t count, size_t size)
+{
+    return context_resize(ctx, NULL, count, size);
+}
+
+void *context_zeroed(context *ctx, size_t count, size_t size)
+{
+    void *block = context_allocate(ctx, count, size);
+    return block ? memset(block, 0, count * size) : NULL;
+}
+
+void context_free(context *ctx, void *block)
+{
+    if (!ctx->runtime.reallocate)
+        free(block);
+    else if (block)
+        ctx->runtime.reallocate(ctx->runtime.context, block, 0);
+}
+
+char *context_string(context *ctx, const char *text, size_t length)
+{
+    char *copy = context_allocate(ctx, length + 1, 1);
+    if (copy) {
+        memcpy(copy, text, length);
+        copy[length] = '\0';
+    }
+    return copy;
+}
+
+void context_parallel_for(context *ctx, size_t count, void (*task)(void *argument, size_t index),
+                          void *argument)
+{
+    if (count > 1 && ctx->runtime.parallel_for) {
+        ctx->runtime.parallel_for(ctx->runtime.context, count, task, argument);
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        task(argument, i);
+}
+
+bool context_allows(context *ctx, limit which, uint64_t amount)
+{
+    return limits_allow(ctx->limits, which, amount, &ctx->problem);
+}

@@ -1,0 +1,33 @@
+/* What every step of one request shares: its limits, its memory and threads, and its failure.
+ * A function that takes a context and returns false or NULL has filled `problem`. */
+#ifndef API_CONTEXT_H
+#define API_CONTEXT_H
+
+#include "api/limit.h"
+#include "api/problem.h"
+
+#include <cutline/cutline.h>
+
+typedef struct context {
+    const limits *limits;
+    /* All memory that grows with the input comes from here, so that one budget can count it.
+     * Any of its functions may be NULL. */
+    cutline_runtime runtime;
+    problem problem;
+} context;
+
+/* As reallocarray; on failure `block` stays valid. Not for parallel tasks: it may set `problem`. */
+void *context_resize(context *ctx, void *block, size_t count, size_t size);
+void *context_allocate(context *ctx, size_t count, size_t size);
+void *context_zeroed(context *ctx, size_t count, size_t size);
+void context_free(context *ctx, void *block);
+
+/* A terminated copy of `length` bytes. */
+char *context_string(context *ctx, const char *text, size_t length);
+
+void context_parallel_for(context *ctx, size_t count, void (*task)(void *argument, size_t index),
+                          void *argument);
+
+bool context_allows(context *ctx, limit which, uint64_t amount);
+
+#endif

@@ -1,0 +1,31 @@
+/* Turns a body in any supported format into a table, piece by piece as it arrives. */
+#ifndef API_INPUT_READER_H
+#define API_INPUT_READER_H
+
+#include "api/options.h"
+#include "api/table.h"
+
+/* What is known of a body before its first byte. The strings may be NULL, and are not kept. */
+typedef struct body_hints {
+    const char *content_type;     /* with its parameters: charset, boundary */
+    const char *content_encoding; /* gzip is also known by its first bytes */
+    uint64_t length;              /* 0 if unknown. Only a claim: never allocate by it alone. */
+    bool comparing;               /* score columns are models, and predictions are ignored */
+} body_hints;
+
+typedef struct reader reader;
+
+/* `chosen` holds the options known so far, and gains those in a JSON body. It and `ctx` must
+ * outlive the reader. */
+reader *reader_open(context *ctx, options *chosen, const body_hints *hints);
+
+/* Takes the next bytes, split anywhere. After a failure, only reader_close may follow. */
+bool reader_feed(reader *input, const char *bytes, size_t length);
+
+/* Ends the body and moves its columns, at least one row of them, into `batch`. */
+bool reader_finish(reader *input, table *batch);
+
+/* NULL is allowed. */
+void reader_close(reader *input);
+
+#endif

@@ -1,0 +1,38 @@
+/* Labels by value: 1, 1.0, "1" and 1e0 are one label, and text is trimmed and NFC-normalised. */
+#ifndef API_LABEL_H
+#define API_LABEL_H
+
+#include "api/context.h"
+
+typedef enum label_kind { LABEL_NUMBER, LABEL_BOOLEAN, LABEL_TEXT } label_kind;
+
+typedef struct label {
+    label_kind kind;
+    /* The one spelling of this value, in valid UTF-8: equal labels have equal text. For numbers
+     * and booleans it is also their JSON. */
+    char *text;
+    double number; /* for LABEL_NUMBER; 0 or 1 for LABEL_BOOLEAN */
+} label;
+
+/* Distinct labels, numbered in order of arrival. All zero is the empty set. */
+typedef struct label_set {
+    size_t count;
+    label *items;
+    size_t slot_count;
+    uint32_t *slots; /* hash table of index + 1 */
+} label_set;
+
+#define LABEL_ABSENT UINT32_MAX
+
+/* Adds the label that `text` spells, unless it is there, and gives its index. */
+bool label_set_add(context *ctx, label_set *set, const char *text, size_t length, uint32_t *index);
+
+/* The index of a label from any set, or LABEL_ABSENT. */
+uint32_t label_set_find(const label_set *set, const label *wanted);
+
+void label_set_free(context *ctx, label_set *set);
+
+/* A copy of `text` that is equal for texts that differ only in letter case; context_free it. */
+char *label_fold_case(context *ctx, const char *text, size_t length);
+
+#endif

@@ -1,0 +1,36 @@
+/* The largest requests that are taken. Each limit is also a flag and a CUTLINE_* variable. */
+#ifndef API_LIMIT_H
+#define API_LIMIT_H
+
+#include "api/problem.h"
+
+/* X(field, flag, default, what is counted) */
+#define LIMITS(X)                                                                                  \
+    X(body_bytes, "max-body-bytes", UINT64_C(4) << 30, "bytes in a decoded body")                  \
+    X(scores, "max-scores", 250000000, "values in one column")                                     \
+    X(columns, "max-columns", 16384, "columns")                                                    \
+    X(label_bytes, "max-label-bytes", 4096, "bytes in a label or a name")                          \
+    X(classes, "max-classes", 4096, "classes")                                                     \
+    X(groups, "max-groups", 100000, "groups")                                                      \
+    X(models, "max-models", 32, "models in a comparison")                                          \
+    X(report_values, "max-report-values", 700000000, "numbers in a report")                        \
+    X(resamples, "max-resamples", 1000000, "resamples")                                            \
+    X(resampled_scores, "max-resampled-scores", UINT64_C(20000000000), "resamples x scores")
+
+typedef enum limit {
+#define X(field, flag, value, counted) LIMIT_##field,
+    LIMITS(X)
+#undef X
+        LIMIT_COUNT
+} limit;
+
+typedef struct limits {
+    uint64_t most[LIMIT_COUNT];
+} limits;
+
+limits limits_default(void);
+
+/* True if `amount` is within the limit; else a problem that names the limit and its flag. */
+bool limits_allow(const limits *bounds, limit which, uint64_t amount, problem *failure);
+
+#endif

@@ -1,0 +1,22 @@
+/* Doubles to and from text, exactly and with no regard to the locale. */
+#ifndef API_NUMBER_H
+#define API_NUMBER_H
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { NUMBER_MAX_LENGTH = 32 };
+
+/* Reads the number that starts at `first`, "nan" and "inf" included, and returns its end; NULL if
+ * none starts there. Out of range, it gives an infinity or zero. */
+const char *number_parse(const char *first, const char *last, double *value);
+
+/* Writes the shortest text that reads back as the finite `value`, with no terminator, into
+ * NUMBER_MAX_LENGTH bytes, and returns its end. Whole numbers up to 2^53 have no exponent. */
+char *number_format(char *out, double value);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,79 @@
+/* A request's options, from the query, a JSON body or command-line flags. */
+#ifndef API_OPTIONS_H
+#define API_OPTIONS_H
+
+#include "api/table.h"
+
+#include <jansson.h>
+
+typedef enum output_format { FORMAT_JSON, FORMAT_TEXT, FORMAT_HTML, FORMAT_SVG } output_format;
+typedef enum plot_kind { PLOT_ROC, PLOT_PR, PLOT_COST, PLOT_CONFUSION, PLOT_CALIBRATION } plot_kind;
+
+typedef enum option {
+    OPTION_COST_RATIO,
+    OPTION_PREVALENCE,
+    OPTION_THRESHOLD,
+    OPTION_TRANSFORM,
+    OPTION_BETA,
+    OPTION_POSITIVE,
+    OPTION_CLASSES,
+    OPTION_TASK,
+    OPTION_OBJECTIVE,
+    OPTION_MIN_RECALL,
+    OPTION_MIN_PRECISION,
+    OPTION_MAX_FPR,
+    OPTION_MAX_ALERT_RATE,
+    OPTION_ASSURANCE,
+    OPTION_TOP_K,
+    OPTION_CONFIDENCE,
+    OPTION_BOOTSTRAP,
+    OPTION_SEED,
+    OPTION_MAX_POINTS,
+    OPTION_MISSING,
+    OPTION_FORMAT,
+    OPTION_PLOT,
+    /* The names of columns, in the order of `role`. */
+    OPTION_LABELS,
+    OPTION_SCORES,
+    OPTION_PREDICTIONS,
+    OPTION_WEIGHTS,
+    OPTION_COUNTS,
+    OPTION_GROUPS,
+    OPTION_COUNT
+} option;
+
+typedef struct number_list {
+    size_t count;
+    double *items;
+} number_list;
+
+typedef struct options {
+    uint32_t given; /* bit n is set once option n is */
+    cutline_options metrics;
+    number_list cost_ratios, thresholds; /* where one per class was given */
+    label_set positive;                  /* at most one */
+    label_set classes;
+    cutline_task task;
+    bool drop_missing;
+    output_format format;
+    plot_kind plot;
+    name_list columns[ROLE_COUNT]; /* columns chosen by name */
+} options;
+
+options options_default(void);
+void options_free(context *ctx, options *chosen);
+
+static inline bool options_has(const options *chosen, option which)
+{
+    return chosen->given >> which & 1;
+}
+
+/* The option with this name, or OPTION_COUNT. */
+option option_named(const char *name, size_t length);
+
+/* Both refuse an unknown name (giving the nearest real one), a bad value, and a second value that
+ * differs from the first. Text lists are separated by commas; JSON scalars may be boxed: [10]. */
+bool options_set_text(context *ctx, options *chosen, const char *name, const char *value);
+bool options_set_json(context *ctx, options *chosen, const char *name, const json_t *value);
+
+#endif

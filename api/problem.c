@@ -1,0 +1,57 @@
+#include "api/problem.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static const struct {
+    const char *code, *title;
+    unsigned status;
+} kinds[] = {
+#define X(name, code, status, title) {code, title, status},
+    PROBLEMS(X)
+#undef X
+};
+
+bool problem_set(problem *out, problem_kind kind, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(out->detail, sizeof out->detail, format, arguments);
+    va_end(arguments);
+    out->kind = kind;
+    out->column[0] = '\0';
+    out->row = out->line = -1;
+    return false;
+}
+
+bool problem_locate(problem *out, const char *column, int64_t row, int64_t line)
+{
+    if (column)
+        snprintf(out->column, sizeof out->column, "%s", column);
+    if (row >= 0)
+        out->row = row;
+    if (line >= 0)
+        out->line = line;
+    return false;
+}
+
+bool problem_out_of_memory(problem *out)
+{
+    return problem_set(out, PROBLEM_OVERLOADED,
+                       "There is not enough free memory for this request. Try again shortly.");
+}
+
+const char *problem_code(problem_kind kind)
+{
+    return kinds[kind].code;
+}
+
+const char *problem_title(problem_kind kind)
+{
+    return kinds[kind].title;
+}
+
+unsigned problem_status(problem_kind kind)
+{
+    return kinds[kind].status;
+}

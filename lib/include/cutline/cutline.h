@@ -1,0 +1,367 @@
+/* cutline: exact classifier metrics and cost-based thresholds.
+ *
+ *     cutline_data data = {.rows = 4, .labels = labels, .scores = scores};
+ *     cutline_options options = cutline_default_options();
+ *     options.cost_ratio = 10;
+ *
+ *     cutline_report *report;
+ *     cutline_error error;
+ *     if (cutline_evaluate(&data, &options, NULL, &report, &error) == CUTLINE_OK) {
+ *         use(report->auroc, report->recommended.point.threshold);
+ *         cutline_report_free(report);
+ *     }
+ *
+ * Throughout:
+ * - A row is called positive when score >= threshold.
+ * - NaN means "not set" in options and "undefined" in results.
+ * - Every function is reentrant. The library keeps no state, does no I/O, starts no thread,
+ *   never aborts, and neither changes nor keeps its inputs.
+ * - Results do not depend on the number of threads.
+ */
+#ifndef CUTLINE_CUTLINE_H
+#define CUTLINE_CUTLINE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#if defined(__GNUC__)
+#define CUTLINE_API __attribute__((visibility("default")))
+#else
+#define CUTLINE_API
+#endif
+
+/* ---- Input ---------------------------------------------------------------------------------- */
+
+typedef enum cutline_task { CUTLINE_BINARY, CUTLINE_MULTICLASS, CUTLINE_MULTILABEL } cutline_task;
+
+/* The index of a class. In binary and multilabel data, 1 is positive and 0 negative. */
+typedef uint16_t cutline_label;
+#define CUTLINE_MAX_CLASSES 65535
+
+/* Borrowed columns. `labels` is required, with scores or predictions or both; leave the rest NULL.
+ * Matrices are row-major.
+ *
+ *                  labels, predictions    scores
+ *     binary       rows                   rows
+ *     multiclass   rows                   rows x classes
+ *     multilabel   rows x classes         rows x classes
+ */
+typedef struct cutline_data {
+    cutline_task task;
+    size_t rows;
+    size_t classes; /* ignored for binary data */
+    const cutline_label *labels;
+    const cutline_label *predictions;
+    const double *scores;    /* finite; higher is more positive */
+    const float *scores_f32; /* in place of `scores` */
+    const double *weights;   /* how much a row matters, 0 or more; adds no cases */
+    const double *counts;    /* how many identical cases a row stands for, a whole number */
+    const uint32_t *groups;  /* each below `group_count` */
+    size_t group_count;
+} cutline_data;
+
+typedef enum cutline_transform {
+    CUTLINE_TRANSFORM_NONE,
+    CUTLINE_TRANSFORM_SOFTMAX, /* over each row; not for binary data */
+    CUTLINE_TRANSFORM_SIGMOID
+} cutline_transform;
+
+typedef enum cutline_objective {
+    CUTLINE_OBJECTIVE_COST,
+    CUTLINE_OBJECTIVE_F_BETA,
+    CUTLINE_OBJECTIVE_YOUDEN,
+    CUTLINE_OBJECTIVE_MCC,
+    CUTLINE_OBJECTIVE_RECALL,
+    CUTLINE_OBJECTIVE_PRECISION
+} cutline_objective;
+
+#define CUTLINE_ALL_POINTS SIZE_MAX
+#define CUTLINE_MIN_POINTS 3 /* both ends and the recommended point */
+
+/* Start from cutline_default_options(). An option that cannot apply to the data is an error. */
+typedef struct cutline_options {
+    double cost_ratio; /* cost of a false negative / cost of a false positive; default 1 */
+    double prevalence; /* binary: share of positives to rescale the classes to */
+    /* Binary and multilabel: where `metrics` are taken. When not set, they come from the
+     * predictions; else from 0.5 if all scores lie in [0, 1]; else from the least-cost cut. */
+    double threshold;
+    const double *cost_ratios; /* one per class, in place of `cost_ratio`; not binary */
+    const double *thresholds;  /* one per class, in place of `threshold`; multilabel */
+    double beta;               /* for f_beta; default 1 */
+    cutline_transform transform;
+
+    cutline_objective objective;
+    double min_recall, min_precision, max_fpr, max_alert_rate;
+    double assurance; /* probability that `min_recall` and `max_fpr` hold on new data */
+
+    size_t top_k;      /* multiclass with scores; 0 for none */
+    double confidence; /* level of the intervals; 0.95 when not set and `bootstrap` is */
+    size_t bootstrap;  /* resamples */
+    uint64_t seed;
+
+    size_t max_points; /* per ROC or PR curve: 0 (no curves), 3 or more, or CUTLINE_ALL_POINTS */
+    bool class_curves; /* false keeps only the averaged curves of many classes; default true */
+} cutline_options;
+
+/* What the caller lends to a call. Any function may be NULL, and so may the whole runtime:
+ * the defaults are malloc, the calling thread, and running to the end. With `parallel_for`,
+ * the other two are called from its threads. */
+typedef struct cutline_runtime {
+    void *context;
+    /* As realloc, except that a size of 0 frees `block` and returns NULL. */
+    void *(*reallocate)(void *context, void *block, size_t size);
+    /* Runs task(argument, i) for each i below `count`, in any order and on any threads, and
+     * returns when all are done. A task never calls it again. */
+    void (*parallel_for)(void *context, size_t count, void (*task)(void *argument, size_t index),
+                         void *argument);
+    /* Polled between steps, so it should be cheap. True ends the call with CUTLINE_CANCELLED. */
+    bool (*cancelled)(void *context);
+} cutline_runtime;
+
+/* ---- Errors and warnings -------------------------------------------------------------------- */
+
+typedef enum cutline_status {
+    CUTLINE_OK,
+    CUTLINE_INVALID_OPTION,
+    CUTLINE_INVALID_DATA,
+    CUTLINE_OUT_OF_MEMORY,
+    CUTLINE_CANCELLED
+} cutline_status;
+
+#define CUTLINE_NO_ROW SIZE_MAX
+
+/* The strings are static. */
+typedef struct cutline_error {
+    const char *field;   /* the option or column at fault, such as "weights"; or NULL */
+    const char *message; /* continues the field's name: "must be 0 or more" */
+    size_t row;          /* or CUTLINE_NO_ROW */
+} cutline_error;
+
+/* X(name, code, message). In a class's entry, "positive" means that class. */
+#define CUTLINE_WARNINGS(X)                                                                        \
+    X(NO_POSITIVES, "no_positives", "No row is positive, so recall and the areas are undefined.")  \
+    X(NO_NEGATIVES, "no_negatives", "No row is negative, so specificity and AUROC are undefined.") \
+    X(NONE_CALLED_POSITIVE, "none_called_positive",                                                \
+      "No row is called positive in metrics, so precision and MCC are undefined.")                 \
+    X(NONE_CALLED_NEGATIVE, "none_called_negative",                                                \
+      "No row is called negative in metrics, so NPV and MCC are undefined.")                       \
+    X(UNUSED_CLASS, "unused_class",                                                                \
+      "The class is in neither labels nor predictions, so it is left out of the averages.")        \
+    X(EMPTY_GROUP, "empty_group", "Every row has weight 0, so nothing is defined.")                \
+    X(WORSE_THAN_CHANCE, "worse_than_chance",                                                      \
+      "AUROC is under 0.5. Check the positive class, and that higher scores mean more positive.")  \
+    X(NOT_PROBABILITIES, "not_probabilities",                                                      \
+      "The scores are not probabilities, so log loss, Brier score and calibration are undefined.") \
+    X(THRESHOLD_FITTED, "threshold_fitted",                                                        \
+      "Scores lie outside [0, 1], so metrics are taken at the least-cost threshold. It was "       \
+      "fitted to these rows and flatters them; set threshold to choose your own.")                 \
+    X(RECOMMENDS_NOBODY, "recommends_nobody",                                                      \
+      "The best cut calls no row positive, so its precision and MCC are undefined.")               \
+    X(RECOMMENDS_EVERYBODY, "recommends_everybody",                                                \
+      "The best cut calls every row positive, so its NPV and MCC are undefined.")                  \
+    X(NO_RECOMMENDATION, "no_recommendation",                                                      \
+      "No threshold meets the constraints and has a defined objective.")                           \
+    X(TOO_FEW_TO_ASSURE, "too_few_to_assure",                                                      \
+      "There are too few cases for any threshold to carry this assurance.")                        \
+    X(FEW_CASES, "few_cases",                                                                      \
+      "A class has fewer than 50 cases, so DeLong and bootstrap intervals run narrow.")            \
+    X(ZERO_WIDTH_INTERVAL, "zero_width_interval",                                                  \
+      "An interval is left out because these rows show no variation to estimate it from.")
+
+typedef enum cutline_warning {
+#define CUTLINE_ENUMERATE(name, code, message) CUTLINE_WARN_##name,
+    CUTLINE_WARNINGS(CUTLINE_ENUMERATE)
+#undef CUTLINE_ENUMERATE
+        CUTLINE_WARNING_COUNT
+} cutline_warning;
+
+/* A set of warnings: bit w stands for cutline_warning w. */
+typedef uint32_t cutline_warnings;
+
+/* ---- Results -------------------------------------------------------------------------------- */
+
+typedef struct cutline_interval {
+    double low, high;
+} cutline_interval;
+
+/* An operating point. The four cells are sums of weight x count. */
+typedef struct cutline_point {
+    double threshold; /* NaN where the calls come from predictions or the arg-max */
+    double tp, fp, fn, tn;
+    double cost; /* cost_ratio x fn + fp */
+    double accuracy, error_rate, balanced_accuracy;
+    double precision, recall, specificity, fpr, fnr, npv, alert_rate;
+    double f1, f_beta, mcc, kappa;
+} cutline_point;
+
+typedef struct cutline_recommendation {
+    bool found; /* false without scores, or when no cut meets the constraints */
+    cutline_point point;
+    double cost_ratio;
+    double slope; /* of the line of equal cost on the ROC plot */
+    /* Where this cut stays the cheapest allowed one; `high` may be infinite. NaN for objectives
+     * other than cost. */
+    cutline_interval cost_ratio_range;
+    double next_lower_score;    /* NaN when every row is called positive */
+    double holdout_cost;        /* with `bootstrap`: out-of-bag cost, scaled to all rows */
+    cutline_interval stability; /* with `bootstrap`: how far the threshold moved */
+    /* With `assurance`: the fewest cases that could carry it; 0 where no floor needs them. */
+    double positives_needed, negatives_needed;
+} cutline_recommendation;
+
+/* From the highest threshold to the lowest. No points where the curve is undefined. */
+typedef struct cutline_curve {
+    size_t points;
+    const double *threshold; /* NULL in an averaged curve */
+    const double *x, *y;     /* ROC: FPR and TPR. PR: recall and precision. */
+    double max_error;        /* no dropped point is farther than this from the kept polyline */
+} cutline_curve;
+
+/* Row i is the least-cost cut for ratios above min_cost_ratio[i], up to and including the next. */
+typedef struct cutline_cost_table {
+    size_t points;
+    const double *min_cost_ratio, *threshold, *fp, *fn;
+} cutline_cost_table;
+
+#define CUTLINE_CALIBRATION_BINS 10
+
+/* The bins [0, 0.1], (0.1, 0.2] ... (0.9, 1] that hold a row, in that order. */
+typedef struct cutline_calibration {
+    size_t points;
+    const double *mean_score, *positive_rate, *support;
+} cutline_calibration;
+
+typedef struct cutline_curves {
+    cutline_curve roc, pr;
+    cutline_cost_table cost;
+    cutline_calibration calibration;
+} cutline_curves;
+
+/* NaN where an interval is undefined, does not apply to the task, or needs `bootstrap`. */
+typedef struct cutline_intervals {
+    cutline_interval auroc;                  /* DeLong */
+    cutline_interval auprc, auprc_trapezoid; /* bootstrap */
+    /* Of `metrics`, and all NaN where its threshold was fitted. Wilson: */
+    cutline_interval accuracy, error_rate, precision, recall, specificity, fpr, fnr, npv;
+    cutline_interval alert_rate, top_k_accuracy;
+    cutline_interval f1, f_beta; /* bootstrap */
+} cutline_intervals;
+
+/* One class against the rest. The two classes of a binary report have no `recommended` and no
+ * `curves`: those are the report's own. */
+typedef struct cutline_class {
+    double support;
+    cutline_point metrics;
+    double auroc, auprc;
+    cutline_recommendation recommended;
+    cutline_curves curves;
+    const cutline_intervals *intervals; /* NULL unless asked for */
+    cutline_warnings warnings;
+} cutline_class;
+
+/* A binary report's averages have no areas and no curves; `weighted` never has curves. */
+typedef struct cutline_average {
+    double precision, recall, f1, f_beta, auroc, auprc;
+    cutline_curve roc, pr;
+} cutline_average;
+
+typedef struct cutline_report cutline_report;
+struct cutline_report {
+    cutline_task task;
+    size_t rows;
+    bool scored; /* false for predictions alone */
+
+    double positives, negatives, prevalence; /* binary */
+    double auroc, auprc;                     /* with many classes, the macro averages */
+    double auprc_trapezoid, ece;             /* binary */
+    double log_loss, brier;                  /* multilabel: the mean over classes */
+    double auroc_ovo;                        /* multiclass: Hand and Till's */
+
+    /* Multiclass fills only accuracy, error_rate, balanced_accuracy, mcc and kappa;
+     * multilabel only accuracy and error_rate, of whole rows. */
+    cutline_point metrics;
+    double top_k_accuracy;        /* multiclass; a tie goes to the first class, as in the arg-max */
+    double hamming_loss, jaccard; /* multilabel; Jaccard is the mean over rows */
+
+    cutline_recommendation recommended; /* binary */
+    cutline_curves curves;              /* binary */
+
+    size_t class_count; /* binary: 2, negative first */
+    const cutline_class *classes;
+    /* class_count x class_count, true class by row; NULL for multilabel. */
+    const double *confusion, *confusion_normalized;
+    cutline_average macro, micro, weighted;
+
+    double confidence;                  /* NaN unless intervals were asked for */
+    const cutline_intervals *intervals; /* NULL unless asked for */
+
+    size_t group_count;
+    const cutline_report *groups;
+    /* In a group: its operating point at the whole batch's recommended threshold. One point for
+     * binary data, else one per class; all NaN where nothing was recommended. NULL without
+     * scores and outside groups. */
+    const cutline_point *at_recommended;
+
+    cutline_warnings warnings; /* those about one class are in its entry */
+};
+
+/* Each difference is model a minus model b. */
+typedef struct cutline_pair {
+    size_t a, b;
+    double auroc_difference;
+    cutline_interval interval; /* DeLong's paired test, as are z and p_value */
+    double z, p_value;
+    double mcnemar_p_value; /* exact; NaN at a fitted threshold or under `weights` */
+    double cost_difference; /* each model at its own recommended threshold */
+} cutline_pair;
+
+typedef struct cutline_comparison {
+    size_t model_count;
+    const cutline_report *models;
+    size_t pair_count; /* every a < b */
+    const cutline_pair *pairs;
+    double confidence; /* of the pairs' intervals: 0.95 unless set */
+} cutline_comparison;
+
+/* ---- Functions ------------------------------------------------------------------------------ */
+
+/* A static string such as "1.2.3". */
+CUTLINE_API const char *cutline_version(void);
+
+CUTLINE_API cutline_options cutline_default_options(void);
+
+/* Evaluates one batch. NULL `options` means the defaults, and `error` may be NULL.
+ * On success the caller owns *report, and the runtime's context must outlive it.
+ * On failure *report is NULL and nothing stays allocated. */
+CUTLINE_API cutline_status cutline_evaluate(const cutline_data *data,
+                                            const cutline_options *options,
+                                            const cutline_runtime *runtime, cutline_report **report,
+                                            cutline_error *error);
+
+/* Frees a report from cutline_evaluate, with its groups and curves. NULL is allowed. */
+CUTLINE_API void cutline_report_free(cutline_report *report);
+
+/* Evaluates two or more binary models on the same rows, and tests each pair. scores[m] holds
+ * model m's score for each row; the scores and predictions in `data` are ignored.
+ * Ownership and NULLs are as for cutline_evaluate. */
+CUTLINE_API cutline_status cutline_compare(const cutline_data *data, const double *const *scores,
+                                           size_t model_count, const cutline_options *options,
+                                           const cutline_runtime *runtime,
+                                           cutline_comparison **comparison, cutline_error *error);
+
+/* Frees a comparison with its models' reports. NULL is allowed. */
+CUTLINE_API void cutline_comparison_free(cutline_comparison *comparison);
+
+/* Static strings: a stable identifier, and a sentence for people. NULL for an unknown warning. */
+CUTLINE_API const char *cutline_warning_code(cutline_warning warning);
+CUTLINE_API const char *cutline_warning_message(cutline_warning warning);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
