@@ -8,9 +8,11 @@
 /* Start with {.ctx = ctx}. After a failed allocation `failed` is set and appends do nothing. */
 typedef struct document {
     context *ctx;
-    char *text;
+    char *text; /* terminated; NULL until the first append */
     size_t length, capacity;
     struct deferred_numbers *deferred; /* NULL when `text` is the whole document */
+    struct recent_number *recent;      /* the text of numbers that may come again */
+    size_t position;                   /* how much of `text` has been read */
     bool failed;
 } document;
 

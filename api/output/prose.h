@@ -1,0 +1,25 @@
+/* Numbers and the recommendation as people read them: the words that the text and HTML share. */
+#ifndef API_OUTPUT_PROSE_H
+#define API_OUTPUT_PROSE_H
+
+#include "api/evaluation.h"
+#include "api/number.h"
+#include "api/output/document.h"
+
+/* Returned by value, so that a call can stand in a format's arguments: prose_rate(x).text. */
+typedef struct figure {
+    char text[NUMBER_MAX_LENGTH + 8];
+} figure;
+
+/* Each gives "n/a" for an undefined value. */
+figure prose_rate(double value);    /* 0.9381 */
+figure prose_percent(double value); /* 78.4%; never rounded to 0% or 100% */
+figure prose_amount(double value);  /* 71,202 or 12.35 */
+figure prose_exact(double value);   /* every digit, since a rounded threshold is another cut */
+
+/* Appends one or more sentences on `advice`, which is the recommendation of a report or of one of
+ * its classes. They hold no users' text and no character that markup would need escaped. */
+void write_recommendation(document *out, const evaluation *result,
+                          const cutline_recommendation *advice);
+
+#endif
