@@ -4,6 +4,7 @@
 #define SERVER_COMMANDS_H
 
 int command_serve(int argc, char **argv);
+int command_health(int argc, char **argv);
 int command_evaluate(int argc, char **argv);
 int command_compare(int argc, char **argv);
 

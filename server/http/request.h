@@ -1,0 +1,37 @@
+/* One request, as a route's handler sees it. All that it holds is freed once the reply is sent. */
+#ifndef SERVER_HTTP_REQUEST_H
+#define SERVER_HTTP_REQUEST_H
+
+#include "api/evaluation.h"
+#include "server/http/reply.h"
+#include "server/service.h"
+
+enum { REQUEST_MAX_PARAMETERS = 2 };
+
+typedef struct request {
+    service *service;
+    context ctx;
+    /* The path's {parameters} in order, decoded: any bytes but NUL, and never empty. */
+    const char *parameters[REQUEST_MAX_PARAMETERS];
+    options options;       /* from the query, the body and `Accept`, where the route takes them */
+    table batch;           /* the body, where the route takes one */
+    evaluation evaluation; /* the handler's to fill, as it must outlive a streamed reply */
+    reply reply;
+
+    struct MHD_Connection *connection;
+} request;
+
+/* NULL if absent. A header's name matches in any letter case. */
+const char *request_header(const request *req, const char *name);
+
+/* Calls `visit` with each decoded name and value of the query, in order, until it returns false.
+ * A name with no `=` has the value "". True if all were visited. */
+bool request_each_query(request *req,
+                        bool (*visit)(void *argument, const char *name, const char *value),
+                        void *argument);
+
+/* Which of the `count` media types the client's `Accept` likes best: the first of equals, and the
+ * first where it likes none. */
+size_t request_preferred_type(const request *req, const char *const *types, size_t count);
+
+#endif

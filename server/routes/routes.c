@@ -1,0 +1,13 @@
+/* Every route that the service answers. */
+#include "server/routes/routes.h"
+
+const route routes[] = {
+    {"POST", "/v1/evaluate", route_evaluate, .input = TAKES_BATCH},
+    {"POST", "/v1/compare", route_compare, .input = TAKES_MODELS},
+    {"GET", "/healthz", route_health, .open = true},
+    {"GET", "/readyz", route_ready, .open = true},
+    {"GET", "/metrics", route_metrics, .input = TAKES_NOTHING},
+    {"GET", "/openapi.json", route_openapi, .open = true},
+};
+
+const size_t route_count = sizeof routes / sizeof *routes;

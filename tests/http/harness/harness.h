@@ -1,0 +1,66 @@
+/* Runs the real executable, $CUTLINE_BIN or else the one built beside the tests, and talks to it
+ * through libcurl. A suite gets this by linking `http_harness`. */
+#ifndef TESTS_HTTP_HARNESS_H
+#define TESTS_HTTP_HARNESS_H
+
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+/* A list for `flags` or `headers`. */
+#define STRINGS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+typedef struct test_server {
+    pid_t pid;
+    uint16_t port;
+    char url[64];    /* http://127.0.0.1:PORT */
+    char folder[64]; /* its own, and its $XDG_STATE_HOME; removed when it stops */
+} test_server;
+
+/* Starts `cutline serve --port 0` with `flags`, which may be NULL, and waits until it listens.
+ * It inherits the environment and resource limits, and dies with the calling thread. */
+test_server server_start(const char *const *flags);
+
+/* Sends SIGTERM, and fails the test unless the exit status is 0, as it is not after a sanitizer's
+ * report. */
+void server_stop(test_server *server);
+
+/* Sends SIGKILL, and waits for the end. */
+void server_kill(test_server *server);
+
+typedef struct http_request {
+    const char *method;         /* default: POST with a body, else GET */
+    const char *path;           /* with the query; sent as it is */
+    const char *const *headers; /* may be NULL */
+    const char *body;
+    size_t length; /* default: strlen(body) */
+} http_request;
+
+typedef struct http_reply {
+    long status; /* 0 if none came */
+    char *body;  /* terminated */
+    size_t length;
+    json_t *json;    /* NULL unless the body is JSON */
+    json_t *headers; /* by lower-case name */
+} http_reply;
+
+/* Asserts nothing, so any thread may call it. */
+http_reply http_send(const test_server *server, http_request request);
+http_reply http_get(const test_server *server, const char *path);
+http_reply http_post(const test_server *server, const char *path, const char *body);
+
+/* `name` is in lower case. NULL if absent. */
+const char *http_header(const http_reply *reply, const char *name);
+
+/* The JSON at a path such as "recommended.threshold" or "classes.0.label"; NULL if absent. */
+json_t *http_json(const http_reply *reply, const char *path);
+double http_number(const http_reply *reply, const char *path);    /* NaN if it is none */
+const char *http_text(const http_reply *reply, const char *path); /* "" if it is none */
+
+void http_reply_free(http_reply *reply);
+
+/* Fails the test unless the reply is a problem document with this status and code. Frees it. */
+void expect_problem(http_reply reply, long status, const char *code);
+
+#endif
