@@ -1,15 +1,19 @@
 cmake_minimum_required(VERSION 3.18)
-project(cutline VERSION 0.1.0 LANGUAGES C CXX
+project(cutline VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Exact classifier metrics and cost-based thresholds")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+option(CUTLINE_SERVICE "Build the executable, and not the library alone" ON)
 option(CUTLINE_TESTS "Build the tests (needs Criterion and libcurl)" OFF)
 option(CUTLINE_WERROR "Treat warnings as errors" OFF)
 set(CUTLINE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 
+if(CUTLINE_SERVICE)
+  enable_language(CXX)
+endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_CXX_STANDARD 17)
@@ -27,13 +31,18 @@ if(CUTLINE_SANITIZE)
   add_link_options(-fsanitize=${CUTLINE_SANITIZE})
 endif()
 
-find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
+include(GNUInstallDirs)
+include(cmake/hardening.cmake)
 
 add_subdirectory(lib)
-add_subdirectory(api)
-add_subdirectory(server)
+if(CUTLINE_SERVICE)
+  find_package(PkgConfig REQUIRED)
+  find_package(Threads REQUIRED)
+  add_subdirectory(api)
+  add_subdirectory(server)
+endif()
 if(CUTLINE_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+include(cmake/install.cmake)

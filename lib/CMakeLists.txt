@@ -1,7 +1,32 @@
 file(GLOB sources CONFIGURE_DEPENDS src/*.c)
 
-add_library(cutline_static STATIC ${sources})
-set_target_properties(cutline_static PROPERTIES OUTPUT_NAME cutline C_VISIBILITY_PRESET hidden)
-target_compile_definitions(cutline_static PRIVATE CUTLINE_VERSION="${PROJECT_VERSION}")
-target_include_directories(cutline_static PUBLIC include)
-target_link_libraries(cutline_static PUBLIC m)
+add_library(cutline_objects OBJECT ${sources})
+set_target_properties(cutline_objects PROPERTIES C_VISIBILITY_PRESET hidden)
+target_compile_definitions(cutline_objects PRIVATE CUTLINE_VERSION="${PROJECT_VERSION}")
+target_include_directories(cutline_objects PRIVATE include)
+set(objects $<TARGET_OBJECTS:cutline_objects>)
+
+# Hidden names can still clash with a program's own in a static link. So the archive that we
+# install holds one object, in which they have been made local.
+add_custom_command(
+  OUTPUT cutline.o
+  COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -o cutline.o ${objects}
+  COMMAND ${CMAKE_OBJCOPY} --localize-hidden cutline.o
+  DEPENDS cutline_objects ${objects}
+  COMMAND_EXPAND_LISTS VERBATIM)
+
+add_library(cutline_shared SHARED ${objects})
+add_library(cutline_archive STATIC cutline.o)
+add_library(cutline_static STATIC ${objects}) # for this tree, whose tests reach the internals
+
+foreach(library cutline_shared cutline_archive cutline_static)
+  target_include_directories(${library} INTERFACE
+                             $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+  target_link_libraries(${library} PUBLIC m)
+endforeach()
+set_target_properties(cutline_archive PROPERTIES OUTPUT_NAME cutline EXPORT_NAME static
+                                                 LINKER_LANGUAGE C)
+# Callers allocate our structs, so each minor release has a name of its own.
+set_target_properties(cutline_shared PROPERTIES OUTPUT_NAME cutline EXPORT_NAME cutline
+                      VERSION ${PROJECT_VERSION}
+                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

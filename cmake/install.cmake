@@ -1,0 +1,32 @@
+# What `cmake --install` puts where, and the Debian package that CPack makes of it.
+include(CMakePackageConfigHelpers)
+
+install(TARGETS cutline_shared cutline_archive EXPORT cutline
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY lib/include/ TYPE INCLUDE)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/cutline)
+install(EXPORT cutline NAMESPACE cutline:: FILE cutline-config.cmake DESTINATION ${package_folder})
+write_basic_package_version_file(cutline-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/cutline-config-version.cmake DESTINATION ${package_folder})
+
+# Relative paths stay true under `cmake --install --prefix`.
+file(RELATIVE_PATH includes_from_libraries ${CMAKE_INSTALL_FULL_LIBDIR}
+     ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(cmake/cutline.pc.in cutline.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/cutline.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+if(CUTLINE_SERVICE)
+  install(TARGETS cutline)
+  install(FILES docs/cutline.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+endif()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The cutline project")
+set(CPACK_PACKAGE_DESCRIPTION "An HTTP service, a command line and a C library.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+include(CPack)
