@@ -37,6 +37,18 @@ void context_free(context *ctx, void *block)
         ctx->runtime.reallocate(ctx->runtime.context, block, 0);
 }
 
+void *context_reserve(context *ctx, void *block, size_t *capacity, size_t count, size_t size)
+{
+    if (block && count <= *capacity)
+        return block;
+    size_t doubled = block ? 2 * *capacity : 256 / size;
+    size_t wanted = count > doubled ? count : doubled;
+    void *grown = context_resize(ctx, block, wanted, size);
+    if (grown)
+        *capacity = wanted;
+    return grown;
+}
+
 char *context_string(context *ctx, const char *text, size_t length)
 {
     char *copy = context_allocate(ctx, length + 1, 1);

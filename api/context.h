@@ -22,6 +22,9 @@ void *context_allocate(context *ctx, size_t count, size_t size);
 void *context_zeroed(context *ctx, size_t count, size_t size);
 void context_free(context *ctx, void *block);
 
+/* `block` with room for `count` items or more. It grows by doubling, and updates `capacity`. */
+void *context_reserve(context *ctx, void *block, size_t *capacity, size_t count, size_t size);
+
 /* A terminated copy of `length` bytes. */
 char *context_string(context *ctx, const char *text, size_t length);
 

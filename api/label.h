@@ -2,7 +2,7 @@
 #ifndef API_LABEL_H
 #define API_LABEL_H
 
-#include "api/context.h"
+#include "api/dictionary.h"
 
 typedef enum label_kind { LABEL_NUMBER, LABEL_BOOLEAN, LABEL_TEXT } label_kind;
 
@@ -18,19 +18,26 @@ typedef struct label {
 typedef struct label_set {
     size_t count;
     label *items;
-    size_t slot_count;
-    uint32_t *slots; /* hash table of index + 1 */
+    size_t capacity;
+    dictionary indices; /* by text */
 } label_set;
 
-#define LABEL_ABSENT UINT32_MAX
+#define LABEL_ABSENT DICTIONARY_ABSENT
 
-/* Adds the label that `text` spells, unless it is there, and gives its index. */
+/* Adds the label that `text` spells, unless it is there, and gives its index. true, True and
+ * TRUE are one boolean, which is not the number 1. Refuses text that is too long or not UTF-8. */
 bool label_set_add(context *ctx, label_set *set, const char *text, size_t length, uint32_t *index);
 
 /* The index of a label from any set, or LABEL_ABSENT. */
 uint32_t label_set_find(const label_set *set, const label *wanted);
 
 void label_set_free(context *ctx, label_set *set);
+
+/* As strcmp, and 0 only for equal labels: numbers by value, then false and true, then text. */
+int label_compare(const label *a, const label *b);
+
+/* Narrows text to what lies between its leading and trailing white space, Unicode's included. */
+void label_trim(const char **text, size_t *length);
 
 /* A copy of `text` that is equal for texts that differ only in letter case; context_free it. */
 char *label_fold_case(context *ctx, const char *text, size_t length);

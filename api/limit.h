@@ -10,6 +10,7 @@
     X(scores, "max-scores", 250000000, "values in one column")                                     \
     X(columns, "max-columns", 16384, "columns")                                                    \
     X(label_bytes, "max-label-bytes", 4096, "bytes in a label or a name")                          \
+    X(row_bytes, "max-row-bytes", 64 << 20, "bytes in one row")                                    \
     X(classes, "max-classes", 4096, "classes")                                                     \
     X(groups, "max-groups", 100000, "groups")                                                      \
     X(models, "max-models", 32, "models in a comparison")                                          \

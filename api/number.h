@@ -8,6 +8,9 @@ extern "C" {
 
 enum { NUMBER_MAX_LENGTH = 32 };
 
+/* Up to here, a double holds every whole number. */
+#define NUMBER_MAX_WHOLE 0x1p53
+
 /* Reads the number that starts at `first`, "nan" and "inf" included, and returns its end; NULL if
  * none starts there. Out of range, it gives an infinity or zero. */
 const char *number_parse(const char *first, const char *last, double *value);

@@ -47,6 +47,8 @@ typedef struct table {
     name_list ignored;
 } table;
 
+void name_list_free(context *ctx, name_list *names);
+
 /* Frees the columns and leaves an empty table, which is all zero. */
 void table_free(context *ctx, table *batch);
 

@@ -1,0 +1,183 @@
+/* Finds the one spelling of each label, and keeps sets of them. */
+#include "api/label.h"
+
+#include "api/number.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <utf8proc.h>
+
+/* A sign and every digit of the largest double. */
+enum { MAX_WHOLE_LENGTH = DBL_MAX_10_EXP + 2 };
+
+static bool is_plain_ascii(const char *text, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        if (text[i] == '\0' || text[i] & 0x80)
+            return false;
+    return true;
+}
+
+/* The bytes in the white-space character that starts `text`, or 0. */
+static size_t space_length(const char *text, size_t length)
+{
+    if (!(*text & 0x80))
+        return *text == ' ' || (*text >= '\t' && *text <= '\r');
+    utf8proc_int32_t point;
+    utf8proc_ssize_t bytes =
+        utf8proc_iterate((const utf8proc_uint8_t *)text, (utf8proc_ssize_t)length, &point);
+    bool space = bytes > 0 && (utf8proc_category(point) == UTF8PROC_CATEGORY_ZS ||
+                               point == 0x200B || point == 0xFEFF); /* of zero width */
+    return space ? (size_t)bytes : 0;
+}
+
+void label_trim(const char **text, size_t *length)
+{
+    for (size_t bytes; *length && (bytes = space_length(*text, *length)); *length -= bytes)
+        *text += bytes;
+    while (*length) {
+        size_t bytes = 1;
+        while (bytes < *length && ((*text)[*length - bytes] & 0xC0) == 0x80)
+            bytes++;
+        if (space_length(*text + *length - bytes, bytes) != bytes)
+            break;
+        *length -= bytes;
+    }
+}
+
+/* A copy in NFC, after the mappings in `flags`. */
+static char *normalized(context *ctx, const char *text, size_t length, utf8proc_option_t flags)
+{
+    const utf8proc_uint8_t *bytes = (const utf8proc_uint8_t *)text;
+    flags |= UTF8PROC_STABLE | UTF8PROC_COMPOSE;
+    utf8proc_ssize_t count = utf8proc_decompose(bytes, (utf8proc_ssize_t)length, NULL, 0, flags);
+    if (count < 0 || memchr(text, '\0', length)) {
+        problem_set(&ctx->problem, PROBLEM_INVALID_VALUE,
+                    "A label is not UTF-8 text. Save the data as UTF-8, or name its encoding, as "
+                    "in Content-Type: text/csv; charset=windows-1252.");
+        return NULL;
+    }
+    utf8proc_int32_t *points = context_allocate(ctx, (size_t)count + 1, sizeof *points);
+    if (points) {
+        utf8proc_decompose(bytes, (utf8proc_ssize_t)length, points, count, flags);
+        utf8proc_reencode(points, count, flags); /* in place, with a terminator */
+    }
+    return (char *)points;
+}
+
+char *label_fold_case(context *ctx, const char *text, size_t length)
+{
+    if (!is_plain_ascii(text, length))
+        return normalized(ctx, text, length, UTF8PROC_CASEFOLD);
+    char *folded = context_string(ctx, text, length);
+    for (char *c = folded; c && *c; c++)
+        if (*c >= 'A' && *c <= 'Z')
+            *c += 'a' - 'A';
+    return folded;
+}
+
+/* Writes the whole part of a large decimal number from its own digits, which a double would
+ * round, and returns the end. */
+static char *spell_whole(char *out, const char *text, const char *end)
+{
+    const char *mark = text, *point = NULL, *leading = NULL;
+    for (; mark < end && *mark != 'e' && *mark != 'E'; mark++) {
+        if (*mark == '.')
+            point = mark;
+        else if (!leading && *mark >= '1')
+            leading = mark;
+    }
+    double exponent = 0;
+    if (mark < end)
+        number_parse(mark + 1, end, &exponent);
+    point = point ? point : mark;
+    ptrdiff_t digits = point - leading + (point < leading) + (ptrdiff_t)exponent;
+
+    if (*text == '-')
+        *out++ = '-';
+    for (const char *digit = leading; digits > 0; digits--) {
+        digit += digit < mark && digit == point;
+        *out++ = (char)(digit < mark ? *digit++ : '0');
+    }
+    return out;
+}
+
+/* The label that trimmed text spells; its text is NULL on failure. */
+static label label_from(context *ctx, const char *text, size_t length)
+{
+    double number;
+    if (length && number_parse(text, text + length, &number) == text + length && isfinite(number)) {
+        char digits[MAX_WHOLE_LENGTH];
+        char *end = fabs(number) < NUMBER_MAX_WHOLE ? number_format(digits, number)
+                                                    : spell_whole(digits, text, text + length);
+        return (label){LABEL_NUMBER, context_string(ctx, digits, (size_t)(end - digits)),
+                       number + 0.0}; /* -0 becomes 0 */
+    }
+    static const char *const booleans[] = {"false", "true"};
+    for (int truth = 0; truth < 2; truth++)
+        if (length == strlen(booleans[truth]) && strncasecmp(text, booleans[truth], length) == 0)
+            return (label){LABEL_BOOLEAN, context_string(ctx, booleans[truth], length), truth};
+    return (label){LABEL_TEXT,
+                   is_plain_ascii(text, length) ? context_string(ctx, text, length)
+                                                : normalized(ctx, text, length, 0),
+                   0};
+}
+
+static bool append(context *ctx, label_set *set, label added)
+{
+    label *items = context_reserve(ctx, set->items, &set->capacity, set->count + 1, sizeof *items);
+    if (!items)
+        return false;
+    set->items = items;
+    if (!dictionary_add(ctx, &set->indices, added.text, strlen(added.text), (uint32_t)set->count))
+        return false;
+    items[set->count++] = added;
+    return true;
+}
+
+bool label_set_add(context *ctx, label_set *set, const char *text, size_t length, uint32_t *index)
+{
+    label_trim(&text, &length);
+    if (!context_allows(ctx, LIMIT_label_bytes, length))
+        return false;
+    label spelled = label_from(ctx, text, length);
+    if (!spelled.text)
+        return false;
+    *index = label_set_find(set, &spelled);
+    if (*index == LABEL_ABSENT && append(ctx, set, spelled)) {
+        *index = (uint32_t)set->count - 1;
+        return true;
+    }
+    context_free(ctx, spelled.text);
+    return *index != LABEL_ABSENT;
+}
+
+uint32_t label_set_find(const label_set *set, const label *wanted)
+{
+    return dictionary_find(&set->indices, wanted->text, strlen(wanted->text));
+}
+
+void label_set_free(context *ctx, label_set *set)
+{
+    for (size_t i = 0; i < set->count; i++)
+        context_free(ctx, set->items[i].text);
+    context_free(ctx, set->items);
+    dictionary_free(ctx, &set->indices);
+    *set = (label_set){0};
+}
+
+int label_compare(const label *a, const label *b)
+{
+    if (a->kind != b->kind)
+        return a->kind < b->kind ? -1 : 1;
+    if (a->number != b->number)
+        return a->number < b->number ? -1 : 1;
+    if (a->kind != LABEL_NUMBER)
+        return strcmp(a->text, b->text);
+    /* Whole numbers that round to one double. */
+    size_t a_length = strlen(a->text), b_length = strlen(b->text);
+    int order = a_length == b_length ? strcmp(a->text, b->text) : a_length < b_length ? -1 : 1;
+    return a->number < 0 ? -order : order;
+}
