@@ -2,15 +2,44 @@
 #ifndef SERVER_RUNTIME_H
 #define SERVER_RUNTIME_H
 
+#include "api/problem.h"
+#include "server/resources/budget.h"
+
 #include <cutline/cutline.h>
 
 typedef struct resources resources;
 
 /* 0 takes the default from the cgroup or the machine. NULL on failure. */
 resources *resources_create(unsigned threads, uint64_t memory_budget);
+
+/* NULL is allowed. */
 void resources_destroy(resources *shared);
 
-/* A runtime that is never cancelled, for the command line and benchmarks. */
+uint64_t resources_memory_budget(const resources *shared);
+uint64_t resources_memory_used(resources *shared);
+
+/* Gives memory that has lain unused for a few seconds back to the system. For one thread to call
+ * now and then. */
+void resources_tidy(resources *shared);
+
+/* One request's use of the resources. It must stay in place until it ends. */
+typedef struct lease {
+    resources *shared;
+    account memory;
+    const atomic_bool *cancelled;
+} lease;
+
+/* `cancelled` may be NULL. */
+cutline_runtime lease_begin(lease *held, resources *shared, const atomic_bool *cancelled);
+
+/* Turns "try again" into a limit's refusal if the request outgrew the whole budget. */
+void lease_explain(const lease *held, problem *failure);
+
+/* After the last block is freed. */
+void lease_end(lease *held);
+
+/* The same for a process that has one job, never cancelled: the command line and benchmarks. */
 cutline_runtime resources_runtime(resources *shared);
+void resources_explain(const resources *shared, problem *failure);
 
 #endif

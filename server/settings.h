@@ -20,7 +20,7 @@ typedef struct settings {
     const char *data_dir;
     uint64_t max_storage_bytes;
 
-    uint64_t max_connections;
+    uint64_t max_connections; /* 0 for as many as suit the memory budget */
     uint64_t idle_seconds;
     uint64_t min_bytes_per_second;
     uint64_t drain_seconds;
@@ -41,6 +41,12 @@ bool settings_load(settings *chosen, settings_scope scope, problem *failure);
 /* `flag` has no leading dashes. */
 bool settings_has_flag(settings_scope scope, const char *flag);
 bool settings_set(settings *chosen, const char *flag, const char *value, problem *failure);
+
+/* Loads every setting, then overlays a command's `--flag value` and `--flag=value` arguments. */
+bool settings_parse(settings *chosen, int argc, char **argv, problem *failure);
+
+/* True for an entry of the environment that starts with CUTLINE_ and names no setting. */
+bool settings_is_stray_variable(const char *assignment);
 
 void settings_print_help(FILE *out, settings_scope scope);
 

@@ -1,0 +1,147 @@
+/* Memory that is charged to an account. */
+#include "server/resources/allocator.h"
+
+#include <stdalign.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Stands just before each block. */
+typedef struct header {
+    alignas(max_align_t) size_t size;
+    size_t mapped; /* the length of its pages; 0 if it came from malloc */
+} header;
+
+/* A large block starts one cache line into its pages. */
+enum { PAGES_OFFSET = 64 };
+
+/* A shrinking block keeps up to this much, since the cache can use it again as it is. */
+#define TOLERATED_SLACK (8 * HUGE_PAGE)
+
+/* Past any budget, and far from overflowing a sum. */
+#define LARGEST_BLOCK (SIZE_MAX / 4)
+
+static header *header_of(void *block)
+{
+    return (header *)block - 1;
+}
+
+static pages pages_of(void *block)
+{
+    return (pages){(char *)block - PAGES_OFFSET, header_of(block)->mapped};
+}
+
+static void *block_in(pages run, size_t size)
+{
+    void *block = run.start + PAGES_OFFSET;
+    *header_of(block) = (header){size, run.length};
+    return block;
+}
+
+static void release(account *payer, page_cache *cache, void *block)
+{
+    if (!block)
+        return;
+    header was = *header_of(block);
+    if (was.mapped)
+        page_cache_put(cache, pages_of(block));
+    else
+        free(header_of(block));
+    account_refund(payer, was.mapped ? was.mapped : sizeof was + was.size);
+}
+
+/* Growth is paid for before it happens, and what then goes unused is refunded by `settle`. */
+static bool prepay(account *payer, size_t before, size_t after)
+{
+    return after <= before || account_charge(payer, after - before);
+}
+
+static void settle(account *payer, size_t before, size_t after, bool resized)
+{
+    size_t paid = after > before ? after : before;
+    size_t held = resized ? after : before;
+    if (paid > held)
+        account_refund(payer, paid - held);
+}
+
+static void *resize_small(account *payer, void *block, size_t size)
+{
+    size_t before = block ? sizeof(header) + header_of(block)->size : 0;
+    size_t after = sizeof(header) + size;
+    if (!prepay(payer, before, after))
+        return NULL;
+    header *resized = realloc(block ? header_of(block) : NULL, after);
+    settle(payer, before, after, resized);
+    if (!resized)
+        return NULL;
+    *resized = (header){.size = size};
+    return resized + 1;
+}
+
+static void *resize_pages(account *payer, void *block, size_t size, size_t length)
+{
+    pages before = pages_of(block);
+    if (!prepay(payer, before.length, length))
+        return NULL;
+    pages after = pages_resize(before, length);
+    settle(payer, before.length, length, after.start);
+    return after.start ? block_in(after, size) : NULL;
+}
+
+static pages cached_pages(account *payer, page_cache *cache, size_t length)
+{
+    pages run = page_cache_take(cache, length);
+    if (run.start && !account_charge_if_free(payer, run.length)) {
+        page_cache_put(cache, run);
+        return (pages){0};
+    }
+    return run;
+}
+
+static pages fresh_pages(account *payer, size_t length)
+{
+    if (!prepay(payer, 0, length))
+        return (pages){0};
+    pages run = pages_map(length);
+    settle(payer, 0, length, run.start);
+    return run;
+}
+
+static void *move_to(account *payer, page_cache *cache, void *block, size_t size, pages run)
+{
+    void *moved = block_in(run, size);
+    if (block)
+        memcpy(moved, block, header_of(block)->size);
+    release(payer, cache, block);
+    return moved;
+}
+
+static void *resize_large(account *payer, page_cache *cache, void *block, size_t size)
+{
+    size_t length = (PAGES_OFFSET + size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+    size_t mapped = block ? header_of(block)->mapped : 0;
+    if (length <= mapped) {
+        bool trim = size < header_of(block)->size && mapped - length > TOLERATED_SLACK;
+        return resize_pages(payer, block, size, trim ? length : mapped);
+    }
+    /* Copying into pages that were used before is cheaper than touching new ones. */
+    pages run = cached_pages(payer, cache, length);
+    if (!run.start && mapped)
+        return resize_pages(payer, block, size, length);
+    if (!run.start)
+        run = fresh_pages(payer, length);
+    return run.start ? move_to(payer, cache, block, size, run) : NULL;
+}
+
+void *reallocate_charged(account *payer, page_cache *cache, void *block, size_t size)
+{
+    if (size == 0) {
+        release(payer, cache, block);
+        return NULL;
+    }
+    if (size > LARGEST_BLOCK) {
+        payer->oversized = true;
+        return NULL;
+    }
+    bool large = size >= LARGE_BLOCK || (block && header_of(block)->mapped);
+    return large ? resize_large(payer, cache, block, size) : resize_small(payer, block, size);
+}

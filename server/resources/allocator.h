@@ -1,0 +1,14 @@
+/* Memory that is charged to an account: small blocks from malloc, large ones from huge pages. */
+#ifndef SERVER_RESOURCES_ALLOCATOR_H
+#define SERVER_RESOURCES_ALLOCATOR_H
+
+#include "server/resources/budget.h"
+#include "server/resources/pages.h"
+
+/* Blocks of this size and more get pages of their own. */
+#define LARGE_BLOCK (HUGE_PAGE / 2)
+
+/* As cutline_runtime's `reallocate`. */
+void *reallocate_charged(account *payer, page_cache *cache, void *block, size_t size);
+
+#endif

@@ -1,0 +1,164 @@
+/* A parallel-for that any number of callers share. */
+#include "server/resources/workers.h"
+
+#include "server/clock.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <sys/queue.h>
+
+/* A large request's calls come in quick succession, and waking a sleeping core takes a good part
+ * of one. So a thread that runs out of work stays awake for this long. */
+#define WAKEFUL_TIME (200 * MICROSECOND)
+
+/* Lives on its caller's stack. */
+typedef struct job {
+    void (*task)(void *argument, size_t index);
+    void *argument;
+    size_t count;
+    atomic_size_t next;
+    atomic_uint helpers;
+    LIST_ENTRY(job) link;
+} job;
+
+/* `lock` guards `jobs` and `stopping`, and every change to `posts` and to a job's `helpers`.
+ * A worker joins only a job that is listed, and a caller returns only when its job is unlisted
+ * and has no helper. */
+struct workers {
+    pthread_mutex_t lock;
+    pthread_cond_t posted, helper_left;
+    LIST_HEAD(, job) jobs;
+    atomic_uint posts;
+    bool stopping;
+    unsigned count;
+    pthread_t threads[];
+};
+
+static void run_tasks(job *work)
+{
+    for (size_t i; (i = atomic_fetch_add(&work->next, 1)) < work->count;)
+        work->task(work->argument, i);
+}
+
+/* Yields rather than spins, so that the wait takes nothing from a thread that has work. */
+static void stay_awake_while(const atomic_uint *value, unsigned unchanged)
+{
+    int64_t end = clock_now() + WAKEFUL_TIME;
+    while (*value == unchanged && clock_now() < end)
+        sched_yield();
+}
+
+static job *least_helped_job(workers *pool)
+{
+    job *best = NULL;
+    for (job *work = LIST_FIRST(&pool->jobs); work; work = LIST_NEXT(work, link))
+        if (work->next < work->count && (!best || work->helpers < best->helpers))
+            best = work;
+    return best;
+}
+
+/* This and await_job are entered and left with the lock held. */
+static void help_with(workers *pool, job *work)
+{
+    work->helpers++;
+    pthread_mutex_unlock(&pool->lock);
+    run_tasks(work);
+    pthread_mutex_lock(&pool->lock);
+    if (--work->helpers == 0)
+        pthread_cond_broadcast(&pool->helper_left);
+}
+
+static void await_job(workers *pool)
+{
+    unsigned seen = pool->posts;
+    pthread_mutex_unlock(&pool->lock);
+    stay_awake_while(&pool->posts, seen);
+    pthread_mutex_lock(&pool->lock);
+    while (pool->posts == seen && !pool->stopping)
+        pthread_cond_wait(&pool->posted, &pool->lock);
+}
+
+static void *run_worker(void *argument)
+{
+    workers *pool = argument;
+    pthread_mutex_lock(&pool->lock);
+    while (!pool->stopping) {
+        job *work = least_helped_job(pool);
+        if (work)
+            help_with(pool, work);
+        else
+            await_job(pool);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return NULL;
+}
+
+static void post(workers *pool, job *work)
+{
+    pthread_mutex_lock(&pool->lock);
+    LIST_INSERT_HEAD(&pool->jobs, work, link);
+    pool->posts++;
+    pthread_mutex_unlock(&pool->lock);
+    for (size_t woken = 0; woken < pool->count && woken + 1 < work->count; woken++)
+        pthread_cond_signal(&pool->posted);
+}
+
+static void withdraw(workers *pool, job *work)
+{
+    unsigned helpers = work->helpers;
+    if (helpers > 0)
+        stay_awake_while(&work->helpers, helpers);
+    pthread_mutex_lock(&pool->lock);
+    LIST_REMOVE(work, link);
+    while (work->helpers > 0)
+        pthread_cond_wait(&pool->helper_left, &pool->lock);
+    pthread_mutex_unlock(&pool->lock);
+}
+
+void workers_run(workers *pool, size_t count, void (*task)(void *argument, size_t index),
+                 void *argument)
+{
+    job work = {.task = task, .argument = argument, .count = count};
+    bool shared = count > 1 && pool->count > 0;
+    if (shared)
+        post(pool, &work);
+    run_tasks(&work);
+    if (shared)
+        withdraw(pool, &work);
+}
+
+workers *workers_start(unsigned count)
+{
+    workers *pool = calloc(1, sizeof *pool + count * sizeof *pool->threads);
+    if (!pool)
+        return NULL;
+    pthread_mutex_init(&pool->lock, NULL);
+    pthread_cond_init(&pool->posted, NULL);
+    pthread_cond_init(&pool->helper_left, NULL);
+    for (; pool->count < count; pool->count++) {
+        if (pthread_create(&pool->threads[pool->count], NULL, run_worker, pool) != 0) {
+            workers_stop(pool);
+            return NULL;
+        }
+    }
+    return pool;
+}
+
+void workers_stop(workers *pool)
+{
+    if (!pool)
+        return;
+    pthread_mutex_lock(&pool->lock);
+    pool->stopping = true;
+    pthread_cond_broadcast(&pool->posted);
+    pthread_mutex_unlock(&pool->lock);
+    for (unsigned i = 0; i < pool->count; i++)
+        pthread_join(pool->threads[i], NULL);
+    pthread_cond_destroy(&pool->helper_left);
+    pthread_cond_destroy(&pool->posted);
+    pthread_mutex_destroy(&pool->lock);
+    free(pool);
+}

@@ -1,0 +1,19 @@
+/* A parallel-for that any number of callers share. Each caller works on its own tasks and the
+ * workers only help, so nobody queues behind another's large batch. */
+#ifndef SERVER_RESOURCES_WORKERS_H
+#define SERVER_RESOURCES_WORKERS_H
+
+#include <stddef.h>
+
+typedef struct workers workers;
+
+/* NULL on failure. With a `count` of 0, callers work alone. */
+workers *workers_start(unsigned count);
+
+/* NULL is allowed. */
+void workers_stop(workers *pool);
+
+void workers_run(workers *pool, size_t count, void (*task)(void *argument, size_t index),
+                 void *argument);
+
+#endif
