@@ -1,0 +1,71 @@
+# shellcheck shell=bash
+# What the packaging checks share. They work in a scratch folder, outside the checkout.
+set -euo pipefail
+
+root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
+scratch=$(mktemp -d)
+server_pid=
+token=for-the-packaging-checks
+
+clean_up() {
+    if [[ $server_pid ]]; then kill "$server_pid" && wait "$server_pid"; fi || true
+    rm -rf --one-file-system "$scratch"
+}
+trap clean_up EXIT
+cd "$scratch"
+
+fail() {
+    echo "FAILED: $*" >&2
+    exit 1
+}
+
+# expect WHAT EXPECTED ACTUAL
+expect() {
+    [[ $3 == "$2" ]] || fail "$1: expected '$2', but got '$3'"
+    echo "ok: $1"
+}
+
+# Runs a command that ends in `cutline serve`, and sets `url` once it listens.
+start_server() {
+    local deadline=$((SECONDS + 900))
+    : >server.log
+    "$@" </dev/null >>server.log 2>&1 &
+    server_pid=$!
+    until url=$(grep -oP '^cutline listening on \K\S+' server.log); do
+        if ! kill -0 "$server_pid" 2>/dev/null || ((SECONDS > deadline)); then
+            fail "the server did not start: $(<server.log)"
+        fi
+        sleep 0.1
+    done
+}
+
+stop_server() {
+    local status=0
+    kill "$server_pid"
+    wait "$server_pid" || status=$?
+    server_pid=
+    expect "exit status on SIGTERM" 0 "$status"
+}
+
+# Three of the four pairs are in order, and cutting at 0.35 costs one false alarm.
+batch='{"labels": [0, 0, 1, 1], "scores": [0.1, 0.4, 0.35, 0.8]}'
+
+# expect_right_report WHAT COMMAND...: the command prints the report on `batch` at cost ratio 10.
+expect_right_report() {
+    expect "$1" '[0.75,0.35,1]' \
+        "$("${@:2}" <<<"$batch" | jq -c '[.auroc, .recommended.threshold, .recommended.cost]')"
+}
+
+request() {
+    curl --silent --show-error --fail-with-body --noproxy '*' --max-time 60 \
+        --oauth2-bearer "$token" "$url$1" "${@:2}"
+}
+
+expect_evaluation() {
+    expect_right_report "POST /v1/evaluate" request '/v1/evaluate?cost_ratio=10' --data-binary @-
+}
+
+# A new folder that holds the committed files, as a user would get them.
+clone_into() {
+    git -c advice.detachedHead=false clone --quiet --depth 1 "file://$root" "$1"
+}

@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Follows the README in a new Debian that has only git: ./dev run, its curl line, then ./dev test.
+# Run it as root. A Debian release may be named; the default is bookworm.
+# shellcheck source=tests/packaging/common.sh
+source "$(dirname "$0")/common.sh"
+
+# The new system's /proc and /dev are mounted in a namespace, which takes them with it.
+# shellcheck disable=SC2016
+inside=(unshare --mount sh -ec '
+    mount --rbind /proc debian/proc
+    mount --rbind /dev debian/dev
+    exec chroot debian env -i -C /root/cutline HOME=/root PATH=/usr/sbin:/usr/bin "$@"' -)
+
+"$root/dev" install image
+mmdebstrap --quiet --variant=minbase --include=git "${1:-bookworm}" debian
+clone_into debian/root/cutline
+
+SECONDS=0
+start_server "${inside[@]}" ./dev run --port 0
+echo "./dev run took $SECONDS s to listen."
+request /readyz >/dev/null
+expect_right_report "the suggested curl line" \
+    "${inside[@]}" sh -c "$(grep '^ *curl http' server.log) --silent"
+stop_server
+
+SECONDS=0
+"${inside[@]}" ./dev test >test.log 2>&1 || fail "./dev test: $(<test.log)"
+grep 'tests passed' test.log
+echo "./dev test took $SECONDS s."
