@@ -42,9 +42,10 @@ typedef enum cutline_task { CUTLINE_BINARY, CUTLINE_MULTICLASS, CUTLINE_MULTILAB
 /* The index of a class. In binary and multilabel data, 1 is positive and 0 negative. */
 typedef uint16_t cutline_label;
 #define CUTLINE_MAX_CLASSES 65535
+#define CUTLINE_MAX_VALUES 4000000000U
 
 /* Borrowed columns. `labels` is required, with scores or predictions or both; leave the rest NULL.
- * Matrices are row-major.
+ * Matrices are row-major, and hold at most CUTLINE_MAX_VALUES values.
  *
  *                  labels, predictions    scores
  *     binary       rows                   rows
@@ -157,6 +158,8 @@ typedef struct cutline_error {
       "AUROC is under 0.5. Check the positive class, and that higher scores mean more positive.")  \
     X(NOT_PROBABILITIES, "not_probabilities",                                                      \
       "The scores are not probabilities, so log loss, Brier score and calibration are undefined.") \
+    X(NOT_NORMALISED, "not_normalised",                                                            \
+      "Some rows of scores do not sum to 1, so log loss and Brier score are undefined.")           \
     X(THRESHOLD_FITTED, "threshold_fitted",                                                        \
       "Scores lie outside [0, 1], so metrics are taken at the least-cost threshold. It was "       \
       "fitted to these rows and flatters them; set threshold to choose your own.")                 \
@@ -170,6 +173,8 @@ typedef struct cutline_error {
       "There are too few cases for any threshold to carry this assurance.")                        \
     X(FEW_CASES, "few_cases",                                                                      \
       "A class has fewer than 50 cases, so DeLong and bootstrap intervals run narrow.")            \
+    X(NO_MCNEMAR, "no_mcnemar",                                                                    \
+      "McNemar's test is left out: it needs a threshold chosen in advance, and no weights.")       \
     X(ZERO_WIDTH_INTERVAL, "zero_width_interval",                                                  \
       "An interval is left out because these rows show no variation to estimate it from.")
 
@@ -318,6 +323,7 @@ typedef struct cutline_pair {
     double z, p_value;
     double mcnemar_p_value; /* exact; NaN at a fitted threshold or under `weights` */
     double cost_difference; /* each model at its own recommended threshold */
+    cutline_warnings warnings;
 } cutline_pair;
 
 typedef struct cutline_comparison {

@@ -1,0 +1,81 @@
+/* The public functions, but for comparison. */
+#include "report.h"
+
+const char *cutline_version(void)
+{
+    return CUTLINE_VERSION;
+}
+
+cutline_options cutline_default_options(void)
+{
+    return (cutline_options){
+        .cost_ratio = 1,
+        .prevalence = NAN,
+        .threshold = NAN,
+        .beta = 1,
+        .min_recall = NAN,
+        .min_precision = NAN,
+        .max_fpr = NAN,
+        .max_alert_rate = NAN,
+        .assurance = NAN,
+        .confidence = NAN,
+        .max_points = 256,
+        .class_curves = true,
+    };
+}
+
+cutline_status cutline_evaluate(const cutline_data *data, const cutline_options *options,
+                                const cutline_runtime *runtime, cutline_report **report,
+                                cutline_error *error)
+{
+    *report = NULL;
+    void *result;
+    cl_job *job = cl_job_start(runtime, sizeof **report, &result);
+    if (!job)
+        return cl_explain(CUTLINE_OUT_OF_MEMORY, error);
+
+    cl_arena scratch = {.job = job};
+    cutline_data rows = *data;
+    cl_settings settings;
+    bool done = cl_prepare(&scratch, &rows, options, &settings, error) &&
+                cl_report(job, &settings, &rows, result) &&
+                cl_add_groups(job, &settings, &rows, result);
+    cl_release(&scratch);
+    cutline_status status = job->status;
+    if (done)
+        *report = result;
+    else
+        cl_job_free(result);
+    return cl_explain(status, error);
+}
+
+void cutline_report_free(cutline_report *report)
+{
+    cl_job_free(report);
+}
+
+const char *cutline_warning_code(cutline_warning warning)
+{
+    switch (warning) {
+#define X(name, code, message)                                                                     \
+    case CUTLINE_WARN_##name:                                                                      \
+        return code;
+        CUTLINE_WARNINGS(X)
+#undef X
+    default:
+        return NULL;
+    }
+}
+
+const char *cutline_warning_message(cutline_warning warning)
+{
+    switch (warning) {
+#define X(name, code, message)                                                                     \
+    case CUTLINE_WARN_##name:                                                                      \
+        return message;
+        CUTLINE_WARNINGS(X)
+#undef X
+    default:
+        return NULL;
+    }
+}

@@ -1,0 +1,56 @@
+/* A row packed into 64 bits for sorting: the magnitude of its score, then its class in the lowest
+ * bit. The sign is left out to make room, so only entries of one sign may be compared. Among those,
+ * ascending entries are descending scores. */
+#ifndef CL_ENTRY_H
+#define CL_ENTRY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+typedef uint64_t cl_entry;
+
+#define CL_SIGN_BIT (UINT64_C(1) << 63)
+
+static inline uint64_t cl_bits(double value)
+{
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static inline cl_entry cl_entry_of(uint64_t score_bits, unsigned label)
+{
+    uint64_t flip_unless_negative = (score_bits >> 63) - 1;
+    return (score_bits ^ flip_unless_negative) << 1 | label;
+}
+
+static inline double cl_entry_score(cl_entry entry, bool negative)
+{
+    uint64_t bits = (entry >> 1) ^ (negative ? CL_SIGN_BIT : ~CL_SIGN_BIT);
+    double score;
+    memcpy(&score, &bits, sizeof score);
+    return score;
+}
+
+static inline bool cl_scores_differ(cl_entry a, cl_entry b)
+{
+    return (a ^ b) > 1;
+}
+
+/* Entries and, unless all rows have mass 1, their masses. */
+typedef struct cl_entries {
+    cl_entry *entry;
+    double *mass;
+} cl_entries;
+
+static inline cl_entries cl_entries_from(cl_entries all, size_t first)
+{
+    return (cl_entries){all.entry + first, all.mass ? all.mass + first : NULL};
+}
+
+/* Sorts by score, keeping the order of ties. `spare` has room for as many. */
+void cl_sort(cl_entries items, cl_entries spare, size_t count);
+
+#endif

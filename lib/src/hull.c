@@ -1,0 +1,108 @@
+/* Andrew's monotone chain, run twice: first over every STRIDE-th cut, then over the few cuts that
+ * rise above that rough hull. */
+#include "hull.h"
+
+#include <string.h>
+
+enum { STRIDE = 32 };
+
+typedef struct chain {
+    cl_arena *arena;
+    const cl_tally *tally;
+    uint32_t *cuts;
+    size_t count, capacity;
+} chain;
+
+/* Positive where (fp, tp) lies above the line through two cuts. */
+static inline double rise(const cl_tally *t, size_t from, size_t to, double fp, double tp)
+{
+    return (tp - t->tp[from]) * (t->fp[to] - t->fp[from]) -
+           (fp - t->fp[from]) * (t->tp[to] - t->tp[from]);
+}
+
+static bool bends_at(const cl_tally *t, size_t before, size_t cut, size_t after)
+{
+    double noise = t->rounding * (t->tp[cut] * (t->fp[after] - t->fp[before]) +
+                                  t->fp[cut] * (t->tp[after] - t->tp[before]));
+    return rise(t, before, after, t->fp[cut], t->tp[cut]) > noise;
+}
+
+static bool extend(chain *hull, size_t cut)
+{
+    while (hull->count > 1 &&
+           !bends_at(hull->tally, hull->cuts[hull->count - 2], hull->cuts[hull->count - 1], cut))
+        hull->count--;
+    if (hull->count == hull->capacity) {
+        hull->capacity = 4 * hull->capacity + 256;
+        uint32_t *cuts = cl_take(hull->arena, hull->capacity, sizeof *cuts);
+        if (!cuts)
+            return false;
+        if (hull->count)
+            memcpy(cuts, hull->cuts, hull->count * sizeof *cuts);
+        hull->cuts = cuts;
+    }
+    hull->cuts[hull->count++] = (uint32_t)cut;
+    return true;
+}
+
+/* Extends the hull past one edge of the rough hull. */
+static bool refine_edge(chain *hull, size_t from, size_t to)
+{
+    const cl_tally *t = hull->tally;
+    for (size_t first = from; first < to; first += STRIDE) {
+        size_t last = cl_min(first + STRIDE, to);
+        /* tp and fp only grow, so no cut of the block is higher than its top left corner. */
+        if (rise(t, from, to, t->fp[first], t->tp[last]) <= 0)
+            continue;
+        for (size_t cut = first + 1; cut <= last && cut < to; cut++) {
+            bool corner = (t->tp[cut] > t->tp[cut - 1]) & (t->fp[cut + 1] > t->fp[cut]);
+            if ((corner & (rise(t, from, to, t->fp[cut], t->tp[cut]) > 0)) && !extend(hull, cut))
+                return false;
+        }
+    }
+    return extend(hull, to);
+}
+
+bool cl_hull(cl_arena *arena, const cl_tally *tally, cl_tally *hull)
+{
+    chain rough = {.arena = arena, .tally = tally}, exact = rough;
+    for (size_t cut = 0; cut < tally->last; cut += STRIDE)
+        if (!extend(&rough, cut))
+            return false;
+    if (!extend(&rough, tally->last) || !extend(&exact, 0))
+        return false;
+    for (size_t i = 1; i < rough.count; i++)
+        if (!refine_edge(&exact, rough.cuts[i - 1], rough.cuts[i]))
+            return false;
+
+    if (!cl_tally_like(arena, tally, exact.count - 1, hull))
+        return false;
+    for (size_t i = 1; i < exact.count; i++) {
+        size_t cut = exact.cuts[i];
+        cl_append_cut(hull, tally->threshold[cut], tally->tp[cut], tally->fp[cut]);
+    }
+    return true;
+}
+
+bool cl_cost_table(cl_job *job, const cl_tally *hull, cutline_cost_table *table)
+{
+    if (hull->last == 0)
+        return true;
+    /* No ratio above 0 prefers the foot of an upright first edge or the end of a level last one. */
+    size_t first = hull->fp[1] == 0;
+    size_t last = hull->last - (hull->tp[hull->last - 1] == cl_positives(hull));
+    size_t rows = last + 1 - first;
+    double *ratio = cl_take(&job->results, rows, 4 * sizeof(double));
+    if (!ratio)
+        return false;
+    double *threshold = ratio + rows, *fp = threshold + rows, *fn = fp + rows;
+    for (size_t row = 0, cut = first; row < rows; row++, cut++) {
+        cl_cells cells = cl_cells_at(hull, cut);
+        ratio[row] = row ? cl_break_even(hull, cut - 1, cut) : 0;
+        threshold[row] = hull->threshold[cut];
+        fp[row] = cells.fp;
+        fn[row] = cells.fn;
+    }
+    *table = (cutline_cost_table){rows, ratio, threshold, fp, fn};
+    return true;
+}

@@ -1,0 +1,117 @@
+/* Everything that follows from the four cells of a binary confusion matrix. */
+#ifndef CL_POINT_H
+#define CL_POINT_H
+
+#include <cutline/cutline.h>
+
+#include <math.h>
+
+typedef struct cl_cells {
+    double tp, fp, fn, tn;
+} cl_cells;
+
+/* NaN for 0 / 0, which is how a metric comes to be undefined. */
+static inline double cl_ratio(double part, double whole)
+{
+    return whole > 0 ? part / whole : NAN;
+}
+
+static inline double cl_clamp(double value, double low, double high)
+{
+    return value < low ? low : value > high ? high : value;
+}
+
+static inline cl_cells cl_cells_of(const cutline_point *point)
+{
+    return (cl_cells){point->tp, point->fp, point->fn, point->tn};
+}
+
+/* The same calls, seen from the negative class. */
+static inline cl_cells cl_mirrored(cl_cells c)
+{
+    return (cl_cells){.tp = c.tn, .fp = c.fn, .fn = c.fp, .tn = c.tp};
+}
+
+static inline cl_cells cl_added(cl_cells a, cl_cells b)
+{
+    return (cl_cells){a.tp + b.tp, a.fp + b.fp, a.fn + b.fn, a.tn + b.tn};
+}
+
+static inline cl_cells cl_scaled(cl_cells c, double positive_scale, double negative_scale)
+{
+    return (cl_cells){c.tp * positive_scale, c.fp * negative_scale, c.fn * positive_scale,
+                      c.tn * negative_scale};
+}
+
+static inline double cl_total(cl_cells c)
+{
+    return (c.tp + c.fn) + (c.fp + c.tn);
+}
+
+static inline double cl_cost(cl_cells c, double cost_ratio)
+{
+    return cost_ratio * c.fn + c.fp;
+}
+
+static inline double cl_precision(cl_cells c)
+{
+    return cl_ratio(c.tp, c.tp + c.fp);
+}
+
+static inline double cl_recall(cl_cells c)
+{
+    return cl_ratio(c.tp, c.tp + c.fn);
+}
+
+static inline double cl_fpr(cl_cells c)
+{
+    return cl_ratio(c.fp, c.fp + c.tn);
+}
+
+static inline double cl_alert_rate(cl_cells c)
+{
+    return cl_ratio(c.tp + c.fp, (c.tp + c.fp) + (c.fn + c.tn));
+}
+
+static inline double cl_f_beta(cl_cells c, double beta)
+{
+    double hits = (1 + beta * beta) * c.tp;
+    return cl_ratio(hits, hits + beta * beta * c.fn + c.fp);
+}
+
+/* The sums behind MCC and Cohen's kappa. Those of several classes, each against the rest, add up to
+ * those of their K x K matrix. */
+typedef struct cl_agreement {
+    double excess, true_spread, called_spread, chance_errors;
+} cl_agreement;
+
+static inline void cl_add_agreement(cl_agreement *sums, cl_cells c)
+{
+    sums->excess += c.tp * c.tn - c.fp * c.fn;
+    sums->true_spread += (c.tp + c.fn) * (c.fp + c.tn);
+    sums->called_spread += (c.tp + c.fp) * (c.fn + c.tn);
+    sums->chance_errors += (c.tp + c.fn) * (c.fn + c.tn);
+}
+
+static inline double cl_mcc_of(cl_agreement sums)
+{
+    return cl_clamp(cl_ratio(sums.excess, sqrt(sums.true_spread * sums.called_spread)), -1, 1);
+}
+
+static inline double cl_kappa_of(cl_agreement sums)
+{
+    return cl_ratio(sums.excess, sums.chance_errors);
+}
+
+static inline cl_agreement cl_binary_agreement(cl_cells c)
+{
+    cl_agreement sums = {0};
+    cl_add_agreement(&sums, c);
+    cl_add_agreement(&sums, cl_mirrored(c));
+    return sums;
+}
+
+cutline_point cl_point(cl_cells cells, double threshold, const cutline_options *options);
+cutline_point cl_undefined_point(void);
+
+#endif

@@ -1,0 +1,60 @@
+/* From the caller's input to checked rows and settled defaults. */
+#include "check.h"
+#include "distribution.h"
+#include "report.h"
+#include "rows.h"
+
+static bool passes(cl_job *job, cutline_error found, cutline_status status, cutline_error *error)
+{
+    if (found.message) {
+        job->status = status;
+        if (error)
+            *error = found;
+    }
+    return job->status == CUTLINE_OK;
+}
+
+static void settle_calls(const cutline_data *data, cl_settings *settings)
+{
+    cutline_options *options = &settings->options;
+    if (!isnan(options->threshold) || options->thresholds) {
+        settings->calls = CL_AT_THRESHOLD;
+    } else if (data->predictions || data->task == CUTLINE_MULTICLASS) {
+        settings->calls = CL_AS_PREDICTED;
+    } else if (settings->probabilities) {
+        settings->calls = CL_AT_THRESHOLD;
+        options->threshold = 0.5;
+    } else {
+        settings->calls = CL_AT_FITTED_THRESHOLD;
+    }
+}
+
+bool cl_prepare(cl_arena *arena, cutline_data *data, const cutline_options *options,
+                cl_settings *settings, cutline_error *error)
+{
+    cl_job *job = arena->job;
+    *settings = (cl_settings){.options = options ? *options : cutline_default_options()};
+    cutline_options *chosen = &settings->options;
+    if (!passes(job, cl_check_shape(data), CUTLINE_INVALID_DATA, error) ||
+        !passes(job, cl_check_options(chosen, data), CUTLINE_INVALID_OPTION, error) ||
+        !passes(job, cl_check_values(job, data, &settings->probabilities), CUTLINE_INVALID_DATA,
+                error) ||
+        !cl_transform_scores(arena, chosen->transform, data))
+        return false;
+
+    settings->probabilities |= chosen->transform != CUTLINE_TRANSFORM_NONE;
+    settle_calls(data, settings);
+    if (chosen->bootstrap && isnan(chosen->confidence))
+        chosen->confidence = CL_USUAL_CONFIDENCE;
+    settings->z = cl_wants_intervals(settings) ? cl_two_sided_z(chosen->confidence) : NAN;
+    return true;
+}
+
+cutline_status cl_explain(cutline_status status, cutline_error *error)
+{
+    if (error && status == CUTLINE_OUT_OF_MEMORY)
+        *error = cl_fault(NULL, "out of memory");
+    if (error && status == CUTLINE_CANCELLED)
+        *error = cl_fault(NULL, "cancelled");
+    return status;
+}
