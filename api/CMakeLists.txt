@@ -9,3 +9,4 @@ target_link_libraries(cutline_api PUBLIC cutline_static PkgConfig::api_libraries
 
 include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 embed_file(cutline_api openapi_json openapi.json)
+embed_file(cutline_api report_css output/report.css)

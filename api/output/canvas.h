@@ -1,0 +1,80 @@
+/* What plots are drawn with: a sheet, a square frame with axes, lines, markers and a legend.
+ * Looks are set by attributes alone, which every SVG viewer reads and any style sheet overrides. */
+#ifndef API_OUTPUT_CANVAS_H
+#define API_OUTPUT_CANVAS_H
+
+#include "api/output/axis.h"
+
+enum { SHEET_WIDTH = 440, HEADING_HEIGHT = 52 };
+
+typedef struct heading {
+    const char *title;
+    char subtitle[256];
+} heading;
+
+/* Opens the <svg> element with a background and the heading; `name` becomes its class. */
+void sheet_open(document *out, const char *name, const heading *words, double width, double height);
+void sheet_close(document *out);
+
+/* A box just below the heading, with the titles of its axes. */
+void sheet_frame(document *out, double left, double width, double height, double x_title_y,
+                 const char *x_title, const char *y_title);
+
+typedef struct pen {
+    const char *colour, *dashes;
+    double width, opacity;
+} pen;
+
+typedef enum symbol { SYMBOL_LINE, SYMBOL_DOT, SYMBOL_RING, SYMBOL_BAR } symbol;
+
+typedef struct legend_entry {
+    symbol look;
+    const pen *ink;
+    const char *name;
+    char value[96];
+    const char *part; /* the value's class, by which the page finds it; or NULL */
+} legend_entry;
+
+enum { LEGEND_MAX_ENTRIES = 20 };
+
+/* Fill in everything, open it, draw, and close it. The legend lies below the frame. */
+typedef struct canvas {
+    document *out;
+    const char *name;
+    heading words;
+    axis x, y;
+    size_t legend_count;
+    legend_entry legend[LEGEND_MAX_ENTRIES];
+} canvas;
+
+/* Adds an entry whose value is formatted as by printf, and returns it. */
+legend_entry *canvas_explain(canvas *plot, symbol look, const pen *ink, const char *name,
+                             const char *format, ...) __attribute__((format(printf, 5, 6)));
+
+void canvas_open(const canvas *plot);
+void canvas_close(const canvas *plot);
+
+/* In these, x and y are in the axes' units, and `part` becomes the element's class. */
+void canvas_line(const canvas *plot, const char *part, const pen *ink, double y_left,
+                 double y_right);
+/* Where y is undefined the marker is written but hidden, for the page's slider to move. */
+void canvas_marker(const canvas *plot, const char *part, symbol look, const pen *ink, double x,
+                   double y);
+void canvas_bar(const canvas *plot, const pen *ink, double x_left, double x_right, double y);
+
+/* A line through a point, from edge to edge. */
+void canvas_tangent(const canvas *plot, const pen *ink, double x, double y, double slope);
+
+/* A curve being drawn. Points too close to the last one to be seen are left out. */
+typedef struct trace {
+    const canvas *plot;
+    double resolution;
+    double x, y;             /* the last point given, in pixels */
+    double drawn_x, drawn_y; /* the last one written */
+} trace;
+
+trace trace_begin(const canvas *plot, const pen *ink);
+void trace_to(trace *line, double x, double y);
+void trace_end(trace *line);
+
+#endif

@@ -1,0 +1,145 @@
+/* Cost against threshold. */
+#include "api/output/plot.h"
+
+#include <math.h>
+#include <stdio.h>
+
+typedef struct cut {
+    double threshold, cost;
+} cut;
+
+/* The report has no cost curve, but each point of its hull, ROC curve and PR curve is a cut with
+ * known errors. Each of the three is dense where the others are sparse, so a walk merges them. */
+typedef struct walk {
+    const series *line;
+    size_t hull, roc, pr;
+} walk;
+
+static double threshold_at(const double *thresholds, size_t index, size_t points)
+{
+    return index < points ? thresholds[index] : -INFINITY;
+}
+
+static double cost_of(const series *line, double fn, double fp)
+{
+    return line->recommended->cost_ratio * fn + fp;
+}
+
+/* From the highest threshold to the lowest; false at the end. */
+static bool walk_next(walk *at, cut *next)
+{
+    const series *line = at->line;
+    const cutline_cost_table *hull = &line->curves.cost;
+    const cutline_curve *roc = &line->curves.roc, *pr = &line->curves.pr;
+    while (at->pr < pr->points && pr->y[at->pr] == 0) /* tells nothing of the false positives */
+        at->pr++;
+    double on_hull = threshold_at(hull->threshold, at->hull, hull->points);
+    double on_roc = threshold_at(roc->threshold, at->roc, roc->points);
+    double on_pr = threshold_at(pr->threshold, at->pr, pr->points);
+    double threshold = on_hull > on_roc ? on_hull : on_roc;
+    threshold = threshold > on_pr ? threshold : on_pr;
+    if (threshold == -INFINITY)
+        return false;
+
+    double fn, fp;
+    if (threshold == on_hull) {
+        fn = hull->fn[at->hull];
+        fp = hull->fp[at->hull];
+    } else if (threshold == on_roc) {
+        fn = line->positives * (1 - roc->y[at->roc]);
+        fp = line->negatives * roc->x[at->roc];
+    } else {
+        fn = line->positives * (1 - pr->x[at->pr]);
+        fp = (line->positives - fn) * (1 / pr->y[at->pr] - 1);
+    }
+    at->hull += threshold == on_hull;
+    at->roc += threshold == on_roc;
+    at->pr += threshold == on_pr;
+    *next = (cut){threshold, cost_of(line, fn, fp)};
+    return true;
+}
+
+static cut cheapest(const series *line)
+{
+    const cutline_cost_table *hull = &line->curves.cost;
+    size_t row = 0;
+    while (row + 1 < hull->points && hull->min_cost_ratio[row + 1] < line->recommended->cost_ratio)
+        row++;
+    return (cut){hull->threshold[row], cost_of(line, hull->fn[row], hull->fp[row])};
+}
+
+static void choose_axes(canvas *plot, const series_list *lines)
+{
+    cut low = {INFINITY, INFINITY}, high = {-INFINITY, 0}, next;
+    for (const series *line = lines->items; line < lines->items + lines->count; line++)
+        for (walk at = {.line = line}; walk_next(&at, &next);) {
+            low.threshold = next.threshold < low.threshold ? next.threshold : low.threshold;
+            high.threshold = next.threshold > high.threshold ? next.threshold : high.threshold;
+            low.cost = next.cost < low.cost ? next.cost : low.cost;
+            high.cost = next.cost > high.cost ? next.cost : high.cost;
+        }
+
+    /* A linear axis would flatten the minimum against its edge under heavy imbalance or skew. */
+    double best = cheapest(&lines->items[lines->count - 1]).threshold;
+    if (low.threshold > 0 && best > low.threshold && high.threshold > 30 * best)
+        plot->x = axis_logarithmic("Threshold (log scale)", low.threshold, high.threshold);
+    else if (low.threshold >= 0 && high.threshold < 1.001 && high.threshold - low.threshold > 0.7)
+        plot->x = axis_unit("Threshold");
+    else
+        plot->x = axis_linear("Threshold", low.threshold, high.threshold);
+    if (low.cost > 0 && high.cost > 20 * low.cost)
+        plot->y = axis_logarithmic("Cost (log scale)", low.cost / 1.5, high.cost * 1.2);
+    else
+        plot->y = axis_linear("Cost", 0, high.cost > 0 ? high.cost * 1.05 : 1);
+}
+
+/* Between neighbouring scores the cost stands still; between thinned ones it is not known. */
+static void draw_cost_curve(const canvas *plot, const series *line, size_t max_points)
+{
+    const cutline_curve *roc = &line->curves.roc;
+    bool steps = roc->points > 0 && roc->points < max_points && roc->max_error == 0;
+    trace path = trace_begin(plot, line->ink);
+    cut last = {NAN, NAN}, next;
+    for (walk at = {.line = line}; walk_next(&at, &next); last = next) {
+        if (steps && !isnan(last.cost))
+            trace_to(&path, next.threshold, last.cost);
+        trace_to(&path, next.threshold, next.cost);
+    }
+    trace_end(&path);
+}
+
+static void describe_cost(legend_entry *entry, const series *line)
+{
+    snprintf(entry->value, sizeof entry->value, "least cost %s at ratio %.4g",
+             prose_amount(cheapest(line).cost).text, line->recommended->cost_ratio);
+}
+
+void draw_cost(canvas *plot, const evaluation *result, const series_list *lines)
+{
+    const series *only = lines->alone ? &lines->items[0] : NULL;
+    /* Constraints and other objectives move the recommendation away from the minimum. */
+    const cutline_point *dearer = NULL;
+    if (only && only->recommended->found &&
+        only->recommended->point.cost > cheapest(only).cost * (1 + 1e-9))
+        dearer = &only->recommended->point;
+
+    choose_axes(plot, lines);
+    explain_series(plot, lines, describe_cost);
+    if (only)
+        explain_threshold(plot, SYMBOL_DOT, "Minimum", cheapest(only).threshold);
+    if (dearer)
+        explain_threshold(plot, SYMBOL_RING, "Recommended", dearer->threshold);
+
+    canvas_open(plot);
+    for (const series *line = lines->items; line < lines->items + lines->count; line++)
+        draw_cost_curve(plot, line, result->options->metrics.max_points);
+    for (const series *line = lines->items; line < lines->items + lines->count; line++) {
+        cut best = cheapest(line);
+        if (line->name)
+            canvas_marker(plot, "minimum", SYMBOL_DOT, only ? &CUT_PEN : line->ink, best.threshold,
+                          best.cost);
+    }
+    if (dearer)
+        canvas_marker(plot, "cut", SYMBOL_RING, &CUT_PEN, dearer->threshold, dearer->cost);
+    canvas_close(plot);
+}

@@ -1,0 +1,183 @@
+/* The report as one HTML file, with no script and nothing to load. */
+#include "api/output/html_tables.h"
+#include "api/output/markup.h"
+#include "api/output/plot.h"
+#include "api/output/writer.h"
+
+#include <math.h>
+
+extern const char report_css[];
+
+enum { MAX_LISTED_WARNINGS = 20, MAX_LISTED_COLUMNS = 12 };
+
+static void write_summary(document *out, const evaluation *result)
+{
+    static const char *const tasks[] = {"Binary", "Multiclass", "Multilabel"};
+    const cutline_report *report = result->reports;
+    markup(out, "<p class=\"summary\">%s · %s rows", tasks[report->task],
+           prose_amount((double)report->rows).text);
+    if (result->batch->rows_dropped > 0)
+        markup(out, " (%s more dropped)", prose_amount((double)result->batch->rows_dropped).text);
+    if (result->batches > 0)
+        markup(out, " in %zu %s", result->batches, result->batches == 1 ? "batch" : "batches");
+    if (report->task == CUTLINE_BINARY)
+        markup(out, " · positive class <b id=\"positive-class\"><bdi>%s</bdi></b> (%s)",
+               class_name(result, 1), prose_percent(report->prevalence).text);
+    else
+        markup(out, " · %s classes", prose_amount((double)report->class_count).text);
+    if (report->group_count > 0)
+        markup(out, " · %s groups", prose_amount((double)report->group_count).text);
+    if (result->comparison)
+        markup(out, " · %zu models", result->report_count);
+    markup(out, "</p>\n");
+}
+
+static void write_column_names(document *out, const char *use, const name_list *names, size_t most)
+{
+    if (names->count == 0)
+        return;
+    markup(out, "<span data-role=\"%s\">%s:", use, use);
+    for (size_t i = 0; i < names->count; i++)
+        markup(out, i < most ? " <code>%s</code>" : "<code hidden=\"\">%s</code>", names->items[i]);
+    if (names->count > most)
+        markup(out, " and %zu more", names->count - most);
+    markup(out, "</span>\n");
+}
+
+static void write_footer(document *out, const evaluation *result)
+{
+    static const char *const roles[ROLE_COUNT] = {"labels",  "scores", "predictions",
+                                                  "weights", "counts", "groups"};
+    markup(out, "<footer>\n<p class=\"columns\">\n");
+    for (size_t i = 0; i < ROLE_COUNT; i++)
+        write_column_names(out, roles[i], &result->batch->sources[i], MAX_LISTED_COLUMNS);
+    write_column_names(out, "ignored", &result->batch->ignored, MAX_LISTED_COLUMNS);
+    markup(out, "</p>\n<p>");
+    double level =
+        result->comparison ? result->comparison->confidence : result->reports->confidence;
+    if (!isnan(level))
+        markup(out, "Ranges are %g%% confidence intervals. ", round(level * 1e8) / 1e6);
+    if (result->reports->scored)
+        markup(out, "A row is called positive when its score is at or above the threshold. AUPRC "
+                    "is average precision. ");
+    markup(out, "Made by cutline %s.</p>\n</footer>\n", cutline_version());
+}
+
+static void write_list(document *out, const char *name, const double *values, size_t count)
+{
+    markup(out, " data-%s=\"[", name);
+    document_numbers(out, values, count);
+    markup(out, "]\"");
+}
+
+/* Whether `curves.cost` gives the recommendation at every other cost ratio. */
+static bool follows_cost_table(const evaluation *result)
+{
+    const cutline_options *chosen = &result->options->metrics;
+    return !result->comparison && result->reports->curves.cost.points > 0 &&
+           chosen->objective == CUTLINE_OBJECTIVE_COST && isnan(chosen->min_recall) &&
+           isnan(chosen->min_precision) && isnan(chosen->max_fpr) && isnan(chosen->max_alert_rate);
+}
+
+/* The page's slider reads this, so that one upload gives it the plots and `curves.cost`. */
+static void write_cost_table(document *out, const cutline_report *report)
+{
+    const cutline_cost_table *hull = &report->curves.cost;
+    markup(out,
+           "<div id=\"costs\" hidden=\"\" data-ratio=\"%g\" data-positives=\"%g\" "
+           "data-negatives=\"%g\"",
+           report->recommended.cost_ratio, report->positives, report->negatives);
+    write_list(out, "min-cost-ratio", hull->min_cost_ratio, hull->points);
+    write_list(out, "threshold", hull->threshold, hull->points);
+    write_list(out, "fp", hull->fp, hull->points);
+    write_list(out, "fn", hull->fn, hull->points);
+    markup(out, "></div>\n");
+}
+
+static void write_advice(document *out, const evaluation *result)
+{
+    if (result->reports->task != CUTLINE_BINARY || !result->reports->scored)
+        return;
+    markup(out, "<section class=\"advice\">\n<h2>Recommendation</h2>\n");
+    for (size_t i = 0; i < result->report_count; i++) {
+        markup(out, "<p>");
+        if (result->comparison)
+            markup(out, "<b><bdi>%s</bdi>.</b> ", result->model_names[i]);
+        write_recommendation(out, result, &result->reports[i].recommended);
+        markup(out, "</p>\n");
+    }
+    markup(out, "</section>\n");
+    if (follows_cost_table(result))
+        write_cost_table(out, result->reports);
+}
+
+typedef struct warning_list {
+    document *out;
+    const char *owner; /* the model or group, or NULL */
+    size_t count;
+} warning_list;
+
+static void list_warning(void *argument, const char *code, const char *message)
+{
+    warning_list *list = argument;
+    if (list->count++ == 0)
+        markup(list->out, "<section class=\"warnings\">\n<h2>Warnings</h2>\n<ul>\n");
+    if (list->count > MAX_LISTED_WARNINGS)
+        return;
+    markup(list->out, "<li data-code=\"%s\">", code);
+    if (list->owner)
+        markup(list->out, "<b><bdi>%s</bdi>.</b> ", list->owner);
+    markup(list->out, "%s</li>\n", message);
+}
+
+static void write_warnings(document *out, const evaluation *result)
+{
+    warning_list list = {.out = out};
+    for (size_t i = 0; i < result->report_count; i++) {
+        list.owner = result->comparison ? result->model_names[i] : NULL;
+        evaluation_each_warning(result, &result->reports[i], list_warning, &list);
+    }
+    for (size_t i = 0; !result->comparison && i < result->reports->group_count; i++) {
+        list.owner = result->group_labels[i].text;
+        evaluation_each_warning(result, &result->reports->groups[i], list_warning, &list);
+    }
+    if (list.count > MAX_LISTED_WARNINGS)
+        markup(out, "<li>And %s more, which the JSON report lists.</li>\n",
+               prose_amount((double)(list.count - MAX_LISTED_WARNINGS)).text);
+    if (list.count > 0)
+        markup(out, "</ul>\n</section>\n");
+}
+
+static void write_plots(document *out, const evaluation *result)
+{
+    static const plot_kind order[] = {PLOT_ROC, PLOT_PR, PLOT_COST, PLOT_CALIBRATION,
+                                      PLOT_CONFUSION};
+    markup(out, "<div class=\"plots\">\n");
+    for (size_t i = 0; i < sizeof order / sizeof *order; i++)
+        plot_draw(out, result, order[i]); /* one that does not exist is left out */
+    markup(out, "</div>\n");
+}
+
+void write_html(document *out, const evaluation *result)
+{
+    const char *title = result->comparison ? "Model comparison" : "Classifier report";
+    /* A saved file has no headers, so it carries its own policy. */
+    markup(out,
+           "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\"/>\n"
+           "<meta http-equiv=\"Content-Security-Policy\" "
+           "content=\"default-src 'none'; style-src 'unsafe-inline'\"/>\n"
+           "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\"/>\n"
+           "<title>%s</title>\n<style>\n",
+           title);
+    document_text(out, report_css);
+    markup(out, "</style>\n</head>\n<body>\n<article class=\"report\">\n<h1>%s</h1>\n", title);
+    write_summary(out, result);
+    write_advice(out, result);
+    if (!result->comparison)
+        write_headline(out, result->reports);
+    write_warnings(out, result);
+    write_plots(out, result);
+    write_tables(out, result);
+    write_footer(out, result);
+    markup(out, "</article>\n</body>\n</html>\n");
+}

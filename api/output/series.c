@@ -1,0 +1,169 @@
+/* Picks a plot's lines from the report, and a pen for each. */
+#include "api/output/series.h"
+
+#include <math.h>
+
+enum { LOWEST_NAMED = 5 };
+
+/* Okabe and Ito's palette for colour-blind readers, less its yellow, which is faint on white. */
+static const pen member_pens[MAX_NAMED_SERIES] = {
+    {"#0072b2", NULL, 1.5, 1},  {"#d55e00", NULL, 1.5, 1},  {"#009e73", NULL, 1.5, 1},
+    {"#cc79a7", NULL, 1.5, 1},  {"#e69f00", NULL, 1.5, 1},  {"#56b4e9", NULL, 1.5, 1},
+    {"#0072b2", "5 2", 1.5, 1}, {"#d55e00", "5 2", 1.5, 1}, {"#009e73", "5 2", 1.5, 1},
+    {"#cc79a7", "5 2", 1.5, 1}, {"#e69f00", "5 2", 1.5, 1}, {"#56b4e9", "5 2", 1.5, 1}};
+static const pen only_pen = {"#0072b2", NULL, 2, 1};
+static const pen summary_pen = {"currentColor", NULL, 2.25, 1};
+static const pen micro_pen = {"currentColor", "2 2.5", 1.5, 1};
+static const pen faint_pen = {"currentColor", NULL, 1, 0.2};
+
+const char *class_name(const evaluation *result, size_t index)
+{
+    const char *name = result->class_labels[index].text;
+    return name ? name : index ? "(positive)" : "(negative)";
+}
+
+static series from_average(const cutline_average *average, const char *name)
+{
+    return (series){.name = name,
+                    .curves = {.roc = average->roc, .pr = average->pr},
+                    .auroc = average->auroc,
+                    .auprc = average->auprc};
+}
+
+static series from_report(const cutline_report *report, const char *name)
+{
+    if (report->task != CUTLINE_BINARY)
+        return from_average(&report->macro, name);
+    return (series){.name = name,
+                    .curves = report->curves,
+                    .auroc = report->auroc,
+                    .auprc = report->auprc,
+                    .ece = report->ece,
+                    .positives = report->positives,
+                    .negatives = report->negatives,
+                    .intervals = report->intervals,
+                    .recommended = &report->recommended};
+}
+
+static series model_at(const evaluation *result, size_t index)
+{
+    return from_report(&result->reports[index], result->model_names[index]);
+}
+
+static series group_at(const evaluation *result, size_t index)
+{
+    return from_report(&result->reports->groups[index], result->group_labels[index].text);
+}
+
+static series class_at(const evaluation *result, size_t index)
+{
+    const cutline_class *class = &result->reports->classes[index];
+    return (series){.name = class_name(result, index),
+                    .curves = class->curves,
+                    .auroc = class->auroc,
+                    .auprc = class->auprc,
+                    .ece = NAN,
+                    .positives = class->support,
+                    .negatives = class->metrics.fp + class->metrics.tn,
+                    .intervals = class->intervals,
+                    .recommended = &class->recommended};
+}
+
+static bool has_curve(const series *line, plot_kind plot)
+{
+    const size_t points[] = {[PLOT_ROC] = line->curves.roc.points,
+                             [PLOT_PR] = line->curves.pr.points,
+                             [PLOT_COST] = line->curves.cost.points,
+                             [PLOT_CALIBRATION] = line->curves.calibration.points};
+    return points[plot] > 0;
+}
+
+static void add(series_list *lines, plot_kind plot, series line, const pen *ink)
+{
+    line.ink = ink;
+    if (has_curve(&line, plot))
+        lines->items[lines->count++] = line;
+}
+
+typedef struct ranked {
+    size_t index;
+    double auroc;
+} ranked;
+
+/* Keeps `lowest` sorted. An undefined AUROC ranks last. */
+static void keep_if_low(ranked *lowest, size_t seen, size_t index, double auroc)
+{
+    ranked entry = {index, isnan(auroc) ? INFINITY : auroc};
+    size_t at = seen < LOWEST_NAMED ? seen : LOWEST_NAMED;
+    for (; at > 0 && lowest[at - 1].auroc > entry.auroc; at--)
+        lowest[at] = lowest[at - 1];
+    lowest[at] = entry;
+}
+
+static bool is_among(const ranked *lowest, size_t index)
+{
+    for (size_t i = 0; i < LOWEST_NAMED; i++)
+        if (lowest[i].index == index)
+            return true;
+    return false;
+}
+
+static void add_members(const evaluation *result, plot_kind plot, series_list *lines,
+                        const char *noun, size_t count,
+                        series (*member)(const evaluation *, size_t))
+{
+    ranked lowest[LOWEST_NAMED + 1];
+    size_t first[MAX_NAMED_SERIES];
+    lines->noun = noun;
+    lines->members = count;
+    for (size_t i = 0; i < count; i++) {
+        series line = member(result, i);
+        if (!has_curve(&line, plot))
+            continue;
+        if (lines->drawable < MAX_NAMED_SERIES)
+            first[lines->drawable] = i;
+        keep_if_low(lowest, lines->drawable++, i, line.auroc);
+    }
+
+    bool crowded = lines->drawable > MAX_NAMED_SERIES;
+    size_t stride = (count + MAX_FAINT_SERIES - 1) / MAX_FAINT_SERIES;
+    for (size_t i = 0; crowded && i < count; i += stride) {
+        series line = member(result, i);
+        line.name = NULL;
+        if (!is_among(lowest, i))
+            add(lines, plot, line, &faint_pen);
+    }
+    lines->faint = lines->count;
+    lines->named = crowded ? LOWEST_NAMED : lines->drawable;
+    for (size_t i = 0; i < lines->named; i++)
+        add(lines, plot, member(result, crowded ? lowest[i].index : first[i]), &member_pens[i]);
+}
+
+/* The name of the one column that the scores came from, where it says more than "scores". */
+static const char *classifier_name(const evaluation *result)
+{
+    const name_list *columns = &result->batch->sources[ROLE_SCORES];
+    return columns->count == 1 && options_has(result->options, OPTION_SCORES) ? columns->items[0]
+                                                                              : "Classifier";
+}
+
+void series_choose(const evaluation *result, plot_kind plot, series_list *lines)
+{
+    const cutline_report *report = result->reports;
+    bool binary = report->task == CUTLINE_BINARY;
+    bool has_averages = plot == PLOT_ROC || plot == PLOT_PR;
+    *lines = (series_list){0};
+    if (result->comparison) {
+        add_members(result, plot, lines, "models", result->report_count, model_at);
+    } else if (report->group_count > 0 && (binary || has_averages)) {
+        add_members(result, plot, lines, "groups", report->group_count, group_at);
+        add(lines, plot, from_report(report, "All rows"), &summary_pen);
+    } else if (binary) {
+        lines->alone = true;
+        add(lines, plot, from_report(report, classifier_name(result)), &only_pen);
+    } else {
+        add_members(result, plot, lines, "classes", report->class_count, class_at);
+        add(lines, plot, from_average(&report->macro, "Macro average"), &summary_pen);
+        add(lines, plot, from_average(&report->micro, "Micro average"), &micro_pen);
+    }
+}
