@@ -32,5 +32,6 @@ extern const size_t route_count;
 
 route_handler route_evaluate, route_compare;
 route_handler route_health, route_ready, route_metrics, route_openapi;
+route_handler route_page, route_web_file;
 
 #endif
