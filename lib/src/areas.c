@@ -1,8 +1,6 @@
 #include "areas.h"
 
-#include <float.h>
-
-enum { BLOCK = 256, LANES = 2 };
+#include "lanes.h"
 
 typedef struct measuring {
     const cl_tally *tally;
@@ -10,47 +8,38 @@ typedef struct measuring {
     cl_areas sums[CL_MAX_PARTS];
 } measuring;
 
-/* Adds the steps from cut `from` to cut `from + count`. Dividing in a loop of its own, and summing
- * in lanes, lets the compiler use vector instructions without reordering any addition. */
-static void add_block(const cl_tally *tally, size_t from, size_t count, cl_areas *sums)
+/* The trace makes the share 1 where there is no mass, as at the start of the PR curve. It is too
+ * small to change any other, and large enough that 0 of something is not a slow subnormal. */
+static inline cl_lanes share_of(cl_lanes part, cl_lanes rest)
 {
-    const double *tp = tally->tp + from, *fp = tally->fp + from;
-    double positives = cl_positives(tally), negatives = cl_negatives(tally);
-    double skew = tally->scale.negative / tally->scale.positive;
-    double precision[BLOCK + 1], terms[4][BLOCK + LANES];
-    for (size_t i = 0; i <= count; i++)
-        precision[i] = tp[i] / (tp[i] + skew * fp[i] + DBL_MIN);
-    if (from == 0)
-        precision[0] = 1;
-    for (size_t i = 0; i < count; i++) {
-        double hits = tp[i + 1] - tp[i], alarms = fp[i + 1] - fp[i];
-        double tn = skew * (negatives - fp[i]), fn = positives - tp[i];
-        terms[0][i] = alarms * (tp[i] + tp[i + 1]);
-        terms[1][i] = hits * precision[i + 1];
-        terms[2][i] = hits * (precision[i] + precision[i + 1]);
-        terms[3][i] = alarms * (tn / (tn + fn + DBL_MIN));
-    }
-    double lanes[4][LANES] = {{0}};
-    for (size_t area = 0; area < 4; area++)
-        terms[area][count] = 0;
-    for (size_t i = 0; i < count; i += LANES)
-        for (size_t area = 0; area < 4; area++)
-            for (size_t lane = 0; lane < LANES; lane++)
-                lanes[area][lane] += terms[area][i + lane];
-    sums->roc += lanes[0][0] + lanes[0][1];
-    sums->pr += lanes[1][0] + lanes[1][1];
-    sums->pr_trapezoid += lanes[2][0] + lanes[2][1];
-    sums->negative_pr += lanes[3][0] + lanes[3][1];
+    const double trace = 1e-200;
+    part += trace;
+    return part / (part + rest);
 }
 
 static void measure_part(void *argument, size_t part)
 {
     measuring *work = argument;
-    cl_range steps = cl_part(work->tally->last, work->parts, part);
-    cl_areas sums = {0};
-    for (size_t from = steps.from; from < steps.to; from += BLOCK)
-        add_block(work->tally, from, cl_min(BLOCK, steps.to - from), &sums);
-    work->sums[part] = sums;
+    const cl_tally tally = *work->tally;
+    const double positives = cl_positives(&tally), negatives = cl_negatives(&tally);
+    const double skew = tally.scale.negative / tally.scale.positive;
+    const cl_range cuts = cl_part(tally.last, work->parts, part);
+    cl_lanes roc = {0}, pr = {0}, pr_left = {0}, negative_pr = {0};
+    cl_lanes precision =
+        share_of((cl_lanes){0, tally.tp[cuts.from]}, (cl_lanes){0, skew * tally.fp[cuts.from]});
+    for (size_t cut = cuts.from; cut < cuts.to; cut += 2) {
+        cl_steps tp = cl_load_steps(tally.tp + cut, cuts.to - cut);
+        cl_steps fp = cl_load_steps(tally.fp + cut, cuts.to - cut);
+        cl_lanes hits = tp.after - tp.before, alarms = fp.after - fp.before;
+        double earlier_precision = precision[1];
+        precision = share_of(tp.after, skew * fp.after);
+        roc += alarms * (tp.before + tp.after);
+        pr += hits * precision;
+        pr_left += hits * (cl_lanes){earlier_precision, precision[0]};
+        negative_pr += alarms * share_of(skew * (negatives - fp.before), positives - tp.before);
+    }
+    work->sums[part] = (cl_areas){cl_add_lanes(roc), cl_add_lanes(pr), cl_add_lanes(pr + pr_left),
+                                  cl_add_lanes(negative_pr)};
 }
 
 static double share_of_square(double sum, double whole)

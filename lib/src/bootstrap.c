@@ -54,9 +54,12 @@ static outcome outcome_of(const resampling *work, cl_resample *resample)
     }
     size_t best = wanted->recommended ? cl_best_cut(tally, wanted->rule) : CL_NO_CUT;
     if (best != CL_NO_CUT) {
+        /* A score that was not drawn could not have been chosen. */
+        while (best > 0 && tally->tp[best] == tally->tp[best - 1] &&
+               tally->fp[best] == tally->fp[best - 1])
+            best--;
         result.value[THRESHOLD] = tally->threshold[best];
-        result.out_of_bag = cl_out_of_bag(
-            &work->population, resample, cl_cut_at(work->population.tally, tally->threshold[best]));
+        result.out_of_bag = cl_out_of_bag(&work->population, resample, best);
     }
     return result;
 }

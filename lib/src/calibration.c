@@ -1,8 +1,10 @@
 #include "calibration.h"
 
+#include "lanes.h"
+
 enum {
     BINS = CUTLINE_CALIBRATION_BINS,
-    FACTORS = 18, /* so many clipped probabilities multiply without underflow */
+    BLOCK = 2 * 18, /* 18 clipped probabilities multiply without underflow */
 };
 
 typedef struct sums {
@@ -16,47 +18,54 @@ typedef struct measuring {
     sums sums[CL_MAX_PARTS];
 } measuring;
 
-/* Most cuts add one row. Their probabilities are multiplied, and one logarithm serves for all. */
-static double log_loss_of(const cl_tally *tally, size_t from, size_t to)
+static double log_likelihood(const cl_tally *tally, size_t cut)
 {
-    double positive_product = 1, negative_product = 1, sum = 0;
-    for (size_t cut = from + 1; cut <= to; cut++) {
-        double hits = tally->tp[cut] - tally->tp[cut - 1];
-        double alarms = tally->fp[cut] - tally->fp[cut - 1];
-        double p[2] = {cl_clip_probability(1 - tally->threshold[cut]),
-                       cl_clip_probability(tally->threshold[cut])};
-        if (fabs(hits - alarms) == 1 && hits + alarms == 1) {
-            positive_product *= hits * p[1] + alarms;
-            negative_product *= alarms * p[0] + hits;
-            continue;
-        }
-        double mass[2] = {alarms * tally->scale.negative, hits * tally->scale.positive};
-        bool main = hits > alarms;
-        sum += mass[main] * log(p[main]);
-        if (mass[!main] > 0)
-            sum += mass[!main] * log(p[!main]);
-    }
-    if (tally->scale.positive == tally->scale.negative)
-        return -(sum + tally->scale.positive * log(positive_product * negative_product));
-    return -(sum + tally->scale.positive * log(positive_product) +
-             tally->scale.negative * log(negative_product));
+    double p[2] = {1 - tally->threshold[cut], tally->threshold[cut]};
+    double mass[2] = {(tally->fp[cut] - tally->fp[cut - 1]) * tally->scale.negative,
+                      (tally->tp[cut] - tally->tp[cut - 1]) * tally->scale.positive};
+    size_t most = mass[1] > mass[0], rest = 1 - most;
+    double sum = mass[most] * log(cl_clip_probability(p[most]));
+    return mass[rest] > 0 ? sum + mass[rest] * log(cl_clip_probability(p[rest])) : sum;
 }
 
-static void add_cuts(const cl_tally *tally, size_t from, size_t to, size_t bin, sums *total)
+/* Most cuts add one row. Their probabilities are multiplied, so that one logarithm serves for many.
+ * The others, and any probability that needs clipping, are listed and taken one by one. */
+static void add_block(const cl_tally *tally, size_t from, size_t to, size_t bin, sums *total)
 {
-    double brier = 0, score_sum = 0, log_loss = 0;
-    for (size_t cut = from + 1; cut <= to; cut++) {
-        double hits = (tally->tp[cut] - tally->tp[cut - 1]) * tally->scale.positive;
-        double alarms = (tally->fp[cut] - tally->fp[cut - 1]) * tally->scale.negative;
-        double score = tally->threshold[cut];
+    const cl_lanes one = {1, 1};
+    cl_lanes brier = {0}, score_sum = {0}, product = one;
+    int64_t multiplied[BLOCK];
+    cl_lane_mask all_multiplied = {-1, -1};
+    for (size_t cut = from; cut < to; cut += 2) {
+        cl_steps tp = cl_load_steps(tally->tp + cut, to - cut);
+        cl_steps fp = cl_load_steps(tally->fp + cut, to - cut);
+        cl_lanes score = cl_load_steps(tally->threshold + cut, to - cut).after;
+        cl_lanes hits = (tp.after - tp.before) * tally->scale.positive;
+        cl_lanes alarms = (fp.after - fp.before) * tally->scale.negative;
+        cl_lanes of_hits = hits * score, of_alarms = alarms * (1 - score), mass = hits + alarms;
         brier += hits * (1 - score) * (1 - score) + alarms * score * score;
-        score_sum += (hits + alarms) * score;
+        score_sum += mass * score;
+        cl_lane_mask plain =
+            (mass == 1) & (of_hits * of_alarms == 0) & (score * (1 - score) > DBL_EPSILON);
+        product *= cl_select(plain, of_hits + of_alarms, one);
+        all_multiplied &= plain;
+        memcpy(multiplied + (cut - from), &plain, sizeof plain);
     }
-    for (size_t cut = from; cut < to; cut += FACTORS)
-        log_loss += log_loss_of(tally, cut, cl_min(cut + FACTORS, to));
-    total->log_loss += log_loss;
-    total->brier += brier;
-    total->score[bin] += score_sum;
+    total->brier += cl_add_lanes(brier);
+    total->score[bin] += cl_add_lanes(score_sum);
+    total->log_loss -= log(product[0]) + log(product[1]);
+    if (all_multiplied[0] && all_multiplied[1])
+        return;
+
+    size_t others[BLOCK], count = 0;
+    for (size_t cut = from; cut < to; cut++) {
+        others[count] = cut + 1;
+        count += !multiplied[cut - from];
+    }
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += log_likelihood(tally, others[i]);
+    total->log_loss -= sum;
 }
 
 static void measure_part(void *argument, size_t part)
@@ -64,9 +73,11 @@ static void measure_part(void *argument, size_t part)
     measuring *work = argument;
     cl_range steps = cl_part(work->tally->last, work->parts, part);
     sums total = {0};
-    for (size_t bin = 0; bin < BINS; bin++)
-        add_cuts(work->tally, cl_max(steps.from, work->edge[bin + 1]),
-                 cl_min(steps.to, work->edge[bin]), bin, &total);
+    for (size_t bin = 0; bin < BINS; bin++) {
+        size_t to = cl_min(steps.to, work->edge[bin]);
+        for (size_t from = cl_max(steps.from, work->edge[bin + 1]); from < to; from += BLOCK)
+            add_block(work->tally, from, cl_min(from + BLOCK, to), bin, &total);
+    }
     work->sums[part] = total;
 }
 

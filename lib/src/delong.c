@@ -1,5 +1,6 @@
 #include "delong.h"
 
+#include "locate.h"
 #include "rows.h"
 
 /* Placements carry rounding errors near 1e-16, so a variance this small is none. */
@@ -16,16 +17,17 @@ typedef struct placing {
     const cl_tally *tally;
     double auroc;
     double *deviations;
+    cl_locator locator;
 } placing;
 
-static inline double positive_placement(const cl_tally *tally, size_t cut)
+static inline double positive_placement(const cl_tally *tally, cl_place place)
 {
-    return 1 - (tally->fp[cut - 1] + tally->fp[cut]) / (2 * cl_negatives(tally));
+    return 1 - (tally->fp[place.above] + tally->fp[place.at_least]) / (2 * cl_negatives(tally));
 }
 
-static inline double negative_placement(const cl_tally *tally, size_t cut)
+static inline double negative_placement(const cl_tally *tally, cl_place place)
 {
-    return (tally->tp[cut - 1] + tally->tp[cut]) / (2 * cl_positives(tally));
+    return (tally->tp[place.above] + tally->tp[place.at_least]) / (2 * cl_positives(tally));
 }
 
 /* With unit weights, each term is a sample variance over its number of cases. */
@@ -47,12 +49,11 @@ static void place_part(void *argument, size_t part)
     cl_range rows = cl_part(data->rows, cl_row_parts(data), part);
     for (size_t first = rows.from; first < rows.to; first += CL_BATCH) {
         size_t count = cl_min(CL_BATCH, rows.to - first);
-        uint32_t cuts[CL_BATCH];
-        cl_cuts_of_scores(work->tally, data, first, count, cuts);
+        cl_place places[CL_BATCH];
+        cl_locate(&work->locator, data, first, count, places);
         for (size_t i = 0; i < count; i++) {
-            size_t cut = cl_max(cuts[i], 1);
-            double placement[2] = {negative_placement(work->tally, cut),
-                                   positive_placement(work->tally, cut)};
+            double placement[2] = {negative_placement(work->tally, places[i]),
+                                   positive_placement(work->tally, places[i])};
             work->deviations[first + i] = placement[data->labels[first + i]] - work->auroc;
         }
     }
@@ -61,9 +62,12 @@ static void place_part(void *argument, size_t part)
 double *cl_deviations(cl_arena *arena, const cutline_data *data, const cl_tally *tally,
                       double auroc)
 {
-    placing work = {data, tally, auroc, cl_take(arena, data->rows, sizeof(double))};
-    return cl_run(arena->job, cl_row_parts(data), data->rows, place_part, &work) ? work.deviations
-                                                                                 : NULL;
+    placing work = {data, tally, auroc, .deviations = cl_take(arena, data->rows, sizeof(double))};
+    cl_arena scratch = {.job = arena->job};
+    bool done = cl_locator_for(&scratch, tally, &work.locator) &&
+                cl_run(arena->job, cl_row_parts(data), data->rows, place_part, &work);
+    cl_release(&scratch);
+    return done ? work.deviations : NULL;
 }
 
 double cl_variance_of_deviations(const cutline_data *data, const double *deviations,
@@ -83,9 +87,9 @@ static double variance_of_cases(const cl_tally *tally, double auroc)
 {
     double positives = cl_positives(tally), negatives = cl_negatives(tally);
     scatter classes[2] = {{.rows = {negatives, negatives}}, {.rows = {positives, positives}}};
-    for (size_t cut = 1; cut <= tally->last; cut++) {
-        double negative = negative_placement(tally, cut) - auroc;
-        double positive = positive_placement(tally, cut) - auroc;
+    for (uint32_t cut = 1; cut <= tally->last; cut++) {
+        double negative = negative_placement(tally, (cl_place){cut - 1, cut}) - auroc;
+        double positive = positive_placement(tally, (cl_place){cut - 1, cut}) - auroc;
         classes[0].squared_deviations +=
             (tally->fp[cut] - tally->fp[cut - 1]) * negative * negative;
         classes[1].squared_deviations +=

@@ -6,7 +6,7 @@
 
 #include "tally.h"
 
-/* Each row's placement minus `auroc`. Rows without mass get a meaningless value. */
+/* Each row's placement minus `auroc`. */
 double *cl_deviations(cl_arena *arena, const cutline_data *data, const cl_tally *tally,
                       double auroc);
 

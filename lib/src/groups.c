@@ -1,4 +1,6 @@
-/* A report for each group: its rows are copied out and evaluated like any others. */
+/* A report for each group: the rows are put in order of group, and each slice is evaluated like any
+ * other batch. */
+#include "entry.h"
 #include "report.h"
 #include "rows.h"
 
@@ -7,23 +9,30 @@ enum { SCORES_TO_SHARE = 1 << 18 };
 
 typedef struct grouping {
     cl_job *job;
-    const cutline_data *data;
     cl_settings settings;
-    uint32_t *rows;  /* group by group */
-    uint32_t *first; /* where each group's start, and where the last one's end */
+    cutline_data ordered;
+    uint32_t *ends; /* of each group's rows */
     cutline_report *reports;
     bool large_turn;
 } grouping;
 
-static void sort_rows(const grouping *work)
+/* A counting sort, which keeps the order of rows in a group. */
+static bool order_rows(cl_arena *arena, const cutline_data *data, grouping *work)
 {
-    const cutline_data *data = work->data;
-    for (size_t row = 0; row < data->rows; row++)
-        work->first[data->groups[row]]++;
-    for (size_t group = 1; group <= data->group_count; group++)
-        work->first[group] += work->first[group - 1];
-    for (size_t row = data->rows; row-- > 0;)
-        work->rows[--work->first[data->groups[row]]] = (uint32_t)row;
+    cl_arena scratch = {.job = arena->job};
+    uint32_t *places = cl_take(&scratch, data->rows, sizeof *places);
+    uint32_t *next = work->ends = cl_take_zeroed(arena, data->group_count, sizeof *next);
+    bool done = places && next;
+    if (done) {
+        for (size_t row = 0; row < data->rows; row++)
+            next[data->groups[row]]++;
+        cl_sizes_to_starts(next, data->group_count);
+        for (size_t row = 0; row < data->rows; row++)
+            places[row] = next[data->groups[row]]++;
+        done = cl_reorder_rows(arena, data, places, &work->ordered);
+    }
+    cl_release(&scratch);
+    return done;
 }
 
 static bool has_mass(const cutline_data *data)
@@ -37,15 +46,11 @@ static bool has_mass(const cutline_data *data)
 static void report_group(void *argument, size_t group)
 {
     const grouping *work = argument;
-    size_t count = work->first[group + 1] - work->first[group];
-    if ((count * cl_score_width(work->data) >= SCORES_TO_SHARE) != work->large_turn)
-        return;
-    cl_arena scratch = {.job = work->job};
-    cutline_data subset;
-    if (cl_select_rows(&scratch, work->data, work->rows + work->first[group], count, &subset) &&
-        cl_report(work->job, &work->settings, &subset, &work->reports[group]) && !has_mass(&subset))
+    cl_range rows = {group ? work->ends[group - 1] : 0, work->ends[group]};
+    const cutline_data slice = cl_slice_rows(&work->ordered, rows);
+    if ((cl_score_count(&slice) >= SCORES_TO_SHARE) == work->large_turn &&
+        cl_report(work->job, &work->settings, &slice, &work->reports[group]) && !has_mass(&slice))
         work->reports[group].warnings = CL_WARNING(EMPTY_GROUP);
-    cl_release(&scratch);
 }
 
 bool cl_add_groups(cl_job *job, const cl_settings *settings, const cutline_data *data,
@@ -54,24 +59,17 @@ bool cl_add_groups(cl_job *job, const cl_settings *settings, const cutline_data 
     if (!data->groups)
         return true;
     size_t count = data->group_count;
-    cl_arena scratch = {.job = job};
-    grouping work = {job,
-                     data,
-                     *settings,
-                     .rows = cl_take(&scratch, data->rows, sizeof(uint32_t)),
-                     .first = cl_take_zeroed(&scratch, count + 1, sizeof(uint32_t)),
-                     .reports = cl_take(&job->results, count, sizeof(cutline_report))};
+    grouping work = {job, *settings, .reports = cl_take(&job->results, count, sizeof *report)};
     work.settings.whole = report;
-    bool done = work.rows && work.first && work.reports;
-    if (done) {
-        sort_rows(&work);
-        cl_run(job, count, cl_score_count(data) * (1 + settings->options.bootstrap), report_group,
-               &work);
-        work.large_turn = true;
-        done = cl_run(job, count, 0, report_group, &work);
-    }
-    cl_release(&scratch);
     report->group_count = count;
     report->groups = work.reports;
+
+    cl_arena scratch = {.job = job};
+    size_t shared_work = cl_score_count(data) * (1 + settings->options.bootstrap);
+    bool done =
+        order_rows(&scratch, data, &work) && cl_run(job, count, shared_work, report_group, &work);
+    work.large_turn = true;
+    done = done && cl_run(job, count, 0, report_group, &work);
+    cl_release(&scratch);
     return done;
 }

@@ -1,10 +1,8 @@
-/* Andrew's monotone chain, run twice: first over every STRIDE-th cut, then over the few cuts that
+/* Andrew's monotone chain, run twice: first over evenly spaced cuts, then over the few cuts that
  * rise above that rough hull. */
 #include "hull.h"
 
 #include <string.h>
-
-enum { STRIDE = 32 };
 
 typedef struct chain {
     cl_arena *arena;
@@ -46,11 +44,11 @@ static bool extend(chain *hull, size_t cut)
 }
 
 /* Extends the hull past one edge of the rough hull. */
-static bool refine_edge(chain *hull, size_t from, size_t to)
+static bool refine_edge(chain *hull, size_t from, size_t to, size_t stride)
 {
     const cl_tally *t = hull->tally;
-    for (size_t first = from; first < to; first += STRIDE) {
-        size_t last = cl_min(first + STRIDE, to);
+    for (size_t first = from; first < to; first += stride) {
+        size_t last = cl_min(first + stride, to);
         /* tp and fp only grow, so no cut of the block is higher than its top left corner. */
         if (rise(t, from, to, t->fp[first], t->tp[last]) <= 0)
             continue;
@@ -65,14 +63,16 @@ static bool refine_edge(chain *hull, size_t from, size_t to)
 
 bool cl_hull(cl_arena *arena, const cl_tally *tally, cl_tally *hull)
 {
+    /* A curve stays about the cube root of its length below its hull. */
+    size_t stride = 4 + (size_t)cbrt((double)tally->last) / 3;
     chain rough = {.arena = arena, .tally = tally}, exact = rough;
-    for (size_t cut = 0; cut < tally->last; cut += STRIDE)
+    for (size_t cut = 0; cut < tally->last; cut += stride)
         if (!extend(&rough, cut))
             return false;
     if (!extend(&rough, tally->last) || !extend(&exact, 0))
         return false;
     for (size_t i = 1; i < rough.count; i++)
-        if (!refine_edge(&exact, rough.cuts[i - 1], rough.cuts[i]))
+        if (!refine_edge(&exact, rough.cuts[i - 1], rough.cuts[i], stride))
             return false;
 
     if (!cl_tally_like(arena, tally, exact.count - 1, hull))

@@ -16,23 +16,17 @@ bool cl_outlines_of(cl_arena *arena, const cl_tally *tally, cl_outline *roc, cl_
 {
     const double *tp = tally->tp, *fp = tally->fp;
     double positives = cl_positives(tally), negatives = cl_negatives(tally);
-    size_t rises = 0, slopes = 0;
-    for (size_t cut = 1; cut <= tally->last; cut++) {
-        rises += tp[cut] > tp[cut - 1];
-        slopes += (tp[cut] > tp[cut - 1]) & (fp[cut] > fp[cut - 1]);
-    }
     *roc = *pr = (cl_outline){0};
-    if (rises == 0)
+    if (positives == 0)
         return true;
-    *roc = (cl_outline){1, cl_take(arena, rises + slopes + 2, sizeof(cl_knot))};
-    *pr = (cl_outline){1, cl_take(arena, rises + 1, sizeof(cl_knot))};
+    size_t finds = cl_most_finds(tally);
+    *roc = (cl_outline){1, cl_take(arena, 2 * finds + 2, sizeof(cl_knot))};
+    *pr = (cl_outline){1, cl_take(arena, finds + 1, sizeof(cl_knot))};
     if (!roc->knots || !pr->knots)
         return false;
 
     roc->knots[0] = pr->knots[0] = (cl_knot){0};
-    for (size_t cut = 1; cut <= tally->last; cut++) {
-        if (tp[cut] <= tp[cut - 1])
-            continue;
+    for (size_t cut = cl_next_find(tally, 0); cut <= tally->last; cut = cl_next_find(tally, cut)) {
         double before = tp[cut - 1] / positives, recall = tp[cut] / positives;
         double precision = tp[cut] / (tp[cut] + fp[cut]);
         add_knot(roc, fp[cut - 1] / negatives, before, before);

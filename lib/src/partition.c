@@ -1,107 +1,99 @@
 #include "partition.h"
 
+#include "bins.h"
 #include "rows.h"
 
 enum {
-    SAMPLES = 256,
     ROWS_PER_PART = 1 << 16,
-    MIN_ROWS_TO_BIN = 1 << 14,
+    MIN_ROWS_TO_BIN = 1 << 14, /* fewer are only parted by sign */
     ROWS_PER_BIN = 128,
     MAX_BINS = 1 << 13,
     MIN_BUCKET_ROWS = 3072,
     MAX_BUCKETS = 1024, /* more write streams than this thrash the cache */
 };
 
-/* Fine bins of equal width in the bits of a score's magnitude: `per_sign` for scores of 0 or more,
- * then as many for negative ones. The outer bins take whatever a sample did not foresee. */
-typedef struct bins {
-    int64_t lowest, per_sign;
-    unsigned shift;
-} bins;
-
 typedef struct dealing {
     const cutline_data *data;
     cl_entries items;
-    bins bins;
+    cl_bins bins;
     size_t parts;
-    uint32_t *tallies;   /* for each part: rows per bin, and later the next place in each bucket */
+    uint32_t *tallies; /* for each part: rows per bin, and later the next place in each bucket */
+    uint16_t *bin_of_row;
     uint16_t *bucket_of; /* for each bin */
 } dealing;
 
-static bins choose_bins(const cutline_data *data)
+/* One more than the scores need: rows without mass go to the last. */
+static size_t bin_count(cl_bins bins)
 {
-    bins chosen = {.per_sign = 1, .shift = 63};
-    if (data->rows < MIN_ROWS_TO_BIN)
-        return chosen;
-    uint64_t low = UINT64_MAX, high = 0;
-    for (size_t i = 0; i < SAMPLES; i++) {
-        size_t row = cl_part(data->rows, SAMPLES, i).from;
-        uint64_t magnitude = cl_bits(cl_score(data, row)) & ~CL_SIGN_BIT;
-        /* Zero lies a thousand exponents from the other scores. */
-        low = magnitude && magnitude < low ? magnitude : low;
-        high = magnitude > high ? magnitude : high;
-    }
-    low = low < high ? low : high;
-    chosen.per_sign = (int64_t)cl_min(data->rows / ROWS_PER_BIN, MAX_BINS);
-    for (chosen.shift = 0; (high - low) >> chosen.shift > (uint64_t)chosen.per_sign - 4;)
-        chosen.shift++;
-    chosen.lowest = (int64_t)(low >> chosen.shift) - 1;
-    chosen.lowest += chosen.lowest < 0;
-    return chosen;
-}
-
-static inline size_t bin_of(bins by, uint64_t score_bits)
-{
-    int64_t bin = (int64_t)((score_bits & ~CL_SIGN_BIT) >> by.shift) - by.lowest;
-    bin = bin < 0 ? 0 : bin;
-    bin = bin < by.per_sign ? bin : by.per_sign - 1;
-    return (size_t)(bin + (-(int64_t)(score_bits >> 63) & by.per_sign));
+    return cl_bin_count(bins) + 1;
 }
 
 static uint32_t *tallies_of(const dealing *deal, size_t part)
 {
-    return deal->tallies + part * 2 * (size_t)deal->bins.per_sign;
+    return deal->tallies + part * bin_count(deal->bins);
 }
 
 static void count_part(void *argument, size_t part)
 {
     const dealing *deal = argument;
-    const cutline_data data = *deal->data; /* local copies stay in registers */
-    const bins by = deal->bins;
-    uint32_t *rows_in =
-        memset(tallies_of(deal, part), 0, 2 * (size_t)by.per_sign * sizeof *rows_in);
-    cl_range rows = cl_part(data.rows, deal->parts, part);
-    for (size_t row = rows.from; row < rows.to; row++)
-        rows_in[bin_of(by, cl_bits(cl_score(&data, row)))] +=
-            !cl_has_masses(&data) || cl_mass(&data, row) > 0;
+    const cutline_data *data = deal->data;
+    const cl_bins by = deal->bins;
+    uint32_t *rows_in = memset(tallies_of(deal, part), 0, bin_count(by) * sizeof *rows_in);
+    cl_range rows = cl_part(data->rows, deal->parts, part);
+    for (size_t first = rows.from; first < rows.to; first += CL_BATCH) {
+        size_t count = cl_min(CL_BATCH, rows.to - first);
+        uint16_t *bin = deal->bin_of_row + first;
+        for (size_t i = 0; i < count; i++)
+            bin[i] = (uint16_t)cl_bin_of(by, cl_score(data, first + i));
+        for (size_t i = 0; cl_has_masses(data) && i < count; i++)
+            bin[i] = cl_mass(data, first + i) > 0 ? bin[i] : (uint16_t)(bin_count(by) - 1);
+        for (size_t i = 0; i < count; i++)
+            rows_in[bin[i]]++;
+    }
 }
 
+/* Each step is a loop of its own, so that no load waits for a scattered store. */
 static void deal_part(void *argument, size_t part)
 {
     const dealing deal = *(const dealing *)argument;
     const cutline_data data = *deal.data;
     uint32_t *next_place = tallies_of(&deal, part);
     cl_range rows = cl_part(data.rows, deal.parts, part);
-    for (size_t row = rows.from; row < rows.to; row++) {
-        if (deal.items.mass && cl_mass(&data, row) == 0)
-            continue;
-        uint64_t bits = cl_bits(cl_score(&data, row));
-        uint32_t place = next_place[deal.bucket_of[bin_of(deal.bins, bits)]]++;
-        deal.items.entry[place] = cl_entry_of(bits, data.labels[row]);
-        if (deal.items.mass)
-            deal.items.mass[place] = cl_mass(&data, row);
+    for (size_t first = rows.from; first < rows.to; first += CL_BATCH) {
+        size_t count = cl_min(CL_BATCH, rows.to - first);
+        double scores[CL_BATCH];
+        cl_entry entry[CL_BATCH];
+        uint32_t place[CL_BATCH];
+        cl_copy_scores(&data, first, count, scores);
+        for (size_t i = 0; i < count; i++)
+            entry[i] = cl_entry_of(cl_bits(scores[i]), data.labels[first + i]);
+        for (size_t i = 0; i < count; i++)
+            place[i] = deal.bucket_of[deal.bin_of_row[first + i]];
+        for (size_t i = 0; i < count; i++)
+            place[i] = next_place[place[i]]++;
+        for (size_t i = 0; i < count; i++)
+            deal.items.entry[place[i]] = entry[i];
+        for (size_t i = 0; deal.items.mass && i < count; i++)
+            deal.items.mass[place[i]] = cl_mass(&data, first + i);
     }
 }
 
-/* Joins neighbouring bins into buckets. rows_in[part][bucket] gets each part's share. */
-static void form_buckets(const dealing *deal, size_t bucket_rows, cl_partition *partition,
-                         uint32_t *rows_in, size_t stride)
+static void assign_bin(const dealing *deal, size_t bin, size_t bucket, uint32_t *rows_in)
 {
-    size_t per_sign = (size_t)deal->bins.per_sign, placed = 0;
+    deal->bucket_of[bin] = (uint16_t)bucket;
+    for (size_t part = 0; part < deal->parts; part++)
+        rows_in[bucket * deal->parts + part] += tallies_of(deal, part)[bin];
+}
+
+/* Joins neighbouring bins into buckets. rows_in[bucket][part] gets each part's share. */
+static void form_buckets(const dealing *deal, size_t bucket_rows, cl_partition *partition,
+                         uint32_t *rows_in)
+{
+    size_t placed = 0;
     cl_bucket *bucket = NULL;
-    for (size_t rank = 0; rank < 2 * per_sign; rank++) {
-        bool negative = rank >= per_sign;
-        size_t bin = negative ? rank : per_sign - 1 - rank, rows = 0;
+    for (size_t bin = 0; bin < cl_bin_count(deal->bins); bin++) {
+        bool negative = bin >= (size_t)deal->bins.per_sign;
+        size_t rows = 0;
         for (size_t part = 0; part < deal->parts; part++)
             rows += tallies_of(deal, part)[bin];
         if (rows == 0)
@@ -112,10 +104,10 @@ static void form_buckets(const dealing *deal, size_t bucket_rows, cl_partition *
         }
         bucket->count += rows;
         placed += rows;
-        deal->bucket_of[bin] = (uint16_t)(partition->count - 1);
-        for (size_t part = 0; part < deal->parts; part++)
-            rows_in[part * stride + partition->count - 1] += tallies_of(deal, part)[bin];
+        assign_bin(deal, bin, partition->count - 1, rows_in);
     }
+    /* Rows without mass go behind the last bucket, and are never read. */
+    assign_bin(deal, bin_count(deal->bins) - 1, partition->count, rows_in);
 }
 
 bool cl_partition_rows(cl_arena *arena, const cutline_data *data, cl_entries items,
@@ -123,24 +115,30 @@ bool cl_partition_rows(cl_arena *arena, const cutline_data *data, cl_entries ite
 {
     size_t bucket_rows = cl_max(MIN_BUCKET_ROWS, data->rows / MAX_BUCKETS);
     /* Two neighbours of one sign hold more than bucket_rows between them. */
-    size_t most_buckets = 2 * (data->rows / bucket_rows) + 3;
-    dealing deal = {data, items, choose_bins(data),
-                    .parts = cl_part_count(data->rows, ROWS_PER_PART)};
-    size_t bin_count = 2 * (size_t)deal.bins.per_sign;
-    deal.tallies = cl_take(arena, deal.parts * bin_count, sizeof(uint32_t));
-    deal.bucket_of = cl_take(arena, bin_count, sizeof(uint16_t));
-    uint32_t *rows_in = cl_take_zeroed(arena, deal.parts * most_buckets, sizeof(uint32_t));
+    size_t most_buckets = 2 * (data->rows / bucket_rows) + 4;
     *partition = (cl_partition){.buckets = cl_take(arena, most_buckets, sizeof(cl_bucket))};
-    if (!cl_run(arena->job, deal.parts, data->rows, count_part, &deal))
-        return false;
 
-    form_buckets(&deal, bucket_rows, partition, rows_in, most_buckets);
-    for (size_t bucket = 0; bucket < partition->count; bucket++) {
-        uint32_t place = (uint32_t)partition->buckets[bucket].first;
-        for (size_t part = 0; part < deal.parts; part++) {
-            tallies_of(&deal, part)[bucket] = place;
-            place += rows_in[part * most_buckets + bucket];
+    size_t bins_per_sign =
+        data->rows < MIN_ROWS_TO_BIN ? 1 : cl_min(data->rows / ROWS_PER_BIN, MAX_BINS);
+    cl_arena scratch = {.job = arena->job};
+    dealing deal = {data, items, cl_bins_for(data, bins_per_sign),
+                    .parts = cl_part_count(data->rows, ROWS_PER_PART)};
+    deal.tallies = cl_take(&scratch, deal.parts * bin_count(deal.bins), sizeof(uint32_t));
+    deal.bin_of_row = cl_take(&scratch, data->rows, sizeof(uint16_t));
+    deal.bucket_of = cl_take(&scratch, bin_count(deal.bins), sizeof(uint16_t));
+    uint32_t *rows_in = cl_take_zeroed(&scratch, most_buckets * deal.parts, sizeof(uint32_t));
+    bool done = cl_run(arena->job, deal.parts, data->rows, count_part, &deal);
+    if (done) {
+        form_buckets(&deal, bucket_rows, partition, rows_in);
+        uint32_t place = 0;
+        for (size_t bucket = 0; bucket <= partition->count; bucket++) {
+            for (size_t part = 0; part < deal.parts; part++) {
+                tallies_of(&deal, part)[bucket] = place;
+                place += *rows_in++;
+            }
         }
+        done = cl_run(arena->job, deal.parts, data->rows, deal_part, &deal);
     }
-    return cl_run(arena->job, deal.parts, data->rows, deal_part, &deal);
+    cl_release(&scratch);
+    return done;
 }

@@ -6,6 +6,7 @@
 #include "areas.h"
 #include "averages.h"
 #include "curve.h"
+#include "locate.h"
 #include "rows.h"
 
 enum { SCORES_PER_RARE_POSITIVE = 16, MAX_STRIPES = 16 };
@@ -14,9 +15,10 @@ typedef struct pooling {
     const cutline_data *data;
     const bool *used; /* by class */
     cl_tally positives;
+    cl_locator locator;
     size_t stripes, slots;
     /* For each stripe: the negative mass above the positives' cut 1, tied with it, between cuts
-     * 1 and 2, tied with cut 2, and so on. */
+     * 1 and 2, tied with cut 2, and so on. The last slot takes what does not count. */
     double *negatives;
 } pooling;
 
@@ -91,20 +93,22 @@ static void count_stripe(void *argument, size_t stripe)
 {
     const pooling *work = argument;
     const cutline_data data = *work->data;
-    const double *threshold = work->positives.threshold;
+    const bool *used = work->used;
     double *negatives = work->negatives + stripe * work->slots;
     cl_range rows = cl_part(data.rows, work->stripes, stripe);
     for (size_t row = rows.from; row < rows.to; row++) {
         double mass = cl_mass(&data, row);
         for (size_t from = 0; from < data.classes; from += CL_BATCH) {
-            size_t count = cl_min(CL_BATCH, data.classes - from), cell = row * data.classes + from;
-            uint32_t cuts[CL_BATCH];
-            cl_cuts_of_scores(&work->positives, &data, cell, count, cuts);
+            size_t count = cl_min(CL_BATCH, data.classes - from);
+            cl_place places[CL_BATCH];
+            cl_locate(&work->locator, &data, row * data.classes + from, count, places);
+            size_t slots[CL_BATCH], left_out = work->slots - 1;
             for (size_t i = 0; i < count; i++) {
-                bool tied = (cuts[i] > 0) & (threshold[cuts[i]] <= cl_score(&data, cell + i));
-                if (work->used[from + i] && !is_positive(&data, row, from + i))
-                    negatives[2 * (size_t)cuts[i] - tied] += mass;
+                bool counted = used[from + i] && !is_positive(&data, row, from + i);
+                slots[i] = counted ? (size_t)places[i].above + places[i].at_least : left_out;
             }
+            for (size_t i = 0; i < count; i++)
+                negatives[slots[i]] += mass;
         }
     }
 }
@@ -113,16 +117,17 @@ static void count_stripe(void *argument, size_t stripe)
 static bool tally_gaps(cl_arena *arena, pooling *work, size_t positives, cl_tally *tally)
 {
     size_t scores = cl_score_count(work->data);
-    if (!tally_positives(arena, work->data, positives, &work->positives))
+    if (!tally_positives(arena, work->data, positives, &work->positives) ||
+        !cl_locator_for(arena, &work->positives, &work->locator))
         return false;
-    work->slots = 2 * work->positives.last + 1;
+    work->slots = 2 * work->positives.last + 2;
     work->stripes = cl_min(cl_part_count(scores, 4 * work->slots), MAX_STRIPES);
     work->negatives = cl_take_zeroed(arena, work->stripes * work->slots, sizeof(double));
     if (!work->negatives || !cl_run(arena->job, work->stripes, scores, count_stripe, work) ||
         !cl_tally_like(arena, &work->positives, work->slots, tally))
         return false;
     double fp = 0;
-    for (size_t slot = 0; slot < work->slots; slot++) {
+    for (size_t slot = 0; slot < work->slots - 1; slot++) {
         double mass = 0;
         for (size_t stripe = 0; stripe < work->stripes; stripe++)
             mass += work->negatives[stripe * work->slots + slot];

@@ -94,22 +94,45 @@ static double merit_noise(const cl_tally *tally, const cutline_options *options,
     return -value * ROUNDING + (all_missed - value) * tally->rounding;
 }
 
+/* No cut of a block costs less than its first cut's false alarms and its last cut's misses, which
+ * rules out most blocks. */
+static cl_range cheapest_region(const cl_tally *tally, const cutline_options *options)
+{
+    enum { STRIDE = 32 };
+    double least = INFINITY;
+    for (size_t cut = 0; cut <= tally->last; cut += STRIDE) {
+        double cost = cl_cost(cl_cells_at(tally, cut), options->cost_ratio);
+        least = cost < least ? cost : least;
+    }
+    least += 2 * merit_noise(tally, options, -least);
+    cl_range region = {tally->last, 0};
+    for (size_t first = 0; first < tally->last; first += STRIDE) {
+        size_t last = cl_min(first + STRIDE, tally->last);
+        cl_cells corner = {.fp = cl_cells_at(tally, first).fp, .fn = cl_cells_at(tally, last).fn};
+        if (cl_cost(corner, options->cost_ratio) <= least)
+            region = (cl_range){cl_min(region.from, first), last + 1};
+    }
+    return region;
+}
+
 size_t cl_best_cut(const cl_tally *tally, const cl_rule *rule)
 {
-    const cutline_options options = *rule->options;
-    if (tally->last == 0 ||
-        (cl_positives(tally) == 0 && options.objective != CUTLINE_OBJECTIVE_COST))
+    const cutline_options *options = rule->options;
+    bool by_cost = options->objective == CUTLINE_OBJECTIVE_COST;
+    if (tally->last == 0 || (cl_positives(tally) == 0 && !by_cost))
         return CL_NO_CUT;
-    bool constrained = is_constrained(&options);
+    bool constrained = is_constrained(options);
+    cl_range cuts =
+        by_cost && !constrained ? cheapest_region(tally, options) : (cl_range){0, tally->last + 1};
     /* Of equals the first wins, but at equal precision more recall is free. */
-    double tie = options.objective == CUTLINE_OBJECTIVE_PRECISION ? -1 : 1;
+    double tie = options->objective == CUTLINE_OBJECTIVE_PRECISION ? -1 : 1;
     size_t best = CL_NO_CUT;
     double to_beat = -INFINITY;
-    for (size_t cut = 0; cut <= tally->last; cut++) {
-        double value = merit(cl_cells_at(tally, cut), &options);
+    for (size_t cut = cuts.from; cut < cuts.to; cut++) {
+        double value = merit(cl_cells_at(tally, cut), options);
         if (value > to_beat && (!constrained || is_allowed(tally, cut, rule))) {
             best = cut;
-            double bar = value + tie * merit_noise(tally, &options, value);
+            double bar = value + tie * merit_noise(tally, options, value);
             to_beat = bar > to_beat ? bar : to_beat;
         }
     }

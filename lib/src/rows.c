@@ -3,48 +3,74 @@
 #include <math.h>
 #include <string.h>
 
-static inline void copy_rows(char *to, const char *from, const uint32_t *rows, size_t count,
-                             size_t row_size)
+typedef struct moving {
+    const uint32_t *places;
+    size_t rows, parts, row_size;
+    const char *from;
+    char *to;
+} moving;
+
+static inline void move_rows(moving work, size_t part, size_t row_size)
 {
-    for (size_t i = 0; i < count; i++)
-        memcpy(to + i * row_size, from + rows[i] * row_size, row_size);
+    cl_range rows = cl_part(work.rows, work.parts, part);
+    for (size_t row = rows.from; row < rows.to; row++)
+        memcpy(work.to + work.places[row] * row_size, work.from + row * row_size, row_size);
 }
 
-static const void *selected(cl_arena *arena, const void *column, const uint32_t *rows, size_t count,
-                            size_t row_size)
+/* With a constant size, each memcpy is one instruction. */
+static void move_part(void *argument, size_t part)
 {
-    char *copy = column ? cl_take(arena, count, row_size) : NULL;
-    if (!copy)
-        return NULL;
-    /* With a constant size, each memcpy is one move. */
-    if (row_size == sizeof(cutline_label))
-        copy_rows(copy, column, rows, count, sizeof(cutline_label));
-    else if (row_size == sizeof(float))
-        copy_rows(copy, column, rows, count, sizeof(float));
-    else if (row_size == sizeof(double))
-        copy_rows(copy, column, rows, count, sizeof(double));
+    const moving *work = argument;
+    if (work->row_size == sizeof(cutline_label))
+        move_rows(*work, part, sizeof(cutline_label));
+    else if (work->row_size == sizeof(float))
+        move_rows(*work, part, sizeof(float));
+    else if (work->row_size == sizeof(double))
+        move_rows(*work, part, sizeof(double));
     else
-        copy_rows(copy, column, rows, count, row_size);
-    return copy;
+        move_rows(*work, part, work->row_size);
 }
 
-bool cl_select_rows(cl_arena *arena, const cutline_data *data, const uint32_t *rows, size_t count,
-                    cutline_data *subset)
+static const void *moved(cl_arena *arena, moving work, const void *column, size_t row_size)
 {
-    size_t label_size = cl_label_width(data) * sizeof(cutline_label);
-    size_t width = cl_score_width(data);
-    *subset = (cutline_data){
-        .task = data->task,
-        .rows = count,
-        .classes = data->classes,
-        .labels = selected(arena, data->labels, rows, count, label_size),
-        .predictions = selected(arena, data->predictions, rows, count, label_size),
-        .scores = selected(arena, data->scores, rows, count, width * sizeof(double)),
-        .scores_f32 = selected(arena, data->scores_f32, rows, count, width * sizeof(float)),
-        .weights = selected(arena, data->weights, rows, count, sizeof(double)),
-        .counts = selected(arena, data->counts, rows, count, sizeof(double)),
-    };
+    if (!column)
+        return NULL;
+    work.from = column;
+    work.row_size = row_size;
+    work.to = cl_take(arena, work.rows, row_size);
+    cl_run(arena->job, work.parts, work.rows, move_part, &work);
+    return work.to;
+}
+
+bool cl_reorder_rows(cl_arena *arena, const cutline_data *data, const uint32_t *places,
+                     cutline_data *reordered)
+{
+    const moving work = {places, data->rows, .parts = cl_part_count(data->rows, 1 << 17)};
+    size_t label_size = cl_label_width(data) * sizeof(cutline_label), width = cl_score_width(data);
+    *reordered = (cutline_data){.task = data->task, .rows = data->rows, .classes = data->classes};
+    reordered->labels = moved(arena, work, data->labels, label_size);
+    reordered->predictions = moved(arena, work, data->predictions, label_size);
+    reordered->scores = moved(arena, work, data->scores, width * sizeof(double));
+    reordered->scores_f32 = moved(arena, work, data->scores_f32, width * sizeof(float));
+    reordered->weights = moved(arena, work, data->weights, sizeof(double));
+    reordered->counts = moved(arena, work, data->counts, sizeof(double));
     return cl_job_alive(arena->job);
+}
+
+cutline_data cl_slice_rows(const cutline_data *data, cl_range rows)
+{
+    size_t label = rows.from * cl_label_width(data), score = rows.from * cl_score_width(data);
+    return (cutline_data){
+        .task = data->task,
+        .rows = rows.to - rows.from,
+        .classes = data->classes,
+        .labels = data->labels + label,
+        .predictions = data->predictions ? data->predictions + label : NULL,
+        .scores = data->scores ? data->scores + score : NULL,
+        .scores_f32 = data->scores_f32 ? data->scores_f32 + score : NULL,
+        .weights = data->weights ? data->weights + rows.from : NULL,
+        .counts = data->counts ? data->counts + rows.from : NULL,
+    };
 }
 
 typedef struct transformation {

@@ -15,6 +15,17 @@ static inline double cl_score(const cutline_data *data, size_t cell)
     return (data->scores ? data->scores[cell] : data->scores_f32[cell]) + 0.0;
 }
 
+/* Loops over a copy of this many scores need not ask for their type, and stay in cache. */
+enum { CL_BATCH = 64 };
+
+static inline void cl_copy_scores(const cutline_data *data, size_t first, size_t count,
+                                  double *restrict scores)
+{
+    const cutline_data source = {.scores = data->scores, .scores_f32 = data->scores_f32};
+    for (size_t i = 0; i < count; i++)
+        scores[i] = cl_score(&source, first + i);
+}
+
 static inline double cl_weight(const cutline_data *data, size_t row)
 {
     return data->weights ? data->weights[row] : 1;
@@ -78,9 +89,12 @@ static inline size_t cl_row_parts(const cutline_data *data)
     return cl_part_count(cl_score_count(data), CL_PARALLEL_WORK);
 }
 
-/* Copies the listed rows into `subset`, which has no groups. */
-bool cl_select_rows(cl_arena *arena, const cutline_data *data, const uint32_t *rows, size_t count,
-                    cutline_data *subset);
+/* A copy with row i moved to places[i], and no groups. */
+bool cl_reorder_rows(cl_arena *arena, const cutline_data *data, const uint32_t *places,
+                     cutline_data *reordered);
+
+/* Some neighbouring rows, with no groups. */
+cutline_data cl_slice_rows(const cutline_data *data, cl_range rows);
 
 /* Points `data` at a transformed copy of its scores. */
 bool cl_transform_scores(cl_arena *arena, cutline_transform transform, cutline_data *data);

@@ -79,36 +79,51 @@ static inline uint64_t leading_bits(digits by, cl_entry entry)
     return (entry - by.base) >> by.shift;
 }
 
+static inline void count_digits(const cl_entry *entries, size_t at_once, digits by,
+                                uint32_t sizes[][1 << MAX_DIGIT_BITS])
+{
+    uint64_t leading[CL_AT_ONCE], mask = ((uint64_t)1 << by.bits) - 1;
+    for (size_t i = 0; i < at_once; i++)
+        leading[i] = leading_bits(by, entries[i]);
+    for (unsigned digit = 0; digit < by.count; digit++)
+        for (size_t i = 0; i < at_once; leading[i++] >>= by.bits)
+            sizes[digit][leading[i] & mask]++;
+}
+
+static inline void move_by_digit(cl_entries from, cl_entries to, size_t first, size_t at_once,
+                                 digits by, uint32_t *next_place)
+{
+    cl_entry entry[CL_AT_ONCE];
+    uint32_t place[CL_AT_ONCE];
+    for (size_t i = 0; i < at_once; i++)
+        entry[i] = from.entry[first + i];
+    for (size_t i = 0; i < at_once; i++)
+        place[i] = next_place[leading_bits(by, entry[i]) & (((uint64_t)1 << by.bits) - 1)]++;
+    for (size_t i = 0; i < at_once; i++)
+        to.entry[place[i]] = entry[i];
+    for (size_t i = 0; from.mass && i < at_once; i++)
+        to.mass[place[i]] = from.mass[first + i];
+}
+
 static void sort_by_digits(cl_entries items, cl_entries spare, size_t count, digits by)
 {
     uint32_t places[MAX_DIGITS][1 << MAX_DIGIT_BITS];
-    size_t values = (size_t)1 << by.bits, mask = values - 1;
+    size_t values = (size_t)1 << by.bits, bulk = count - count % CL_AT_ONCE;
     for (unsigned digit = 0; digit < by.count; digit++)
         memset(places[digit], 0, values * sizeof(uint32_t));
-    for (size_t i = 0; i < count; i++) {
-        uint64_t leading = leading_bits(by, items.entry[i]);
-        places[0][leading & mask]++;
-        if (by.count > 1)
-            places[1][leading >> by.bits & mask]++;
-        if (by.count > 2)
-            places[2][leading >> 2 * by.bits]++;
-    }
+    for (size_t i = 0; i < bulk; i += CL_AT_ONCE)
+        count_digits(items.entry + i, CL_AT_ONCE, by, places);
+    for (size_t i = bulk; i < count; i++)
+        count_digits(items.entry + i, 1, by, places);
 
     cl_entries from = items, to = spare;
     for (unsigned digit = 0; digit < by.count; digit++, by.shift += by.bits) {
-        uint32_t *place = places[digit], next = 0;
-        for (size_t value = 0; value < values; value++) {
-            uint32_t size = place[value];
-            place[value] = next;
-            next += size;
-        }
-        for (size_t i = 0; i < count; i++) {
-            cl_entry entry = from.entry[i];
-            uint32_t target = place[leading_bits(by, entry) & mask]++;
-            to.entry[target] = entry;
-            if (from.mass)
-                to.mass[target] = from.mass[i];
-        }
+        uint32_t *place = places[digit];
+        cl_sizes_to_starts(place, values);
+        for (size_t i = 0; i < bulk; i += CL_AT_ONCE)
+            move_by_digit(from, to, i, CL_AT_ONCE, by, place);
+        for (size_t i = bulk; i < count; i++)
+            move_by_digit(from, to, i, 1, by, place);
         cl_entries filled = to;
         to = from;
         from = filled;

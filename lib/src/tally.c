@@ -181,31 +181,10 @@ cl_scale cl_scale_to(double prevalence, double positives, double negatives)
     return (cl_scale){prevalence * total / positives, (1 - prevalence) * total / negatives};
 }
 
-/* Binary searches with no branches, taken one step each in turn so that their loads overlap. */
-static inline void search(const cl_tally *tally, const double *scores, size_t count, uint32_t *cuts)
-{
-    const double *threshold = tally->threshold;
-    memset(cuts, 0, count * sizeof *cuts);
-    for (size_t candidates = tally->last + 1; candidates > 1;) {
-        uint32_t half = (uint32_t)(candidates / 2);
-        for (size_t i = 0; i < count; i++)
-            cuts[i] += half & -(uint32_t)(threshold[cuts[i] + half] >= scores[i]);
-        candidates -= half;
-    }
-}
-
 size_t cl_cut_at(const cl_tally *tally, double threshold)
 {
-    uint32_t cut;
-    search(tally, &threshold, 1, &cut);
+    size_t cut = 0;
+    for (size_t candidates = tally->last + 1; candidates > 1; candidates -= candidates / 2)
+        cut += tally->threshold[cut + candidates / 2] >= threshold ? candidates / 2 : 0;
     return cut;
-}
-
-void cl_cuts_of_scores(const cl_tally *tally, const cutline_data *data, size_t first, size_t count,
-                       uint32_t *cuts)
-{
-    double scores[CL_BATCH];
-    for (size_t i = 0; i < count; i++)
-        scores[i] = cl_score(data, first + i);
-    search(tally, scores, count, cuts);
 }

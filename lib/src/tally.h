@@ -32,10 +32,17 @@ cl_scale cl_scale_to(double prevalence, double positives, double negatives);
 /* The cut that calls the scores of `threshold` or more positive. */
 size_t cl_cut_at(const cl_tally *tally, double threshold);
 
-/* The same for up to CL_BATCH scores of `data` in a row, several times faster. */
-enum { CL_BATCH = 64 };
-void cl_cuts_of_scores(const cl_tally *tally, const cutline_data *data, size_t first, size_t count,
-                       uint32_t *cuts);
+/* The first cut after `cut` that finds a positive, or last + 1. Skips fast where they are rare. */
+static inline size_t cl_next_find(const cl_tally *tally, size_t cut)
+{
+    enum { LEAP = 16 };
+    double found = tally->tp[cut];
+    while (cut + LEAP <= tally->last && tally->tp[cut + LEAP] <= found)
+        cut += LEAP;
+    while (cut <= tally->last && tally->tp[cut] <= found)
+        cut++;
+    return cut;
+}
 
 static inline double cl_positives(const cl_tally *tally)
 {
@@ -45,6 +52,16 @@ static inline double cl_positives(const cl_tally *tally)
 static inline double cl_negatives(const cl_tally *tally)
 {
     return tally->fp[tally->last];
+}
+
+/* No fewer than the cuts that find a positive. */
+static inline size_t cl_most_finds(const cl_tally *tally)
+{
+    bool counts_cases = tally->rounding == 0 && cl_positives(tally) < (double)tally->last;
+    size_t finds = counts_cases ? (size_t)cl_positives(tally) : 0;
+    for (size_t cut = 1; !counts_cases && cut <= tally->last; cut++)
+        finds += tally->tp[cut] > tally->tp[cut - 1];
+    return finds;
 }
 
 static inline cl_cells cl_unscaled_cells(const cl_tally *tally, size_t cut)
