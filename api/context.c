@@ -70,6 +70,12 @@ void context_parallel_for(context *ctx, size_t count, void (*task)(void *argumen
         task(argument, i);
 }
 
+bool context_continues(context *ctx)
+{
+    return !ctx->runtime.cancelled || !ctx->runtime.cancelled(ctx->runtime.context) ||
+           problem_set(&ctx->problem, PROBLEM_CANCELLED, "The request was cancelled.");
+}
+
 bool context_allows(context *ctx, limit which, uint64_t amount)
 {
     return limits_allow(ctx->limits, which, amount, &ctx->problem);

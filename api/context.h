@@ -31,6 +31,9 @@ char *context_string(context *ctx, const char *text, size_t length);
 void context_parallel_for(context *ctx, size_t count, void (*task)(void *argument, size_t index),
                           void *argument);
 
+/* False once the work has been cancelled. */
+bool context_continues(context *ctx);
+
 bool context_allows(context *ctx, limit which, uint64_t amount);
 
 #endif

@@ -1,0 +1,103 @@
+/* Searches through text, 16 bytes at a step. They read up to BYTES_MARGIN past what they examine.
+ */
+#ifndef API_INPUT_BYTES_H
+#define API_INPUT_BYTES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#if defined(__SSE2__) && !defined(CUTLINE_PORTABLE)
+#define BYTES_SSE2
+#include <emmintrin.h>
+#endif
+
+/* For the few functions that run once per value. */
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define RARELY(condition) __builtin_expect(!!(condition), 0)
+
+enum { BYTES_MARGIN = 64 };
+
+typedef unsigned char byte_vector __attribute__((vector_size(16)));
+
+ALWAYS_INLINE byte_vector bytes_load(const void *at)
+{
+    byte_vector bytes;
+    memcpy(&bytes, at, sizeof bytes);
+    return bytes;
+}
+
+ALWAYS_INLINE uint64_t bytes_word(const void *at)
+{
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
+    return word;
+}
+
+/* Keeps the first `count` bytes of a word: none below 1, all above 7. */
+ALWAYS_INLINE uint64_t bytes_prefix_mask(ptrdiff_t count)
+{
+    static const unsigned char edge[16] = {255, 255, 255, 255, 255, 255, 255, 255};
+    return bytes_word(edge + 8 - (count < 0 ? 0 : count > 8 ? 8 : count));
+}
+
+/* Bit i is set where a comparison holds for byte i. */
+ALWAYS_INLINE uint32_t bytes_where(byte_vector comparison)
+{
+#ifdef BYTES_SSE2
+    return (uint32_t)_mm_movemask_epi8((__m128i)comparison);
+#else
+    byte_vector bits =
+        comparison & (byte_vector){1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+    const uint64_t sum_bytes = 0x0101010101010101;
+    return (uint32_t)(bytes_word(&bits) * sum_bytes >> 56 |
+                      bytes_word((char *)&bits + 8) * sum_bytes >> 56 << 8);
+#endif
+}
+
+/* The first of three bytes at or after `at`; `end` if there is none before it. */
+ALWAYS_INLINE const char *bytes_find(const char *at, const char *end, unsigned char a,
+                                     unsigned char b, unsigned char c)
+{
+    for (; at < end; at += 16) {
+        byte_vector bytes = bytes_load(at);
+        uint32_t found = bytes_where((byte_vector)((bytes == a) | (bytes == b) | (bytes == c)));
+        if (found)
+            return at + __builtin_ctz(found);
+    }
+    return end;
+}
+
+ALWAYS_INLINE bool bytes_is_digit(char c)
+{
+    return (unsigned char)(c - '0') < 10;
+}
+
+/* How many digits start at `at`, up to 32. */
+ALWAYS_INLINE unsigned bytes_leading_digits(const char *at)
+{
+    uint64_t digits = bytes_where((byte_vector)(bytes_load(at) - '0' <= 9)) |
+                      bytes_where((byte_vector)(bytes_load(at + 16) - '0' <= 9)) << 16;
+    return (unsigned)__builtin_ctzll(~digits);
+}
+
+static inline size_t bytes_count(const char *at, const char *end, unsigned char wanted)
+{
+    enum { STEP = 64, MOST_STEPS = 63 }; /* so that no lane counts past 255 */
+    size_t count = 0;
+    while (end - at >= STEP) {
+        byte_vector lanes = {0};
+        for (int i = 0; i < MOST_STEPS && end - at >= STEP; i++, at += STEP)
+            lanes -=
+                (byte_vector)((bytes_load(at) == wanted) + (bytes_load(at + 16) == wanted) +
+                              (bytes_load(at + 32) == wanted) + (bytes_load(at + 48) == wanted));
+        for (int i = 0; i < 16; i++)
+            count += lanes[i];
+    }
+    for (; at < end; at++)
+        count += (unsigned char)*at == wanted;
+    return count;
+}
+
+#endif

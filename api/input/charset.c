@@ -1,0 +1,86 @@
+/* Turns text in a named encoding into UTF-8 through iconv. */
+#include "api/input/stage.h"
+
+#include <errno.h>
+#include <iconv.h>
+
+typedef struct charset {
+    stage base;
+    context *ctx;
+    stage *next;
+    iconv_t converter;
+    size_t held; /* bytes of `in`, which between calls are the start of one character */
+    char in[1 << 13], out[1 << 15];
+} charset;
+
+static bool refuse(charset *self)
+{
+    return problem_set(&self->ctx->problem, PROBLEM_MALFORMED_BODY,
+                       "The body is not text in the charset that was named. Name the right one, "
+                       "or save the data as UTF-8.");
+}
+
+/* A NULL `at` gives out what the converter has held back. */
+static bool convert(charset *self, char **at)
+{
+    for (int error = E2BIG; error == E2BIG;) {
+        char *out = self->out;
+        size_t room = sizeof self->out;
+        error = iconv(self->converter, at, &self->held, &out, &room) == (size_t)-1 ? errno : 0;
+        if (error == EILSEQ || (error == EINVAL && self->held == sizeof self->in))
+            return refuse(self);
+        if (!self->next->feed(self->next, self->out, sizeof self->out - room))
+            return false;
+    }
+    return true;
+}
+
+static bool feed(stage *base, const char *bytes, size_t length)
+{
+    charset *self = (charset *)base;
+    for (size_t taken; length; bytes += taken, length -= taken) {
+        size_t room = sizeof self->in - self->held;
+        taken = length < room ? length : room;
+        memcpy(self->in + self->held, bytes, taken);
+        self->held += taken;
+        char *at = self->in;
+        if (!convert(self, &at))
+            return false;
+        memmove(self->in, at, self->held);
+    }
+    return true;
+}
+
+static bool finish(stage *base)
+{
+    charset *self = (charset *)base;
+    return self->held ? refuse(self) : convert(self, NULL) && self->next->finish(self->next);
+}
+
+static void close_charset(stage *base)
+{
+    charset *self = (charset *)base;
+    iconv_close(self->converter);
+    stage_close(self->next);
+    context_free(self->ctx, self);
+}
+
+stage *charset_open(context *ctx, const char *name, stage *next)
+{
+    charset *self = next ? context_zeroed(ctx, 1, sizeof *self) : NULL;
+    if (self) {
+        self->base = (stage){feed, finish, close_charset};
+        self->ctx = ctx;
+        self->next = next;
+        /* After a slash come iconv's own switches, such as //IGNORE. */
+        if (!strchr(name, '/') && (intptr_t)(self->converter = iconv_open("UTF-8", name)) != -1)
+            return &self->base;
+        problem_set(&ctx->problem, PROBLEM_UNSUPPORTED_FORMAT,
+                    "The charset \"%s\" is not known. Use a name such as utf-8, utf-16 or "
+                    "windows-1252.",
+                    name);
+    }
+    context_free(ctx, self);
+    stage_close(next);
+    return NULL;
+}

@@ -1,0 +1,93 @@
+/* Inflates gzip through zlib. */
+#include "api/input/stage.h"
+
+#define ZLIB_CONST
+#include <limits.h>
+#include <zlib.h>
+
+typedef struct gzip {
+    stage base;
+    context *ctx;
+    stage *next;
+    z_stream stream;
+    bool between_members; /* files that were joined hold several */
+    char out[1 << 16];
+} gzip;
+
+static void *allocate(void *ctx, unsigned count, unsigned size)
+{
+    return context_allocate(ctx, count, size);
+}
+
+static void release(void *ctx, void *block)
+{
+    context_free(ctx, block);
+}
+
+static bool inflate_some(gzip *self)
+{
+    z_stream *stream = &self->stream;
+    if (self->between_members)
+        inflateReset(stream);
+    stream->next_out = (Bytef *)self->out;
+    stream->avail_out = sizeof self->out;
+    int status = inflate(stream, Z_NO_FLUSH);
+    self->between_members = status == Z_STREAM_END;
+    if (status == Z_MEM_ERROR)
+        return false;
+    if (status != Z_OK && status != Z_STREAM_END && status != Z_BUF_ERROR)
+        return problem_set(&self->ctx->problem, PROBLEM_MALFORMED_BODY,
+                           "The gzip data is damaged: %s. With curl, send it by --data-binary.",
+                           stream->msg ? stream->msg : "unknown fault");
+    return self->next->feed(self->next, self->out, sizeof self->out - stream->avail_out);
+}
+
+static bool feed(stage *base, const char *bytes, size_t length)
+{
+    gzip *self = (gzip *)base;
+    z_stream *stream = &self->stream;
+    stream->next_in = (const Bytef *)bytes;
+    while (length || (stream->avail_out == 0 && !self->between_members)) {
+        unsigned offered = length < UINT_MAX ? (unsigned)length : UINT_MAX;
+        stream->avail_in = offered;
+        if (!inflate_some(self))
+            return false;
+        length -= offered - stream->avail_in;
+    }
+    return true;
+}
+
+static bool finish(stage *base)
+{
+    gzip *self = (gzip *)base;
+    if (!self->between_members)
+        return problem_set(&self->ctx->problem, PROBLEM_MALFORMED_BODY,
+                           "The gzip data ends early. Check that all of it was sent.");
+    return self->next->finish(self->next);
+}
+
+static void close_gzip(stage *base)
+{
+    gzip *self = (gzip *)base;
+    inflateEnd(&self->stream);
+    stage_close(self->next);
+    context_free(self->ctx, self);
+}
+
+stage *gzip_open(context *ctx, stage *next)
+{
+    enum { GZIP_ONLY = 16 + MAX_WBITS };
+    gzip *self = next ? context_allocate(ctx, 1, sizeof *self) : NULL;
+    if (self) {
+        self->base = (stage){feed, finish, close_gzip};
+        self->ctx = ctx;
+        self->next = next;
+        self->stream = (z_stream){.zalloc = allocate, .zfree = release, .opaque = ctx};
+        self->between_members = false;
+        if (inflateInit2(&self->stream, GZIP_ONLY) == Z_OK)
+            return &self->base;
+    }
+    context_free(ctx, self);
+    stage_close(next);
+    return NULL;
+}

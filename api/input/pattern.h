@@ -1,0 +1,79 @@
+/* The fast path of every text format. A program prints all its records alike: the same bytes stand
+ * between the values. So a format's reader takes one record with all its checks and notes where
+ * the values were, and the records that follow are only matched against that pattern. */
+#ifndef API_INPUT_PATTERN_H
+#define API_INPUT_PATTERN_H
+
+#include "api/input/column.h"
+#include "api/input/decimal.h"
+
+typedef enum step_kind {
+    STEP_SCORE,
+    STEP_AMOUNT, /* a weight or a count */
+    STEP_DIGIT,  /* a label of one digit */
+    STEP_LABEL,
+    STEP_KEY,
+    STEP_SKIP,
+    STEP_SKIP_KEY
+} step_kind;
+
+typedef struct literal {
+    uint64_t words[2], masks[2]; /* its first 16 bytes */
+    const char *text;
+    size_t length;
+} literal;
+
+/* One value, and the bytes after it. */
+typedef struct step {
+    step_kind kind;
+    notation style;
+    literal after;
+    char *cells; /* its cell in row 0 */
+    size_t row_size;
+    column *target; /* NULL when skipping */
+    size_t offset;  /* within the target's row */
+    size_t begin, end;
+} step;
+
+/* All zero, with `skip` set, is a pattern that is not yet usable. */
+typedef struct pattern {
+    /* The end of the unused value at `at`, or NULL. */
+    const char *(*skip)(const char *at, const char *end, char separator);
+    char separator;
+
+    bool usable;
+    literal lead;  /* before the first value */
+    span boundary; /* what stands between the last value of a record and the first of the next */
+    size_t step_count, step_capacity;
+    step *steps;
+    const char *start; /* of the record that is being learned */
+    size_t text_capacity;
+    char *text;
+} pattern;
+
+/* To learn a record: start, add each value in order, and finish where the next record starts.
+ * Clear `usable` in between if the record is no model for others. */
+void pattern_start(pattern *self, const char *record);
+bool pattern_add_value(context *ctx, pattern *self, column *target, size_t offset, span spelling,
+                       notation style);
+bool pattern_add_key(context *ctx, pattern *self, column *keys, span spelling);
+bool pattern_finish(context *ctx, pattern *self, const char *end);
+void pattern_free(context *ctx, pattern *self);
+
+/* Makes room for `rows` rows in the pattern's columns; `room` is how many there is room for. */
+bool pattern_reserve(pattern *self, size_t rows, size_t *room);
+
+/* A stretch of text, and the rows that it may fill. */
+typedef struct stretch {
+    const char *at, *stop; /* no record starts at or after `stop` */
+    size_t row, row_limit;
+} stretch;
+
+/* Fills rows while records match, and advances `at` and `row`. It changes nothing but those rows'
+ * cells, so threads may match at once. `end` is the window's. */
+void pattern_match(const pattern *self, stretch *part, const char *end);
+
+/* No more records than this lie between `at` and `stop`. */
+size_t pattern_most_records(const pattern *self, const char *at, const char *stop);
+
+#endif

@@ -1,0 +1,174 @@
+/* A window is cut into slices where records seem to start, and all slices are matched at once,
+ * straight into the columns. The window is then read in order. Where that reading arrives exactly
+ * at a slice's start, the guess was right and the slice's rows are adopted; all else is read the
+ * ordinary way. So the result never depends on a guess, or on the number of threads. */
+#include "api/input/records.h"
+
+enum { MOST_SLICES = 16, LEAST_SLICES = 3 };
+
+typedef struct slice {
+    const char *start;
+    size_t first_row;
+    stretch part;
+} slice;
+
+typedef struct forecast {
+    const pattern *layout;
+    const char *end;
+    const char *earliest; /* no slices are cut before the reading gets here */
+    size_t count, next;
+    slice slices[MOST_SLICES];
+    size_t target_count;
+    column **targets; /* the layout's, which may have changed by the time a slice is adopted */
+} forecast;
+
+static void match_slice(void *argument, size_t index)
+{
+    forecast *ahead = argument;
+    pattern_match(ahead->layout, &ahead->slices[index].part, ahead->end);
+}
+
+/* Where the sequence probably ends: cutting slices beyond it would be wasted work. */
+static const char *horizon(const records *sequence, const window *text)
+{
+    span boundary = sequence->layout.boundary;
+    if (!sequence->closer || memchr(boundary.at, sequence->closer, boundary.length))
+        return text->end;
+    const char *closer = memchr(text->at, sequence->closer, (size_t)(text->end - text->at));
+    return closer ? closer : text->end;
+}
+
+static const char *next_record(const pattern *layout, const char *from, const char *stop)
+{
+    const char *found = from < stop ? memmem(from, (size_t)(stop - from), layout->boundary.at,
+                                             layout->boundary.length)
+                                    : NULL;
+    return found ? found + layout->boundary.length - layout->lead.length : stop;
+}
+
+static bool list_targets(context *ctx, forecast *ahead)
+{
+    const pattern *layout = ahead->layout;
+    column **targets = context_resize(ctx, ahead->targets, layout->step_count, sizeof(column *));
+    if (!targets)
+        return false;
+    ahead->targets = targets;
+    ahead->target_count = 0;
+    for (size_t i = 0; i < layout->step_count; i++)
+        if (layout->steps[i].target && layout->steps[i].offset == 0)
+            targets[ahead->target_count++] = layout->steps[i].target;
+    return true;
+}
+
+static bool match_ahead(records *sequence, const window *text, forecast *ahead)
+{
+    size_t slice_size = text->size / MOST_SLICES + 1, row = sequence->rows, room;
+    const char *at = text->at, *last = horizon(sequence, text);
+    if ((size_t)(last - at) < LEAST_SLICES * slice_size) {
+        ahead->earliest = last + 1;
+        return true;
+    }
+    ahead->earliest = text->end + 1;
+
+    while (at < last && ahead->count < MOST_SLICES) {
+        const char *stop = (size_t)(last - at) > slice_size
+                               ? next_record(ahead->layout, at + slice_size, last)
+                               : last;
+        size_t most = pattern_most_records(ahead->layout, at, stop);
+        ahead->slices[ahead->count++] = (slice){at, row, {at, stop, row, row + most}};
+        at = stop;
+        row += most;
+    }
+    if (!pattern_reserve(&sequence->layout, row, &room) || !list_targets(sequence->ctx, ahead))
+        return false;
+    context_parallel_for(sequence->ctx, ahead->count, match_slice, ahead);
+    return true;
+}
+
+static bool adopt(records *sequence, window *text, const forecast *ahead, const slice *done)
+{
+    size_t rows = done->part.row - done->first_row;
+    for (size_t i = 0; rows && i < ahead->target_count; i++) {
+        column *target = ahead->targets[i];
+        size_t row_size = target->width * target->cell_size;
+        char *cells = target->cells;
+        if (done->first_row != sequence->rows)
+            memmove(cells + sequence->rows * row_size, cells + done->first_row * row_size,
+                    rows * row_size);
+        if (!column_claim(target, sequence->rows, sequence->rows + rows))
+            return false;
+    }
+    sequence->rows += rows;
+    text->at = done->part.at;
+    return true;
+}
+
+/* Adopts the slices that the reading has reached, and forgets those it has passed or whose rows
+ * it is about to overwrite. */
+static bool catch_up(records *sequence, window *text, forecast *ahead)
+{
+    for (; ahead->next < ahead->count; ahead->next++) {
+        const slice *next = &ahead->slices[ahead->next];
+        if (text->at < next->start && sequence->rows < next->first_row)
+            break;
+        if (text->at == next->start && sequence->rows <= next->first_row &&
+            !adopt(sequence, text, ahead, next))
+            return false;
+    }
+    return true;
+}
+
+/* Matches on this thread, as far as the next slice. */
+static bool match_here(records *sequence, window *text, const forecast *ahead)
+{
+    pattern *layout = &sequence->layout;
+    stretch part = {text->at, ahead->earliest, sequence->rows, SIZE_MAX};
+    if (ahead->next < ahead->count) {
+        part.stop = ahead->slices[ahead->next].start;
+        part.row_limit = ahead->slices[ahead->next].first_row;
+    }
+    for (size_t most = part.row_limit, room = part.row; part.row == room && room < most;) {
+        if (!pattern_reserve(layout, part.row + 1, &room))
+            return false;
+        part.row_limit = room < most ? room : most;
+        pattern_match(layout, &part, text->end);
+    }
+    for (size_t i = 0; part.row > sequence->rows && i < layout->step_count; i++) {
+        const step *current = &layout->steps[i];
+        if (current->target && current->offset == 0 &&
+            !column_claim(current->target, sequence->rows, part.row))
+            return false;
+    }
+    sequence->rows = part.row;
+    text->at = part.at;
+    return true;
+}
+
+static progress read_window(records *sequence, window *text, forecast *ahead)
+{
+    for (;;) {
+        if (sequence->layout.usable) {
+            if (text->at >= ahead->earliest && !match_ahead(sequence, text, ahead))
+                return READ_FAILED;
+            if (!catch_up(sequence, text, ahead) || !match_here(sequence, text, ahead))
+                return READ_FAILED;
+        }
+        if (!catch_up(sequence, text, ahead))
+            return READ_FAILED;
+        progress state = sequence->read_one(sequence->reader, text);
+        if (state != READ_ON)
+            return state;
+    }
+}
+
+progress records_read(records *sequence, window *text)
+{
+    forecast ahead = {.layout = &sequence->layout, .end = text->end, .earliest = text->end + 1};
+    /* A new label stops a slice, and most labels show in the first rows. */
+    size_t warm_up = sequence->rows ? 0 : text->size / 256;
+    if (sequence->ctx->runtime.parallel_for && (size_t)(text->end - text->at) > warm_up)
+        ahead.earliest = text->at + warm_up;
+    progress state = read_window(sequence, text, &ahead);
+    context_free(sequence->ctx, ahead.targets);
+    return state;
+}
