@@ -65,7 +65,7 @@ static cl_calls calls_of(const assessing *work)
     const cl_problem *problem = work->problem;
     if (problem->calls)
         return *problem->calls;
-    if (work->settings->calls == CL_AS_PREDICTED)
+    if (!problem->tally || work->settings->calls == CL_AS_PREDICTED)
         return cl_count_calls(problem->rows, NAN);
     cl_cells mass = cl_unscaled_cells(problem->tally, cl_cut_at(problem->tally, work->threshold));
     bool needs_squares = problem->rows->weights && cl_wants_intervals(work->settings);

@@ -129,8 +129,9 @@ static void summarise(const resampling *work)
         set_interval(work, label ? AUPRC : NEGATIVE_AUPRC, &intervals->auprc);
         set_interval(work, label ? F1 : NEGATIVE_F1, &intervals->f1);
         set_interval(work, label ? F_BETA : NEGATIVE_F_BETA, &intervals->f_beta);
+        if (label)
+            set_interval(work, AUPRC_TRAPEZOID, &intervals->auprc_trapezoid);
     }
-    set_interval(work, AUPRC_TRAPEZOID, &wanted->intervals[1]->auprc_trapezoid);
     if (wanted->recommended) {
         wanted->recommended->stability = percentiles(work, THRESHOLD);
         wanted->recommended->holdout_cost = holdout_cost(work);

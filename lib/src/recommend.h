@@ -24,6 +24,6 @@ cutline_recommendation cl_no_recommendation(void);
 
 /* Returns the warnings that go with the recommendation. */
 cutline_warnings cl_recommend(const cl_tally *tally, const cl_tally *hull, const cl_rule *rule,
-                              cutline_recommendation *recommended);
+                              cutline_recommendation *out);
 
 #endif
