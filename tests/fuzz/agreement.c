@@ -1,0 +1,56 @@
+/* Holds the fast path to the format's own reader. */
+#include "tests/fuzz/agreement.h"
+
+#include "api/input/pattern.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static bool matching = true;
+
+void real_match(const pattern *self, stretch *part,
+                const char *end) __asm__("__real_pattern_match");
+void match(const pattern *self, stretch *part, const char *end) __asm__("__wrap_pattern_match");
+
+void match(const pattern *self, stretch *part, const char *end)
+{
+    if (matching)
+        real_match(self, part, end);
+}
+
+void require(bool holds, const char *found, const char *expected)
+{
+    if (!holds) {
+        fprintf(stderr, "found:    %s\nexpected: %s\n", found, expected);
+        abort();
+    }
+}
+
+reading reading_for(span body)
+{
+    static const char *const queries[] = {"", "missing=drop", "scores=a,b&missing=drop", ""};
+    return (reading){.query = queries[body.length % 4], .comparing = body.length % 8 == 7};
+}
+
+char *read_slowly(span body, reading how)
+{
+    matching = false;
+    char *outcome = read_body(body, &how);
+    matching = true;
+    return outcome;
+}
+
+char *agreed_outcome(span body, reading how)
+{
+    char *expected = read_slowly(body, how);
+    size_t random = dictionary_hash(0, dictionary_head(body.at, body.length), body.at, body.length);
+    for (how.threads = 0; how.threads < 2; how.threads++, random >>= 16) {
+        how.piece = random % 13;
+        if (how.window)
+            how.window = 1 + random % (body.length + 1);
+        char *found = read_body(body, &how);
+        require(strcmp(found, expected) == 0, found, expected);
+        free(found);
+    }
+    return expected;
+}

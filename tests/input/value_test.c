@@ -1,0 +1,139 @@
+/* Numbers against the C library, and labels by value. */
+#include "api/input/decimal.h"
+#include "api/label.h"
+#include "api/number.h"
+
+#include <criterion/criterion.h>
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static void check_numeral(const char *numeral)
+{
+    char padded[4 * BYTES_MARGIN] = {0}, *at = padded + BYTES_MARGIN;
+    memset(padded, '7', BYTES_MARGIN);
+    const char *end = stpcpy(at, numeral);
+    double expected = strtod(numeral, NULL), slow, fast = expected;
+    bool agree = number_parse(at, end, &slow) == end &&
+                 decimal_read(at, (notation){.mark = '.'}, &fast) == (isinf(expected) ? NULL : end);
+    if (!agree || slow != expected || fast != expected || !signbit(fast) != !signbit(expected))
+        cr_assert_fail("%s gave %a and %a, not %a", numeral, slow, fast, expected);
+}
+
+Test(number, awkward_numerals_read_as_strtod_reads_them)
+{
+    static const char *const numerals[] = {
+        "0",
+        "-0.0",
+        "0e999",
+        "+.5",
+        "5.",
+        "007",
+        "9007199254740993",
+        "9007199254740992.5",
+        "4503599627370497.5",
+        "1.00000000000000011102230246251565404236316680908203125",
+        "18446744073709551615",
+        "18446744073709551616",
+        "0.18446744073709551616",
+        "0.000018439999999999999999",
+        "1e23",
+        "1e15",
+        "1e16",
+        "1e-64",
+        "1e-65",
+        "4.9e-324",
+        "2e-324",
+        "1.7976931348623157e308",
+        "1.8e308",
+        "-1e999",
+        "1e-999",
+        "0.001e99999999999",
+        "1000e-99999999999",
+        "1e0000000000001"};
+    for (size_t i = 0; i < sizeof numerals / sizeof *numerals; i++)
+        check_numeral(numerals[i]);
+}
+
+Test(number, random_numerals_read_as_strtod_reads_them)
+{
+    for (uint64_t i = 1; i <= 100000; i++) {
+        uint64_t random = dictionary_mix(dictionary_mix(i));
+        double value = ldexp((double)(int64_t)random, (int)(random % 260) - 240);
+        char numeral[128];
+        snprintf(numeral, sizeof numeral, "%.*e", (int)(i % 21), value);
+        check_numeral(numeral);
+        snprintf(numeral, sizeof numeral, "%.*f", (int)(i % 27), fmod(value, 1e3));
+        check_numeral(numeral);
+        /* As near to half-way between two doubles as 19 digits get. */
+        snprintf(numeral, sizeof numeral, "%.18Le", ((long double)value + nextafter(value, 0)) / 2);
+        check_numeral(numeral);
+        *number_format(numeral, value) = '\0';
+        if (strtod(numeral, NULL) != value)
+            cr_assert_fail("%a printed as %s", value, numeral);
+    }
+}
+
+Test(number, prints_the_shortest_form)
+{
+    static const struct {
+        double value;
+        const char *text;
+    } forms[] = {{0.35, "0.35"},
+                 {-0.0, "0"},
+                 {1e6, "1000000"},
+                 {0x1p53, "9007199254740992"},
+                 {1.2345678901234567e20, "1.2345678901234567e+20"},
+                 {-DBL_MIN, "-2.2250738585072014e-308"}};
+    for (size_t i = 0; i < sizeof forms / sizeof *forms; i++) {
+        char text[NUMBER_MAX_LENGTH];
+        *number_format(text, forms[i].value) = '\0';
+        cr_assert_str_eq(text, forms[i].text);
+    }
+}
+
+Test(label, spellings_of_one_value_are_one_label_and_values_are_ordered)
+{
+    static const char *const ascending[][6] = {
+        {"-10000000000000001"},
+        {"-10000000000000000", "-1e16"},
+        {"0", "-0", "0.00", "0e5"},
+        {"0.5", ".5", "5e-1"},
+        {"1", "1.0", " 1e0", "+1", "001"},
+        {"9007199254740992"},
+        {"9007199254740993", "9007199254740993.0", "9.007199254740993e15",
+         "0.09007199254740993E+17"},
+        {"9999999999999999"},
+        {"10000000000000000", "1e16", "100.e14"},
+        {"false", "FALSE"},
+        {"true", "True"},
+        {"1e999"},
+        {"Cat"},
+        {"cat", "\xC2\xA0"
+                "cat\t\xE3\x80\x80"},
+        {"\xC3\xA9", "e\xCC\x81"},
+    };
+    limits bounds = limits_default();
+    context ctx = {.limits = &bounds};
+    label_set set = {0};
+    for (uint32_t i = 0, index; i < sizeof ascending / sizeof *ascending; i++) {
+        for (const char *const *text = ascending[i]; *text; text++) {
+            cr_assert(label_set_add(&ctx, &set, *text, strlen(*text), &index));
+            cr_assert_eq(index, i, "%s", *text);
+        }
+        cr_assert_str_eq(set.items[i].text, ascending[i][0]);
+        for (uint32_t j = 0; j < i; j++)
+            cr_assert(label_compare(&set.items[j], &set.items[i]) < 0 &&
+                      label_compare(&set.items[i], &set.items[j]) > 0);
+    }
+    label_set_free(&ctx, &set);
+}
+
+Test(label, folds_case_beyond_ascii)
+{
+    context ctx = {0};
+    char *folded = label_fold_case(&ctx, "Stra\xC3\x9F\xC3\x89", 8);
+    cr_assert_str_eq(folded, "strass\xC3\xA9");
+    context_free(&ctx, folded);
+}

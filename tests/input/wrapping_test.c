@@ -1,0 +1,107 @@
+/* Content types, charsets, gzip and forms. */
+#include "tests/input/example.h"
+
+#include <criterion/criterion.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define CSV "label,score\n1,0.8\n0,0.1\n"
+#define PLAIN "labels=1,0 scores=0.8,0.1"
+#define BYTES(text) .body = (text), .length = sizeof(text) - 1
+
+Test(content, follows_a_type_that_names_a_format)
+{
+    CHECK_EXAMPLES(BODY_UNKNOWN, {.body = CSV, PLAIN, .type = "application/x-www-form-urlencoded"},
+                   {.body = CSV, PLAIN, .type = "application/vnd.ms-excel"},
+                   {.body = "[May]\n" CSV, PLAIN, .type = "Text/CSV; charset=UTF-8"},
+                   {.body = CSV, "!malformed_body", .type = "application/json"},
+                   {.body = CSV, "!malformed_body", .type = "application/x-safetensors"},
+                   {.body = quoted("{'labels':[1,0],'scores':[1,2]}"),
+                    "labels=1|0 scores=1|2",
+                    .type = "application/x-ndjson"});
+}
+
+Test(content, says_what_a_foreign_file_is)
+{
+    CHECK_EXAMPLES(BODY_UNKNOWN,
+                   {BYTES("PK\3\4\24\0\6\0"), .outcome = "!unsupported_format", "workbook"},
+                   {BYTES("PAR1\25\4\25\0"), .outcome = "!unsupported_format", "Parquet"},
+                   {BYTES("\xFF\xFEy\0,\0"), .outcome = "!unsupported_format", "charset=utf-16"},
+                   {BYTES("y\0,\0p\0"), .outcome = "!unsupported_format", "UTF-16"},
+                   {.body = "", "!no_rows", "empty"});
+    reading how = {.encoding = "br"};
+    char *outcome = read_body(text_span(CSV), &how);
+    cr_assert_str_eq(outcome, "!unsupported_format");
+    free(outcome);
+}
+
+Test(charset, converts_what_is_named)
+{
+#define UTF16 "\xFF\xFEy\0,\0p\0r\0o\0b\0\n\0\x3D\xD8\0\xDE,\0001\0"
+    CHECK_EXAMPLES(
+        BODY_UNKNOWN,
+        {.body = "y,score\n\xE9\x80,1\n",
+         "labels=\xC3\xA9\xE2\x82\xAC scores=1",
+         .type = "text/csv; charset=\"windows-1252\""},
+        {BYTES(UTF16), .outcome = "labels=\xF0\x9F\x98\x80 scores=1",
+         .type = "text/csv;charset=utf-16"},
+        {BYTES(UTF16 "x"), .outcome = "!malformed_body", .type = "text/csv;charset=utf-16"},
+        {.body = "y,score\n\xE9,1\n", "!malformed_body", .type = "a/b; charset=ascii"},
+        {.body = CSV, "!unsupported_format", .type = "text/csv; charset=klingon"},
+        {.body = CSV, "!unsupported_format", .type = "text/csv; charset=ascii//IGNORE"});
+}
+
+Test(gzip, inflates_whole_members_only)
+{
+    span header = gzipped(text_span("label,score\n1,0.8\n")), row = gzipped(text_span("0,0.1\n"));
+    char joined[256];
+    size_t length = header.length + row.length;
+    memcpy(mempcpy(joined, header.at, header.length), row.at, row.length);
+    CHECK_EXAMPLES(BODY_UNKNOWN, {joined, PLAIN, .length = length},
+                   {joined, "!malformed_body", "ends early", .length = length - 1});
+    joined[length - 5] ^= 1;
+    check_example((example){joined, "!malformed_body", "damaged", .length = length}, BODY_UNKNOWN);
+    free((void *)header.at);
+    free((void *)row.at);
+}
+
+Test(gzip, refuses_endless_layers)
+{
+    span packed = gzipped(text_span(CSV));
+    for (int layers = 1; layers <= 4; layers++) {
+        check_example((example){packed.at, layers < 4 ? PLAIN : "!unsupported_format",
+                                .length = packed.length},
+                      BODY_UNKNOWN);
+        span inner = packed;
+        packed = gzipped(inner);
+        free((void *)inner.at);
+    }
+    free((void *)packed.at);
+}
+
+#define FORM .type = "multipart/form-data; boundary=\"x;y\""
+#define PART(disposition, content)                                                                 \
+    "--x;y\r\nContent-Disposition: form-data; " disposition "\r\n\r\n" content "\r\n"
+#define FILE_PART(content) PART("name=\"data\"; filename=\"a;b.csv\"", content)
+#define END "--x;y--\r\n"
+
+Test(multipart, takes_one_file_and_options)
+{
+    CHECK_EXAMPLES(
+        BODY_UNKNOWN, {.body = FILE_PART(CSV) END, PLAIN, FORM},
+        {.body = "hello\r\n" PART("name=file", CSV) PART("name=cost_ratio", "10") END,
+         PLAIN " cost_ratio=10",
+         FORM},
+        {.body = PART("name=scores", "p") FILE_PART("y,p\r\n--x,1") END,
+         "labels=--x scores=1",
+         FORM},
+        {.body = PART("name=file\r\ncontent-type: text/csv; charset=latin1", "y,prob\n\xE9,1") END,
+         "labels=\xC3\xA9 scores=1",
+         FORM},
+        {.body = FILE_PART(CSV) PART("name=groups", "g") END, "!invalid_option", "first", FORM},
+        {.body = FILE_PART(CSV) PART("name=cost_ration", "1") END, "!unknown_option", FORM},
+        {.body = FILE_PART(CSV) FILE_PART(CSV) END, "!malformed_body", "two files", FORM},
+        {.body = PART("name=seed", "1") END, "!malformed_body", "no file", FORM},
+        {.body = FILE_PART(CSV), "!malformed_body", "last boundary", FORM},
+        {.body = FILE_PART(CSV) END, "!malformed_body", .type = "multipart/form-data"});
+}
