@@ -37,6 +37,7 @@ start_container() {
     mapfile -t command < <(configured '.Entrypoint + .Cmd')
     # shellcheck disable=SC2016
     start_server in_container sh -c 'echo $$ >/var/lib/cutline/pid && exec "$@"' - "${command[@]}"
+    [[ /proc/$(<volume/pid)/exe -ef $files/usr/bin/cutline ]] || fail "the server's id is unknown"
     runner_pid=$server_pid server_pid=$(<volume/pid) port=${url##*:}
 }
 
