@@ -1,4 +1,4 @@
-pkg_check_modules(server_libraries REQUIRED IMPORTED_TARGET libmicrohttpd sqlite3)
+pkg_check_modules(server_libraries REQUIRED IMPORTED_TARGET gnutls libmicrohttpd sqlite3)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")

@@ -3,9 +3,16 @@
 #ifndef SERVER_COMMANDS_H
 #define SERVER_COMMANDS_H
 
+#include "api/problem.h"
+
 int command_serve(int argc, char **argv);
 int command_health(int argc, char **argv);
 int command_evaluate(int argc, char **argv);
 int command_compare(int argc, char **argv);
+
+bool asks_for_help(int argc, char **argv);
+
+/* Prints the problem on stderr, and returns the exit status for it. */
+int report_failure(const problem *failure);
 
 #endif

@@ -11,10 +11,17 @@ typedef struct service {
     settings settings; /* `token` is set whether it came from a flag or from a file */
     bool on_loopback;  /* only this machine can connect */
     atomic_bool draining;
+    _Atomic uint64_t next_request_id;
+    char *token_text, *tls_certificate, *tls_key; /* the files' contents; NULL where not set */
     resources *resources;
     struct request_log *log; /* NULL when off */
     struct counters *counters;
     struct run_store *runs; /* NULL when off */
 } service;
+
+/* Checks `shared->settings`, the one field that is set, and makes the rest. Close it even after a
+ * failure. */
+bool service_open(service *shared, problem *failure);
+void service_close(service *shared);
 
 #endif

@@ -17,7 +17,7 @@ typedef struct reply {
     unsigned status;
     const char *media_type; /* NULL with no body */
     document body;
-    /* The Content-Security-Policy. NULL allows inline styles and data: images, and nothing else. */
+    /* The Content-Security-Policy. NULL gives markup one that allows only inline styles. */
     const char *security_policy;
     reply_header headers[REPLY_MAX_HEADERS];
     size_t header_count;

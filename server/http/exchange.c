@@ -1,0 +1,203 @@
+/* One request's way from its first line to the last byte of its reply. */
+#include "server/http/exchange.h"
+
+#include "server/clock.h"
+#include "server/counters.h"
+#include "server/http/access.h"
+#include "server/http/head.h"
+#include "server/http/response.h"
+#include "server/http/router.h"
+#include "server/request_log.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    /* A refused body up to this long is read and dropped, which keeps the connection usable. */
+    SHORT_BODY = 256 << 10,
+    STATUS_INCOMPLETE = 499 /* never sent; the number is nginx's */
+};
+
+exchange *exchange_create(client *sender, struct MHD_Connection *connection, const char *target)
+{
+    size_t path_length = strcspn(target, "?");
+    exchange *self = calloc(1, sizeof *self + path_length + 1);
+    if (!self)
+        return NULL;
+    memcpy(self->path, target, path_length);
+    self->target_has_nul = strstr(target, "%00");
+    self->client = sender;
+    self->started_at = clock_now();
+    self->result.method = "";
+    memcpy(self->result.client, sender->peer.text, sizeof self->result.client);
+
+    request *req = &self->req;
+    req->service = sender->service;
+    req->connection = connection;
+    req->ctx.limits = &req->service->settings.limits;
+    req->ctx.runtime = lease_begin(&self->lease, req->service->resources, &sender->abandoned);
+    req->options = options_default();
+    req->reply.body.ctx = &req->ctx;
+    req->service->counters->requests_in_flight++;
+    return self;
+}
+
+/* Frees at once what the request has gathered, as others may be waiting for the memory. */
+static void release_data(exchange *self)
+{
+    request *req = &self->req;
+    reader_close(self->input);
+    self->input = NULL;
+    evaluation_free(&req->ctx, &req->evaluation);
+    req->evaluation = (evaluation){0};
+    table_free(&req->ctx, &req->batch);
+}
+
+static void fail(exchange *self)
+{
+    self->failed = true;
+    lease_explain(&self->lease, &self->req.ctx.problem);
+    release_data(self);
+}
+
+static bool check_capacity(exchange *self)
+{
+    return !self->client->surplus ||
+           problem_set(&self->req.ctx.problem, PROBLEM_OVERLOADED,
+                       "The server has its limit of %" PRIu64
+                       " connections. Try again shortly, or raise --max-connections.",
+                       self->req.service->settings.max_connections);
+}
+
+static bool open_reader(exchange *self, uint64_t length)
+{
+    request *req = &self->req;
+    body_hints hints = {
+        .content_type = request_header(req, "Content-Type"),
+        .content_encoding = request_header(req, "Content-Encoding"),
+        .length = length,
+        .comparing = self->result.route->input == TAKES_MODELS,
+    };
+    self->input = reader_open(&req->ctx, &req->options, &hints);
+    return self->input;
+}
+
+/* All that can be settled before the body. */
+static bool admit(exchange *self, const char *method, uint64_t length)
+{
+    request *req = &self->req;
+    if (self->target_has_nul) /* libmicrohttpd would cut the value short there */
+        return problem_set(&req->ctx.problem, PROBLEM_MALFORMED_REQUEST,
+                           "The URL holds %%00. No name or value may hold a NUL.");
+    if (is_preflight(req, method))
+        return answer_preflight(req, self->path);
+
+    const route *found = self->result.route = find_route(req, method, self->path);
+    return found && (found->open || (check_capacity(self) && check_token(req))) &&
+           context_allows(&req->ctx, LIMIT_body_bytes, length) &&
+           (found->input == TAKES_NOTHING || read_query_options(req)) &&
+           (!found->admit || found->admit(req)) &&
+           (found->input < TAKES_BATCH || open_reader(self, length));
+}
+
+bool exchange_begin(exchange *self, const char *method)
+{
+    request *req = &self->req;
+    client_stop_clock(self->client);
+    self->begun = true;
+    self->result.method = known_method(method);
+    choose_request_id(req, self->result.id);
+
+    framing body;
+    bool framed = read_framing(req, &body);
+    if (!framed || !admit(self, method, body.length)) {
+        fail(self);
+        /* libmicrohttpd can reply now or after the whole body, but not in between. */
+        self->body_unread = !framed || body.chunked || body.held_back || body.length > SHORT_BODY;
+    }
+    client_reset_clock(self->client);
+    return !self->body_unread || response_queue(self);
+}
+
+void exchange_receive(exchange *self, const char *bytes, size_t length)
+{
+    context *ctx = &self->req.ctx;
+    client_stop_clock(self->client);
+    self->result.bytes_in += length;
+    if (!self->failed && !(context_allows(ctx, LIMIT_body_bytes, self->result.bytes_in) &&
+                           (!self->input || reader_feed(self->input, bytes, length))))
+        fail(self);
+
+    /* Bytes past the limit earn no time, which ends a body that never would. */
+    bool within_limit = self->result.bytes_in <= ctx->limits->most[LIMIT_body_bytes];
+    client_start_clock(self->client, within_limit ? length : 0);
+}
+
+static bool finish_reading(exchange *self)
+{
+    bool finished = reader_finish(self->input, &self->req.batch);
+    reader_close(self->input);
+    self->input = NULL;
+    self->result.rows = finished ? self->req.batch.rows : 0;
+    return finished;
+}
+
+static bool run_handler(exchange *self)
+{
+    request *req = &self->req;
+    const route *found = self->result.route;
+    if (!found) /* a preflight, which has its answer */
+        return true;
+    if (self->input && !finish_reading(self))
+        return false;
+    if (found->input != TAKES_NOTHING)
+        read_accepted_format(req);
+    return found->handle(req) && !req->reply.body.failed;
+}
+
+bool exchange_answer(exchange *self)
+{
+    client_stop_clock(self->client);
+    self->client->awaiting = true;
+    if (!self->failed && !run_handler(self))
+        fail(self);
+    self->client->awaiting = false;
+    client_reset_clock(self->client);
+
+    bool cancelled = self->failed && self->client->abandoned;
+    return !cancelled && response_queue(self);
+}
+
+static void record(exchange *self, bool completed)
+{
+    service *shared = self->req.service;
+    outcome *result = &self->result;
+    if (!completed && !self->body_unread) {
+        bool slow = self->client->timed_out;
+        result->status = slow ? problem_status(PROBLEM_TOO_SLOW) : STATUS_INCOMPLETE;
+        result->code = slow ? problem_code(PROBLEM_TOO_SLOW) : "incomplete";
+    }
+    result->duration = clock_now() - self->started_at;
+    counters_add(shared->counters, result);
+    if (shared->log && !request_log_add(shared->log, result))
+        shared->counters->dropped_log_lines++;
+}
+
+void exchange_end(exchange *self, bool completed)
+{
+    request *req = &self->req;
+    record(self, completed);
+    response_free(self);
+    release_data(self);
+    options_free(&req->ctx, &req->options);
+    lease_end(&self->lease);
+
+    /* Closing a socket with unread bytes resets it, and a client that reads only once it has sent
+     * everything would never see the reply. */
+    client_reset_clock(self->client);
+    if (completed && self->body_unread)
+        client_linger(self->client, req->ctx.limits->most[LIMIT_body_bytes]);
+    req->service->counters->requests_in_flight--;
+    free(self);
+}

@@ -1,0 +1,43 @@
+/* One request's way from its first line to the last byte of its reply:
+ *
+ *     exchange_create    the request line has come
+ *     exchange_begin     the headers have: route, token, query
+ *     exchange_receive   each piece of the body goes to the reader
+ *     exchange_answer    the handler runs, and the reply is queued
+ *     exchange_end       it is sent, or the connection is lost: log, count, free
+ *
+ * All of it runs on the connection's own thread. */
+#ifndef SERVER_HTTP_EXCHANGE_H
+#define SERVER_HTTP_EXCHANGE_H
+
+#include "api/input/reader.h"
+#include "server/http/client.h"
+#include "server/outcome.h"
+#include "server/routes/routes.h"
+
+typedef struct exchange {
+    request req;
+    client *client;
+    lease lease;
+    reader *input;
+    struct gzip_encoder *encoder;
+    outcome result;
+    int64_t started_at;
+    bool begun;
+    bool target_has_nul;
+    bool failed;      /* req.ctx.problem says why */
+    bool body_unread; /* the reply went first, so the connection cannot be used again */
+    char path[];      /* as it was sent */
+} exchange;
+
+/* NULL on failure. */
+exchange *exchange_create(client *sender, struct MHD_Connection *connection, const char *target);
+
+/* These two return false if the connection should be closed. */
+bool exchange_begin(exchange *self, const char *method);
+bool exchange_answer(exchange *self);
+
+void exchange_receive(exchange *self, const char *bytes, size_t length);
+void exchange_end(exchange *self, bool completed);
+
+#endif

@@ -1,0 +1,18 @@
+/* Compresses a document as it is read. */
+#ifndef SERVER_HTTP_GZIP_H
+#define SERVER_HTTP_GZIP_H
+
+#include "api/output/document.h"
+
+typedef struct gzip_encoder gzip_encoder;
+
+/* Takes its memory from the document's context. */
+gzip_encoder *gzip_encoder_open(document *source);
+
+/* As document_read. */
+size_t gzip_encoder_read(gzip_encoder *encoder, char *buffer, size_t capacity);
+
+/* NULL is allowed. */
+void gzip_encoder_close(gzip_encoder *encoder);
+
+#endif

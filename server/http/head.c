@@ -1,0 +1,109 @@
+/* What a request's first line and headers say. */
+#include "server/http/head.h"
+
+#include "api/output/writer.h"
+
+#include <inttypes.h>
+#include <microhttpd.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define DIGITS "0123456789"
+#define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+
+static bool consists_of(const char *text, const char *characters)
+{
+    return *text && !text[strspn(text, characters)];
+}
+
+typedef struct framing_walk {
+    framing *body;
+    int headers; /* that say where the body ends */
+    bool understood;
+} framing_walk;
+
+static enum MHD_Result visit_header(void *argument, enum MHD_ValueKind kind, const char *name,
+                                    const char *value)
+{
+    (void)kind;
+    framing_walk *walk = argument;
+    if (strcasecmp(name, "Content-Length") == 0) {
+        walk->headers++;
+        walk->understood = consists_of(value, DIGITS);
+        walk->body->length = strtoull(value, NULL, 10);
+    } else if (strcasecmp(name, "Transfer-Encoding") == 0) {
+        walk->headers++;
+        walk->understood = walk->body->chunked = strcasecmp(value, "chunked") == 0;
+    } else if (strcasecmp(name, "Expect") == 0) {
+        walk->body->held_back = true;
+    }
+    return MHD_YES;
+}
+
+bool read_framing(request *req, framing *body)
+{
+    *body = (framing){0};
+    framing_walk walk = {.body = body, .understood = true};
+    MHD_get_connection_values(req->connection, MHD_HEADER_KIND, visit_header, &walk);
+    return (walk.understood && walk.headers <= 1) ||
+           problem_set(&req->ctx.problem, PROBLEM_MALFORMED_REQUEST,
+                       "Send either one Content-Length or \"Transfer-Encoding: chunked\". "
+                       "Compression is named in Content-Encoding.");
+}
+
+/* A query's + stands for a space, but in 1e+3, which is how programs print numbers, it is meant. */
+static void restore_exponent_signs(char *value)
+{
+    for (char *at = value; (at = strpbrk(at, "eE")); at++)
+        if (at > value && at[1] == ' ')
+            at[1] = '+';
+}
+
+static bool set_option(void *argument, const char *name, const char *value)
+{
+    request *req = argument;
+    if (!strchr(value, ' ') || !consists_of(value, DIGITS ".eE-, "))
+        return options_set_text(&req->ctx, &req->options, name, value);
+
+    char *numbers = context_string(&req->ctx, value, strlen(value));
+    if (!numbers)
+        return false;
+    restore_exponent_signs(numbers);
+    bool set = options_set_text(&req->ctx, &req->options, name, numbers);
+    context_free(&req->ctx, numbers);
+    return set;
+}
+
+bool read_query_options(request *req)
+{
+    return request_each_query(req, set_option, req);
+}
+
+void read_accepted_format(request *req)
+{
+    if (options_has(&req->options, OPTION_FORMAT))
+        return;
+    const char *types[FORMAT_SVG + 1];
+    for (output_format format = FORMAT_JSON; format <= FORMAT_SVG; format++)
+        types[format] = format_media_type(format);
+    req->options.format = (output_format)request_preferred_type(req, types, FORMAT_SVG + 1);
+}
+
+void choose_request_id(const request *req, char id[REQUEST_ID_SIZE])
+{
+    const char *given = request_header(req, "X-Request-Id");
+    if (given && strlen(given) < REQUEST_ID_SIZE && consists_of(given, LETTERS DIGITS "-_.:"))
+        snprintf(id, REQUEST_ID_SIZE, "%s", given);
+    else
+        snprintf(id, REQUEST_ID_SIZE, "%016" PRIx64, req->service->next_request_id++);
+}
+
+const char *known_method(const char *method)
+{
+    static const char *const methods[] = {"POST", "GET", "PUT", "DELETE", "HEAD", "OPTIONS"};
+    for (size_t i = 0; i < sizeof methods / sizeof *methods; i++)
+        if (strcmp(method, methods[i]) == 0)
+            return methods[i];
+    return "other";
+}

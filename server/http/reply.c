@@ -1,0 +1,36 @@
+/* What a handler answers. */
+#include "server/http/reply.h"
+
+#include "api/output/writer.h"
+
+#include <assert.h>
+#include <string.h>
+
+document *reply_begin(reply *out, unsigned status, const char *media_type)
+{
+    out->status = status;
+    out->media_type = media_type;
+    return &out->body;
+}
+
+bool reply_evaluation(reply *out, const evaluation *result)
+{
+    const char *media_type = format_media_type(result->options->format);
+    return write_evaluation(reply_begin(out, 200, media_type), result);
+}
+
+bool reply_add_header(reply *out, const char *name, const char *value)
+{
+    assert(out->header_count < REPLY_MAX_HEADERS);
+    char *copy = context_string(out->body.ctx, value, strlen(value));
+    if (copy)
+        out->headers[out->header_count++] = (reply_header){name, copy};
+    return copy;
+}
+
+void reply_free(reply *out)
+{
+    while (out->header_count > 0)
+        context_free(out->body.ctx, out->headers[--out->header_count].value);
+    document_free(&out->body);
+}

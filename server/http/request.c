@@ -1,0 +1,41 @@
+/* A request's headers and query. */
+#include "server/http/request.h"
+
+#include "server/http/negotiation.h"
+
+#include <microhttpd.h>
+
+const char *request_header(const request *req, const char *name)
+{
+    return MHD_lookup_connection_value(req->connection, MHD_HEADER_KIND, name);
+}
+
+typedef struct query_walk {
+    bool (*visit)(void *argument, const char *name, const char *value);
+    void *argument;
+    bool going;
+} query_walk;
+
+static enum MHD_Result visit_pair(void *argument, enum MHD_ValueKind kind, const char *name,
+                                  const char *value)
+{
+    (void)kind;
+    query_walk *walk = argument;
+    if (*name || value) /* not the gap in a&&b */
+        walk->going = walk->visit(walk->argument, name, value ? value : "");
+    return walk->going ? MHD_YES : MHD_NO;
+}
+
+bool request_each_query(request *req,
+                        bool (*visit)(void *argument, const char *name, const char *value),
+                        void *argument)
+{
+    query_walk walk = {visit, argument, true};
+    MHD_get_connection_values(req->connection, MHD_GET_ARGUMENT_KIND, visit_pair, &walk);
+    return walk.going;
+}
+
+size_t request_preferred_type(const request *req, const char *const *types, size_t count)
+{
+    return preferred_type(request_header(req, "Accept"), types, count);
+}

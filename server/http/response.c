@@ -1,0 +1,127 @@
+/* Puts an exchange's reply, or its problem, on the wire. */
+#include "server/http/response.h"
+
+#include "api/output/writer.h"
+#include "server/http/access.h"
+#include "server/http/gzip.h"
+#include "server/http/negotiation.h"
+
+#include <microhttpd.h>
+#include <string.h>
+
+/* A longer body goes out piece by piece, so that the client's pace can be watched. */
+enum { WHOLE_BODY = 256 << 10, PIECE = 64 << 10 };
+
+static const char strict_policy[] = "default-src 'none'; style-src 'unsafe-inline'; "
+                                    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+static ssize_t read_piece(void *argument, uint64_t position, char *buffer, size_t capacity)
+{
+    (void)position;
+    exchange *self = argument;
+    client_stop_clock(self->client);
+    size_t length = self->encoder ? gzip_encoder_read(self->encoder, buffer, capacity)
+                                  : document_read(&self->req.reply.body, buffer, capacity);
+    client_start_clock(self->client, length);
+    self->result.bytes_out += length;
+    return length > 0 ? (ssize_t)length : MHD_CONTENT_READER_END_OF_STREAM;
+}
+
+static bool should_compress(const exchange *self)
+{
+    const document *body = &self->req.reply.body;
+    return body->length > 0 &&
+           gzip_is_preferred(request_header(&self->req, "Accept-Encoding"),
+                             body->deferred ? SIZE_MAX : body->length, self->client->peer.loopback);
+}
+
+static struct MHD_Response *body_response(exchange *self)
+{
+    document *body = &self->req.reply.body;
+    if (should_compress(self))
+        self->encoder = gzip_encoder_open(body); /* short of memory, it goes plain */
+
+    bool length_known = !self->encoder && !body->deferred;
+    if (!length_known || body->length > WHOLE_BODY)
+        return MHD_create_response_from_callback(length_known ? body->length : MHD_SIZE_UNKNOWN,
+                                                 PIECE, read_piece, self, NULL);
+    self->result.bytes_out = body->length;
+    return MHD_create_response_from_buffer(body->length, body->text, MHD_RESPMEM_PERSISTENT);
+}
+
+/* Written outside the budget, since a full budget is one of the things that it has to report. */
+static struct MHD_Response *problem_response(exchange *self)
+{
+    const problem *failure = &self->req.ctx.problem;
+    context unbudgeted = {0};
+    document body = {.ctx = &unbudgeted};
+    write_problem_json(&body, failure);
+
+    struct MHD_Response *response =
+        body.failed
+            ? NULL
+            : MHD_create_response_from_buffer(body.length, body.text, MHD_RESPMEM_MUST_COPY);
+    reply_begin(&self->req.reply, problem_status(failure->kind), "application/problem+json");
+    self->result.code = problem_code(failure->kind);
+    self->result.bytes_out = body.length;
+    document_free(&body);
+    return response;
+}
+
+static const char *security_policy(const reply *out)
+{
+    if (out->security_policy)
+        return out->security_policy;
+    bool markup =
+        out->media_type && (strstr(out->media_type, "html") || strstr(out->media_type, "xml"));
+    return markup ? strict_policy : NULL;
+}
+
+static bool add_headers(const exchange *self, struct MHD_Response *response)
+{
+    const request *req = &self->req;
+    const reply *out = &req->reply;
+    const char *origin = request_header(req, "Origin");
+    bool shared = origin_is_listed(&req->service->settings, origin);
+    bool last = self->body_unread || self->client->surplus || req->service->draining;
+    const struct {
+        const char *name, *value; /* left out where the value is NULL */
+    } headers[] = {
+        {"Content-Type", out->media_type},
+        {"Content-Encoding", self->encoder ? "gzip" : NULL},
+        {"Content-Security-Policy", security_policy(out)},
+        {"X-Content-Type-Options", "nosniff"},
+        {"X-Request-Id", self->result.id},
+        {"Vary", "Accept, Accept-Encoding, Origin"},
+        {"Retry-After", out->status == MHD_HTTP_SERVICE_UNAVAILABLE ? "1" : NULL},
+        {"Access-Control-Allow-Origin", shared ? origin : NULL},
+        {"Access-Control-Expose-Headers", shared ? "*" : NULL},
+        {"Connection", last ? "close" : NULL},
+    };
+    for (size_t i = 0; i < sizeof headers / sizeof *headers; i++)
+        if (headers[i].value &&
+            !MHD_add_response_header(response, headers[i].name, headers[i].value))
+            return false;
+    for (size_t i = 0; i < out->header_count; i++)
+        if (!MHD_add_response_header(response, out->headers[i].name, out->headers[i].value))
+            return false;
+    return true;
+}
+
+bool response_queue(exchange *self)
+{
+    struct MHD_Response *response = self->failed ? problem_response(self) : body_response(self);
+    self->result.status = self->req.reply.status;
+    if (!response)
+        return false;
+    bool queued = add_headers(self, response) &&
+                  MHD_queue_response(self->req.connection, self->result.status, response);
+    MHD_destroy_response(response);
+    return queued;
+}
+
+void response_free(exchange *self)
+{
+    gzip_encoder_close(self->encoder);
+    reply_free(&self->req.reply);
+}

@@ -1,0 +1,22 @@
+/* What became of one request: all that the log and the metrics are told. None of it is the
+ * client's data, and no string needs escaping. */
+#ifndef SERVER_OUTCOME_H
+#define SERVER_OUTCOME_H
+
+#include <netinet/in.h>
+#include <stdint.h>
+
+enum { REQUEST_ID_SIZE = 64 + 1 };
+
+typedef struct outcome {
+    char id[REQUEST_ID_SIZE];
+    char client[INET6_ADDRSTRLEN];
+    const char *method;
+    const struct route *route; /* NULL if none matched */
+    unsigned status;
+    const char *code; /* the problem's; NULL on success */
+    uint64_t rows, bytes_in, bytes_out;
+    int64_t duration;
+} outcome;
+
+#endif

@@ -1,0 +1,21 @@
+/* One JSON line for each request. A thread of its own writes them, so that a reader who stalls
+ * loses lines and stops no request. */
+#ifndef SERVER_REQUEST_LOG_H
+#define SERVER_REQUEST_LOG_H
+
+#include "server/outcome.h"
+
+#include <stdbool.h>
+
+typedef struct request_log request_log;
+
+/* NULL on failure. */
+request_log *request_log_open(int descriptor);
+
+/* False if the line was dropped. */
+bool request_log_add(request_log *log, const outcome *result);
+
+/* Writes what is left, unless that takes over a second. NULL is allowed. */
+void request_log_close(request_log *log);
+
+#endif

@@ -1,0 +1,10 @@
+/* GET /openapi.json: the specification. */
+#include "api/openapi.h"
+#include "server/routes/routes.h"
+
+bool route_openapi(request *req)
+{
+    document *out = reply_begin(&req->reply, 200, "application/json");
+    document_append(out, openapi_json, openapi_json_length);
+    return true;
+}
