@@ -14,8 +14,9 @@ static bool grow_slots(context *ctx, dictionary *map)
     map->slot_count = count;
     for (size_t i = 0; i < old.slot_count; i++) {
         const dictionary_slot *slot = &old.slots[i];
+        dictionary_head head = {slot->head[0], slot->head[1]};
         if (slot->value != DICTIONARY_ABSENT)
-            *dictionary_probe(map, slot->head, map->keys + slot->offset, slot->length) = *slot;
+            *dictionary_probe(map, head, map->keys + slot->offset, slot->length) = *slot;
     }
     context_free(ctx, old.slots);
     return true;
@@ -30,9 +31,9 @@ bool dictionary_add(context *ctx, dictionary *map, const char *key, size_t lengt
     if (4 * map->count >= map->slot_count && !grow_slots(ctx, map))
         return false;
 
-    uint64_t head = dictionary_head(key, length);
+    dictionary_head head = dictionary_head_of(key, length);
     *dictionary_probe(map, head, key, length) =
-        (dictionary_slot){head, map->key_bytes, (uint32_t)length, value};
+        (dictionary_slot){{head[0], head[1]}, map->key_bytes, (uint32_t)length, value};
     memcpy(keys + map->key_bytes, key, length);
     map->key_bytes += length;
     map->count++;
@@ -43,7 +44,7 @@ uint32_t dictionary_find(const dictionary *map, const char *key, size_t length)
 {
     if (!map->count)
         return DICTIONARY_ABSENT;
-    return dictionary_probe(map, dictionary_head(key, length), key, length)->value;
+    return dictionary_probe(map, dictionary_head_of(key, length), key, length)->value;
 }
 
 void dictionary_free(context *ctx, dictionary *map)

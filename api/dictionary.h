@@ -8,8 +8,11 @@
 
 #define DICTIONARY_ABSENT UINT32_MAX
 
+/* A key's first 16 bytes, filled up with zeros. They are all of most keys. */
+typedef uint64_t dictionary_head __attribute__((vector_size(16)));
+
 typedef struct dictionary_slot {
-    uint64_t head; /* the key's first 8 bytes, which are all of most keys */
+    uint64_t head[2];
     size_t offset; /* of the key in `keys` */
     uint32_t length;
     uint32_t value; /* DICTIONARY_ABSENT in a free slot */
@@ -28,10 +31,9 @@ bool dictionary_add(context *ctx, dictionary *map, const char *key, size_t lengt
 uint32_t dictionary_find(const dictionary *map, const char *key, size_t length);
 void dictionary_free(context *ctx, dictionary *map);
 
-/* Up to the first 8 bytes, as they lie in memory, filled up with zeros. */
-static inline uint64_t dictionary_head(const char *key, size_t length)
+static inline dictionary_head dictionary_head_of(const char *key, size_t length)
 {
-    uint64_t head = 0;
+    dictionary_head head = {0};
     if (length >= sizeof head)
         memcpy(&head, key, sizeof head);
     else if (length)
@@ -45,26 +47,29 @@ static inline uint64_t dictionary_mix(uint64_t word)
     return (uint64_t)(product >> 64) ^ (uint64_t)product;
 }
 
-static inline uint64_t dictionary_hash(uint64_t seed, uint64_t head, const char *key, size_t length)
+static inline uint64_t dictionary_hash(uint64_t seed, dictionary_head head, const char *key,
+                                       size_t length)
 {
-    uint64_t hash = dictionary_mix(seed ^ head) + length;
-    for (size_t done = 8; done < length; done += 8) {
-        size_t from = done + 8 <= length ? done : length - 8;
-        hash = dictionary_mix(hash ^ dictionary_head(key + from, 8));
+    uint64_t hash = dictionary_mix((dictionary_mix(seed ^ head[0]) + length) ^ head[1]);
+    for (size_t done = sizeof head; done < length; done += sizeof hash) {
+        uint64_t word;
+        memcpy(&word, key + (done + sizeof word <= length ? done : length - sizeof word),
+               sizeof word);
+        hash = dictionary_mix(hash ^ word);
     }
-    return dictionary_mix(hash);
+    return hash;
 }
 
 /* The slot that holds a key, or the free one where it belongs. `map` must have slots. For loops
- * that can load `head` faster than dictionary_head does. */
-static inline dictionary_slot *dictionary_probe(const dictionary *map, uint64_t head,
+ * that can load `head` faster than dictionary_head_of does. */
+static inline dictionary_slot *dictionary_probe(const dictionary *map, dictionary_head head,
                                                 const char *key, size_t length)
 {
     /* Addresses are randomised, so no client can prepare keys that collide. */
     for (uint64_t i = dictionary_hash((uintptr_t)map->slots, head, key, length);; i++) {
         dictionary_slot *slot = &map->slots[i & (map->slot_count - 1)];
-        if (slot->head == head && slot->length == length &&
-            (length <= 8 || memcmp(map->keys + slot->offset, key, length) == 0))
+        if (slot->head[0] == head[0] && slot->head[1] == head[1] && slot->length == length &&
+            (length <= sizeof head || memcmp(map->keys + slot->offset, key, length) == 0))
             return slot;
         if (slot->value == DICTIONARY_ABSENT)
             return slot;

@@ -15,6 +15,7 @@
 
 /* For the few functions that run once per value. */
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define USUALLY(condition) __builtin_expect(!!(condition), 1)
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 
 enum { BYTES_MARGIN = 64 };
@@ -35,11 +36,11 @@ ALWAYS_INLINE uint64_t bytes_word(const void *at)
     return word;
 }
 
-/* Keeps the first `count` bytes of a word: none below 1, all above 7. */
-ALWAYS_INLINE uint64_t bytes_prefix_mask(ptrdiff_t count)
+/* Keeps the first `count` bytes of 16. */
+ALWAYS_INLINE byte_vector bytes_prefix_mask(size_t count)
 {
-    static const unsigned char edge[16] = {255, 255, 255, 255, 255, 255, 255, 255};
-    return bytes_word(edge + 8 - (count < 0 ? 0 : count > 8 ? 8 : count));
+    static const int64_t edge[4] = {-1, -1, 0, 0};
+    return bytes_load((const char *)edge + 16 - (count < 16 ? count : 16));
 }
 
 /* Bit i is set where a comparison holds for byte i. */
@@ -74,12 +75,18 @@ ALWAYS_INLINE bool bytes_is_digit(char c)
     return (unsigned char)(c - '0') < 10;
 }
 
+/* Shifted so that the digits are the lowest signed bytes, which one comparison tells apart. */
+ALWAYS_INLINE uint32_t bytes_digits(const char *at)
+{
+    typedef signed char signed_vector __attribute__((vector_size(16)));
+    return bytes_where(
+        (byte_vector)((signed_vector)(bytes_load(at) + (128 - '0')) < INT8_MIN + 10));
+}
+
 /* How many digits start at `at`, up to 32. */
 ALWAYS_INLINE unsigned bytes_leading_digits(const char *at)
 {
-    uint64_t digits = bytes_where((byte_vector)(bytes_load(at) - '0' <= 9)) |
-                      bytes_where((byte_vector)(bytes_load(at + 16) - '0' <= 9)) << 16;
-    return (unsigned)__builtin_ctzll(~digits);
+    return (unsigned)__builtin_ctzll(~(uint64_t)(bytes_digits(at) | bytes_digits(at + 16) << 16));
 }
 
 static inline size_t bytes_count(const char *at, const char *end, unsigned char wanted)

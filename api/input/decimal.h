@@ -1,15 +1,18 @@
-/* Reads the numbers that programs print, with no branch that depends on their digits. Whatever it
- * cannot round with certainty goes to number_parse, so the two always agree. */
+/* Reads numbers in two steps: a scan finds the parts of each, and then many are converted at once.
+ * Done one by one, a conversion is a chain of instructions too long to overlap with the next. */
 #ifndef API_INPUT_DECIMAL_H
 #define API_INPUT_DECIMAL_H
 
 #include "api/input/bytes.h"
+#include "api/input/span.h"
 
 enum {
-    DECIMAL_NO_MARK = 256,     /* equals no byte: only whole numbers are read */
-    DECIMAL_MAX_FRACTION = 24, /* digits after the mark */
+    DECIMAL_NO_MARK = 256, /* equals no byte: only whole numbers are read */
+    DECIMAL_QUEUE = 64,    /* the most numbers to convert in one call */
+    /* Numbers beyond these go straight to number_parse. */
+    DECIMAL_MAX_DIGITS = 23,
     DECIMAL_MIN_EXPONENT = -64,
-    DECIMAL_MAX_EXPONENT = 15
+    DECIMAL_MAX_EXPONENT = 7
 };
 
 typedef struct notation {
@@ -17,130 +20,85 @@ typedef struct notation {
     bool strict; /* JSON's grammar, which has no +1, 01, .5 or 1. */
 } notation;
 
-/* The leading 64 bits of each power of ten, from DECIMAL_MIN_EXPONENT up. */
-extern const uint64_t decimal_powers[DECIMAL_MAX_EXPONENT - DECIMAL_MIN_EXPONENT + 1];
-/* Ten to each power, or 0 where that overflows. */
-extern const uint64_t decimal_shifts[DECIMAL_MAX_FRACTION + 1];
+/* A scanned number: its digits, without the mark, times ten to the exponent. */
+typedef struct numeral {
+    const char *start;
+    const char *digits_end; /* a number with no mark counts as ending in one */
+    double *value;
+    uint8_t digits, places; /* in all, and after the mark */
+    int16_t exponent;
+    uint32_t length;
+} numeral;
 
-const char *decimal_read_slowly(const char *at, int mark, double *value);
+/* Numbers that follow each other with the same bytes between them, as in a JSON array. */
+typedef struct decimal_run {
+    const char *at, *stop; /* no number starts at or after `stop` */
+    span gap;              /* after each number; 16 bytes of it can be read */
+    double *values, *values_end;
+} decimal_run;
 
-/* The value of the `count` digits before `end`: the last 16 of them, and in `high` the others. */
-ALWAYS_INLINE uint64_t decimal_digits(const char *end, unsigned count, uint64_t *high)
-{
+/* Gives each number its value. */
+void decimal_convert(const numeral *scanned, size_t count);
+
+/* Reads JSON numbers and advances `at` and `values`. It may stop anywhere, even at once, and may
+ * write anything to the values after its last. */
+void decimal_read_run(decimal_run *run);
+
+/* What those two choose from, by the processor. */
+void decimal_convert_portable(const numeral *scanned, size_t count);
 #ifdef BYTES_SSE2
-    static const unsigned char edge[2 * DECIMAL_MAX_FRACTION] = {[DECIMAL_MAX_FRACTION] = 15,
-                                                                 15,
-                                                                 15,
-                                                                 15,
-                                                                 15,
-                                                                 15,
-                                                                 15,
-                                                                 15,
-                                                                 15,
-                                                                 15,
-                                                                 15,
-                                                                 15,
-                                                                 15,
-                                                                 15,
-                                                                 15,
-                                                                 15,
-                                                                 15,
-                                                                 15,
-                                                                 15,
-                                                                 15,
-                                                                 15,
-                                                                 15,
-                                                                 15,
-                                                                 15};
-    __m128i halves[2] = {(__m128i)(bytes_load(end - 24) & bytes_load(edge + count)),
-                         (__m128i)(bytes_load(end - 16) & bytes_load(edge + count + 8))};
-    for (int i = 0; i < 2; i++) {
-        __m128i twos = _mm_srli_epi16(_mm_mullo_epi16(halves[i], _mm_set1_epi16(10 << 8 | 1)), 8);
-        halves[i] = _mm_madd_epi16(twos, _mm_set1_epi32(1 << 16 | 100));
-    }
-    __m128i fours = _mm_packs_epi32(halves[0], halves[1]);
-    __v4su eights = (__v4su)_mm_madd_epi16(fours, _mm_set1_epi32(1 << 16 | 10000));
-    *high = eights[0];
-    return eights[2] * UINT64_C(100000000) + eights[3];
-#else
-    uint64_t low = 0;
-    for (*high = 0; count > 16; count--)
-        *high = *high * 10 + (uint64_t)(*(end - count) - '0');
-    for (; count > 0; count--)
-        low = low * 10 + (uint64_t)(*(end - count) - '0');
-    return low;
+void decimal_convert_avx2(const numeral *scanned, size_t count);
+void decimal_read_run_avx2(decimal_run *run);
 #endif
-}
 
-/* digits x 10^exponent, after Eisel and Lemire. The truncated product is short by less than 2,
- * so where adding 2 gives the same double, that double is the nearest. */
-ALWAYS_INLINE bool decimal_round(uint64_t digits, int exponent, bool negative, double *value)
+/* The end of the finite number at `at`, or NULL. */
+const char *decimal_read(const char *at, int mark, double *value);
+
+/* As decimal_read, but most often it only appends the number to `*queue`, for decimal_convert.
+ * The text needs BYTES_MARGIN on both sides. */
+ALWAYS_INLINE const char *decimal_scan(const char *start, notation style, double *value,
+                                       numeral **queue)
 {
-    if (RARELY(exponent < DECIMAL_MIN_EXPONENT || exponent > DECIMAL_MAX_EXPONENT))
-        return false;
-    int shift = __builtin_clzll(digits | 1);
-    __extension__ unsigned __int128 product =
-        (unsigned __int128)(digits << shift) * decimal_powers[exponent - DECIMAL_MIN_EXPONENT];
-    int64_t floor = (int64_t)(product >> 65);
-    double rounded = (double)floor;
-    if (RARELY(rounded < (double)(floor + (digits ? 2 : 0))))
-        return false;
-
-    int binary_exponent = (exponent * 217706 >> 16) + 2 - shift; /* 217706 / 2^16 is log2(10) */
-    uint64_t scale_bits = (uint64_t)negative << 63 | (uint64_t)(1023 + binary_exponent) << 52;
-    double scale;
-    memcpy(&scale, &scale_bits, sizeof scale);
-    *value = rounded * scale;
-    return true;
-}
-
-/* The end of the finite number at `start`, or NULL. Needs BYTES_MARGIN on both sides. */
-ALWAYS_INLINE const char *decimal_read(const char *start, notation style, double *value)
-{
-    bool negative = *start == '-';
-    const char *at = start + negative;
-    if (RARELY(!bytes_is_digit(*at)))
-        goto unusual;
-    uint64_t digits = (uint64_t)(*at++ - '0');
-    unsigned count = 1;
-    if (RARELY(bytes_is_digit(*at))) {
-        if (digits == 0)
-            goto unusual;
-        for (; bytes_is_digit(*at); count++)
-            digits = digits * 10 + (uint64_t)(*at++ - '0');
+    const char *at = start + (*start == '-');
+    unsigned digits = 1, places = 0;
+    bool usual = bytes_is_digit(at[0]);
+    if (RARELY(bytes_is_digit(at[1]))) {
+        digits = bytes_leading_digits(at);
+        usual &= at[0] != '0' && digits <= DECIMAL_MAX_DIGITS;
     }
-
-    int exponent = 0;
-    bool overflows = count > 19;
-    if ((unsigned char)*at == style.mark) {
-        unsigned places = bytes_leading_digits(++at);
-        if (RARELY(places == 0))
-            goto unusual;
-        if (RARELY(places > DECIMAL_MAX_FRACTION))
-            return decimal_read_slowly(start, style.mark, value);
-        at += places;
-        uint64_t high, low = decimal_digits(at, places, &high);
-        overflows |= (count + places > 19) & ((digits != 0) | (high >= 1844));
-        digits = digits * decimal_shifts[places] + high * UINT64_C(10000000000000000) + low;
-        exponent = -(int)places;
+    at += digits;
+    const char *digits_end = at + 1;
+    if (USUALLY((unsigned char)*at == style.mark)) {
+        places = bytes_leading_digits(at + 1);
+        at = digits_end += places;
+        usual &= places > 0;
     }
+    if (RARELY(!usual))
+        return style.strict ? NULL : decimal_read(start, style.mark, value);
 
-    if ((*at | 0x20) == 'e') {
+    int exponent = -(int)places;
+    if (RARELY((*at | 0x20) == 'e')) {
         bool down = at[1] == '-';
         at += 1 + (down | (at[1] == '+'));
-        if (RARELY(!bytes_is_digit(*at)))
+        if (!bytes_is_digit(*at))
             return NULL;
         int power = 0;
         for (; bytes_is_digit(*at) && power < 1000; at++)
             power = power * 10 + (*at - '0');
         exponent += down ? -power : power;
+        if (exponent < DECIMAL_MIN_EXPONENT || exponent > DECIMAL_MAX_EXPONENT || at - start > 64)
+            return decimal_read(start, style.mark, value);
     }
-    if (RARELY(overflows || !decimal_round(digits, exponent, negative, value)))
-        return decimal_read_slowly(start, style.mark, value);
+    if (RARELY(digits + places > DECIMAL_MAX_DIGITS))
+        return decimal_read(start, style.mark, value);
+    *(*queue)++ = (numeral){start,
+                            digits_end,
+                            value,
+                            (uint8_t)(digits + places),
+                            (uint8_t)places,
+                            (int16_t)exponent,
+                            (uint32_t)(at - start)};
     return at;
-
-unusual:
-    return style.strict ? NULL : decimal_read_slowly(start, style.mark, value);
 }
 
 #endif

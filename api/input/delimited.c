@@ -71,10 +71,10 @@ static const char *comma_to_point(span *text, char copy[LONGEST_NUMERAL])
     return point;
 }
 
-static bool could_group_thousands(span numeral, const char *point)
+static bool could_group_thousands(span number, const char *point)
 {
-    const char *first = numeral.at + (*numeral.at == '-' || *numeral.at == '+');
-    return numeral.at + numeral.length - point == 4 && point > first && point - first <= 3 &&
+    const char *first = number.at + (*number.at == '-' || *number.at == '+');
+    return number.at + number.length - point == 4 && point > first && point - first <= 3 &&
            *first != '0' && bytes_is_digit(point[1]) && bytes_is_digit(point[2]);
 }
 
@@ -98,7 +98,7 @@ static bool respell_number(delimited *self, const column *target, span field, sp
         self->mark_is_certain |= self->separator == ';' || !could_group_thousands(*text, point);
         return note_mark(self, target, field, ',');
     }
-    if (!memchr(text->at, '.', text->length) || !is_numeral(*text))
+    if (self->mark == '.' || !memchr(text->at, '.', text->length) || !is_numeral(*text))
         return true;
     self->mark_is_certain = true;
     return note_mark(self, target, field, '.');

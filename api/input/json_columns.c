@@ -30,7 +30,7 @@ static bool put_key(json_columns *self, span key)
         return false;
     if (keys)
         ((uint64_t *)keys->cells)[sequence->rows] =
-            row_key(dictionary_head(key.at, key.length), key.at, key.length);
+            row_key(dictionary_head_of(key.at, key.length), key.at, key.length);
     return pattern_add_key(self->json.ctx, &sequence->layout, keys, key);
 }
 

@@ -30,6 +30,18 @@ static bool is_wrapping(char c)
     return c == '"' || c == ' ' || c == '\t';
 }
 
+/* Numbers that are aligned have as many spaces before them as it takes. */
+static bool take_padding(const pattern *self, span *number)
+{
+    const char *first = number->at;
+    while (first > self->start && first[-1] == ' ')
+        first--;
+    first += self->separator == ' ' && first > self->start && first < number->at;
+    size_t padding = (size_t)(number->at - first);
+    *number = (span){first, number->length + padding};
+    return padding > 0;
+}
+
 bool pattern_add_value(context *ctx, pattern *self, column *target, size_t offset, span spelling,
                        notation style)
 {
@@ -48,6 +60,7 @@ bool pattern_add_value(context *ctx, pattern *self, column *target, size_t offse
         while (spelling.length && is_wrapping(spelling.at[spelling.length - 1]))
             spelling.length--;
         self->usable &= spelling.length > 0;
+        added.padded = !style.strict && take_padding(self, &spelling);
     }
     return add_step(ctx, self, added, spelling);
 }
@@ -60,12 +73,7 @@ bool pattern_add_key(context *ctx, pattern *self, column *keys, span spelling)
 
 static literal literal_of(const char *text, size_t length)
 {
-    literal made = {.text = text, .length = length};
-    for (ptrdiff_t i = 0; i < 2; i++) {
-        made.masks[i] = bytes_prefix_mask((ptrdiff_t)length - 8 * i);
-        made.words[i] = bytes_word(text + 8 * i) & made.masks[i];
-    }
-    return made;
+    return (literal){bytes_load(text), {text, length}, length < 16 ? (1U << length) - 1 : 0xFFFF};
 }
 
 bool pattern_finish(context *ctx, pattern *self, const char *end)
@@ -89,8 +97,8 @@ bool pattern_finish(context *ctx, pattern *self, const char *end)
         size_t next = i + 1 < self->step_count ? current[1].begin : length;
         current->after = literal_of(text + current->end, next - current->end);
     }
-    const literal *tail = &self->steps[self->step_count - 1].after;
-    self->boundary = (span){tail->text, tail->length + lead};
+    self->boundary = self->steps[self->step_count - 1].after.text;
+    self->boundary.length += lead;
     return true;
 }
 
@@ -121,18 +129,17 @@ bool pattern_reserve(pattern *self, size_t rows, size_t *room)
 
 size_t pattern_most_records(const pattern *self, const char *at, const char *stop)
 {
-    const literal *tail = &self->steps[self->step_count - 1].after;
-    size_t last = tail->length - 1;
-    while (last > 0 && tail->text[last] == ' ')
-        last--;
-    unsigned char anchor = (unsigned char)tail->text[last];
+    span tail = self->steps[self->step_count - 1].after.text, lead = self->lead.text;
+    while (tail.length > 1 && tail.at[tail.length - 1] == ' ')
+        tail.length--;
+    unsigned char anchor = (unsigned char)tail.at[tail.length - 1];
 
-    size_t anchors = bytes_count(self->lead.text, self->lead.text + self->lead.length, anchor);
-    size_t least_length = self->lead.length;
+    size_t anchors = bytes_count(lead.at, lead.at + lead.length, anchor);
+    size_t least_length = lead.length;
     for (size_t i = 0; i < self->step_count; i++) {
-        const literal *after = &self->steps[i].after;
-        anchors += bytes_count(after->text, after->text + after->length, anchor);
-        least_length += after->length;
+        span after = self->steps[i].after.text;
+        anchors += bytes_count(after.at, after.at + after.length, anchor);
+        least_length += after.length;
     }
     size_t by_anchors = bytes_count(at, stop, anchor) / anchors;
     size_t by_length = (size_t)(stop - at) / least_length;
@@ -141,20 +148,27 @@ size_t pattern_most_records(const pattern *self, const char *at, const char *sto
 
 /* ---- Matching ------------------------------------------------------------------------------- */
 
+ALWAYS_INLINE bool starts_like(const literal *wanted, const char *at)
+{
+    return !(~bytes_where((byte_vector)(bytes_load(at) == wanted->head)) & wanted->head_bits);
+}
+
+/* As dictionary_head_of, for text with a margin. */
+ALWAYS_INLINE dictionary_head head_of(const char *at, const char *end)
+{
+    return (dictionary_head)(bytes_load(at) & bytes_prefix_mask((size_t)(end - at)));
+}
+
 /* Each of these gives the end of what it read, or NULL if that is not what the pattern has. */
 
 ALWAYS_INLINE const char *match_literal(const literal *wanted, const char *at, const char *end)
 {
-    if (RARELY((bytes_word(at) & wanted->masks[0]) != wanted->words[0]))
+    size_t length = wanted->text.length;
+    if (RARELY(!starts_like(wanted, at)))
         return NULL;
-    if (wanted->length > 8) {
-        if (RARELY((bytes_word(at + 8) & wanted->masks[1]) != wanted->words[1]))
-            return NULL;
-        if (wanted->length > 16 &&
-            (wanted->length > (size_t)(end - at) || memcmp(at, wanted->text, wanted->length) != 0))
-            return NULL;
-    }
-    return at + wanted->length;
+    if (length > 16 && (end - at < (ptrdiff_t)length || memcmp(at, wanted->text.at, length) != 0))
+        return NULL;
+    return at + length;
 }
 
 ALWAYS_INLINE const char *store_code(const step *current, uint32_t code, char *cell,
@@ -175,7 +189,7 @@ ALWAYS_INLINE const char *spelling_end(const step *current, const char *at, cons
 {
     if (*at == '"')
         return bytes_find(at + 1, end, '"', '"', '"') + 1;
-    unsigned char stop = (unsigned char)*current->after.text;
+    unsigned char stop = (unsigned char)*current->after.text.at;
     return bytes_find(at, end, stop, stop, stop);
 }
 
@@ -186,85 +200,163 @@ ALWAYS_INLINE const char *match_label(const step *current, const char *at, const
     const char *next = spelling_end(current, at, end);
     if (RARELY(spellings->count == 0))
         return NULL;
-    uint64_t head = bytes_word(at) & bytes_prefix_mask(next - at);
-    return store_code(current, dictionary_probe(spellings, head, at, (size_t)(next - at))->value,
-                      cell, next);
+    const dictionary_slot *slot =
+        dictionary_probe(spellings, head_of(at, next), at, (size_t)(next - at));
+    return store_code(current, slot->value, cell, next);
 }
 
-ALWAYS_INLINE const char *match_value(const pattern *self, const step *current, step_kind kind,
-                                      const char *at, const char *end, char *cell)
+/* Scanned numbers wait in `queue`, from where `next` says, until it is full. */
+typedef struct matcher {
+    const pattern *layout;
+    const char *end;
+    numeral *queue, *next;
+} matcher;
+
+ALWAYS_INLINE void flush(matcher *self)
 {
+    decimal_convert(self->queue, (size_t)(self->next - self->queue));
+    self->next = self->queue;
+}
+
+ALWAYS_INLINE const char *match_number(matcher *self, const step *current, const char *at,
+                                       char *cell)
+{
+    if (RARELY(self->next == self->queue + DECIMAL_QUEUE))
+        flush(self);
+    return decimal_scan(at, current->style, (double *)cell, &self->next);
+}
+
+/* Once the column has taken one missing value, it takes any. */
+static const char *match_missing(const pattern *layout, const step *current, const char *at,
+                                 char *cell)
+{
+    static const span words[] = {{"null", 4}, {"NaN", 3}, {"NA", 2}, {"nan", 3}, {"", 0}};
+    size_t count = current->style.strict ? 2 : layout->separator == ' ' ? 4 : 5;
+    for (size_t i = 0; i < count && current->target->first_missing != SIZE_MAX; i++) {
+        if (memcmp(at, words[i].at, words[i].length) == 0) {
+            *(double *)cell = NAN;
+            return at + words[i].length;
+        }
+    }
+    return NULL;
+}
+
+/* Most weights and counts show by their spelling that they are allowed. */
+static bool is_amount(const step *current, const char *at, const char *next)
+{
+    role which = current->target->role;
+    double value;
+    return (which == ROLE_WEIGHTS ? *at != '-' : at + bytes_leading_digits(at) == next) ||
+           (decimal_read(at, current->style.mark, &value) && column_accepts(which, value));
+}
+
+ALWAYS_INLINE const char *match_value(matcher *self, const step *current, const char *at,
+                                      size_t row)
+{
+    step_kind kind = current->kind;
+    char *cell = kind >= STEP_SKIP ? NULL : current->cells + row * current->row_size;
     const char *next;
     switch (kind) {
     case STEP_SCORE:
-        return decimal_read(at, current->style, (double *)cell);
     case STEP_AMOUNT:
-        next = decimal_read(at, current->style, (double *)cell);
-        return next && column_accepts(current->target->role, *(double *)cell) ? next : NULL;
+        while (RARELY(current->padded) && *at == ' ')
+            at++;
+        next = match_number(self, current, at, cell);
+        if (RARELY(!next))
+            return match_missing(self->layout, current, at, cell);
+        return kind == STEP_SCORE || is_amount(current, at, next) ? next : NULL;
     case STEP_DIGIT:
         if (RARELY(!bytes_is_digit(*at)))
             return NULL;
         return store_code(current, current->target->digit_codes[*at - '0'], cell, at + 1);
     case STEP_LABEL:
-        return match_label(current, at, end, cell);
+        return match_label(current, at, self->end, cell);
     case STEP_KEY:
     case STEP_SKIP_KEY:
-        next = *at == '"' ? self->skip(at, end, self->separator) : NULL;
+        next = *at == '"' ? self->layout->skip(at, self->end, self->layout->separator) : NULL;
         if (next && kind == STEP_KEY)
-            *(uint64_t *)cell =
-                row_key(bytes_word(at) & bytes_prefix_mask(next - at), at, (size_t)(next - at));
+            *(uint64_t *)cell = row_key(head_of(at, next), at, (size_t)(next - at));
         return next;
     default:
-        return self->skip(at, end, self->separator);
+        return self->layout->skip(at, self->end, self->layout->separator);
     }
 }
 
-ALWAYS_INLINE const char *match_step(const pattern *self, const step *current, step_kind kind,
-                                     const char *at, const char *end, size_t row)
+static void match_records(const pattern *layout, stretch *part, const char *end)
 {
-    char *cell = kind >= STEP_SKIP ? NULL : current->cells + row * current->row_size;
-    at = match_value(self, current, kind, at, end, cell);
-    return RARELY(!at) ? NULL : match_literal(&current->after, at, end);
-}
-
-/* A plain array: with `kind` a constant and the step a local, all of it stays in registers. */
-ALWAYS_INLINE void match_run(const pattern *self, step_kind kind, stretch *part, const char *end)
-{
-    const step only = self->steps[0];
+    numeral queue[DECIMAL_QUEUE];
+    matcher self = {layout, end, queue, queue};
+    const step *first = layout->steps, *last = first + layout->step_count;
     stretch run = *part;
     for (; run.at < run.stop && run.row < run.row_limit; run.row++) {
-        const char *next = match_step(self, &only, kind, run.at, end, run.row);
+        const char *next = match_literal(&layout->lead, run.at, end);
+        for (const step *current = first; next && current < last; current++) {
+            next = match_value(&self, current, next, run.row);
+            next = RARELY(!next) ? NULL : match_literal(&current->after, next, end);
+        }
         if (RARELY(!next))
+            break;
+        run.at = next;
+    }
+    flush(&self);
+    *part = run;
+}
+
+/* ---- Plain arrays --------------------------------------------------------------------------- */
+
+static void match_numbers(const step *only, stretch *part)
+{
+    double *first = (double *)only->cells;
+    decimal_run run = {part->at, part->stop, only->after.text, first + part->row,
+                       first + part->row_limit};
+    decimal_read_run(&run);
+    part->at = run.at;
+    part->row = (size_t)(run.values - first);
+}
+
+static void match_labels(const step *only, stretch *part, const char *end)
+{
+    const step local = *only; /* so that it stays in registers */
+    stretch run = *part;
+    for (; run.at < run.stop && run.row < run.row_limit; run.row++) {
+        const char *next = match_label(&local, run.at, end, local.cells + run.row * local.row_size);
+        if (RARELY(!next || !(next = match_literal(&local.after, next, end))))
             break;
         run.at = next;
     }
     *part = run;
 }
 
-static void match_records(const pattern *self, stretch *part, const char *end)
+/* Labels of one digit are evenly spaced, so none waits for the one before it. */
+static void match_digits(const step *only, stretch *part)
 {
-    const step *first = self->steps, *last = first + self->step_count;
-    stretch run = *part;
-    for (; run.at < run.stop && run.row < run.row_limit; run.row++) {
-        const char *next = match_literal(&self->lead, run.at, end);
-        for (const step *current = first; next && current < last; current++)
-            next = match_step(self, current, current->kind, next, end, run.row);
-        if (RARELY(!next))
+    const literal after = only->after;
+    const size_t stride = after.text.length + 1;
+    const uint32_t *codes = only->target->digit_codes;
+    const char *at = part->at, *stop = part->stop;
+    cutline_label *first = (cutline_label *)only->cells, *cell = first + part->row;
+    size_t count = at < stop ? ((size_t)(stop - at) + stride - 1) / stride : 0;
+    count = count < part->row_limit - part->row ? count : part->row_limit - part->row;
+    for (const cutline_label *last = cell + count; cell < last; at += stride) {
+        unsigned digit = (unsigned char)*at - (unsigned)'0';
+        if (RARELY(digit > 9 || !starts_like(&after, at + 1) || codes[digit] == DICTIONARY_ABSENT))
             break;
-        run.at = next;
+        *cell++ = (cutline_label)codes[digit];
     }
-    *part = run;
+    part->at = at;
+    part->row = (size_t)(cell - first);
 }
 
 void pattern_match(const pattern *self, stretch *part, const char *end)
 {
-    bool plain = self->step_count == 1 && self->lead.length == 0;
-    if (plain && self->steps->kind == STEP_SCORE)
-        match_run(self, STEP_SCORE, part, end);
-    else if (plain && self->steps->kind == STEP_DIGIT)
-        match_run(self, STEP_DIGIT, part, end);
-    else if (plain && self->steps->kind == STEP_LABEL)
-        match_run(self, STEP_LABEL, part, end);
-    else
-        match_records(self, part, end);
+    const step *only = self->steps;
+    if (self->step_count == 1 && self->lead.text.length == 0 && only->after.text.length <= 16) {
+        if (only->kind == STEP_SCORE)
+            match_numbers(only, part);
+        else if (only->kind == STEP_DIGIT && only->row_size == sizeof(cutline_label))
+            match_digits(only, part);
+        else if (only->kind == STEP_LABEL)
+            match_labels(only, part, end);
+    }
+    match_records(self, part, end);
 }

@@ -18,15 +18,16 @@ typedef enum step_kind {
 } step_kind;
 
 typedef struct literal {
-    uint64_t words[2], masks[2]; /* its first 16 bytes */
-    const char *text;
-    size_t length;
+    byte_vector head; /* its first 16 bytes */
+    span text;
+    uint32_t head_bits; /* one for each of those that it has */
 } literal;
 
 /* One value, and the bytes after it. */
 typedef struct step {
     step_kind kind;
     notation style;
+    bool padded; /* any number of spaces may come before its number */
     literal after;
     char *cells; /* its cell in row 0 */
     size_t row_size;

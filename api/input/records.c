@@ -32,7 +32,8 @@ static void match_slice(void *argument, size_t index)
 static const char *horizon(const records *sequence, const window *text)
 {
     span boundary = sequence->layout.boundary;
-    if (!sequence->closer || memchr(boundary.at, sequence->closer, boundary.length))
+    bool long_already = sequence->rows > text->size / 4; /* one wasted window will not matter */
+    if (!sequence->closer || long_already || memchr(boundary.at, sequence->closer, boundary.length))
         return text->end;
     const char *closer = memchr(text->at, sequence->closer, (size_t)(text->end - text->at));
     return closer ? closer : text->end;
@@ -43,7 +44,7 @@ static const char *next_record(const pattern *layout, const char *from, const ch
     const char *found = from < stop ? memmem(from, (size_t)(stop - from), layout->boundary.at,
                                              layout->boundary.length)
                                     : NULL;
-    return found ? found + layout->boundary.length - layout->lead.length : stop;
+    return found ? found + layout->boundary.length - layout->lead.text.length : stop;
 }
 
 static bool list_targets(context *ctx, forecast *ahead)

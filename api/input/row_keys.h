@@ -8,7 +8,7 @@
 bool row_keys_open(column *owner);
 
 /* Keys are kept as 64 bits, so that long ones take no more memory than short ones. */
-static inline uint64_t row_key(uint64_t head, const char *key, size_t length)
+static inline uint64_t row_key(dictionary_head head, const char *key, size_t length)
 {
     return dictionary_hash(0x243f6a8885a308d3, head, key, length);
 }

@@ -43,7 +43,8 @@ char *read_slowly(span body, reading how)
 char *agreed_outcome(span body, reading how)
 {
     char *expected = read_slowly(body, how);
-    size_t random = dictionary_hash(0, dictionary_head(body.at, body.length), body.at, body.length);
+    size_t random =
+        dictionary_hash(0, dictionary_head_of(body.at, body.length), body.at, body.length);
     for (how.threads = 0; how.threads < 2; how.threads++, random >>= 16) {
         how.piece = random % 13;
         if (how.window)

@@ -26,7 +26,7 @@ static bool save_example(span body)
         return false;
     char path[4096];
     snprintf(path, sizeof path, "%s/%" PRIx64, folder,
-             dictionary_hash(0, dictionary_head(body.at, body.length), body.at, body.length));
+             dictionary_hash(0, dictionary_head_of(body.at, body.length), body.at, body.length));
     FILE *out = fopen(path, "wb");
     cr_assert(out && fwrite(body.at, 1, body.length, out) == body.length && fclose(out) == 0);
     return true;

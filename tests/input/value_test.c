@@ -9,16 +9,43 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static void check_numeral(const char *numeral)
+typedef void converter(const numeral *scanned, size_t count);
+
+static void check_value(const char *text, double found)
 {
-    char padded[4 * BYTES_MARGIN] = {0}, *at = padded + BYTES_MARGIN;
+    double expected = strtod(text, NULL);
+    if (found != expected || !signbit(found) != !signbit(expected))
+        cr_assert_fail("%s gave %a, not %a", text, found, expected);
+}
+
+static void check_numeral(const char *text)
+{
+    char padded[8 * BYTES_MARGIN] = {0}, *at = padded + BYTES_MARGIN;
     memset(padded, '7', BYTES_MARGIN);
-    const char *end = stpcpy(at, numeral);
-    double expected = strtod(numeral, NULL), slow, fast = expected;
-    bool agree = number_parse(at, end, &slow) == end &&
-                 decimal_read(at, (notation){.mark = '.'}, &fast) == (isinf(expected) ? NULL : end);
-    if (!agree || slow != expected || fast != expected || !signbit(fast) != !signbit(expected))
-        cr_assert_fail("%s gave %a and %a, not %a", numeral, slow, fast, expected);
+    char *end = stpcpy(at, text);
+    double values[4] = {NAN};
+    if (number_parse(at, end, values) != end)
+        cr_assert_fail("%s was not read to its end", text);
+    check_value(text, values[0]);
+    if (isinf(values[0]))
+        return;
+
+    converter *const converters[] = {decimal_convert, decimal_convert_portable};
+    for (size_t i = 0; i < 2; i++) {
+        numeral queue[1], *next = queue;
+        values[0] = NAN;
+        if (decimal_scan(at, (notation){.mark = '.'}, values, &next) != end)
+            cr_assert_fail("%s was not scanned to its end", text);
+        converters[i](queue, (size_t)(next - queue));
+        check_value(text, values[0]);
+    }
+
+    values[0] = NAN;
+    end = stpcpy(end, ",1,2,3,");
+    decimal_run run = {at, end, {end - 1, 1}, values, values + 4};
+    decimal_read_run(&run);
+    if (run.values > values)
+        check_value(text, values[0]);
 }
 
 Test(number, awkward_numerals_read_as_strtod_reads_them)
@@ -51,7 +78,10 @@ Test(number, awkward_numerals_read_as_strtod_reads_them)
         "1e-999",
         "0.001e99999999999",
         "1000e-99999999999",
-        "1e0000000000001"};
+        "1e0000000000001",
+        "9.9999999999999999999999",
+        "99999999999999999999999e7",
+        "1e8"};
     for (size_t i = 0; i < sizeof numerals / sizeof *numerals; i++)
         check_numeral(numerals[i]);
 }
@@ -61,17 +91,17 @@ Test(number, random_numerals_read_as_strtod_reads_them)
     for (uint64_t i = 1; i <= 100000; i++) {
         uint64_t random = dictionary_mix(dictionary_mix(i));
         double value = ldexp((double)(int64_t)random, (int)(random % 260) - 240);
-        char numeral[128];
-        snprintf(numeral, sizeof numeral, "%.*e", (int)(i % 21), value);
-        check_numeral(numeral);
-        snprintf(numeral, sizeof numeral, "%.*f", (int)(i % 27), fmod(value, 1e3));
-        check_numeral(numeral);
+        char text[128];
+        snprintf(text, sizeof text, "%.*e", (int)(i % 21), value);
+        check_numeral(text);
+        snprintf(text, sizeof text, "%.*f", (int)(i % 27), fmod(value, 1e3));
+        check_numeral(text);
         /* As near to half-way between two doubles as 19 digits get. */
-        snprintf(numeral, sizeof numeral, "%.18Le", ((long double)value + nextafter(value, 0)) / 2);
-        check_numeral(numeral);
-        *number_format(numeral, value) = '\0';
-        if (strtod(numeral, NULL) != value)
-            cr_assert_fail("%a printed as %s", value, numeral);
+        snprintf(text, sizeof text, "%.18Le", ((long double)value + nextafter(value, 0)) / 2);
+        check_numeral(text);
+        *number_format(text, value) = '\0';
+        if (strtod(text, NULL) != value)
+            cr_assert_fail("%a printed as %s", value, text);
     }
 }
 
@@ -136,4 +166,27 @@ Test(label, folds_case_beyond_ascii)
     char *folded = label_fold_case(&ctx, "Stra\xC3\x9F\xC3\x89", 8);
     cr_assert_str_eq(folded, "strass\xC3\xA9");
     context_free(&ctx, folded);
+}
+
+Test(number, runs_read_as_strtod_reads_them)
+{
+    enum { COUNT = 4096 };
+    static char text[COUNT * 32];
+    static double values[COUNT];
+    static const char *const odd[] = {"0",       "-0.0",  "12.5",   "1.5e-00",
+                                      "1.5e-64", "1e-05", "1.5E-05"};
+    char *start = text + BYTES_MARGIN, *end = start;
+    for (uint64_t i = 0; i < COUNT; i++) {
+        uint64_t random = dictionary_mix(dictionary_mix(i + 1));
+        double value = ldexp((double)(int64_t)random, -60 - (int)(random % (1 + i / 16)));
+        end += i % 50 ? sprintf(end, "%.*g, ", (int)(1 + i % 23), value)
+                      : sprintf(end, "%s, ", odd[i / 50 % 7]);
+    }
+    decimal_run run = {start, end, {end - 2, 2}, values, values + COUNT};
+    decimal_read_run(&run);
+    if (run.at == start)
+        cr_skip_test("This processor has no vector code for runs.");
+    cr_assert(run.at == end && run.values == run.values_end);
+    for (size_t i = 0; i < COUNT; i++, start = strchr(start, ' ') + 1)
+        check_value(start, values[i]);
 }
