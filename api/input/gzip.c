@@ -33,13 +33,15 @@ static bool inflate_some(gzip *self)
     stream->avail_out = sizeof self->out;
     int status = inflate(stream, Z_NO_FLUSH);
     self->between_members = status == Z_STREAM_END;
-    if (status == Z_MEM_ERROR)
+    /* What came before a fault goes on first, so the message is the same however it is split. */
+    if (status == Z_MEM_ERROR ||
+        !self->next->feed(self->next, self->out, sizeof self->out - stream->avail_out))
         return false;
     if (status != Z_OK && status != Z_STREAM_END && status != Z_BUF_ERROR)
         return problem_set(&self->ctx->problem, PROBLEM_MALFORMED_BODY,
                            "The gzip data is damaged: %s. With curl, send it by --data-binary.",
                            stream->msg ? stream->msg : "unknown fault");
-    return self->next->feed(self->next, self->out, sizeof self->out - stream->avail_out);
+    return true;
 }
 
 static bool feed(stage *base, const char *bytes, size_t length)

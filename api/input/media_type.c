@@ -55,7 +55,7 @@ static void copy_parameter(span header, const char *name, char *out, size_t size
 
 media_type media_type_parse(span header)
 {
-    media_type type = {BODY_UNKNOWN};
+    media_type type = {.format = BODY_UNKNOWN};
     span parameters = header, name = next_part(&parameters);
     for (size_t i = 0; i < sizeof types / sizeof *types && type.format == BODY_UNKNOWN; i++) {
         size_t length = strlen(types[i].ending);

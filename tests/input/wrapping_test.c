@@ -65,6 +65,15 @@ Test(gzip, inflates_whole_members_only)
     free((void *)row.at);
 }
 
+Test(gzip, reports_the_first_of_two_faults)
+{
+    span packed = gzipped(text_span("PK\3\4 and the rest of a workbook"));
+    ((char *)packed.at)[packed.length - 5] ^= 1;
+    check_example((example){packed.at, "!unsupported_format", .length = packed.length},
+                  BODY_UNKNOWN);
+    free((void *)packed.at);
+}
+
 Test(gzip, refuses_endless_layers)
 {
     span packed = gzipped(text_span(CSV));
