@@ -5,6 +5,8 @@
 #include "api/options.h"
 #include "api/table.h"
 
+enum { MOST_CLASSES_WITH_CURVES = 100 };
+
 /* The table and options that it was made from must outlive it. */
 typedef struct evaluation {
     const table *batch; /* for names and row counts only: the values may be gone */
@@ -22,6 +24,10 @@ typedef struct evaluation {
 
     size_t batches; /* how many a stored run's report covers; else 0 */
 
+    bool class_curves; /* false where the classes are too many for curves of their own */
+    bool zero_assumed; /* a score column went to a class 0 that no row has */
+    const char *twin_groups[2]; /* two that differ only in letter case, or NULLs */
+
     struct evaluation_storage *storage;
 } evaluation;
 
@@ -32,10 +38,23 @@ bool evaluation_compare(context *ctx, table *batch, const options *chosen, evalu
 /* An all-zero evaluation is allowed. */
 void evaluation_free(context *ctx, evaluation *result);
 
-/* Calls `visit` for each warning of `report`, which is one of the reports or of their groups, and
- * of its classes. The message names the class, holds users' text, and lasts for the call. */
+/* Never NULL, even for a binary class that nothing names. */
+const char *class_name(const evaluation *result, size_t index);
+
+/* X(name, code): the warnings that are added to the library's. */
+#define EVALUATION_WARNINGS(X) \
+    X(NO_SCORES, "no_scores") \
+    X(ZERO_ASSUMED, "class_zero_assumed") \
+    X(NO_CLASS_CURVES, "no_class_curves") \
+    X(TWIN_GROUPS, "groups_differ_in_case")
+
+/* The message may hold users' text, and lasts for the call. */
+typedef void warning_visitor(void *argument, const char *code, const char *message);
+
+/* Visits the warnings of `report`, which is one of the reports or of their groups, and those of
+ * its classes, which name the class. */
 void evaluation_each_warning(const evaluation *result, const cutline_report *report,
-                             void (*visit)(void *argument, const char *code, const char *message),
-                             void *argument);
+                             warning_visitor *visit, void *argument);
+void evaluation_each_pair_warning(const cutline_pair *pair, warning_visitor *visit, void *argument);
 
 #endif

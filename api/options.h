@@ -71,8 +71,22 @@ static inline bool options_has(const options *chosen, option which)
 /* The option with this name, or OPTION_COUNT. */
 option option_named(const char *name, size_t length);
 
-/* Both refuse an unknown name (giving the nearest real one), a bad value, and a second value that
- * differs from the first. Text lists are separated by commas; JSON scalars may be boxed: [10]. */
+typedef struct option_description {
+    const char *name;
+    const char *argument;       /* how a usage text shows the value; NULL where `choices` do */
+    const char *const *choices; /* ends with NULL, and is in the order of the option's enum */
+    const char *summary;
+} option_description;
+
+const option_description *option_describe(option which);
+
+/* Reads "1000", "1000.0" or "1e3". */
+bool option_parse_whole(const char *text, uint64_t *value);
+
+/* Both refuse an unknown name (giving the nearest real one), a value of the wrong kind, and a
+ * second value that differs from the first; ranges are the library's to check. Text lists are
+ * separated by commas, with "\," for a comma in an item. JSON scalars may be boxed, as in [10],
+ * and null sets nothing. */
 bool options_set_text(context *ctx, options *chosen, const char *name, const char *value);
 bool options_set_json(context *ctx, options *chosen, const char *name, const json_t *value);
 

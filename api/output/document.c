@@ -92,13 +92,13 @@ void document_printf(document *out, const char *format, ...)
     }
 }
 
-static char *put_number(char *at, double value)
+static char *format_number(char *at, double value)
 {
     return isfinite(value) ? number_format(at, value) : mempcpy(at, "null", 4);
 }
 
 /* Writes at most ITEM_BYTES: values[index], after a comma unless it is the first. */
-static char *put_item(recent_number *recent, char *at, const double *values, size_t index)
+static char *format_item(recent_number *recent, char *at, const double *values, size_t index)
 {
     if (index > 0)
         *at++ = ',';
@@ -109,7 +109,7 @@ static char *put_item(recent_number *recent, char *at, const double *values, siz
         memcpy(at, entry->text, sizeof entry->text);
         return at + entry->length;
     }
-    size_t length = (size_t)(put_number(at, values[index]) - at);
+    size_t length = (size_t)(format_number(at, values[index]) - at);
     if (length <= sizeof entry->text) {
         entry->bits = bits;
         entry->length = (uint8_t)length;
@@ -122,7 +122,7 @@ void document_number(document *out, double value)
 {
     char *at = reserve(out, NUMBER_MAX_LENGTH);
     if (at)
-        end_at(out, put_number(at, value));
+        end_at(out, format_number(at, value));
 }
 
 static void defer(document *out, const double *values, size_t count)
@@ -157,7 +157,7 @@ void document_numbers(document *out, const double *values, size_t count)
         defer(out, values, count);
     else
         for (size_t i = 0; i < count; i++)
-            at = put_item(out->recent, at, values, i);
+            at = format_item(out->recent, at, values, i);
     end_at(out, at);
 }
 
@@ -176,9 +176,9 @@ static char *read_list(document *source, const deferred_list *list, char *at, co
 {
     deferred_numbers *pending = source->deferred;
     while (pending->next_value < list->count && end - at >= ITEM_BYTES)
-        at = put_item(source->recent, at, list->values, pending->next_value++);
+        at = format_item(source->recent, at, list->values, pending->next_value++);
     if (pending->next_value < list->count) {
-        char *last = put_item(source->recent, pending->item, list->values, pending->next_value++);
+        char *last = format_item(source->recent, pending->item, list->values, pending->next_value++);
         pending->item_position = 0;
         pending->item_length = (size_t)(last - pending->item);
     } else {

@@ -16,6 +16,7 @@ figure prose_rate(double value);    /* 0.9381 */
 figure prose_percent(double value); /* 78.4%; never rounded to 0% or 100% */
 figure prose_amount(double value);  /* 71,202 or 12.35 */
 figure prose_exact(double value);   /* every digit, since a rounded threshold is another cut */
+figure prose_p_value(double value); /* 0.0272, or < 0.0001 */
 
 /* Appends one or more sentences on `advice`, which is the recommendation of a report or of one of
  * its classes. They hold no users' text and no character that markup would need escaped. */

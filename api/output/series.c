@@ -16,12 +16,6 @@ static const pen summary_pen = {"currentColor", NULL, 2.25, 1};
 static const pen micro_pen = {"currentColor", "2 2.5", 1.5, 1};
 static const pen faint_pen = {"currentColor", NULL, 1, 0.2};
 
-const char *class_name(const evaluation *result, size_t index)
-{
-    const char *name = result->class_labels[index].text;
-    return name ? name : index ? "(positive)" : "(negative)";
-}
-
 static series from_average(const cutline_average *average, const char *name)
 {
     return (series){.name = name,

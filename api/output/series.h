@@ -29,7 +29,4 @@ typedef struct series_list {
 
 void series_choose(const evaluation *result, plot_kind plot, series_list *lines);
 
-/* Never NULL, even for a binary class that nothing names. */
-const char *class_name(const evaluation *result, size_t index);
-
 #endif

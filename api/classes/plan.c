@@ -1,0 +1,451 @@
+/* The rules for labels. Where one reading is not evident they refuse, because a guess would give
+ * a plausible wrong answer. */
+#include "api/classes/plan.h"
+
+#include "api/classes/names.h"
+#include "api/classes/recode.h"
+#include "api/classes/vocabulary.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct planner {
+    context *ctx;
+    table *batch;
+    const options *chosen;
+    class_plan *plan;
+    label_set *classes;    /* the plan's */
+    size_t score_width;    /* 1 in a comparison */
+    bool stated;           /* the request lists the classes */
+    uint32_t *label_order; /* for rows of labels: the class of each of their columns */
+} planner;
+
+#define REFUSE(p, kind, ...) problem_set(&(p)->ctx->problem, PROBLEM_##kind, __VA_ARGS__)
+
+/* Adds the place of a cell to the problem. Rows that were dropped have shifted the rest. */
+static bool at_cell(const planner *p, role where, size_t row, size_t column)
+{
+    const name_list *names = &p->batch->sources[where];
+    const char *name = names->count > 0 ? names->items[column % names->count] : NULL;
+    return problem_locate(&p->ctx->problem, name, p->batch->rows_dropped ? -1 : (int64_t)row, -1);
+}
+
+static bool asks_for(const planner *p, cutline_task task)
+{
+    return options_has(p->chosen, OPTION_TASK) && p->chosen->task == task;
+}
+
+static const label *stated_positive(const planner *p)
+{
+    return p->chosen->positive.count > 0 ? p->chosen->positive.items : NULL;
+}
+
+static class_column *column_of(const planner *p, role where)
+{
+    return where == ROLE_LABELS ? &p->batch->labels : &p->batch->predictions;
+}
+
+static const char *name_of(role where)
+{
+    return option_describe((option)(OPTION_LABELS + where))->name;
+}
+
+/* ---- Codes ---------------------------------------------------------------------------------- */
+
+typedef uint32_t code_finder(const planner *p, const label *value);
+
+static uint32_t class_code(const planner *p, const label *value)
+{
+    uint32_t index = class_find(p->classes, value);
+    if (index == LABEL_ABSENT || p->plan->task != CUTLINE_BINARY)
+        return index;
+    return p->classes->items[index].text == p->plan->pair[1].text;
+}
+
+static uint32_t bit_code(const planner *p, const label *value)
+{
+    (void)p;
+    bool is_bit = value->kind != LABEL_TEXT && (value->number == 0 || value->number == 1);
+    return is_bit ? (uint32_t)value->number : LABEL_ABSENT;
+}
+
+static bool refuse_cell(const planner *p, role where, size_t cell)
+{
+    const class_column *column = column_of(p, where);
+    const char *text = column->values.items[column->codes[cell]].text;
+    if (column->width > 1)
+        REFUSE(p, INVALID_VALUE,
+               "Rows of %s may hold only 0 and 1, one for each class, but one holds \"%.80s\".",
+               name_of(where), text);
+    else
+        REFUSE(p, UNKNOWN_LABEL,
+               "\"%.80s\" in %s is not among the classes, which are %s. Correct it, or list every "
+               "class in classes.",
+               text, name_of(where), list_labels(p->classes).text);
+    return at_cell(p, where, cell / column->width, cell % column->width);
+}
+
+static bool recode(const planner *p, role where, code_finder *code_of)
+{
+    class_column *column = column_of(p, where);
+    if (column->width == 0)
+        return true;
+    uint32_t *map = context_allocate(p->ctx, column->values.count, sizeof *map);
+    if (!map)
+        return false;
+    for (size_t i = 0; i < column->values.count; i++)
+        map[i] = code_of(p, &column->values.items[i]);
+    size_t stray = recode_labels(p->batch, column, map);
+    context_free(p->ctx, map);
+    return stray == NO_ROW || refuse_cell(p, where, stray);
+}
+
+/* ---- The class of each column --------------------------------------------------------------- */
+
+/* Leaves `named` empty unless each of the role's `width` columns has a name. */
+static bool read_names(const planner *p, role where, size_t width, label_set *named)
+{
+    const name_list *names = &p->batch->sources[where];
+    return names->count != width ||
+           read_column_names(p->ctx, names, p->classes, p->stated, named);
+}
+
+static bool names_every_class(const planner *p, const label_set *named)
+{
+    return named->count > 0 && count_named(named, p->classes) == p->classes->count;
+}
+
+/* By name if all classes have a column; else by position, unless a name says otherwise. Numbers
+ * say nothing then: data frames number their columns from 0 whatever the classes are. */
+static bool order_columns(const planner *p, role where, const label_set *named, uint32_t *order)
+{
+    bool by_name = names_every_class(p, named);
+    for (uint32_t i = 0; i < p->classes->count; i++) {
+        const label *name = named->count > 0 ? &named->items[i] : NULL;
+        uint32_t by_its_name = name ? label_set_find(p->classes, name) : LABEL_ABSENT;
+        uint32_t by_position = where != ROLE_LABELS && p->label_order ? p->label_order[i] : i;
+        order[i] = by_name ? by_its_name : by_position;
+        if (by_its_name != LABEL_ABSENT && by_its_name != order[i] && name->kind != LABEL_NUMBER)
+            return REFUSE(p, AMBIGUOUS_LABELS,
+                          "One column of %s is named after \"%.80s\" but stands where \"%.80s\" "
+                          "belongs. Name every column after its class, or reorder them.",
+                          name_of(where), name->text, p->classes->items[order[i]].text);
+    }
+    return true;
+}
+
+/* Puts the columns of a matrix, one for each class, in the order of the classes. */
+static bool arrange(planner *p, role where, void *cells, size_t cell_size)
+{
+    size_t width = p->classes->count;
+    label_set named = {0};
+    uint32_t *order = context_allocate(p->ctx, width, sizeof *order);
+    bool ok = order && read_names(p, where, width, &named) &&
+              order_columns(p, where, &named, order) &&
+              reorder_columns(p->ctx, cells, cell_size, p->batch->rows, width, order);
+    label_set_free(p->ctx, &named);
+    if (where == ROLE_LABELS)
+        p->label_order = order;
+    else
+        context_free(p->ctx, order);
+    return ok;
+}
+
+static bool has_a_column_per_class(const planner *p, role where, size_t width)
+{
+    return width == p->classes->count ||
+           REFUSE(p, SHAPE_MISMATCH,
+                  "Each row of %s has %zu values, but there are %zu classes: %s. Send one value "
+                  "for each class.",
+                  name_of(where), width, p->classes->count, list_labels(p->classes).text);
+}
+
+static bool arrange_scores(planner *p)
+{
+    score_column *scores = &p->batch->scores;
+    return has_a_column_per_class(p, ROLE_SCORES, p->score_width) &&
+           (scores->values ? arrange(p, ROLE_SCORES, scores->values, sizeof(double))
+                           : arrange(p, ROLE_SCORES, scores->values_f32, sizeof(float)));
+}
+
+/* ---- Rows of labels ------------------------------------------------------------------------- */
+
+static bool name_label_columns(const planner *p)
+{
+    size_t width = p->batch->labels.width;
+    label_set named = {0};
+    bool ok = read_names(p, ROLE_LABELS, width, &named) &&
+              (named.count > 0 || p->score_width != width ||
+               read_names(p, ROLE_SCORES, width, &named)) &&
+              (named.count > 0 || class_add_indices(p->ctx, &named, width));
+    *p->classes = named;
+    return ok;
+}
+
+static bool arrange_bits(planner *p, role where)
+{
+    class_column *column = column_of(p, where);
+    return has_a_column_per_class(p, where, column->width) && recode(p, where, bit_code) &&
+           arrange(p, where, column->codes, sizeof(cutline_label));
+}
+
+/* Makes a one-hot column a plain one, whose labels are the classes. */
+static bool collapse(const planner *p, role where)
+{
+    class_column *column = column_of(p, where);
+    if (column->width < 2)
+        return true;
+    size_t row = first_row_not_one_hot(p->batch, column);
+    if (row != NO_ROW) {
+        REFUSE(p, INVALID_VALUE,
+               "A row of %s does not hold exactly one 1, as one-hot classes must. If a row may "
+               "have several classes or none, set task=multilabel.",
+               name_of(where));
+        return at_cell(p, where, row, 0);
+    }
+    collapse_one_hot(p->batch, column);
+    label_set_free(p->ctx, &column->values);
+    return class_add_all(p->ctx, &column->values, p->classes->items, p->classes->count);
+}
+
+static bool read_label_rows(planner *p)
+{
+    table *batch = p->batch;
+    if (!context_allows(p->ctx, LIMIT_classes, batch->labels.width) ||
+        (!p->stated && !name_label_columns(p)) || !arrange_bits(p, ROLE_LABELS) ||
+        (batch->predictions.width > 1 && !arrange_bits(p, ROLE_PREDICTIONS)))
+        return false;
+
+    bool multilabel = options_has(p->chosen, OPTION_TASK)
+                          ? p->chosen->task == CUTLINE_MULTILABEL
+                          : first_row_not_one_hot(batch, &batch->labels) != NO_ROW;
+    if (!multilabel)
+        return collapse(p, ROLE_LABELS) && collapse(p, ROLE_PREDICTIONS);
+    p->plan->task = CUTLINE_MULTILABEL;
+    return (batch->predictions.width == 0 ||
+            has_a_column_per_class(p, ROLE_PREDICTIONS, batch->predictions.width)) &&
+           (p->score_width == 0 || arrange_scores(p));
+}
+
+/* ---- Plain labels --------------------------------------------------------------------------- */
+
+static bool add_unless_found(const planner *p, const label *added)
+{
+    return class_find(p->classes, added) != LABEL_ABSENT || class_add(p->ctx, p->classes, added);
+}
+
+/* The labels that rows have, in an order that does not depend on the order of the rows. */
+static bool gather_classes(const planner *p)
+{
+    const table *batch = p->batch;
+    size_t count = 0, most = batch->labels.values.count + batch->predictions.values.count + 1;
+    label *found = context_allocate(p->ctx, most, sizeof *found);
+    bool ok = found && find_used_labels(p->ctx, batch, &batch->labels, found, &count) &&
+              find_used_labels(p->ctx, batch, &batch->predictions, found, &count);
+    if (ok && count == 0)
+        ok = REFUSE(p, NO_ROWS, "Every row has weight or count 0. Send at least one that counts.");
+    if (ok)
+        qsort(found, count, sizeof *found, label_order);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = add_unless_found(p, &found[i]);
+
+    /* A batch may well have no positives. */
+    if (ok && p->classes->count == 1 && stated_positive(p) &&
+        class_find(p->classes, stated_positive(p)) == LABEL_ABSENT) {
+        found[1] = *stated_positive(p);
+        qsort(found, 2, sizeof *found, label_order);
+        label_set_free(p->ctx, p->classes);
+        ok = class_add_all(p->ctx, p->classes, found, 2);
+    }
+    context_free(p->ctx, found);
+    return ok;
+}
+
+static bool differ_beyond_case(const planner *p)
+{
+    const char *twins[2];
+    return find_case_twins(p->ctx, p->classes->items, p->classes->count, twins) &&
+           (!twins[0] || REFUSE(p, AMBIGUOUS_LABELS,
+                                "The labels \"%.80s\" and \"%.80s\" differ only in letter case. "
+                                "Spell them alike or, if they are two classes, list both in classes.",
+                                twins[0], twins[1]));
+}
+
+static bool all_numbers(const label_set *classes)
+{
+    return classes->items[classes->count - 1].kind == LABEL_NUMBER; /* numbers sort first */
+}
+
+static bool all_indices(const label_set *classes, size_t width)
+{
+    bool indices = all_numbers(classes);
+    for (size_t i = 0; indices && i < classes->count; i++) {
+        double number = classes->items[i].number;
+        indices = number >= 0 && number < (double)width && number == floor(number);
+    }
+    return indices;
+}
+
+static bool classes_by_position(const planner *p, label_set *columns)
+{
+    const label_set *seen = p->classes;
+    label pair[2];
+    if (all_indices(seen, p->score_width))
+        return class_add_indices(p->ctx, columns, p->score_width);
+    if (p->score_width == 2 && evident_pair(seen, pair))
+        return class_add_all(p->ctx, columns, pair, 2);
+    if (p->score_width == seen->count && all_numbers(seen))
+        return class_add_all(p->ctx, columns, seen->items, seen->count);
+    if (p->score_width < seen->count)
+        return has_a_column_per_class(p, ROLE_SCORES, p->score_width);
+    return REFUSE(p, AMBIGUOUS_LABELS,
+                  "It is not evident which of the %zu score columns belongs to which of the labels "
+                  "%s. List the class of each column, in order, in classes.",
+                  p->score_width, list_labels(seen).text);
+}
+
+/* Replaces the labels seen by the class of each score column. */
+static bool infer_column_classes(const planner *p)
+{
+    label_set columns = {0};
+    bool ok = context_allows(p->ctx, LIMIT_classes, p->score_width) &&
+              read_names(p, ROLE_SCORES, p->score_width, &columns);
+    if (ok && !names_every_class(p, &columns)) {
+        label_set_free(p->ctx, &columns);
+        ok = classes_by_position(p, &columns);
+    }
+    p->plan->zero_assumed = columns.count > 0 && strcmp(columns.items[0].text, "0") == 0 &&
+                            label_set_find(p->classes, &columns.items[0]) == LABEL_ABSENT;
+    label_set_free(p->ctx, p->classes);
+    *p->classes = columns;
+    return ok;
+}
+
+static bool read_plain_labels(const planner *p)
+{
+    if (asks_for(p, CUTLINE_MULTILABEL))
+        return REFUSE(p, INVALID_OPTION,
+                      "task=multilabel needs a row of 0 and 1 for each label, with two or more "
+                      "values. These labels hold one class each.");
+    if (p->batch->predictions.width > 1)
+        return REFUSE(p, SHAPE_MISMATCH,
+                      "Each label is one class, but each prediction is a row of %zu values. Send "
+                      "both in one form, or send the rows as scores.",
+                      p->batch->predictions.width);
+    return p->stated || (gather_classes(p) && differ_beyond_case(p) &&
+                         (p->score_width < 2 || infer_column_classes(p)));
+}
+
+/* ---- The task ------------------------------------------------------------------------------- */
+
+static bool choose_positive(const planner *p)
+{
+    label pair[2];
+    const label *positive = stated_positive(p);
+    if (p->classes->count > 2 && !(positive && asks_for(p, CUTLINE_BINARY)))
+        return REFUSE(p, AMBIGUOUS_LABELS,
+                      "There are %zu labels: %s. To judge one against the rest, set positive and "
+                      "task=binary; to judge them all, send a score for each class.",
+                      p->classes->count, list_labels(p->classes).text);
+    if (!positive && !evident_pair(p->classes, pair))
+        return REFUSE(p, AMBIGUOUS_LABELS,
+                      "It is not evident which class is positive: the labels are %s. Set positive "
+                      "to the class that higher scores point to.",
+                      list_labels(p->classes).text);
+    if (!positive && !class_add_all(p->ctx, p->classes, pair, 2))
+        return false;
+
+    uint32_t index = class_find(p->classes, positive ? positive : &pair[1]);
+    if (index == LABEL_ABSENT)
+        return REFUSE(p, UNKNOWN_LABEL,
+                      "positive is \"%.80s\", but the labels are %s. Set it to one of them.",
+                      positive ? positive->text : "", list_labels(p->classes).text);
+    p->plan->task = CUTLINE_BINARY;
+    p->plan->pair[1] = p->classes->items[index];
+    if (p->classes->count == 2)
+        p->plan->pair[0] = p->classes->items[1 - index];
+    return true;
+}
+
+static bool choose_task(const planner *p)
+{
+    label pair[2];
+    if (p->score_width == 1 && asks_for(p, CUTLINE_MULTICLASS))
+        return REFUSE(p, INVALID_OPTION,
+                      "task=multiclass needs a score for each class, but each row has one.");
+    if (p->score_width > 2 && asks_for(p, CUTLINE_BINARY))
+        return REFUSE(p, INVALID_OPTION,
+                      "task=binary needs one or two scores in a row, but each row has %zu. Send "
+                      "only the positive class's.",
+                      p->score_width);
+    bool suggests_binary = p->score_width == 1 || asks_for(p, CUTLINE_BINARY) ||
+                           stated_positive(p) || evident_pair(p->classes, pair);
+    if (suggests_binary && p->score_width <= 2 && !asks_for(p, CUTLINE_MULTICLASS))
+        return choose_positive(p);
+    p->plan->task = CUTLINE_MULTICLASS;
+    return true;
+}
+
+/* One column of a row of logits is no ranking: [[5, 3], [0, 1]] is a perfect model. */
+static bool scores_are_rankable(const planner *p)
+{
+    size_t row =
+        options_has(p->chosen, OPTION_TRANSFORM) ? NO_ROW : first_row_outside_unit_range(p->batch);
+    if (row == NO_ROW)
+        return true;
+    REFUSE(p, TRANSFORM_NEEDED,
+           "The rows of scores hold values outside [0, 1]. Set transform=softmax if they are "
+           "logits, or transform=none to rank each column as it is.");
+    return at_cell(p, ROLE_SCORES, row, 0);
+}
+
+/* Of two scores, softmax gives the first the sigmoid of their difference. */
+static void keep_positive_scores(const planner *p)
+{
+    size_t positive = label_set_find(p->classes, &p->plan->pair[1]);
+    if (p->plan->transform == CUTLINE_TRANSFORM_SOFTMAX) {
+        keep_score_margin(p->ctx, p->batch, positive);
+        p->plan->transform = CUTLINE_TRANSFORM_SIGMOID;
+    } else {
+        keep_score_column(p->ctx, p->batch, positive);
+    }
+}
+
+static bool plan_one_class_per_row(planner *p)
+{
+    if (!context_allows(p->ctx, LIMIT_classes, p->classes->count) ||
+        (p->score_width > 1 && !arrange_scores(p)) || !choose_task(p) ||
+        !recode(p, ROLE_LABELS, class_code) || !recode(p, ROLE_PREDICTIONS, class_code) ||
+        (p->score_width > 1 && !scores_are_rankable(p)))
+        return false;
+    if (p->score_width == 2 && p->plan->task == CUTLINE_BINARY)
+        keep_positive_scores(p);
+    return true;
+}
+
+bool plan_classes(context *ctx, table *batch, const options *chosen, bool comparing,
+                  class_plan *plan)
+{
+    planner p = {.ctx = ctx,
+                 .batch = batch,
+                 .chosen = chosen,
+                 .plan = plan,
+                 .classes = &plan->classes,
+                 .score_width = comparing ? 1 : batch->scores.width,
+                 .stated = chosen->classes.count > 0};
+    plan->transform = chosen->metrics.transform;
+    if (chosen->classes.count == 1)
+        return REFUSE(&p, INVALID_OPTION, "classes must list two or more labels, not only %s.",
+                      list_labels(&chosen->classes).text);
+    bool ok = class_add_all(ctx, p.classes, chosen->classes.items, chosen->classes.count) &&
+              (batch->labels.width > 1 ? read_label_rows(&p) : read_plain_labels(&p)) &&
+              (plan->task == CUTLINE_MULTILABEL || plan_one_class_per_row(&p));
+    context_free(ctx, p.label_order);
+    if (ok && plan->task != CUTLINE_BINARY && stated_positive(&p))
+        return REFUSE(&p, INVALID_OPTION,
+                      "positive applies only to a binary task, and this one is %s. Leave it out: "
+                      "each class is judged against the rest.",
+                      option_describe(OPTION_TASK)->choices[plan->task]);
+    return ok;
+}

@@ -1,0 +1,205 @@
+/* In-place passes over a table's rows. Each stops early, or is skipped, where it can. */
+#include "api/classes/recode.h"
+
+#include "api/classes/vocabulary.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_present(const table *batch, size_t row)
+{
+    return (!batch->weights || batch->weights[row] > 0) &&
+           (!batch->counts || batch->counts[row] > 0);
+}
+
+bool find_used_labels(context *ctx, const table *batch, const class_column *column, label *found,
+                      size_t *count)
+{
+    if (column->width == 0)
+        return true;
+    size_t unseen = column->values.count;
+    bool *seen = context_zeroed(ctx, unseen, sizeof *seen);
+    if (!seen)
+        return false;
+    for (size_t row = 0; row < batch->rows && unseen > 0; row++) {
+        cutline_label code = column->codes[row];
+        if (!seen[code] && is_present(batch, row)) {
+            seen[code] = true;
+            found[(*count)++] = column->values.items[code];
+            unseen--;
+        }
+    }
+    context_free(ctx, seen);
+    return true;
+}
+
+size_t recode_labels(const table *batch, class_column *column, const uint32_t *map)
+{
+    cutline_label *codes = column->codes;
+    size_t cells = batch->rows * column->width;
+    bool complete = true, unchanged = true;
+    for (size_t code = 0; code < column->values.count; code++) {
+        complete &= map[code] != LABEL_ABSENT;
+        unchanged &= map[code] == code;
+    }
+    for (size_t i = 0; !complete && i < cells; i++)
+        if (map[codes[i]] == LABEL_ABSENT && is_present(batch, i / column->width))
+            return i;
+
+    /* Half of all binary batches start with a positive row, and this loop is vectorised. */
+    if (column->values.count == 2 && map[0] == 1 && map[1] == 0)
+        for (size_t i = 0; i < cells; i++)
+            codes[i] ^= 1;
+    else if (!unchanged)
+        for (size_t i = 0; i < cells; i++)
+            codes[i] = map[codes[i]] == LABEL_ABSENT ? 0 : (cutline_label)map[codes[i]];
+    return NO_ROW;
+}
+
+size_t first_row_not_one_hot(const table *batch, const class_column *column)
+{
+    const cutline_label *bits = column->codes;
+    for (size_t row = 0; row < batch->rows; row++, bits += column->width) {
+        unsigned ones = 0;
+        for (size_t i = 0; i < column->width; i++)
+            ones += bits[i];
+        if (ones != 1 && is_present(batch, row))
+            return row;
+    }
+    return NO_ROW;
+}
+
+void collapse_one_hot(const table *batch, class_column *column)
+{
+    const cutline_label *bits = column->codes;
+    for (size_t row = 0; row < batch->rows; row++, bits += column->width) {
+        size_t position = 0;
+        while (position + 1 < column->width && !bits[position])
+            position++;
+        column->codes[row] = (cutline_label)position;
+    }
+    column->width = 1;
+}
+
+bool reorder_columns(context *ctx, void *cells, size_t cell_size, size_t rows, size_t width,
+                     const uint32_t *order)
+{
+    size_t in_place = 0;
+    while (in_place < width && order[in_place] == in_place)
+        in_place++;
+    if (in_place == width)
+        return true;
+
+    char *copy = context_allocate(ctx, width, cell_size);
+    if (!copy)
+        return false;
+    for (char *row = cells; rows-- > 0; row += width * cell_size) {
+        memcpy(copy, row, width * cell_size);
+        for (size_t i = in_place; i < width; i++)
+            memcpy(row + order[i] * cell_size, copy + i * cell_size, cell_size);
+    }
+    context_free(ctx, copy);
+    return true;
+}
+
+static bool any_outside_unit_range(const score_column *scores, size_t first, size_t end)
+{
+    int outside = 0;
+    if (scores->values)
+        for (size_t i = first; i < end; i++)
+            outside |= (scores->values[i] < 0) | (scores->values[i] > 1);
+    else
+        for (size_t i = first; i < end; i++)
+            outside |= (scores->values_f32[i] < 0) | (scores->values_f32[i] > 1);
+    return outside;
+}
+
+size_t first_row_outside_unit_range(const table *batch)
+{
+    size_t width = batch->scores.width;
+    for (size_t row = 0; row < batch->rows; row++)
+        if (any_outside_unit_range(&batch->scores, row * width, (row + 1) * width) &&
+            is_present(batch, row))
+            return row;
+    return NO_ROW;
+}
+
+/* A block that cannot be shrunk is still good. */
+static void *shrink(context *ctx, void *block, size_t count, size_t size)
+{
+    void *smaller = context_resize(ctx, block, count, size);
+    return smaller ? smaller : block;
+}
+
+void keep_score_column(context *ctx, table *batch, size_t positive)
+{
+    score_column *scores = &batch->scores;
+    if (scores->values) {
+        for (size_t row = 0; row < batch->rows; row++)
+            scores->values[row] = scores->values[2 * row + positive];
+        scores->values = shrink(ctx, scores->values, batch->rows, sizeof(double));
+    } else {
+        for (size_t row = 0; row < batch->rows; row++)
+            scores->values_f32[row] = scores->values_f32[2 * row + positive];
+        scores->values_f32 = shrink(ctx, scores->values_f32, batch->rows, sizeof(float));
+    }
+    scores->width = 1;
+}
+
+void keep_score_margin(context *ctx, table *batch, size_t positive)
+{
+    score_column *scores = &batch->scores;
+    if (scores->values) {
+        for (size_t row = 0; row < batch->rows; row++) {
+            const double *pair = &scores->values[2 * row];
+            double margin = pair[positive] - pair[1 - positive];
+            scores->values[row] = isfinite(margin) ? margin : copysign(DBL_MAX, margin);
+        }
+        scores->values = shrink(ctx, scores->values, batch->rows, sizeof(double));
+    } else {
+        /* A float would round the difference, and a double fits where the two floats were. */
+        void *block = scores->values_f32;
+        for (size_t row = 0; row < batch->rows; row++) {
+            float *pair = &scores->values_f32[2 * row];
+            double margin = (double)pair[positive] - (double)pair[1 - positive];
+            memcpy(pair, &margin, sizeof margin);
+        }
+        scores->values = block;
+        scores->values_f32 = NULL;
+    }
+    scores->width = 1;
+}
+
+static void renumber_groups(table *batch, uint32_t *map, const label *sorted, size_t count)
+{
+    bool unchanged = true;
+    for (uint32_t rank = 0; rank < count; rank++) {
+        uint32_t code = label_set_find(&batch->group_values, &sorted[rank]);
+        map[code] = rank;
+        unchanged &= code == rank;
+    }
+    for (size_t row = 0; !unchanged && row < batch->rows; row++)
+        batch->groups[row] = map[batch->groups[row]];
+}
+
+bool sort_groups(context *ctx, table *batch, label **sorted, size_t *count)
+{
+    const label_set *values = &batch->group_values;
+    *count = 0;
+    *sorted = context_allocate(ctx, values->count, sizeof **sorted);
+    uint32_t *map = *sorted ? context_zeroed(ctx, values->count, sizeof *map) : NULL;
+    if (!map)
+        return false;
+    for (size_t row = 0; row < batch->rows && *count < values->count; row++) {
+        uint32_t code = batch->groups[row];
+        if (!map[code])
+            (*sorted)[(*count)++] = values->items[code];
+        map[code] = 1;
+    }
+    qsort(*sorted, *count, sizeof **sorted, label_order);
+    renumber_groups(batch, map, *sorted, *count);
+    context_free(ctx, map);
+    return true;
+}

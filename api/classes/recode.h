@@ -1,0 +1,37 @@
+/* The passes over a table's rows that bring it into the library's shape, all in place.
+ * A row of weight or count 0 is absent: whatever it holds is neither seen nor refused. */
+#ifndef API_CLASSES_RECODE_H
+#define API_CLASSES_RECODE_H
+
+#include "api/table.h"
+
+#define NO_ROW SIZE_MAX
+
+/* Appends to `found` each of the column's labels that some row has. There must be room for all. */
+bool find_used_labels(context *ctx, const table *batch, const class_column *column, label *found,
+                      size_t *count);
+
+/* Replaces each code by map[code]. Where that is LABEL_ABSENT for some row, changes nothing and
+ * returns the index of the first such cell; else NO_ROW. */
+size_t recode_labels(const table *batch, class_column *column, const uint32_t *map);
+
+/* For rows of 0 and 1: the first without exactly one 1, or NO_ROW. */
+size_t first_row_not_one_hot(const table *batch, const class_column *column);
+
+/* Replaces each one-hot row by the position of its 1. */
+void collapse_one_hot(const table *batch, class_column *column);
+
+/* Moves column i of a row-major matrix to column order[i]. */
+bool reorder_columns(context *ctx, void *cells, size_t cell_size, size_t rows, size_t width,
+                     const uint32_t *order);
+
+size_t first_row_outside_unit_range(const table *batch);
+
+/* Both leave one of two score columns: the positive's, or the positive's minus the other. */
+void keep_score_column(context *ctx, table *batch, size_t positive);
+void keep_score_margin(context *ctx, table *batch, size_t positive);
+
+/* Numbers the groups that have rows in label_order, and gives their labels; context_free those. */
+bool sort_groups(context *ctx, table *batch, label **sorted, size_t *count);
+
+#endif

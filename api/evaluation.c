@@ -1,0 +1,253 @@
+/* Prepares a table for the library, holds the work within the limits, and calls it. */
+#include "api/evaluation.h"
+
+#include "api/classes/plan.h"
+#include "api/classes/recode.h"
+#include "api/classes/vocabulary.h"
+
+#include <math.h>
+
+enum { MOST_POINTS_DRAWN = 1024 };
+
+typedef struct evaluation_storage {
+    class_plan plan;
+    label *groups;
+    cutline_report *report;
+    cutline_comparison *comparison;
+} evaluation_storage;
+
+/* The arguments of the library's call. */
+typedef struct job {
+    cutline_data data;
+    cutline_options settings;
+} job;
+
+static bool lists_one_per_class(context *ctx, const class_plan *plan, option which,
+                                const number_list *list)
+{
+    return list->count == 0 || plan->task == CUTLINE_BINARY || list->count == plan->classes.count ||
+           problem_set(&ctx->problem, PROBLEM_INVALID_OPTION,
+                       "%s lists %zu values, but there are %zu classes: %s. Give one value, or one "
+                       "for each class in that order.",
+                       option_describe(which)->name, list->count, plan->classes.count,
+                       list_labels(&plan->classes).text);
+}
+
+static bool choose_settings(context *ctx, const options *chosen, const class_plan *plan,
+                            cutline_options *settings)
+{
+    *settings = chosen->metrics;
+    settings->transform = plan->transform;
+    settings->cost_ratios = chosen->cost_ratios.items;
+    settings->thresholds = chosen->thresholds.items;
+    settings->class_curves = plan->task == CUTLINE_BINARY ||
+                             plan->classes.count <= MOST_CLASSES_WITH_CURVES ||
+                             options_has(chosen, OPTION_MAX_POINTS);
+    bool drawn = chosen->format == FORMAT_SVG || chosen->format == FORMAT_HTML;
+    if (drawn && settings->max_points > MOST_POINTS_DRAWN)
+        settings->max_points = MOST_POINTS_DRAWN;
+
+    if (options_has(chosen, OPTION_PLOT) && chosen->format != FORMAT_SVG)
+        return problem_set(&ctx->problem, PROBLEM_INVALID_OPTION,
+                           "plot applies only with format=svg. Add that, or leave plot out.");
+    return lists_one_per_class(ctx, plan, OPTION_COST_RATIO, &chosen->cost_ratios) &&
+           lists_one_per_class(ctx, plan, OPTION_THRESHOLD, &chosen->thresholds);
+}
+
+/* The most points that one curve can have, over the whole batch and its groups together. */
+static double most_points(const job *work, double scores)
+{
+    double most = (double)work->settings.max_points, groups = (double)work->data.group_count;
+    return fmin(most, scores + 1) + fmin(most * groups, groups > 0 ? scores + groups : 0);
+}
+
+static double most_report_values(const job *work)
+{
+    enum { PER_CLASS = 100, PER_POINT = 6, AVERAGED_CURVES = 2 };
+    const cutline_data *data = &work->data;
+    double classes = (double)data->classes, rows = (double)data->rows;
+    double cells = data->task == CUTLINE_MULTILABEL ? 0 : 2 * classes * classes;
+    double tables = ((double)data->group_count + 1) * (cells + PER_CLASS * classes);
+    if (!data->scores && !data->scores_f32)
+        return tables;
+    if (data->task == CUTLINE_BINARY)
+        return tables + PER_POINT * most_points(work, rows);
+    double class_points = work->settings.class_curves ? classes * most_points(work, rows) : 0;
+    return tables + PER_POINT * (class_points + AVERAGED_CURVES * most_points(work, rows * classes));
+}
+
+static bool allows_product(context *ctx, limit which, double amount)
+{
+    return context_allows(ctx, which, amount < 0x1p64 ? (uint64_t)amount : UINT64_MAX);
+}
+
+static bool within_limits(context *ctx, const job *work, size_t models)
+{
+    const cutline_data *data = &work->data;
+    /* Each row is drawn for the whole batch and again for its group, and a resample of even the
+     * smallest group has a cost of its own. */
+    enum { LEAST_DRAWS = 16 };
+    double draws = (double)data->rows * (data->groups ? 2 : 1) +
+                   (double)data->group_count * LEAST_DRAWS;
+    double columns = (double)(data->task == CUTLINE_BINARY ? models : data->classes);
+    return context_allows(ctx, LIMIT_groups, data->group_count) &&
+           allows_product(ctx, LIMIT_report_values, (double)models * most_report_values(work)) &&
+           context_allows(ctx, LIMIT_resamples, work->settings.bootstrap) &&
+           allows_product(ctx, LIMIT_resampled_scores,
+                          (double)work->settings.bootstrap * draws * columns);
+}
+
+static bool prepare(context *ctx, table *batch, bool comparing, evaluation *result, job *work)
+{
+    evaluation_storage *held = result->storage = context_zeroed(ctx, 1, sizeof *held);
+    size_t group_count = 0;
+    if (!held || !plan_classes(ctx, batch, result->options, comparing, &held->plan) ||
+        !choose_settings(ctx, result->options, &held->plan, &work->settings))
+        return false;
+    if (batch->groups && !(sort_groups(ctx, batch, &held->groups, &group_count) &&
+                           find_case_twins(ctx, held->groups, group_count, result->twin_groups)))
+        return false;
+
+    const class_plan *plan = &held->plan;
+    bool binary = plan->task == CUTLINE_BINARY;
+    result->class_labels = binary ? plan->pair : plan->classes.items;
+    result->group_labels = held->groups;
+    result->class_curves = work->settings.class_curves;
+    result->zero_assumed = plan->zero_assumed && !binary;
+    work->data = (cutline_data){.task = plan->task,
+                                .rows = batch->rows,
+                                .classes = binary ? 2 : plan->classes.count,
+                                .labels = batch->labels.codes,
+                                .predictions = batch->predictions.codes,
+                                .scores = batch->scores.values,
+                                .scores_f32 = batch->scores.values_f32,
+                                .weights = batch->weights,
+                                .counts = batch->counts,
+                                .groups = batch->groups,
+                                .group_count = group_count};
+    return within_limits(ctx, work, result->report_count);
+}
+
+static bool succeeded(context *ctx, cutline_status status, const cutline_error *error)
+{
+    if (status == CUTLINE_OK)
+        return true;
+    if (status == CUTLINE_OUT_OF_MEMORY)
+        return problem_out_of_memory(&ctx->problem);
+    if (status == CUTLINE_CANCELLED)
+        return problem_set(&ctx->problem, PROBLEM_CANCELLED,
+                           "The evaluation was stopped before it finished. Send it again.");
+    bool in_data = status == CUTLINE_INVALID_DATA;
+    problem_set(&ctx->problem, in_data ? PROBLEM_INVALID_VALUE : PROBLEM_INVALID_OPTION, "%s %s.",
+                error->field ? error->field : "The request", error->message);
+    return problem_locate(&ctx->problem, in_data ? error->field : NULL,
+                          error->row == CUTLINE_NO_ROW ? -1 : (int64_t)error->row, -1);
+}
+
+static void free_scores(context *ctx, score_column *scores)
+{
+    context_free(ctx, scores->values);
+    context_free(ctx, scores->values_f32);
+    scores->values = NULL;
+    scores->values_f32 = NULL;
+}
+
+bool evaluation_run(context *ctx, table *batch, const options *chosen, evaluation *result)
+{
+    *result = (evaluation){.batch = batch, .options = chosen, .report_count = 1};
+    job work;
+    cutline_error error;
+    if (!prepare(ctx, batch, false, result, &work) ||
+        !succeeded(ctx,
+                   cutline_evaluate(&work.data, &work.settings, &ctx->runtime,
+                                    &result->storage->report, &error),
+                   &error)) {
+        evaluation_free(ctx, result);
+        return false;
+    }
+    result->reports = result->storage->report;
+    free_scores(ctx, &batch->scores); /* a slow client may hold the report for long */
+    return true;
+}
+
+static bool has_models(context *ctx, const table *batch, const options *chosen)
+{
+    if (batch->scores.width < 2 || !batch->scores.named)
+        return problem_set(&ctx->problem, PROBLEM_MISSING_COLUMN,
+                           "A comparison needs a named column of scores for each of two or more "
+                           "models. Send \"scores\": {\"old\": [...], \"new\": [...]}, or name a "
+                           "table's columns with scores=old,new.");
+    if (options_has(chosen, OPTION_TASK) && chosen->task != CUTLINE_BINARY)
+        return problem_set(&ctx->problem, PROBLEM_INVALID_OPTION,
+                           "task must be binary in a comparison. To compare models on one class "
+                           "against the rest, set positive and task=binary.");
+    return context_allows(ctx, LIMIT_models, batch->scores.width);
+}
+
+/* Moves the row-major scores into `values`, one model after another. */
+static void split_models(context *ctx, table *batch, double *values, const double **columns)
+{
+    score_column *scores = &batch->scores;
+    for (size_t model = 0; model < scores->width; model++) {
+        columns[model] = values;
+        for (size_t cell = model; cell < batch->rows * scores->width; cell += scores->width)
+            *values++ = scores->values ? scores->values[cell] : scores->values_f32[cell];
+    }
+    free_scores(ctx, scores);
+}
+
+static bool compare_models(context *ctx, table *batch, job *work, cutline_comparison **comparison)
+{
+    size_t models = batch->scores.width;
+    const double **columns = context_allocate(ctx, models, sizeof *columns);
+    double *values = columns ? context_allocate(ctx, models * batch->rows, sizeof *values) : NULL;
+    bool ok = values != NULL;
+    if (ok) {
+        split_models(ctx, batch, values, columns);
+        work->data.scores = NULL;
+        work->data.scores_f32 = NULL;
+        cutline_error error;
+        cutline_status status = cutline_compare(&work->data, columns, models, &work->settings,
+                                                &ctx->runtime, comparison, &error);
+        ok = succeeded(ctx, status, &error);
+    }
+    context_free(ctx, values);
+    context_free(ctx, columns);
+    return ok;
+}
+
+bool evaluation_compare(context *ctx, table *batch, const options *chosen, evaluation *result)
+{
+    *result = (evaluation){.batch = batch,
+                           .options = chosen,
+                           .report_count = batch->scores.width,
+                           .model_names = batch->sources[ROLE_SCORES].items};
+    job work;
+    if (!has_models(ctx, batch, chosen) || !prepare(ctx, batch, true, result, &work) ||
+        !compare_models(ctx, batch, &work, &result->storage->comparison)) {
+        evaluation_free(ctx, result);
+        return false;
+    }
+    result->comparison = result->storage->comparison;
+    result->reports = result->comparison->models;
+    return true;
+}
+
+void evaluation_free(context *ctx, evaluation *result)
+{
+    evaluation_storage *held = result->storage;
+    if (held) {
+        cutline_report_free(held->report);
+        cutline_comparison_free(held->comparison);
+        label_set_free(ctx, &held->plan.classes);
+        context_free(ctx, held->groups);
+        context_free(ctx, held);
+    }
+    *result = (evaluation){0};
+}
+
+const char *class_name(const evaluation *result, size_t index)
+{
+    const char *name = result->class_labels[index].text;
+    return name ? name : "(negative)";
+}

@@ -1,0 +1,82 @@
+/* JSON's punctuation, strings and numbers. jansson would print 0.1 as 0.10000000000000001, and
+ * take longer over each number than the metrics take. */
+#include "api/output/json_syntax.h"
+
+#include "api/output/terminal.h"
+#include "api/output/writer.h"
+
+#include <math.h>
+
+static bool is_plain(char byte)
+{
+    return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
+}
+
+/* Controls that JSON allows are escaped too, since curl prints to a terminal. */
+void write_json_string(document *out, const char *text)
+{
+    document_append(out, "\"", 1);
+    while (*text) {
+        const char *start = text;
+        while (is_plain(*text))
+            text++;
+        int32_t character = text > start ? ' ' : next_character(&text);
+        if (character == '"' || character == '\\')
+            document_append(out, (const char[]){'\\', *start}, 2);
+        else if (is_control(character) || character == REPLACEMENT_CHARACTER)
+            document_printf(out, "\\u%04x", (unsigned)character);
+        else
+            document_append(out, start, (size_t)(text - start));
+    }
+    document_append(out, "\"", 1);
+}
+
+void put_prefix(document *out, json_prefix prefix)
+{
+    size_t opens = out->length == 0 || out->text[out->length - 1] == '{' ||
+                   out->text[out->length - 1] == '[';
+    document_append(out, prefix.text + opens, prefix.length - opens);
+}
+
+void put_syntax(document *out, json_prefix prefix, const char *syntax)
+{
+    put_prefix(out, prefix);
+    document_text(out, syntax);
+}
+
+void put_number(document *out, json_prefix prefix, double value)
+{
+    put_prefix(out, prefix);
+    document_number(out, value);
+}
+
+void put_numbers(document *out, json_prefix prefix, const double *values, size_t count)
+{
+    put_syntax(out, prefix, "[");
+    document_numbers(out, values, count);
+    document_text(out, "]");
+}
+
+void put_interval(document *out, json_prefix prefix, cutline_interval range)
+{
+    put_syntax(out, prefix, isnan(range.low) ? "null" : "[");
+    if (isnan(range.low))
+        return;
+    put_number(out, ITEM, range.low);
+    put_number(out, ITEM, range.high);
+    document_text(out, "]");
+}
+
+void put_string(document *out, json_prefix prefix, const char *text)
+{
+    put_prefix(out, prefix);
+    write_json_string(out, text);
+}
+
+void put_label(document *out, json_prefix prefix, const label *value)
+{
+    if (value->text && value->kind == LABEL_TEXT)
+        put_string(out, prefix, value->text);
+    else
+        put_syntax(out, prefix, value->text ? value->text : "null");
+}

@@ -1,0 +1,30 @@
+/* JSON, written straight into a document. Commas are put in where they are needed. */
+#ifndef API_OUTPUT_JSON_SYNTAX_H
+#define API_OUTPUT_JSON_SYNTAX_H
+
+#include "api/label.h"
+#include "api/output/document.h"
+
+/* Text that starts a member or an item, with a comma before it. */
+typedef struct json_prefix {
+    const char *text;
+    size_t length;
+} json_prefix;
+
+#define PREFIX_OF(literal) {"," literal, sizeof(literal)}
+#define KEY_OF(name) PREFIX_OF("\"" name "\":")
+#define KEY(name) ((json_prefix)KEY_OF(name))
+#define ITEM ((json_prefix)PREFIX_OF(""))
+
+/* Writes the prefix, without its comma if an object or an array has just been opened. */
+void put_prefix(document *out, json_prefix prefix);
+
+/* The prefix, and then a value. `syntax` is written as it is: "{", "[" or "null". */
+void put_syntax(document *out, json_prefix prefix, const char *syntax);
+void put_number(document *out, json_prefix prefix, double value);
+void put_numbers(document *out, json_prefix prefix, const double *values, size_t count);
+void put_interval(document *out, json_prefix prefix, cutline_interval range);
+void put_string(document *out, json_prefix prefix, const char *text);
+void put_label(document *out, json_prefix prefix, const label *value);
+
+#endif

@@ -1,0 +1,371 @@
+/* The report as plain text, for a terminal. */
+#include "api/output/prose.h"
+#include "api/output/terminal.h"
+#include "api/output/writer.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum { MOST_MATRIX_CLASSES = 26, MOST_WARNINGS = 20, WARNING_INDENT = 2 };
+_Static_assert((int)MOST_MATRIX_CLASSES < (int)GRID_MAX_COLUMNS, "the matrix fits in a grid");
+
+/* A number in a report, a class or a point. Lists of them end with an empty one. */
+typedef struct measure {
+    const char *heading;
+    size_t offset;
+    figure (*format)(double value);
+    size_t interval; /* 1 + its offset in cutline_intervals; 0 for none */
+} measure;
+
+#define INTERVAL(member) (1 + offsetof(cutline_intervals, member))
+#define OF_REPORT(member) offsetof(cutline_report, member)
+#define OF_POINT(member) offsetof(cutline_point, member)
+
+static const measure score_measures[] = {
+    {"AUROC", OF_REPORT(auroc), prose_rate, INTERVAL(auroc)},
+    {"AUROC, one-vs-one", OF_REPORT(auroc_ovo), prose_rate, 0},
+    {"AUPRC", OF_REPORT(auprc), prose_rate, INTERVAL(auprc)},
+    {"Log loss", OF_REPORT(log_loss), prose_rate, 0},
+    {"Brier score", OF_REPORT(brier), prose_rate, 0},
+    {0}};
+
+static const measure overall_measures[] = {
+    {"Accuracy", OF_REPORT(metrics.accuracy), prose_rate, INTERVAL(accuracy)},
+    {"Top-k accuracy", OF_REPORT(top_k_accuracy), prose_rate, INTERVAL(top_k_accuracy)},
+    {"Balanced accuracy", OF_REPORT(metrics.balanced_accuracy), prose_rate, 0},
+    {"MCC", OF_REPORT(metrics.mcc), prose_rate, 0},
+    {"Kappa", OF_REPORT(metrics.kappa), prose_rate, 0},
+    {"Hamming loss", OF_REPORT(hamming_loss), prose_rate, 0},
+    {"Jaccard", OF_REPORT(jaccard), prose_rate, 0},
+    {0}};
+
+static const measure point_measures[] = {
+    {"Threshold", OF_POINT(threshold), prose_exact, 0},
+    {"Cost", OF_POINT(cost), prose_amount, 0},
+    {"Precision", OF_POINT(precision), prose_rate, INTERVAL(precision)},
+    {"Recall", OF_POINT(recall), prose_rate, INTERVAL(recall)},
+    {"Specificity", OF_POINT(specificity), prose_rate, INTERVAL(specificity)},
+    {"Accuracy", OF_POINT(accuracy), prose_rate, INTERVAL(accuracy)},
+    {"F1", OF_POINT(f1), prose_rate, INTERVAL(f1)},
+    {"F-beta", OF_POINT(f_beta), prose_rate, INTERVAL(f_beta)},
+    {"MCC", OF_POINT(mcc), prose_rate, 0},
+    {0}};
+
+static double value_of(const measure *what, const void *holder)
+{
+    return *(const double *)((const char *)holder + what->offset);
+}
+
+static void add_range(grid *sheet, cutline_interval range)
+{
+    char text[2 * sizeof(figure) + 4] = "";
+    if (!isnan(range.low))
+        snprintf(text, sizeof text, "[%s, %s]", prose_rate(range.low).text,
+                 prose_rate(range.high).text);
+    grid_cell(sheet, text);
+}
+
+static void add_value(grid *sheet, const measure *what, const void *holder,
+                      const cutline_intervals *intervals)
+{
+    grid_cell(sheet, what->format(value_of(what, holder)).text);
+    if (intervals && what->interval)
+        add_range(sheet, *(const cutline_interval *)((const char *)intervals + what->interval - 1));
+    else if (intervals)
+        grid_cell(sheet, "");
+}
+
+static void add_cells(grid *sheet, const char *const *texts)
+{
+    while (*texts)
+        grid_cell(sheet, *texts++);
+}
+
+#define ADD_CELLS(sheet, ...) add_cells(sheet, (const char *const[]){__VA_ARGS__, NULL})
+
+static void add_rates(grid *sheet, const double *rates, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        grid_cell(sheet, prose_rate(rates[i]).text);
+}
+
+#define ADD_RATES(sheet, ...) \
+    add_rates(sheet, (const double[]){__VA_ARGS__}, sizeof((double[]){__VA_ARGS__}) / sizeof(double))
+
+static void finish_section(grid *sheet, document *out)
+{
+    if (sheet->cells.length > 0)
+        document_text(out, "\n");
+    grid_finish(sheet, out);
+}
+
+/* Appends the paragraph that was built in `words`, and frees that. */
+static void finish_paragraph(document *words, document *out, size_t indent)
+{
+    out->failed |= words->failed;
+    if (!out->failed)
+        write_wrapped(out, words->text, indent);
+    document_free(words);
+}
+
+static void write_heading(document *out, const evaluation *result)
+{
+    const cutline_report *report = result->reports;
+    document words = {.ctx = out->ctx};
+    document_printf(&words, "%s row%s", prose_amount((double)report->rows).text,
+                    report->rows == 1 ? "" : "s");
+    if (result->batches > 0)
+        document_printf(&words, " in %zu batch%s", result->batches,
+                        result->batches == 1 ? "" : "es");
+    if (result->batch->rows_dropped > 0)
+        document_printf(&words, " (%s more dropped)",
+                        prose_amount((double)result->batch->rows_dropped).text);
+    if (report->task == CUTLINE_BINARY)
+        document_printf(&words, "; the positive class is %s (%s).", class_name(result, 1),
+                        prose_percent(report->prevalence).text);
+    else
+        document_printf(&words, ", %s with %zu classes.",
+                        option_describe(OPTION_TASK)->choices[report->task], report->class_count);
+    if (report->intervals || result->comparison)
+        document_printf(&words, " Brackets hold %g%% intervals.",
+                        100 * (result->comparison ? result->comparison->confidence
+                                                  : report->confidence));
+    finish_paragraph(&words, out, 0);
+}
+
+static void add_defined(grid *sheet, const measure *measures, const cutline_report *report)
+{
+    for (const measure *what = measures; what->heading; what++)
+        if (!isnan(value_of(what, report))) {
+            grid_cell(sheet, what->heading);
+            add_value(sheet, what, report, report->intervals);
+            grid_end_row(sheet);
+        }
+}
+
+static void write_headline(document *out, const cutline_report *report)
+{
+    grid sheet = grid_begin(out);
+    add_defined(&sheet, score_measures, report);
+    if (report->task != CUTLINE_BINARY)
+        add_defined(&sheet, overall_measures, report);
+    finish_section(&sheet, out);
+}
+
+static void write_points(document *out, const evaluation *result)
+{
+    const cutline_report *report = result->reports;
+    bool advised = report->recommended.found;
+    grid sheet = grid_begin(out);
+    ADD_CELLS(&sheet, "", isnan(report->metrics.threshold) ? "As predicted" : "As evaluated",
+              report->intervals ? "" : NULL);
+    grid_cell(&sheet, advised ? "Recommended" : "");
+    grid_end_row(&sheet);
+    for (const measure *what = point_measures; what->heading; what++) {
+        if ((what->offset == OF_POINT(threshold) && !report->scored) ||
+            (what->offset == OF_POINT(f_beta) && result->options->metrics.beta == 1))
+            continue;
+        grid_cell(&sheet, what->heading);
+        add_value(&sheet, what, &report->metrics, report->intervals);
+        if (advised)
+            add_value(&sheet, what, &report->recommended.point, NULL);
+        grid_end_row(&sheet);
+    }
+    finish_section(&sheet, out);
+}
+
+static void write_confusion_matrix(document *out, const evaluation *result)
+{
+    size_t side = result->reports->class_count;
+    grid sheet = grid_begin(out);
+    grid_cell(&sheet, "True \\ called");
+    for (size_t column = 0; column < side; column++)
+        grid_cell(&sheet, class_name(result, column));
+    grid_end_row(&sheet);
+    for (size_t row = 0; row < side; row++) {
+        grid_cell(&sheet, class_name(result, row));
+        for (size_t column = 0; column < side; column++)
+            grid_cell(&sheet, prose_amount(result->reports->confusion[row * side + column]).text);
+        grid_end_row(&sheet);
+    }
+    finish_section(&sheet, out);
+}
+
+static figure advised_threshold(const cutline_recommendation *advice)
+{
+    return prose_exact(advice->found ? advice->point.threshold : NAN);
+}
+
+static void add_average(grid *sheet, const char *name, const cutline_average *average, bool scored)
+{
+    ADD_CELLS(sheet, name, "");
+    ADD_RATES(sheet, average->precision, average->recall, average->f1);
+    if (scored)
+        ADD_RATES(sheet, average->auroc, average->auprc);
+    grid_end_row(sheet);
+}
+
+static void write_classes(document *out, const evaluation *result)
+{
+    const cutline_report *report = result->reports;
+    grid sheet = grid_begin(out);
+    ADD_CELLS(&sheet, "Class", "Support", "Precision", "Recall", "F1");
+    if (report->scored)
+        ADD_CELLS(&sheet, "AUROC", "AUPRC", "Best threshold");
+    grid_end_row(&sheet);
+    for (size_t i = 0; i < report->class_count; i++) {
+        const cutline_class *entry = &report->classes[i];
+        ADD_CELLS(&sheet, class_name(result, i), prose_amount(entry->support).text);
+        ADD_RATES(&sheet, entry->metrics.precision, entry->metrics.recall, entry->metrics.f1);
+        if (report->scored) {
+            ADD_RATES(&sheet, entry->auroc, entry->auprc);
+            grid_cell(&sheet, advised_threshold(&entry->recommended).text);
+        }
+        grid_end_row(&sheet);
+    }
+    add_average(&sheet, "(macro)", &report->macro, report->scored);
+    add_average(&sheet, "(weighted)", &report->weighted, report->scored);
+    add_average(&sheet, "(micro)", &report->micro, report->scored);
+    finish_section(&sheet, out);
+}
+
+/* Groups and models have one line each. With many classes, the rates are macro averages. */
+static grid begin_summaries(const document *out, const char *noun, const cutline_report *whole)
+{
+    grid sheet = grid_begin(out);
+    ADD_CELLS(&sheet, noun, "Rows");
+    if (whole->scored)
+        ADD_CELLS(&sheet, "AUROC", "AUPRC");
+    ADD_CELLS(&sheet, "Accuracy", "Precision", "Recall", "F1");
+    grid_end_row(&sheet);
+    return sheet;
+}
+
+static void add_summary(grid *sheet, const char *name, const cutline_report *report)
+{
+    const cutline_point *at = &report->metrics;
+    const cutline_average *macro = &report->macro;
+    ADD_CELLS(sheet, name, prose_amount((double)report->rows).text);
+    if (report->scored)
+        ADD_RATES(sheet, report->auroc, report->auprc);
+    if (report->task == CUTLINE_BINARY)
+        ADD_RATES(sheet, at->accuracy, at->precision, at->recall, at->f1);
+    else
+        ADD_RATES(sheet, at->accuracy, macro->precision, macro->recall, macro->f1);
+    grid_end_row(sheet);
+}
+
+static void write_groups(document *out, const evaluation *result, size_t index)
+{
+    const cutline_report *whole = &result->reports[index];
+    grid sheet =
+        begin_summaries(out, result->model_names ? result->model_names[index] : "Group", whole);
+    for (size_t i = 0; i < whole->group_count; i++)
+        add_summary(&sheet, result->group_labels[i].text, &whole->groups[i]);
+    finish_section(&sheet, out);
+}
+
+static void write_models(document *out, const evaluation *result)
+{
+    grid sheet = begin_summaries(out, "Model", result->reports);
+    for (size_t i = 0; i < result->report_count; i++)
+        add_summary(&sheet, result->model_names[i], &result->reports[i]);
+    finish_section(&sheet, out);
+
+    sheet = grid_begin(out);
+    ADD_CELLS(&sheet, "Model", "minus", "AUROC", "", "DeLong p", "McNemar p", "Cost");
+    grid_end_row(&sheet);
+    for (size_t i = 0; i < result->comparison->pair_count; i++) {
+        const cutline_pair *pair = &result->comparison->pairs[i];
+        ADD_CELLS(&sheet, result->model_names[pair->a], result->model_names[pair->b],
+                  prose_rate(pair->auroc_difference).text);
+        add_range(&sheet, pair->interval);
+        ADD_CELLS(&sheet, prose_p_value(pair->p_value).text,
+                  prose_p_value(pair->mcnemar_p_value).text,
+                  prose_amount(pair->cost_difference).text);
+        grid_end_row(&sheet);
+    }
+    finish_section(&sheet, out);
+}
+
+static void write_advice(document *out, const evaluation *result, size_t index)
+{
+    document words = {.ctx = out->ctx};
+    if (result->model_names)
+        document_printf(&words, "%s: ", result->model_names[index]);
+    write_recommendation(&words, result, &result->reports[index].recommended);
+    document_text(out, "\n");
+    finish_paragraph(&words, out, 0);
+}
+
+typedef struct warning_list {
+    document *out;
+    const char *owner; /* a model, a pair or a group; or NULL */
+    size_t count;
+} warning_list;
+
+static void list_warning(void *argument, const char *code, const char *message)
+{
+    (void)code;
+    warning_list *list = argument;
+    if (list->count++ >= MOST_WARNINGS)
+        return;
+    document words = {.ctx = list->out->ctx};
+    if (list->owner)
+        document_printf(&words, "Warning (%s): %s", list->owner, message);
+    else
+        document_printf(&words, "Warning: %s", message);
+    document_text(list->out, list->count == 1 ? "\n" : "");
+    finish_paragraph(&words, list->out, WARNING_INDENT);
+}
+
+static void write_warnings(document *out, const evaluation *result)
+{
+    warning_list list = {.out = out};
+    char names[256];
+    for (size_t i = 0; i < result->report_count; i++) {
+        list.owner = result->model_names ? result->model_names[i] : NULL;
+        evaluation_each_warning(result, &result->reports[i], list_warning, &list);
+    }
+    for (size_t i = 0; result->comparison && i < result->comparison->pair_count; i++) {
+        const cutline_pair *pair = &result->comparison->pairs[i];
+        snprintf(names, sizeof names, "%.100s minus %.100s", result->model_names[pair->a],
+                 result->model_names[pair->b]);
+        list.owner = names;
+        evaluation_each_pair_warning(pair, list_warning, &list);
+    }
+    for (size_t i = 0; !result->comparison && i < result->reports->group_count; i++) {
+        list.owner = result->group_labels[i].text;
+        evaluation_each_warning(result, &result->reports->groups[i], list_warning, &list);
+    }
+    if (list.count > MOST_WARNINGS)
+        document_printf(out, "The JSON report lists %zu more.\n", list.count - MOST_WARNINGS);
+}
+
+static void write_one_model(document *out, const evaluation *result)
+{
+    const cutline_report *report = result->reports;
+    write_headline(out, report);
+    if (report->task == CUTLINE_BINARY)
+        write_points(out, result);
+    else
+        write_classes(out, result);
+    if (report->confusion && report->class_count <= MOST_MATRIX_CLASSES)
+        write_confusion_matrix(out, result);
+}
+
+void write_text(document *out, const evaluation *result)
+{
+    const cutline_report *first = result->reports;
+    write_heading(out, result);
+    if (result->comparison)
+        write_models(out, result);
+    else
+        write_one_model(out, result);
+    for (size_t i = 0; first->group_count > 0 && i < result->report_count; i++)
+        write_groups(out, result, i);
+    for (size_t i = 0; first->scored && first->task == CUTLINE_BINARY && i < result->report_count;
+         i++)
+        write_advice(out, result, i);
+    write_warnings(out, result);
+}

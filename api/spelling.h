@@ -1,0 +1,16 @@
+/* Finds the name that a misspelt one was meant to be. */
+#ifndef API_SPELLING_H
+#define API_SPELLING_H
+
+#include <stddef.h>
+
+/* Start with {.typed = ...}, then offer every real name. */
+typedef struct spelling {
+    const char *typed;
+    const char *nearest;
+    size_t distance;
+} spelling;
+
+void spelling_offer(spelling *search, const char *name);
+
+#endif

@@ -1,0 +1,106 @@
+/* Puts an evaluation's warnings into words. */
+#include "api/evaluation.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#define X(name, code) static const char name[] = code;
+EVALUATION_WARNINGS(X)
+#undef X
+
+enum { MESSAGE_BYTES = 1024, NAME_BYTES = 200 };
+
+typedef struct audience {
+    warning_visitor *visit;
+    void *argument;
+} audience;
+
+__attribute__((format(printf, 3, 4))) static void warn(audience to, const char *code,
+                                                       const char *format, ...)
+{
+    char message[MESSAGE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    to.visit(to.argument, code, message);
+}
+
+/* How much of a name goes into a message, cut between characters. */
+static int shown_length(const char *name)
+{
+    size_t length = strnlen(name, NAME_BYTES);
+    while ((name[length] & 0xC0) == 0x80)
+        length--;
+    return (int)length;
+}
+
+static void describe_need(char *out, size_t size, const cutline_recommendation *advice)
+{
+    double positives = advice->positives_needed, negatives = advice->negatives_needed;
+    if (positives > 0 && negatives > 0)
+        snprintf(out, size, " It takes at least %.0f positives and %.0f negatives.", positives,
+                 negatives);
+    else
+        snprintf(out, size, " It takes at least %.0f %s.", positives + negatives,
+                 positives > 0 ? "positives" : "negatives");
+}
+
+/* `name` is NULL unless the warnings are a class's. */
+static void warn_of_each(audience to, cutline_warnings warnings, const char *name,
+                         const cutline_recommendation *advice)
+{
+    for (cutline_warning which = 0; warnings >> which; which++) {
+        if (!(warnings >> which & 1))
+            continue;
+        const char *code = cutline_warning_code(which), *message = cutline_warning_message(which);
+        char need[128] = "";
+        if (which == CUTLINE_WARN_TOO_FEW_TO_ASSURE && advice)
+            describe_need(need, sizeof need, advice);
+        if (name)
+            warn(to, code, "Class \"%.*s\": %s%s", shown_length(name), name, message, need);
+        else
+            warn(to, code, "%s%s", message, need);
+    }
+}
+
+static void warn_of_request(audience to, const evaluation *result, const cutline_report *report)
+{
+    const char *const *twins = result->twin_groups;
+    if (!report->scored)
+        warn(to, NO_SCORES,
+             "There are only predictions. The areas, the curves and a recommended threshold need "
+             "scores.");
+    if (result->zero_assumed)
+        warn(to, ZERO_ASSUMED,
+             "No label is 0, yet the first score column is taken as class 0. If the classes start "
+             "at 1, list them in classes.");
+    if (report->scored && !result->class_curves && result->options->format != FORMAT_TEXT)
+        warn(to, NO_CLASS_CURVES,
+             "With more than %d classes, only the averages have curves. Set max_points to get "
+             "each class's too.",
+             MOST_CLASSES_WITH_CURVES);
+    if (twins[0])
+        warn(to, TWIN_GROUPS,
+             "The groups \"%.*s\" and \"%.*s\" differ only in letter case, and are kept apart.",
+             shown_length(twins[0]), twins[0], shown_length(twins[1]), twins[1]);
+}
+
+void evaluation_each_warning(const evaluation *result, const cutline_report *report,
+                             warning_visitor *visit, void *argument)
+{
+    audience to = {visit, argument};
+    for (size_t i = 0; i < result->report_count; i++)
+        if (report == &result->reports[i])
+            warn_of_request(to, result, report);
+    warn_of_each(to, report->warnings, NULL, &report->recommended);
+    for (size_t i = 0; i < report->class_count; i++)
+        warn_of_each(to, report->classes[i].warnings, class_name(result, i),
+                     &report->classes[i].recommended);
+}
+
+void evaluation_each_pair_warning(const cutline_pair *pair, warning_visitor *visit, void *argument)
+{
+    warn_of_each((audience){visit, argument}, pair->warnings, NULL, NULL);
+}

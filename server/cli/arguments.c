@@ -1,0 +1,157 @@
+/* Reads the command line of `evaluate` and `compare`, and describes it. */
+#include "server/cli/arguments.h"
+
+#include "api/spelling.h"
+#include "server/cli/status.h"
+
+#include <unistd.h>
+
+#define CONTENT_TYPE_FLAG "content-type"
+
+enum { FLAG_BYTES = 64, HELP_COLUMN = 28 };
+
+/* A flag without its dashes, and its value; or, with an empty flag, a file. */
+typedef struct argument {
+    char flag[FLAG_BYTES];
+    const char *value; /* NULL where it is missing */
+} argument;
+
+static void replace_all(char *text, char from, char to)
+{
+    while ((text = strchr(text, from)))
+        *text = to;
+}
+
+/* Takes `--flag value`, `--flag=value` or a file from the arguments, which end with NULL. */
+static argument take_argument(char ***next)
+{
+    const char *word = *(*next)++;
+    argument taken = {"", word};
+    if (strcmp(word, "--") == 0 && **next)
+        taken.value = *(*next)++;
+    if (word[0] != '-' || word[strspn(word, "-")] == '\0')
+        return taken;
+
+    word += strspn(word, "-");
+    size_t length = strcspn(word, "=");
+    snprintf(taken.flag, sizeof taken.flag, "%.*s", (int)(length ? length : 1), word);
+    replace_all(taken.flag, '_', '-');
+    if (word[length])
+        taken.value = word + length + 1;
+    else
+        taken.value = **next && strncmp(**next, "--", 2) != 0 ? *(*next)++ : NULL;
+    return taken;
+}
+
+static option option_of(argument given)
+{
+    replace_all(given.flag, '-', '_');
+    return option_named(given.flag, strlen(given.flag));
+}
+
+static argument flag_of(const char *option_name)
+{
+    argument named = {0};
+    snprintf(named.flag, sizeof named.flag, "%s", option_name);
+    replace_all(named.flag, '_', '-');
+    return named;
+}
+
+static bool refuse_flag(const char *flag, problem *failure)
+{
+    spelling search = {.typed = flag};
+    for (option which = 0; which < OPTION_COUNT; which++)
+        spelling_offer(&search, option_describe(which)->name);
+    spelling_offer(&search, CONTENT_TYPE_FLAG);
+    spelling_offer(&search, "threads");
+    spelling_offer(&search, "memory-budget");
+#define X(field, name, value, counted) spelling_offer(&search, name);
+    LIMITS(X)
+#undef X
+    return problem_set(failure, PROBLEM_UNKNOWN_OPTION,
+                       "There is no flag --%s. The nearest is --%s; see --help.", flag,
+                       flag_of(search.nearest).flag);
+}
+
+static bool accept_argument(argument given, arguments *parsed, problem *failure)
+{
+    if (!given.flag[0]) {
+        const char *first = parsed->path;
+        parsed->path = given.value;
+        return !first || problem_set(failure, PROBLEM_INVALID_OPTION,
+                                     "Give one file, not both \"%.200s\" and \"%.200s\". Several "
+                                     "models go in one file, as columns: --scores old,new.",
+                                     first, given.value);
+    }
+    bool is_setting = settings_has_flag(SETTINGS_COMPUTING, given.flag);
+    bool is_type = strcmp(given.flag, CONTENT_TYPE_FLAG) == 0;
+    if (!is_setting && !is_type && option_of(given) == OPTION_COUNT)
+        return refuse_flag(given.flag, failure);
+    if (!given.value)
+        return problem_set(failure, PROBLEM_INVALID_OPTION, "--%s needs a value.", given.flag);
+    if (is_type)
+        parsed->content_type = given.value;
+    return !is_setting || settings_set(&parsed->computing, given.flag, given.value, failure);
+}
+
+bool arguments_parse(int argc, char **argv, arguments *parsed, problem *failure)
+{
+    *parsed = (arguments){0};
+    for (int i = 1; i < argc; i++)
+        parsed->help |= asks_for_help(argv[i]);
+    if (parsed->help)
+        return true;
+    if (!settings_load(&parsed->computing, SETTINGS_COMPUTING, failure))
+        return false;
+    for (char **next = argv + 1; *next;)
+        if (!accept_argument(take_argument(&next), parsed, failure))
+            return false;
+    if (!parsed->path && !isatty(STDIN_FILENO))
+        parsed->path = "-";
+    return parsed->path || problem_set(failure, PROBLEM_INVALID_OPTION,
+                                       "Name a file, or - for standard input. See --help.");
+}
+
+bool arguments_choose_options(context *ctx, char **argv, options *chosen)
+{
+    for (char **next = argv + 1; *next;) {
+        argument given = take_argument(&next);
+        option which = option_of(given);
+        if (which < OPTION_COUNT &&
+            !options_set_text(ctx, chosen, option_describe(which)->name, given.value))
+            return false;
+    }
+    return true;
+}
+
+static void print_option(const option_description *about)
+{
+    int width = printf("  --%s %s", flag_of(about->name).flag, about->choices ? "" : about->argument);
+    for (size_t i = 0; about->choices && about->choices[i]; i++)
+        width += printf("%s%s", i > 0 ? "|" : "", about->choices[i]);
+    if (width >= HELP_COLUMN) {
+        putchar('\n');
+        width = 0;
+    }
+    printf("%*s %s\n", HELP_COLUMN - width, "", about->summary);
+}
+
+void arguments_print_help(bool comparing)
+{
+    fputs(comparing ? "Usage: cutline compare FILE --scores OLD,NEW[,...] [FLAGS]\n\n"
+                      "Evaluates each model's column of scores, and tests every pair.\n"
+                    : "Usage: cutline evaluate FILE [FLAGS]\n\n"
+                      "Reports a classifier's metrics, and the threshold that costs least.\n",
+          stdout);
+    fputs("FILE is CSV, JSON, JSON Lines or safetensors, gzipped or not; - is standard\n"
+          "input. The report is a table on a terminal and JSON in a pipe.\n\nOptions:\n",
+          stdout);
+    for (option which = 0; which < OPTION_COUNT; which++)
+        print_option(option_describe(which));
+    print_option(&(option_description){CONTENT_TYPE_FLAG, "TYPE", NULL,
+                                       "such as 'text/csv; charset=windows-1252'"});
+    fputs("\nResources and limits, each also a CUTLINE_* variable:\n", stdout);
+    settings_print_help(stdout, SETTINGS_COMPUTING);
+    fputs("\nExit status: 0 done, 1 system failure, 2 bad flag, 3 unusable data, 4 past a limit.\n",
+          stdout);
+}

@@ -1,0 +1,24 @@
+/* A line on the terminal that shows how far a long job has come. */
+#ifndef SERVER_CLI_PROGRESS_H
+#define SERVER_CLI_PROGRESS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct progress {
+    bool wanted, shown;
+    int64_t due; /* nothing is shown before this time */
+} progress;
+
+/* Shows nothing unless stderr is a terminal, or while the job is still young. */
+progress progress_begin(void);
+
+/* `total` is 0 where it is unknown. */
+void progress_reading(progress *line, uint64_t done, uint64_t total);
+
+/* For a step that cannot be followed: shown if the reading was, or if it will be `slow`. */
+void progress_evaluating(progress *line, bool slow);
+
+void progress_clear(progress *line);
+
+#endif
