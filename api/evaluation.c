@@ -73,7 +73,8 @@ static double most_report_values(const job *work)
     if (data->task == CUTLINE_BINARY)
         return tables + PER_POINT * most_points(work, rows);
     double class_points = work->settings.class_curves ? classes * most_points(work, rows) : 0;
-    return tables + PER_POINT * (class_points + AVERAGED_CURVES * most_points(work, rows * classes));
+    return tables +
+           PER_POINT * (class_points + AVERAGED_CURVES * most_points(work, rows * classes));
 }
 
 static bool allows_product(context *ctx, limit which, double amount)
@@ -87,8 +88,8 @@ static bool within_limits(context *ctx, const job *work, size_t models)
     /* Each row is drawn for the whole batch and again for its group, and a resample of even the
      * smallest group has a cost of its own. */
     enum { LEAST_DRAWS = 16 };
-    double draws = (double)data->rows * (data->groups ? 2 : 1) +
-                   (double)data->group_count * LEAST_DRAWS;
+    double draws =
+        (double)data->rows * (data->groups ? 2 : 1) + (double)data->group_count * LEAST_DRAWS;
     double columns = (double)(data->task == CUTLINE_BINARY ? models : data->classes);
     return context_allows(ctx, LIMIT_groups, data->group_count) &&
            allows_product(ctx, LIMIT_report_values, (double)models * most_report_values(work)) &&
@@ -140,8 +141,9 @@ static bool succeeded(context *ctx, cutline_status status, const cutline_error *
     bool in_data = status == CUTLINE_INVALID_DATA;
     problem_set(&ctx->problem, in_data ? PROBLEM_INVALID_VALUE : PROBLEM_INVALID_OPTION, "%s %s.",
                 error->field ? error->field : "The request", error->message);
-    return problem_locate(&ctx->problem, in_data ? error->field : NULL,
-                          error->row == CUTLINE_NO_ROW ? -1 : (int64_t)error->row, -1);
+    problem_locate(&ctx->problem, in_data ? error->field : NULL,
+                   error->row == CUTLINE_NO_ROW ? -1 : (int64_t)error->row, -1);
+    return problem_state_place(&ctx->problem);
 }
 
 static void free_scores(context *ctx, score_column *scores)

@@ -24,8 +24,8 @@ typedef struct evaluation {
 
     size_t batches; /* how many a stored run's report covers; else 0 */
 
-    bool class_curves; /* false where the classes are too many for curves of their own */
-    bool zero_assumed; /* a score column went to a class 0 that no row has */
+    bool class_curves;          /* false where the classes are too many for curves of their own */
+    bool zero_assumed;          /* a score column went to a class 0 that no row has */
     const char *twin_groups[2]; /* two that differ only in letter case, or NULLs */
 
     struct evaluation_storage *storage;
@@ -42,10 +42,10 @@ void evaluation_free(context *ctx, evaluation *result);
 const char *class_name(const evaluation *result, size_t index);
 
 /* X(name, code): the warnings that are added to the library's. */
-#define EVALUATION_WARNINGS(X) \
-    X(NO_SCORES, "no_scores") \
-    X(ZERO_ASSUMED, "class_zero_assumed") \
-    X(NO_CLASS_CURVES, "no_class_curves") \
+#define EVALUATION_WARNINGS(X)                                                                     \
+    X(NO_SCORES, "no_scores")                                                                      \
+    X(ZERO_ASSUMED, "class_zero_assumed")                                                          \
+    X(NO_CLASS_CURVES, "no_class_curves")                                                          \
     X(TWIN_GROUPS, "groups_differ_in_case")
 
 /* The message may hold users' text, and lasts for the call. */

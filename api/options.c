@@ -300,14 +300,10 @@ static const struct {
     size_t size; /* of a value that is compared byte by byte */
     bool (*same)(const void *first, const void *second);
 } kinds[] = {
-    [NUMBER] = {read_number, sizeof(double), NULL},
-    [WHOLE] = {read_whole, sizeof(size_t), NULL},
-    [POINTS] = {read_whole, sizeof(size_t), NULL},
-    [SEED] = {read_whole, sizeof(uint64_t), NULL},
-    [CHOICE] = {read_choice, sizeof(unsigned), NULL},
-    [FLAG] = {read_choice, sizeof(bool), NULL},
-    [LABELS] = {read_label, 0, same_labels},
-    [NAMES] = {read_name, 0, same_names},
+    [NUMBER] = {read_number, sizeof(double), NULL},   [WHOLE] = {read_whole, sizeof(size_t), NULL},
+    [POINTS] = {read_whole, sizeof(size_t), NULL},    [SEED] = {read_whole, sizeof(uint64_t), NULL},
+    [CHOICE] = {read_choice, sizeof(unsigned), NULL}, [FLAG] = {read_choice, sizeof(bool), NULL},
+    [LABELS] = {read_label, 0, same_labels},          [NAMES] = {read_name, 0, same_names},
 };
 
 static bool same_value(const option_entry *entry, options *a, options *b)

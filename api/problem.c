@@ -1,7 +1,9 @@
 #include "api/problem.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 static const struct {
     const char *code, *title;
@@ -32,6 +34,20 @@ bool problem_locate(problem *out, const char *column, int64_t row, int64_t line)
         out->row = row;
     if (line >= 0)
         out->line = line;
+    return false;
+}
+
+bool problem_state_place(problem *out)
+{
+    char place[64];
+    int length = 0;
+    if (out->line >= 0)
+        length = snprintf(place, sizeof place, "Line %" PRId64 ": ", out->line);
+    else if (out->row >= 0)
+        length = snprintf(place, sizeof place, "Row %" PRId64 ", counting from 0: ", out->row);
+    memmove(out->detail + length, out->detail, sizeof out->detail - (size_t)length);
+    memcpy(out->detail, place, (size_t)length);
+    out->detail[sizeof out->detail - 1] = '\0';
     return false;
 }
 

@@ -56,6 +56,9 @@ bool problem_set(problem *out, problem_kind kind, const char *format, ...)
 /* Adds a place to a problem that is set; NULL and -1 leave a part as it is. Returns false. */
 bool problem_locate(problem *out, const char *column, int64_t row, int64_t line);
 
+/* Starts the detail with the line or the row, for those who read nothing else. Returns false. */
+bool problem_state_place(problem *out);
+
 /* For a failed allocation. Returns false. */
 bool problem_out_of_memory(problem *out);
 

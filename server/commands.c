@@ -1,6 +1,8 @@
 /* What the commands have in common. */
 #include "server/commands.h"
 
+#include "api/output/terminal.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -12,8 +14,21 @@ bool asks_for_help(int argc, char **argv)
     return false;
 }
 
+static enum exit_status status_of(problem_kind kind)
+{
+    if (kind == PROBLEM_UNKNOWN_OPTION || kind == PROBLEM_INVALID_OPTION)
+        return STATUS_USAGE;
+    if (kind == PROBLEM_LIMIT_EXCEEDED)
+        return STATUS_LIMIT;
+    return problem_status(kind) < 500 ? STATUS_DATA : STATUS_SYSTEM;
+}
+
 int report_failure(const problem *failure)
 {
-    fprintf(stderr, "cutline: %s\n", failure->detail);
-    return problem_status(failure->kind) == 400 ? 2 : 1;
+    context outside_budget = {0};
+    document line = {.ctx = &outside_budget};
+    write_printable(&line, failure->detail);
+    fprintf(stderr, "cutline: %s\n", line.text ? line.text : problem_title(failure->kind));
+    document_free(&line);
+    return (int)status_of(failure->kind);
 }

@@ -5,6 +5,14 @@
 
 #include "api/problem.h"
 
+enum exit_status {
+    STATUS_OK,
+    STATUS_SYSTEM, /* a file, a socket or memory failed */
+    STATUS_USAGE,
+    STATUS_DATA,
+    STATUS_LIMIT
+};
+
 int command_serve(int argc, char **argv);
 int command_health(int argc, char **argv);
 int command_evaluate(int argc, char **argv);

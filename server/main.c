@@ -1,6 +1,5 @@
 /* The executable: runs the command that its first argument names. */
 #include "api/spelling.h"
-#include "server/cli/status.h"
 #include "server/commands.h"
 
 #include <cutline/cutline.h>
@@ -36,7 +35,7 @@ int main(int argc, char **argv)
         print_usage(stderr);
         return STATUS_USAGE;
     }
-    if (asks_for_help(argv[1]) || strcmp(argv[1], "help") == 0) {
+    if (asks_for_help(2, argv) || strcmp(argv[1], "help") == 0) {
         print_usage(stdout);
         return STATUS_OK;
     }

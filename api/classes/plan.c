@@ -28,7 +28,8 @@ static bool at_cell(const planner *p, role where, size_t row, size_t column)
 {
     const name_list *names = &p->batch->sources[where];
     const char *name = names->count > 0 ? names->items[column % names->count] : NULL;
-    return problem_locate(&p->ctx->problem, name, p->batch->rows_dropped ? -1 : (int64_t)row, -1);
+    problem_locate(&p->ctx->problem, name, p->batch->rows_dropped ? -1 : (int64_t)row, -1);
+    return problem_state_place(&p->ctx->problem);
 }
 
 static bool asks_for(const planner *p, cutline_task task)
@@ -107,8 +108,7 @@ static bool recode(const planner *p, role where, code_finder *code_of)
 static bool read_names(const planner *p, role where, size_t width, label_set *named)
 {
     const name_list *names = &p->batch->sources[where];
-    return names->count != width ||
-           read_column_names(p->ctx, names, p->classes, p->stated, named);
+    return names->count != width || read_column_names(p->ctx, names, p->classes, p->stated, named);
 }
 
 static bool names_every_class(const planner *p, const label_set *named)
@@ -175,10 +175,10 @@ static bool name_label_columns(const planner *p)
 {
     size_t width = p->batch->labels.width;
     label_set named = {0};
-    bool ok = read_names(p, ROLE_LABELS, width, &named) &&
-              (named.count > 0 || p->score_width != width ||
-               read_names(p, ROLE_SCORES, width, &named)) &&
-              (named.count > 0 || class_add_indices(p->ctx, &named, width));
+    bool ok =
+        read_names(p, ROLE_LABELS, width, &named) &&
+        (named.count > 0 || p->score_width != width || read_names(p, ROLE_SCORES, width, &named)) &&
+        (named.count > 0 || class_add_indices(p->ctx, &named, width));
     *p->classes = named;
     return ok;
 }
@@ -266,10 +266,11 @@ static bool differ_beyond_case(const planner *p)
 {
     const char *twins[2];
     return find_case_twins(p->ctx, p->classes->items, p->classes->count, twins) &&
-           (!twins[0] || REFUSE(p, AMBIGUOUS_LABELS,
-                                "The labels \"%.80s\" and \"%.80s\" differ only in letter case. "
-                                "Spell them alike or, if they are two classes, list both in classes.",
-                                twins[0], twins[1]));
+           (!twins[0] ||
+            REFUSE(p, AMBIGUOUS_LABELS,
+                   "The labels \"%.80s\" and \"%.80s\" differ only in letter case. "
+                   "Spell them alike or, if they are two classes, list both in classes.",
+                   twins[0], twins[1]));
 }
 
 static bool all_numbers(const label_set *classes)

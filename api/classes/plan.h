@@ -7,7 +7,7 @@
 typedef struct class_plan {
     cutline_task task;
     label_set classes; /* in the order of the report, unless the task is binary */
-    label pair[2];     /* binary: negative, then positive; no text for a negative with no one name */
+    label pair[2]; /* binary: negative, then positive; no text for a negative with no one name */
     cutline_transform transform; /* what is left for the library to apply */
     bool zero_assumed;           /* a score column went to a class 0 that no row has */
 } class_plan;

@@ -178,7 +178,8 @@ static char *read_list(document *source, const deferred_list *list, char *at, co
     while (pending->next_value < list->count && end - at >= ITEM_BYTES)
         at = format_item(source->recent, at, list->values, pending->next_value++);
     if (pending->next_value < list->count) {
-        char *last = format_item(source->recent, pending->item, list->values, pending->next_value++);
+        char *last =
+            format_item(source->recent, pending->item, list->values, pending->next_value++);
         pending->item_position = 0;
         pending->item_length = (size_t)(last - pending->item);
     } else {

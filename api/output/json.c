@@ -93,7 +93,7 @@ static void put_curves(const scribe *s, const cutline_curves *curves)
         close_object(s);
     }
     close_object(s);
-    }
+}
 
 static void put_recommendation(const scribe *s, const cutline_recommendation *advice)
 {

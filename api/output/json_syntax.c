@@ -33,8 +33,8 @@ void write_json_string(document *out, const char *text)
 
 void put_prefix(document *out, json_prefix prefix)
 {
-    size_t opens = out->length == 0 || out->text[out->length - 1] == '{' ||
-                   out->text[out->length - 1] == '[';
+    size_t opens =
+        out->length == 0 || out->text[out->length - 1] == '{' || out->text[out->length - 1] == '[';
     document_append(out, prefix.text + opens, prefix.length - opens);
 }
 

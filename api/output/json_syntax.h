@@ -11,7 +11,10 @@ typedef struct json_prefix {
     size_t length;
 } json_prefix;
 
-#define PREFIX_OF(literal) {"," literal, sizeof(literal)}
+#define PREFIX_OF(literal)                                                                         \
+    {                                                                                              \
+        "," literal, sizeof(literal)                                                               \
+    }
 #define KEY_OF(name) PREFIX_OF("\"" name "\":")
 #define KEY(name) ((json_prefix)KEY_OF(name))
 #define ITEM ((json_prefix)PREFIX_OF(""))

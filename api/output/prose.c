@@ -76,10 +76,11 @@ figure prose_p_value(double value)
 
 static void write_goal(document *out, const cutline_options *asked, double cost_ratio)
 {
-    static const char *const goals[] = {
-        [CUTLINE_OBJECTIVE_F_BETA] = "F-beta",      [CUTLINE_OBJECTIVE_YOUDEN] = "Youden index",
-        [CUTLINE_OBJECTIVE_MCC] = "MCC",            [CUTLINE_OBJECTIVE_RECALL] = "recall",
-        [CUTLINE_OBJECTIVE_PRECISION] = "precision"};
+    static const char *const goals[] = {[CUTLINE_OBJECTIVE_F_BETA] = "F-beta",
+                                        [CUTLINE_OBJECTIVE_YOUDEN] = "Youden index",
+                                        [CUTLINE_OBJECTIVE_MCC] = "MCC",
+                                        [CUTLINE_OBJECTIVE_RECALL] = "recall",
+                                        [CUTLINE_OBJECTIVE_PRECISION] = "precision"};
     if (asked->objective != CUTLINE_OBJECTIVE_COST)
         document_printf(out, "For the highest %s", goals[asked->objective]);
     else if (cost_ratio == 1)

@@ -21,13 +21,12 @@ typedef struct measure {
 #define OF_REPORT(member) offsetof(cutline_report, member)
 #define OF_POINT(member) offsetof(cutline_point, member)
 
-static const measure score_measures[] = {
-    {"AUROC", OF_REPORT(auroc), prose_rate, INTERVAL(auroc)},
-    {"AUROC, one-vs-one", OF_REPORT(auroc_ovo), prose_rate, 0},
-    {"AUPRC", OF_REPORT(auprc), prose_rate, INTERVAL(auprc)},
-    {"Log loss", OF_REPORT(log_loss), prose_rate, 0},
-    {"Brier score", OF_REPORT(brier), prose_rate, 0},
-    {0}};
+static const measure score_measures[] = {{"AUROC", OF_REPORT(auroc), prose_rate, INTERVAL(auroc)},
+                                         {"AUROC, one-vs-one", OF_REPORT(auroc_ovo), prose_rate, 0},
+                                         {"AUPRC", OF_REPORT(auprc), prose_rate, INTERVAL(auprc)},
+                                         {"Log loss", OF_REPORT(log_loss), prose_rate, 0},
+                                         {"Brier score", OF_REPORT(brier), prose_rate, 0},
+                                         {0}};
 
 static const measure overall_measures[] = {
     {"Accuracy", OF_REPORT(metrics.accuracy), prose_rate, INTERVAL(accuracy)},
@@ -89,8 +88,9 @@ static void add_rates(grid *sheet, const double *rates, size_t count)
         grid_cell(sheet, prose_rate(rates[i]).text);
 }
 
-#define ADD_RATES(sheet, ...) \
-    add_rates(sheet, (const double[]){__VA_ARGS__}, sizeof((double[]){__VA_ARGS__}) / sizeof(double))
+#define ADD_RATES(sheet, ...)                                                                      \
+    add_rates(sheet, (const double[]){__VA_ARGS__},                                                \
+              sizeof((double[]){__VA_ARGS__}) / sizeof(double))
 
 static void finish_section(grid *sheet, document *out)
 {
@@ -127,9 +127,9 @@ static void write_heading(document *out, const evaluation *result)
         document_printf(&words, ", %s with %zu classes.",
                         option_describe(OPTION_TASK)->choices[report->task], report->class_count);
     if (report->intervals || result->comparison)
-        document_printf(&words, " Brackets hold %g%% intervals.",
-                        100 * (result->comparison ? result->comparison->confidence
-                                                  : report->confidence));
+        document_printf(
+            &words, " Brackets hold %g%% intervals.",
+            100 * (result->comparison ? result->comparison->confidence : report->confidence));
     finish_paragraph(&words, out, 0);
 }
 

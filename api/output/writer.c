@@ -1,8 +1,6 @@
 /* Chooses the writer for a format, and writes problems. */
 #include "api/output/writer.h"
 
-#include "api/output/terminal.h"
-
 #include <inttypes.h>
 
 const char *format_media_type(output_format format)
@@ -51,19 +49,4 @@ void write_problem_json(document *out, const problem *failure)
     if (failure->line >= 0)
         document_printf(out, ",\"line\":%" PRId64, failure->line);
     document_text(out, "}\n");
-}
-
-void write_problem_text(document *out, const problem *failure)
-{
-    if (failure->line >= 0)
-        document_printf(out, "line %" PRId64 ": ", failure->line);
-    else if (failure->row >= 0)
-        document_printf(out, "row %" PRId64 " (from 0): ", failure->row);
-    if (failure->column[0]) {
-        document_text(out, "column ");
-        write_printable(out, failure->column);
-        document_text(out, ": ");
-    }
-    write_printable(out, failure->detail);
-    document_text(out, "\n");
 }

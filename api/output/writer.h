@@ -18,9 +18,6 @@ bool write_svg(document *out, const evaluation *result, plot_kind plot);
 
 void write_problem_json(document *out, const problem *failure);
 
-/* One line for a terminal: the place, then the detail. */
-void write_problem_text(document *out, const problem *failure);
-
 /* A quoted JSON string; invalid UTF-8 becomes U+FFFD. */
 void write_json_string(document *out, const char *text);
 

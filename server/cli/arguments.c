@@ -2,11 +2,11 @@
 #include "server/cli/arguments.h"
 
 #include "api/spelling.h"
-#include "server/cli/status.h"
 
+#include <string.h>
 #include <unistd.h>
 
-#define CONTENT_TYPE_FLAG "content-type"
+#define CHARSET_FLAG "charset"
 
 enum { FLAG_BYTES = 64, HELP_COLUMN = 28 };
 
@@ -62,7 +62,7 @@ static bool refuse_flag(const char *flag, problem *failure)
     spelling search = {.typed = flag};
     for (option which = 0; which < OPTION_COUNT; which++)
         spelling_offer(&search, option_describe(which)->name);
-    spelling_offer(&search, CONTENT_TYPE_FLAG);
+    spelling_offer(&search, CHARSET_FLAG);
     spelling_offer(&search, "threads");
     spelling_offer(&search, "memory-budget");
 #define X(field, name, value, counted) spelling_offer(&search, name);
@@ -84,23 +84,19 @@ static bool accept_argument(argument given, arguments *parsed, problem *failure)
                                      first, given.value);
     }
     bool is_setting = settings_has_flag(SETTINGS_COMPUTING, given.flag);
-    bool is_type = strcmp(given.flag, CONTENT_TYPE_FLAG) == 0;
-    if (!is_setting && !is_type && option_of(given) == OPTION_COUNT)
+    bool is_charset = strcmp(given.flag, CHARSET_FLAG) == 0;
+    if (!is_setting && !is_charset && option_of(given) == OPTION_COUNT)
         return refuse_flag(given.flag, failure);
     if (!given.value)
         return problem_set(failure, PROBLEM_INVALID_OPTION, "--%s needs a value.", given.flag);
-    if (is_type)
-        parsed->content_type = given.value;
+    if (is_charset)
+        parsed->charset = given.value;
     return !is_setting || settings_set(&parsed->computing, given.flag, given.value, failure);
 }
 
-bool arguments_parse(int argc, char **argv, arguments *parsed, problem *failure)
+bool arguments_parse(char **argv, arguments *parsed, problem *failure)
 {
     *parsed = (arguments){0};
-    for (int i = 1; i < argc; i++)
-        parsed->help |= asks_for_help(argv[i]);
-    if (parsed->help)
-        return true;
     if (!settings_load(&parsed->computing, SETTINGS_COMPUTING, failure))
         return false;
     for (char **next = argv + 1; *next;)
@@ -126,7 +122,8 @@ bool arguments_choose_options(context *ctx, char **argv, options *chosen)
 
 static void print_option(const option_description *about)
 {
-    int width = printf("  --%s %s", flag_of(about->name).flag, about->choices ? "" : about->argument);
+    int width =
+        printf("  --%s %s", flag_of(about->name).flag, about->choices ? "" : about->argument);
     for (size_t i = 0; about->choices && about->choices[i]; i++)
         width += printf("%s%s", i > 0 ? "|" : "", about->choices[i]);
     if (width >= HELP_COLUMN) {
@@ -148,8 +145,8 @@ void arguments_print_help(bool comparing)
           stdout);
     for (option which = 0; which < OPTION_COUNT; which++)
         print_option(option_describe(which));
-    print_option(&(option_description){CONTENT_TYPE_FLAG, "TYPE", NULL,
-                                       "such as 'text/csv; charset=windows-1252'"});
+    print_option(&(option_description){CHARSET_FLAG, "NAME", NULL,
+                                       "encoding of the file, such as windows-1252 (UTF-8)"});
     fputs("\nResources and limits, each also a CUTLINE_* variable:\n", stdout);
     settings_print_help(stdout, SETTINGS_COMPUTING);
     fputs("\nExit status: 0 done, 1 system failure, 2 bad flag, 3 unusable data, 4 past a limit.\n",

@@ -6,14 +6,13 @@
 #include "server/settings.h"
 
 typedef struct arguments {
-    const char *path;         /* "-" for standard input */
-    const char *content_type; /* or NULL */
+    const char *path;    /* "-" for standard input */
+    const char *charset; /* or NULL */
     settings computing;
-    bool help;
 } arguments;
 
 /* Reads all but the options, which need the memory that these settings provide. */
-bool arguments_parse(int argc, char **argv, arguments *parsed, problem *failure);
+bool arguments_parse(char **argv, arguments *parsed, problem *failure);
 
 /* Reads the options from arguments that arguments_parse has accepted. */
 bool arguments_choose_options(context *ctx, char **argv, options *chosen);

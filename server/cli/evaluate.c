@@ -3,12 +3,12 @@
 #include "api/output/writer.h"
 #include "server/cli/arguments.h"
 #include "server/cli/progress.h"
-#include "server/cli/status.h"
 #include "server/commands.h"
 #include "server/runtime.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -46,6 +46,15 @@ static bool feed_all(session *s, reader *input, int file, uint64_t size)
     }
 }
 
+/* The first bytes tell every format but JSON Lines whose first row is very long. */
+static void describe_file(const arguments *given, char *type, size_t size)
+{
+    const char *name = basename(given->path);
+    bool lines = strcasestr(name, ".jsonl") || strcasestr(name, ".ndjson");
+    snprintf(type, size, "%s%s%s", lines ? "application/x-ndjson" : "text/plain",
+             given->charset ? "; charset=" : "", given->charset ? given->charset : "");
+}
+
 static bool read_batch(session *s)
 {
     const char *path = s->given->path;
@@ -54,7 +63,9 @@ static bool read_batch(session *s)
         return system_failure(s, "open", path);
     struct stat status;
     bool sized = fstat(file, &status) == 0 && S_ISREG(status.st_mode);
-    body_hints hints = {.content_type = s->given->content_type,
+    char type[128];
+    describe_file(s->given, type, sizeof type);
+    body_hints hints = {.content_type = type,
                         .length = sized ? (uint64_t)status.st_size : 0,
                         .comparing = s->comparing};
     reader *input = reader_open(&s->ctx, &s->chosen, &hints);
@@ -110,14 +121,14 @@ static int run_session(const arguments *given, char **argv, bool comparing, reso
 
 static int run_command(int argc, char **argv, bool comparing)
 {
-    arguments given;
-    problem failure;
-    if (!arguments_parse(argc, argv, &given, &failure))
-        return report_failure(&failure);
-    if (given.help) {
+    if (asks_for_help(argc, argv)) {
         arguments_print_help(comparing);
         return STATUS_OK;
     }
+    arguments given;
+    problem failure;
+    if (!arguments_parse(argv, &given, &failure))
+        return report_failure(&failure);
     resources *shared =
         resources_create((unsigned)given.computing.threads, given.computing.memory_budget);
     if (!shared) {
