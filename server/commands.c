@@ -17,10 +17,10 @@ bool asks_for_help(int argc, char **argv)
 static enum exit_status status_of(problem_kind kind)
 {
     if (kind == PROBLEM_UNKNOWN_OPTION || kind == PROBLEM_INVALID_OPTION)
-        return STATUS_USAGE;
+        return EXIT_USAGE;
     if (kind == PROBLEM_LIMIT_EXCEEDED)
-        return STATUS_LIMIT;
-    return problem_status(kind) < 500 ? STATUS_DATA : STATUS_SYSTEM;
+        return EXIT_LIMIT;
+    return problem_status(kind) < 500 ? EXIT_DATA : EXIT_SYSTEM;
 }
 
 int report_failure(const problem *failure)

@@ -6,11 +6,11 @@
 #include "api/problem.h"
 
 enum exit_status {
-    STATUS_OK,
-    STATUS_SYSTEM, /* a file, a socket or memory failed */
-    STATUS_USAGE,
-    STATUS_DATA,
-    STATUS_LIMIT
+    EXIT_OK,
+    EXIT_SYSTEM, /* a file, a socket or memory failed */
+    EXIT_USAGE,
+    EXIT_DATA,
+    EXIT_LIMIT
 };
 
 int command_serve(int argc, char **argv);

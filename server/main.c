@@ -33,15 +33,15 @@ int main(int argc, char **argv)
 {
     if (argc < 2) {
         print_usage(stderr);
-        return STATUS_USAGE;
+        return EXIT_USAGE;
     }
     if (asks_for_help(2, argv) || strcmp(argv[1], "help") == 0) {
         print_usage(stdout);
-        return STATUS_OK;
+        return EXIT_OK;
     }
     if (strcmp(argv[argc - 1], "--version") == 0) {
         printf("cutline %s\n", cutline_version());
-        return STATUS_OK;
+        return EXIT_OK;
     }
     spelling search = {.typed = argv[1]};
     for (size_t i = 0; i < COMMAND_COUNT; i++) {

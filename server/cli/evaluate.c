@@ -114,7 +114,7 @@ static int run_session(const arguments *given, char **argv, bool comparing, reso
     table_free(&s.ctx, &s.batch);
     options_free(&s.ctx, &s.chosen);
     if (ok)
-        return STATUS_OK;
+        return EXIT_OK;
     resources_explain(shared, &s.ctx.problem);
     return report_failure(&s.ctx.problem);
 }
@@ -123,7 +123,7 @@ static int run_command(int argc, char **argv, bool comparing)
 {
     if (asks_for_help(argc, argv)) {
         arguments_print_help(comparing);
-        return STATUS_OK;
+        return EXIT_OK;
     }
     arguments given;
     problem failure;
