@@ -5,6 +5,7 @@
 #include "server/http/access.h"
 #include "server/http/listener.h"
 #include "server/request_log.h"
+#include "server/runs/database.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -124,7 +125,10 @@ bool service_open(service *shared, problem *failure)
     shared->resources = resources_create((unsigned)chosen->threads, chosen->memory_budget);
     shared->counters = counters_create();
     shared->log = chosen->log ? request_log_open(STDOUT_FILENO) : NULL;
-    if (!shared->resources || !shared->counters || (chosen->log && !shared->log))
+    shared->runs =
+        chosen->runs ? run_store_open(chosen->data_dir, chosen->max_storage_bytes) : NULL;
+    if (!shared->resources || !shared->counters || (chosen->log && !shared->log) ||
+        (chosen->runs && !shared->runs))
         return problem_set(failure, PROBLEM_OVERLOADED,
                            "There is too little memory, or too few threads, to start.");
     return settle_connections(shared, failure);
@@ -132,6 +136,7 @@ bool service_open(service *shared, problem *failure)
 
 void service_close(service *shared)
 {
+    run_store_close(shared->runs);
     request_log_close(shared->log);
     free(shared->counters);
     resources_destroy(shared->resources);

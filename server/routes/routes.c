@@ -1,9 +1,16 @@
 /* Every route that the service answers. */
 #include "server/routes/routes.h"
 
+#include "server/runs/routes.h"
+
 const route routes[] = {
     {"POST", "/v1/evaluate", route_evaluate, .input = TAKES_BATCH},
     {"POST", "/v1/compare", route_compare, .input = TAKES_MODELS},
+    {"GET", "/v1/runs", route_list_runs, .admit = admit_to_runs},
+    {"GET", "/v1/runs/{run}", route_run_report, TAKES_OPTIONS, .admit = admit_report},
+    {"DELETE", "/v1/runs/{run}", route_delete_run, .admit = admit_to_runs},
+    {"POST", "/v1/runs/{run}/batches", route_store_batch, TAKES_BATCH, .admit = admit_batch},
+    {"PUT", "/v1/runs/{run}/batches/{batch}", route_store_batch, TAKES_BATCH, .admit = admit_batch},
     {"GET", "/", route_page, .open = true},
     {"GET", "/web/{file}", route_web_file, .open = true},
     {"GET", "/healthz", route_health, .open = true},

@@ -1,0 +1,96 @@
+/* Compares the columns of two batches. */
+#include "server/runs/alignment.h"
+
+#include "api/options.h"
+
+static const char *role_name(role which)
+{
+    return option_describe((option)(OPTION_LABELS + which))->name;
+}
+
+static bool same_shape(context *ctx, role which, const column_header *batch,
+                       const column_header *other)
+{
+    const char *name = role_name(which);
+    if (!batch->width != !other->width)
+        return problem_set(&ctx->problem, PROBLEM_BATCH_MISMATCH,
+                           "The batch has %s%s, but the run has %s. Send the same columns in "
+                           "every batch of a run.",
+                           batch->width ? "" : "no ", name, batch->width ? "none" : "them");
+    if (batch->width != other->width)
+        return problem_set(&ctx->problem, PROBLEM_BATCH_MISMATCH,
+                           "The batch's %s have a width of %u, but the run's have %u. Send rows "
+                           "of one width in every batch of a run.",
+                           name, batch->width, other->width);
+    return batch->named == other->named ||
+           problem_set(&ctx->problem, PROBLEM_BATCH_MISMATCH,
+                       "The %s's %s come in named columns, but the %s's do not, so they cannot be "
+                       "matched. Send them in one form in every batch of a run.",
+                       batch->named ? "batch" : "run", name, batch->named ? "run" : "batch");
+}
+
+static bool same_names(const name_list *names, const name_list *others)
+{
+    for (size_t i = 0; i < names->count; i++)
+        if (strcmp(names->items[i], others->items[i]) != 0)
+            return false;
+    return true;
+}
+
+/* Where a name stands twice, the first is kept. */
+static bool index_names(context *ctx, const name_list *names, dictionary *index)
+{
+    for (uint32_t i = 0; i < names->count; i++) {
+        size_t length = strlen(names->items[i]);
+        if (dictionary_find(index, names->items[i], length) == DICTIONARY_ABSENT &&
+            !dictionary_add(ctx, index, names->items[i], length, i))
+            return false;
+    }
+    return true;
+}
+
+static bool find_places(context *ctx, role which, const name_list *names, const name_list *others,
+                        uint32_t *places)
+{
+    dictionary index = {0};
+    bool done = index_names(ctx, names, &index);
+    memset(places, 0xFF, names->count * sizeof *places);
+    for (uint32_t place = 0; done && place < others->count; place++) {
+        const char *name = others->items[place];
+        uint32_t i = dictionary_find(&index, name, strlen(name));
+        done = i != DICTIONARY_ABSENT && places[i] == DICTIONARY_ABSENT;
+        if (done)
+            places[i] = place;
+        else
+            problem_set(&ctx->problem, PROBLEM_BATCH_MISMATCH,
+                        "The run's %s have a column \"%.80s\" that the batch's lack. Send the "
+                        "same columns in every batch of a run.",
+                        role_name(which), name);
+    }
+    dictionary_free(ctx, &index);
+    return done;
+}
+
+bool align(context *ctx, const outline *batch, const outline *other, alignment *found)
+{
+    *found = (alignment){0};
+    for (role which = 0; which < ROLE_COUNT; which++) {
+        const column_header *header = &batch->header.columns[which];
+        const name_list *names = &batch->sources[which], *others = &other->sources[which];
+        if (!same_shape(ctx, which, header, &other->header.columns[which]))
+            return false;
+        if (!header->named || same_names(names, others))
+            continue;
+        found->places[which] = context_allocate(ctx, names->count, sizeof(uint32_t));
+        if (!found->places[which] || !find_places(ctx, which, names, others, found->places[which]))
+            return false;
+    }
+    return true;
+}
+
+void alignment_free(context *ctx, alignment *found)
+{
+    for (role which = 0; which < ROLE_COUNT; which++)
+        context_free(ctx, found->places[which]);
+    *found = (alignment){0};
+}

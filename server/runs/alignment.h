@@ -1,0 +1,18 @@
+/* How a batch's columns line up with those of another batch of its run. */
+#ifndef SERVER_RUNS_ALIGNMENT_H
+#define SERVER_RUNS_ALIGNMENT_H
+
+#include "server/runs/outline.h"
+
+/* For each role, where each of the batch's named columns stands in the other; NULL where none
+ * has moved. */
+typedef struct alignment {
+    uint32_t *places[ROLE_COUNT];
+} alignment;
+
+/* Refuses a batch with other roles, widths or names. Either way, free the alignment afterwards. */
+bool align(context *ctx, const outline *batch, const outline *other, alignment *found);
+
+void alignment_free(context *ctx, alignment *found);
+
+#endif

@@ -1,0 +1,13 @@
+/* Keeps a run small enough for one request to read. */
+#ifndef SERVER_RUNS_CAPACITY_H
+#define SERVER_RUNS_CAPACITY_H
+
+#include "server/runs/fit.h"
+
+/* Refuses a weight so large that some run's weights could add up to more than can be evaluated. */
+bool weights_are_storable(context *ctx, const table *batch);
+
+/* The census must include the batch. */
+bool run_is_readable(connection *db, const arrival *added, uint64_t memory_budget);
+
+#endif

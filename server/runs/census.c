@@ -1,0 +1,59 @@
+/* Keeps the `labels` table. A column's labels stand under its part, and classes under the
+ * outline's. */
+#include "server/runs/census.h"
+
+#define THE_LABEL " WHERE run = ? AND part = ? AND label = ?"
+
+/* Says whether any is new to the run. */
+static bool count_in(connection *db, const run *whole, int part, const name_list *labels)
+{
+    bool any_new = false;
+    for (size_t i = 0; i < labels->count; i++) {
+        const sql_value *key = VALUES(INTEGER(whole->id), INTEGER(part), TEXT(labels->items[i]));
+        if (sql_run(db, "UPDATE labels SET batches = batches + 1" THE_LABEL, key) &&
+            sqlite3_changes(db->handle) == 0)
+            any_new = sql_run(db, "INSERT INTO labels VALUES (?, ?, ?, 1)", key);
+    }
+    return any_new;
+}
+
+static void count_out(connection *db, const run *whole, int part, const name_list *labels)
+{
+    for (size_t i = 0; i < labels->count; i++) {
+        const sql_value *key = VALUES(INTEGER(whole->id), INTEGER(part), TEXT(labels->items[i]));
+        if (sql_run(db, "DELETE FROM labels" THE_LABEL " AND batches = 1", key) &&
+            sqlite3_changes(db->handle) == 0)
+            sql_run(db, "UPDATE labels SET batches = batches - 1" THE_LABEL, key);
+    }
+}
+
+bool census_replace(connection *db, const run *whole, const outline *added, const outline *removed,
+                    census_gains *gains)
+{
+    for (role which = 0; which < ROLE_COUNT; which++) {
+        gains->labels[which] = count_in(db, whole, part_of(which), &added->labels[which]);
+        count_out(db, whole, part_of(which), &removed->labels[which]);
+    }
+    gains->classes = count_in(db, whole, PART_OUTLINE, &added->classes);
+    count_out(db, whole, PART_OUTLINE, &removed->classes);
+    return !db->failed;
+}
+
+bool census_classes(connection *db, const run *whole, label_set *classes)
+{
+    sqlite3_stmt *row = sql_query(db, "SELECT label FROM labels WHERE run = ? AND part = ?",
+                                  VALUES(INTEGER(whole->id), INTEGER(PART_OUTLINE)));
+    while (sql_step(db, row)) {
+        const char *text = sql_text(row, 0);
+        uint32_t index;
+        if (!label_set_add(db->ctx, classes, text, strlen(text), &index))
+            return false;
+    }
+    return !db->failed;
+}
+
+size_t census_count(connection *db, const run *whole, int part)
+{
+    return (size_t)sql_integer(db, "SELECT count(*) FROM labels WHERE run = ? AND part = ?",
+                               VALUES(INTEGER(whole->id), INTEGER(part)));
+}

@@ -1,0 +1,33 @@
+/* The one SQLite file that holds all runs: making it, checking it, and transactions on it. */
+#ifndef SERVER_RUNS_DATABASE_H
+#define SERVER_RUNS_DATABASE_H
+
+#include "server/runs/sql.h"
+
+typedef struct run_store run_store;
+
+/* Touches no file. A NULL `folder` means the user's state folder. NULL if memory is short. */
+run_store *run_store_open(const char *folder, uint64_t max_bytes);
+
+/* NULL is allowed. */
+void run_store_close(run_store *store);
+
+/* What is done in one transaction. If it fails, it has filled the problem. */
+typedef bool transaction(connection *db, void *argument);
+
+/* On one snapshot; any number of readers run beside the writer. While there is no store, it
+ * succeeds without calling `work`. */
+bool store_read(context *ctx, run_store *store, transaction *work, void *argument);
+
+/* One at a time, and durable on return. Makes the store if there is none, and refuses at once if
+ * the disk cannot take `bytes` more. */
+bool store_write(context *ctx, run_store *store, uint64_t bytes, transaction *work, void *argument);
+
+/* A write after which the runs that have lost their names are swept away. While there is no store,
+ * it succeeds without calling `work`. */
+bool store_erase(context *ctx, run_store *store, transaction *work, void *argument);
+
+/* In a write: whether the quota lets `added` bytes take the place of `removed` ones. */
+bool store_within_quota(const run_store *store, connection *db, uint64_t added, uint64_t removed);
+
+#endif

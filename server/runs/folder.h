@@ -1,0 +1,19 @@
+/* The folder that the store lives in. */
+#ifndef SERVER_RUNS_FOLDER_H
+#define SERVER_RUNS_FOLDER_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Its path is `base` then `below`: the given folder, or for NULL one in the user's state folder.
+ * False if the environment names none. */
+bool folder_choose(const char *given, const char **base, const char **below);
+
+/* Durably makes an empty file unless there is one, and any missing folders above it, all closed to
+ * other users. Sets errno on failure. */
+bool folder_create_file(const char *path);
+
+/* UINT64_MAX if the file system does not say. */
+uint64_t folder_free_bytes(const char *folder);
+
+#endif

@@ -1,0 +1,100 @@
+/* Sorts options by where they belong, and stores those of a run. */
+#include "server/runs/kept.h"
+
+#include "api/output/writer.h"
+
+static const option kept_options[] = {OPTION_POSITIVE, OPTION_CLASSES, OPTION_TASK,
+                                      OPTION_TRANSFORM};
+enum { KEPT_COUNT = sizeof kept_options / sizeof *kept_options };
+
+static bool is_kept(option which)
+{
+    for (size_t i = 0; i < KEPT_COUNT; i++)
+        if (kept_options[i] == which)
+            return true;
+    return false;
+}
+
+static bool names_columns(option which)
+{
+    return which >= OPTION_LABELS;
+}
+
+bool options_suit_batch(context *ctx, const options *chosen)
+{
+    for (option which = 0; which < OPTION_COUNT; which++)
+        if (options_has(chosen, which) && !is_kept(which) && !names_columns(which) &&
+            which != OPTION_MISSING)
+            return problem_set(&ctx->problem, PROBLEM_INVALID_OPTION,
+                               "%s shapes a report, and is not stored with a batch. Leave it out "
+                               "here, and give it when you GET the run.",
+                               option_describe(which)->name);
+    return true;
+}
+
+bool options_suit_report(context *ctx, const options *chosen)
+{
+    for (option which = 0; which < OPTION_COUNT; which++)
+        if (options_has(chosen, which) && (names_columns(which) || which == OPTION_MISSING))
+            return problem_set(&ctx->problem, PROBLEM_INVALID_OPTION,
+                               "%s says how to read a body, and this run's have been read. Leave "
+                               "it out here, and give it with each batch.",
+                               option_describe(which)->name);
+    return true;
+}
+
+static void write_labels(document *out, const label_set *labels)
+{
+    for (size_t i = 0; i < labels->count; i++) {
+        document_text(out, i > 0 ? "," : "[");
+        write_json_string(out, labels->items[i].text);
+    }
+    document_text(out, "]");
+}
+
+static void write_value(document *out, const options *chosen, option which)
+{
+    const char *const *choices = option_describe(which)->choices;
+    if (which == OPTION_TASK)
+        write_json_string(out, choices[chosen->task]);
+    else if (which == OPTION_TRANSFORM)
+        write_json_string(out, choices[chosen->metrics.transform]);
+    else
+        write_labels(out, which == OPTION_POSITIVE ? &chosen->positive : &chosen->classes);
+}
+
+char *kept_options_encode(context *ctx, const options *chosen)
+{
+    document out = {.ctx = ctx};
+    const char *joint = "";
+    document_text(&out, "{");
+    for (size_t i = 0; i < KEPT_COUNT; i++) {
+        if (!options_has(chosen, kept_options[i]))
+            continue;
+        document_printf(&out, "%s\"%s\":", joint, option_describe(kept_options[i])->name);
+        write_value(&out, chosen, kept_options[i]);
+        joint = ",";
+    }
+    document_text(&out, "}");
+    char *text = out.failed ? NULL : context_string(ctx, out.text, out.length);
+    document_free(&out);
+    return text;
+}
+
+bool kept_options_apply(context *ctx, const char *kept, options *chosen, problem_kind conflict)
+{
+    json_t *object = json_loads(kept, 0, NULL); /* which has passed its checksum */
+    bool done = object || problem_out_of_memory(&ctx->problem);
+    for (size_t i = 0; done && i < KEPT_COUNT; i++) {
+        const char *name = option_describe(kept_options[i])->name;
+        const json_t *value = json_object_get(object, name);
+        done = !value || options_set_json(ctx, chosen, name, value);
+        if (!done && ctx->problem.kind == PROBLEM_INVALID_OPTION)
+            problem_set(&ctx->problem, conflict,
+                        "%s differs from the value that the run keeps. Leave it out, or use "
+                        "another run. This one keeps %.600s.",
+                        name, kept);
+    }
+    json_decref(object);
+    return done;
+}

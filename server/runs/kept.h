@@ -1,0 +1,18 @@
+/* Where each option belongs: with one batch, with the run, or with a report on it. The run keeps
+ * those that give its columns their meaning. */
+#ifndef SERVER_RUNS_KEPT_H
+#define SERVER_RUNS_KEPT_H
+
+#include "api/options.h"
+
+/* Each refuses an option that would have no effect there. */
+bool options_suit_batch(context *ctx, const options *chosen);
+bool options_suit_report(context *ctx, const options *chosen);
+
+/* Those of the options that a run keeps, as a JSON object; context_free it. */
+char *kept_options_encode(context *ctx, const options *chosen);
+
+/* Adds them to `chosen`. A different value there is a problem of the kind `conflict`. */
+bool kept_options_apply(context *ctx, const char *kept, options *chosen, problem_kind conflict);
+
+#endif

@@ -1,0 +1,68 @@
+/* All of a stored batch but its values: sizes, checksums, names and labels. Its bytes are part of
+ * the storage format, as docs/runs.md gives it, and must not change within a version. */
+#ifndef SERVER_RUNS_OUTLINE_H
+#define SERVER_RUNS_OUTLINE_H
+
+#include "api/table.h"
+
+typedef struct column_header {
+    uint32_t width; /* 0 if absent, and then so is all else */
+    uint32_t value_bytes;
+    uint32_t named; /* 1 if a row has several values, and each has a source of its own */
+    uint32_t crc;   /* of the values */
+    uint32_t source_count, label_count;
+} column_header;
+
+/* Followed by terminated texts: each column's sources and labels, the classes, and the ignored
+ * columns. */
+typedef struct outline_header {
+    uint32_t crc;          /* of all that follows it */
+    uint32_t drop_missing; /* 1 if it was read with missing=drop */
+    uint32_t class_count, ignored_count;
+    uint64_t rows, rows_dropped;
+    uint64_t cases; /* the sum of the counts, or `rows` */
+    column_header columns[ROLE_COUNT];
+} outline_header;
+
+/* All zero is empty. The lists point into `bytes`. */
+typedef struct outline {
+    outline_header header;
+    name_list sources[ROLE_COUNT], labels[ROLE_COUNT], ignored;
+    name_list classes; /* the single labels, then predictions, of rows that have any weight */
+    char *bytes;
+    size_t length;
+    char **texts;
+} outline;
+
+/* A batch is stored as its outline and then a part for each column. */
+enum { PART_OUTLINE = 0 };
+
+static inline int part_of(role which)
+{
+    return 1 + (int)which;
+}
+
+/* Lists only the labels that some row has, and renumbers the batch's values to match. Either way,
+ * free the outline afterwards. */
+bool outline_make(context *ctx, table *batch, bool drop_missing, outline *made);
+
+typedef enum outline_status { OUTLINE_OK, OUTLINE_DAMAGED, OUTLINE_FAILED } outline_status;
+
+/* Checks `bytes` and fills in the rest. Only OUTLINE_FAILED sets the problem. */
+outline_status outline_decode(context *ctx, outline *read);
+
+void outline_free(context *ctx, outline *batch);
+
+/* Gives the table the names of the columns. */
+bool outline_copy_sources(context *ctx, const outline *batch, table *into);
+
+size_t outline_widest(const outline *batch);
+size_t outline_value_count(const outline *batch, role which);
+size_t outline_part_bytes(const outline *batch, role which);
+
+/* Of all its parts. */
+uint64_t outline_stored_bytes(const outline *batch);
+
+uint32_t checksum(const void *bytes, size_t length);
+
+#endif

@@ -1,0 +1,43 @@
+/* PUT /v1/runs/{run}/batches/{batch} and POST /v1/runs/{run}/batches: store a batch. */
+#include "server/runs/routes.h"
+
+#include "api/output/writer.h"
+#include "server/runs/kept.h"
+#include "server/runs/save.h"
+
+#include <inttypes.h>
+
+bool admit_batch(request *req)
+{
+    return admit_to_runs(req) && options_suit_batch(&req->ctx, &req->options);
+}
+
+static void write_receipt(document *out, const submission *sent)
+{
+    document_text(out, "{\"run\":");
+    write_json_string(out, sent->run_name);
+    document_text(out, ",\"batch\":");
+    write_json_string(out, sent->batch_name);
+    document_printf(out,
+                    ",\"rows\":%zu,\"rows_dropped\":%zu,\"run_batches\":%" PRIu64
+                    ",\"run_rows\":%" PRIu64 "}\n",
+                    sent->batch->rows, sent->batch->rows_dropped, sent->run_batches,
+                    sent->run_rows);
+}
+
+bool route_store_batch(request *req)
+{
+    submission sent = {
+        .run_name = req->parameters[0],
+        .batch_name = req->parameters[1],
+        .batch = &req->batch,
+        .chosen = &req->options,
+        .memory_budget = resources_memory_budget(req->service->resources),
+    };
+    /* The body may have brought more options. */
+    if (!options_suit_batch(&req->ctx, &req->options) ||
+        !save_batch(&req->ctx, req->service->runs, &sent))
+        return false;
+    write_receipt(reply_begin(&req->reply, sent.replaced ? 200 : 201, "application/json"), &sent);
+    return true;
+}

@@ -1,0 +1,88 @@
+/* GET /v1/runs/{run}: the report over all of a run's batches. */
+#include "server/runs/routes.h"
+
+#include "server/runs/database.h"
+#include "server/runs/kept.h"
+#include "server/runs/merge.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <zlib.h>
+
+typedef struct reading {
+    request *req;
+    run whole;
+    char etag[sizeof "W/\"-01234567\"" + ID_LENGTH];
+    bool unchanged; /* the client has this report */
+} reading;
+
+bool admit_report(request *req)
+{
+    return admit_to_runs(req) && options_suit_report(&req->ctx, &req->options);
+}
+
+static bool digest_pair(void *argument, const char *name, const char *value)
+{
+    uLong *digest = argument;
+    *digest = crc32_z(*digest, (const Bytef *)name, strlen(name) + 1);
+    *digest = crc32_z(*digest, (const Bytef *)value, strlen(value) + 1);
+    return true;
+}
+
+/* The run's revision, and a digest of all else that shapes the reply. Weak, because the reply may
+ * be compressed. */
+static void make_etag(reading *job)
+{
+    const char *const *formats = option_describe(OPTION_FORMAT)->choices;
+    uLong digest = 0;
+    digest_pair(&digest, cutline_version(), formats[job->req->options.format]);
+    request_each_query(job->req, digest_pair, &digest);
+    snprintf(job->etag, sizeof job->etag, "W/\"%s-%08" PRIx32 "\"", job->whole.revision,
+             (uint32_t)digest);
+}
+
+/* No tag can hold a quote, so ours is in the list wherever its quoted text is. */
+static bool client_has(const request *req, const char *etag)
+{
+    const char *held = request_header(req, "If-None-Match");
+    return held && (strcmp(held, "*") == 0 || strstr(held, etag + strlen("W/")));
+}
+
+static bool read_run(connection *db, void *argument)
+{
+    reading *job = argument;
+    request *req = job->req;
+    if (!run_find(db, &job->whole))
+        return false;
+    if (!job->whole.id)
+        return true;
+    make_etag(job);
+    job->unchanged = client_has(req, job->etag);
+    return job->unchanged || (kept_options_apply(db->ctx, job->whole.options, &req->options,
+                                                 PROBLEM_INVALID_OPTION) &&
+                              merge_run(db, &job->whole, &req->batch, &req->options.drop_missing));
+}
+
+static bool answer(const reading *job)
+{
+    request *req = job->req;
+    if (job->unchanged) {
+        reply_begin(&req->reply, 304, NULL);
+        return true;
+    }
+    if (!evaluation_run(&req->ctx, &req->batch, &req->options, &req->evaluation))
+        return false;
+    req->evaluation.batches = job->whole.batches;
+    return reply_evaluation(&req->reply, &req->evaluation);
+}
+
+bool route_run_report(request *req)
+{
+    reading job = {req, .whole.name = req->parameters[0]};
+    bool done = store_read(&req->ctx, req->service->runs, read_run, &job) &&
+                (job.whole.id || refuse_unknown_run(req)) && answer(&job) &&
+                reply_add_header(&req->reply, "Cache-Control", "private, no-cache") &&
+                reply_add_header(&req->reply, "ETag", job.etag);
+    run_free(&req->ctx, &job.whole);
+    return done;
+}

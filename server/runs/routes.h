@@ -1,0 +1,20 @@
+/* The handlers of /v1/runs. */
+#ifndef SERVER_RUNS_ROUTES_H
+#define SERVER_RUNS_ROUTES_H
+
+#include "server/routes/routes.h"
+
+enum { MAX_NAME_BYTES = 255 };
+
+/* Whether this caller may touch stored runs, and whether the names in the path are usable. */
+route_handler admit_to_runs;
+
+/* The same, and then whether the query's options belong there. */
+route_handler admit_batch, admit_report;
+
+route_handler route_store_batch, route_run_report, route_list_runs, route_delete_run;
+
+/* Returns false. */
+bool refuse_unknown_run(request *req);
+
+#endif

@@ -1,0 +1,84 @@
+/* Reads and writes the rows of the `runs` table. */
+#include "server/runs/run.h"
+
+#include "server/runs/blocks.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <zlib.h>
+
+bool run_damaged(context *ctx, const run *whole)
+{
+    return problem_set(&ctx->problem, PROBLEM_STORAGE_FAILED,
+                       "Run \"%s\" is damaged on disk, and was left as it is. Restore the store "
+                       "from a backup, or delete the run and send it again.",
+                       whole->name);
+}
+
+static uint32_t run_checksum(const run *whole)
+{
+    const uint64_t totals[] = {whole->batches, whole->rows, whole->cases, whole->bytes};
+    return (uint32_t)crc32_z(checksum(totals, sizeof totals), (const Bytef *)whole->options,
+                             strlen(whole->options));
+}
+
+bool run_find(connection *db, run *wanted)
+{
+    sqlite3_stmt *row = sql_query(db,
+                                  "SELECT id, revision, batches, rows, cases, bytes, options, crc "
+                                  "FROM runs WHERE name = ?",
+                                  VALUES(TEXT(wanted->name)));
+    if (!sql_step(db, row))
+        return !db->failed;
+    wanted->id = sqlite3_column_int64(row, 0);
+    snprintf(wanted->revision, sizeof wanted->revision, "%s", sql_text(row, 1));
+    wanted->batches = (uint64_t)sqlite3_column_int64(row, 2);
+    wanted->rows = (uint64_t)sqlite3_column_int64(row, 3);
+    wanted->cases = (uint64_t)sqlite3_column_int64(row, 4);
+    wanted->bytes = (uint64_t)sqlite3_column_int64(row, 5);
+    const char *options_text = sql_text(row, 6);
+    wanted->options = context_string(db->ctx, options_text, strlen(options_text));
+    if (!wanted->options)
+        return false;
+    bool intact = sqlite3_column_int64(row, 7) == run_checksum(wanted) &&
+                  strspn(wanted->revision, "0123456789abcdef") == ID_LENGTH;
+    return intact || run_damaged(db->ctx, wanted);
+}
+
+bool run_create(connection *db, run *added)
+{
+    sql_run(db, "INSERT INTO runs VALUES (NULL, ?, '', strftime('%s'), 0, 0, 0, 0, 0, '', 0)",
+            VALUES(TEXT(added->name)));
+    added->id = sqlite3_last_insert_rowid(db->handle);
+    return !db->failed;
+}
+
+bool run_update(connection *db, const run *changed)
+{
+    return sql_run(db,
+                   "UPDATE runs SET revision = lower(hex(randomblob(16))), "
+                   "updated = strftime('%s'), batches = ?, rows = ?, cases = ?, bytes = ?, "
+                   "options = ?, crc = ? WHERE id = ?",
+                   VALUES(INTEGER(changed->batches), INTEGER(changed->rows),
+                          INTEGER(changed->cases), INTEGER(changed->bytes), TEXT(changed->options),
+                          INTEGER(run_checksum(changed)), INTEGER(changed->id)));
+}
+
+void run_free(context *ctx, run *found)
+{
+    context_free(ctx, found->options);
+    found->options = NULL;
+}
+
+bool run_read_outline(connection *db, const run *whole, int64_t batch, outline *read)
+{
+    *read = (outline){.length = blocks_length(db, batch, PART_OUTLINE)};
+    if (db->failed || !(read->bytes = context_allocate(db->ctx, read->length, 1)))
+        return false;
+    outline_status status = blocks_read(db, batch, PART_OUTLINE, read->bytes, read->length)
+                                ? outline_decode(db->ctx, read)
+                                : OUTLINE_DAMAGED;
+    if (status == OUTLINE_DAMAGED && !db->failed)
+        return run_damaged(db->ctx, whole);
+    return status == OUTLINE_OK;
+}

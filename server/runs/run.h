@@ -1,0 +1,36 @@
+/* A run's own row in the store, and the outlines of its batches. */
+#ifndef SERVER_RUNS_RUN_H
+#define SERVER_RUNS_RUN_H
+
+#include "server/runs/outline.h"
+#include "server/runs/sql.h"
+
+enum { ID_LENGTH = 32 };
+
+/* Start with {.name = name}. */
+typedef struct run {
+    const char *name;
+    int64_t id;                   /* 0 if there is no such run */
+    char revision[ID_LENGTH + 1]; /* drawn anew at each change, so no two states share one */
+    uint64_t batches, rows, cases, bytes;
+    char *options; /* those kept with it, as a JSON object */
+} run;
+
+/* Succeeds for a run that is not there, too. */
+bool run_find(connection *db, run *wanted);
+
+/* Gives an empty run its id. */
+bool run_create(connection *db, run *added);
+
+/* Writes the totals and options, under a new revision. */
+bool run_update(connection *db, const run *changed);
+
+void run_free(context *ctx, run *found);
+
+/* Either way, free the outline afterwards. */
+bool run_read_outline(connection *db, const run *whole, int64_t batch, outline *read);
+
+/* The problem for a run whose stored facts cannot be trusted. Returns false. */
+bool run_damaged(context *ctx, const run *whole);
+
+#endif

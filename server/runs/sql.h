@@ -1,0 +1,70 @@
+/* SQL on one connection. Its first failure fills the problem and turns later calls into no-ops,
+ * so a sequence of statements needs one check at its end. */
+#ifndef SERVER_RUNS_SQL_H
+#define SERVER_RUNS_SQL_H
+
+#include "api/context.h"
+
+#include <sqlite3.h>
+
+enum { SQL_MAX_STATEMENTS = 32 };
+
+typedef struct connection {
+    sqlite3 *handle;
+    const char *path;
+    context *ctx; /* of the request that is using it */
+    bool failed;
+    bool corrupt; /* SQLite found its own structures broken */
+    struct {
+        const char *text;
+        sqlite3_stmt *statement;
+    } prepared[SQL_MAX_STATEMENTS];
+} connection;
+
+typedef struct sql_value {
+    int type; /* SQLITE_INTEGER, SQLITE_TEXT or SQLITE_BLOB; 0 ends a list */
+    int64_t number;
+    const void *bytes;
+} sql_value;
+
+/* Text and blobs are borrowed for as long as the statement is stepped. */
+#define INTEGER(value) ((sql_value){SQLITE_INTEGER, (int64_t)(value), NULL})
+#define TEXT(text) ((sql_value){SQLITE_TEXT, -1, text})
+#define BLOB(bytes, length) ((sql_value){SQLITE_BLOB, (int64_t)(length), bytes})
+#define VALUES(...) ((const sql_value[]){__VA_ARGS__, {0}})
+
+/* `text` is one statement, and a literal: it is prepared once. `values` may be NULL. */
+sqlite3_stmt *sql_query(connection *db, const char *text, const sql_value *values);
+
+/* True while there is another row. */
+bool sql_step(connection *db, sqlite3_stmt *query);
+
+bool sql_run(connection *db, const char *text, const sql_value *values);
+
+/* The first value of the first row, or 0. */
+int64_t sql_integer(connection *db, const char *text, const sql_value *values);
+
+/* "" for NULL. It lasts until the next step. */
+const char *sql_text(sqlite3_stmt *query, int column);
+
+/* Statements that are run rarely, and take no values. */
+bool sql_script(connection *db, const char *text);
+
+/* Takes the result code of any call on the connection. True unless it has failed. */
+bool sql_check(connection *db, int code);
+
+/* Commits if `keep` and nothing has failed, else rolls back. True if it committed. */
+bool sql_finish(connection *db, bool keep);
+
+/* Moves the write-ahead log into the file, if readers and the disk allow it. */
+void sql_empty_log(connection *db);
+
+void sql_close(connection *db);
+
+/* The problem for a failed system call on `path`. Returns false. */
+bool storage_error(context *ctx, const char *path, int error_number);
+
+/* The problem for a file that is not as it was written. Returns false. */
+bool storage_damaged(const connection *db);
+
+#endif
