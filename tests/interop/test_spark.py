@@ -76,7 +76,10 @@ def test_the_report_is_that_of_a_single_request(
 
     assert report["rows"] == len(rows.drop_duplicates()) < ROWS
     assert [entry["group"] for entry in report["groups"]] == COUNTRIES
-    assert figures(report) == pytest.approx(figures(whole), rel=1e-12)
+    assert figures(report) == {
+        path: pytest.approx(leaf, rel=1e-12) if isinstance(leaf, float) else leaf
+        for path, leaf in figures(whole).items()
+    }
     assert report["recommended"]["threshold"] == whole["recommended"]["threshold"]
     assert report["auroc"] == pytest.approx(roc_auc_score(rows.label, rows.score), rel=1e-12)
 
