@@ -158,7 +158,8 @@ bool column_claim(column *self, size_t first, size_t end)
         return false;
     if (self->width == 0)
         return true;
-    if (!context_allows(self->in->ctx, LIMIT_scores, end * self->width))
+    size_t named = self->role == ROLE_IGNORED ? 0 : self->in->chosen->columns[self->role].count;
+    if (!context_allows(self->in->ctx, LIMIT_scores, end * (named > 1 ? named : self->width)))
         return locate(self, SIZE_MAX);
     if (!column_reserve(self, end))
         return false;

@@ -92,6 +92,8 @@ static progress rate(const builder *columns, field_walk walk, candidate *best)
         if (!builder_role_of(columns, field_content(walk.field, &quoted), &which))
             return READ_FAILED;
         roles |= 1U << which;
+        if (line.fields > columns->in.ctx->limits->most[LIMIT_columns])
+            walk.state = LINE_ENDED; /* it will be refused as too wide, if it is the header */
     }
     line.needs_met =
         !!(roles & 1U << ROLE_LABELS) + !!(roles & (1U << ROLE_SCORES | 1U << ROLE_PREDICTIONS));

@@ -71,13 +71,7 @@ static bool put_array(json_reader *self, column *target, span array)
 
 static bool put_vector(json_reader *self, column *target, span object)
 {
-    span type = {0}, values = {0};
-    for (json_walk walk = {.at = object.at}; json_walk_next(&walk);) {
-        if (span_is(walk.key, "\"type\""))
-            type = walk.value;
-        else if (span_is(walk.key, "\"values\""))
-            values = walk.value;
-    }
+    span type = json_member(object.at, "\"type\""), values = json_member(object.at, "\"values\"");
     if (span_is(type, "1") && values.at && *values.at == '[')
         return put_array(self, target, values);
     return column_refuse(target, self->sequence.rows, PROBLEM_INVALID_VALUE, "%s",

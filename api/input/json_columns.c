@@ -16,6 +16,7 @@ typedef struct json_columns {
     } stage;
     bool in_models; /* within "scores": {"old": [...], "new": [...]} */
     column *current;
+    size_t option_count;
     /* By name, the first element of each array that could be an option in R's box: "beta": [2] */
     json_t *boxed;
 } json_columns;
@@ -25,7 +26,7 @@ typedef struct json_columns {
 static bool put_key(json_columns *self, span key)
 {
     records *sequence = &self->json.sequence;
-    column *keys = self->current->keys;
+    column *keys = self->current->role == ROLE_IGNORED ? NULL : self->current->keys;
     if (keys && !column_claim(keys, sequence->rows, sequence->rows + 1))
         return false;
     if (keys)
@@ -75,7 +76,7 @@ static progress begin_column(json_columns *self, window *text, span name, const 
 {
     builder *columns = self->json.columns;
     column *added = self->in_models ? builder_add_model(columns, name) : builder_add(columns, name);
-    if (!added || (*value == '{' && added->role != ROLE_IGNORED && !row_keys_open(added)))
+    if (!added || (*value == '{' && !row_keys_open(added)))
         return READ_FAILED;
     added->is_option = !self->in_models && added->role == ROLE_IGNORED; /* until lengths tell */
     self->current = added;
@@ -114,6 +115,8 @@ static progress read_option(json_columns *self, window *text, span name, const c
     span value = {at, (size_t)(end - at)};
     text->at = end;
     self->stage = AFTER_VALUE;
+    if (!context_allows(self->json.ctx, LIMIT_columns, ++self->option_count))
+        return READ_FAILED;
     if (*at == 'n' && builder_usual_role(name) != ROLE_IGNORED)
         return READ_ON; /* "weights": null is no weights */
     return progress_if((json_opens_container(at) || check_scalar(self, name, value)) &&
@@ -197,9 +200,10 @@ static bool settle_options(json_columns *self)
     size_t rows;
     if (!builder_count_rows(columns, &rows))
         return false;
+    bool keyed = columns->used[ROLE_LABELS].items[0]->keys != NULL;
     for (size_t i = 0; i < columns->all.count; i++) {
         column *unused = columns->all.items[i];
-        unused->is_option &= unused->rows != rows;
+        unused->is_option &= unused->rows != rows || (unused->keys && !keyed);
         if (unused->is_option &&
             !json_options_set_kept(&columns->in, self->boxed, unused->name, unused->rows, rows))
             return false;

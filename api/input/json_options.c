@@ -85,7 +85,8 @@ bool json_options_set_kept(const intake *in, const json_t *kept, const char *nam
     else
         problem_set(failure, PROBLEM_INVALID_OPTION, "%s takes one value.", name);
     size_t used = strlen(failure->detail);
-    snprintf(failure->detail + used, sizeof failure->detail - used,
-             " As an extra column, it would need a length of %zu, not %zu.", rows, length);
+    if (length != rows)
+        snprintf(failure->detail + used, sizeof failure->detail - used,
+                 " As an extra column, it would need a length of %zu, not %zu.", rows, length);
     return false;
 }

@@ -13,7 +13,7 @@ bool json_options_set(const intake *in, span name, span value);
 /* If `name` is an option's, keeps the first element of its array in `*kept`, made when needed. */
 bool json_options_keep(context *ctx, json_t **kept, const char *name, span first);
 
-/* Sets an option from an array of `length` values, which is not the number of `rows`. */
+/* Sets an option from an array of `length` values that is no column of `rows` rows. */
 bool json_options_set_kept(const intake *in, const json_t *kept, const char *name, size_t length,
                            size_t rows);
 

@@ -176,6 +176,14 @@ bool json_walk_next(json_walk *walk)
     return walk->at != NULL;
 }
 
+span json_member(const char *object, const char *key)
+{
+    for (json_walk walk = {.at = object}; *object == '{' && json_walk_next(&walk);)
+        if (span_is(walk.key, key))
+            return walk.value;
+    return (span){0};
+}
+
 progress json_scan_element(context *ctx, const window *text, char closer, bool first,
                            json_element *found)
 {

@@ -40,6 +40,10 @@ typedef struct json_walk {
 
 bool json_walk_next(json_walk *walk);
 
+/* The value under a key, given with its quotes, in a scanned object; `at` is NULL if it has none.
+ */
+span json_member(const char *object, const char *key);
+
 /* One element of a sequence that is read piece by piece. */
 typedef struct json_element {
     const char *start, *next; /* `next` is past the comma and space, or the closer */

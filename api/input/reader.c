@@ -4,8 +4,6 @@
 #include "api/input/assemble.h"
 #include "api/input/stage.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <strings.h>
 
 struct reader {
@@ -22,22 +20,6 @@ static bool check_encoding(context *ctx, const char *encoding)
             return true;
     return problem_set(&ctx->problem, PROBLEM_UNSUPPORTED_FORMAT,
                        "Content-Encoding \"%.40s\" is not supported. Use gzip, or none.", encoding);
-}
-
-/* Starts the detail with the problem's place, for those who read nothing else. Returns false. */
-static bool state_place(const reader *input)
-{
-    problem *failure = &input->columns.in.ctx->problem;
-    char place[64];
-    int length = 0;
-    if (failure->line >= 0)
-        length = snprintf(place, sizeof place, "Line %" PRId64 ": ", failure->line);
-    else if (failure->row >= 0)
-        length = snprintf(place, sizeof place, "Row %" PRId64 ", counting from 0: ", failure->row);
-    memmove(failure->detail + length, failure->detail, sizeof failure->detail - (size_t)length);
-    memcpy(failure->detail, place, (size_t)length);
-    failure->detail[sizeof failure->detail - 1] = '\0';
-    return false;
 }
 
 reader *reader_open(context *ctx, options *chosen, const body_hints *hints)
@@ -58,7 +40,8 @@ reader *reader_open(context *ctx, options *chosen, const body_hints *hints)
 
 bool reader_feed(reader *input, const char *bytes, size_t length)
 {
-    return length == 0 || input->first->feed(input->first, bytes, length) || state_place(input);
+    return length == 0 || input->first->feed(input->first, bytes, length) ||
+           problem_state_place(&input->columns.in.ctx->problem);
 }
 
 bool reader_finish(reader *input, table *batch)
@@ -67,7 +50,8 @@ bool reader_finish(reader *input, table *batch)
     bool ended = input->first->finish(input->first);
     stage_close(input->first);
     input->first = NULL;
-    return (ended && assemble_table(&input->columns, batch)) || state_place(input);
+    return (ended && assemble_table(&input->columns, batch)) ||
+           problem_state_place(&input->columns.in.ctx->problem);
 }
 
 void reader_close(reader *input)

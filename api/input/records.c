@@ -171,5 +171,8 @@ progress records_read(records *sequence, window *text)
         ahead.earliest = text->at + warm_up;
     progress state = read_window(sequence, text, &ahead);
     context_free(sequence->ctx, ahead.targets);
-    return state;
+    /* Rows that fill no column count too. */
+    return state == READ_FAILED || context_allows(sequence->ctx, LIMIT_scores, sequence->rows)
+               ? state
+               : READ_FAILED;
 }

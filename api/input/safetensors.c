@@ -1,14 +1,16 @@
 /* Reads safetensors: the length of a JSON header, the header, then each tensor's bytes in turn. */
+#include "api/input/bytes.h"
+#include "api/input/json_syntax.h"
 #include "api/input/stage.h"
 #include "api/input/tensor.h"
 
 #include <stdlib.h>
 
-/* The header goes to jansson, whose memory is outside the budget. */
-enum { PREFIX_SIZE = sizeof(uint64_t), LONGEST_HEADER = 1 << 19 };
+enum { PREFIX_SIZE = sizeof(uint64_t) };
 
 typedef struct tensor {
     column *target;
+    const char *entry; /* its object in the header */
     const dtype *type; /* of a used tensor */
     uint64_t begin, end;
 } tensor;
@@ -17,10 +19,10 @@ typedef struct safetensors {
     stage base;
     context *ctx;
     builder *columns;
-    scratch header; /* with its prefix */
+    scratch name, header; /* with its prefix */
     size_t header_length, header_wanted;
     tensor *tensors; /* by their place in the data, once the header is read */
-    size_t count, current;
+    size_t count, capacity, current;
     uint64_t position;              /* in the data */
     char partial[sizeof(uint64_t)]; /* an element that is split between pieces */
 } safetensors;
@@ -34,70 +36,62 @@ static bool refuse(const safetensors *self, const char *reason)
 
 /* ---- The header ----------------------------------------------------------------------------- */
 
-static bool size_at(const json_t *array, size_t index, uint64_t *size)
+/* Gives the length of an array of sizes, and the first two of them; SIZE_MAX if it is not one. */
+static size_t read_sizes(span array, uint64_t sizes[2])
 {
-    const json_t *item = json_array_get(array, index);
-    *size = (uint64_t)json_integer_value(item);
-    return json_is_integer(item) && json_integer_value(item) >= 0;
+    if (!array.at || *array.at != '[')
+        return SIZE_MAX;
+    size_t count = 0;
+    for (json_walk walk = {.at = array.at}; json_walk_next(&walk); count++) {
+        if (bytes_leading_digits(walk.value.at) != walk.value.length)
+            return SIZE_MAX;
+        if (count < 2)
+            sizes[count] = strtoull(walk.value.at, NULL, 10);
+    }
+    return count;
 }
 
-static bool describe_used(const safetensors *self, tensor *item, const json_t *entry)
+static bool describe_used(const safetensors *self, tensor *item)
 {
     column *target = item->target;
-    const char *type_name = json_string_value(json_object_get(entry, "dtype"));
-    const json_t *shape = json_object_get(entry, "shape");
-    if (!type_name || !json_is_array(shape))
+    uint64_t shape[2] = {1, 1}, cells, bytes;
+    size_t dimensions = read_sizes(json_member(item->entry, "\"shape\""), shape);
+    span type = json_member(item->entry, "\"dtype\"");
+    if (!type.at || *type.at != '"' || dimensions == SIZE_MAX)
         return refuse(self, "has a tensor with no dtype or no shape");
-    if (!(item->type = dtype_named(type_name)))
+    if (!(item->type = dtype_named((span){type.at + 1, type.length - 2})))
         return column_refuse(target, SIZE_MAX, PROBLEM_UNSUPPORTED_FORMAT,
-                             "has the type %.20s. Convert it to float32.", type_name);
-    size_t dimensions = json_array_size(shape);
+                             "has the type %.*s. Convert it to float32.", SPAN_SHOWN(type));
     if (dimensions < 1 || dimensions > 2)
         return column_refuse(target, SIZE_MAX, PROBLEM_SHAPE_MISMATCH,
                              "has %zu dimensions. Reshape it to (rows) or (rows, classes).",
                              dimensions);
-
-    uint64_t rows, width = 1, cells, bytes;
-    if (!size_at(shape, 0, &rows) || (dimensions == 2 && !size_at(shape, 1, &width)) ||
-        __builtin_mul_overflow(rows, width, &cells) ||
+    if (__builtin_mul_overflow(shape[0], shape[1], &cells) ||
         __builtin_mul_overflow(cells, item->type->size, &bytes) || bytes != item->end - item->begin)
         return refuse(self, "has a tensor whose shape does not fit its offsets");
+
     if (target->role == ROLE_SCORES && self->columns->used[ROLE_SCORES].count == 1 &&
         dtype_is_narrow_float(item->type))
         target->cell_size = sizeof(float);
-    return column_set_width(target, SIZE_MAX, width) &&
+    return column_set_width(target, SIZE_MAX, shape[1]) &&
            context_allows(self->ctx, LIMIT_scores, cells);
 }
 
-static bool list_tensors(safetensors *self, json_t *header)
+static bool add_tensor(safetensors *self, span key, const char *entry)
 {
-    const char *name;
-    json_t *entry;
-    json_object_del(header, "__metadata__");
-    self->tensors = context_allocate(self->ctx, json_object_size(header), sizeof *self->tensors);
-    if (!self->tensors)
+    uint64_t offsets[2];
+    if (read_sizes(json_member(entry, "\"data_offsets\""), offsets) != 2 || offsets[0] > offsets[1])
+        return refuse(self, "has a tensor with bad offsets");
+    tensor *tensors = context_reserve(self->ctx, self->tensors, &self->capacity, self->count + 1,
+                                      sizeof *tensors);
+    if (!tensors)
         return false;
-    json_object_foreach(header, name, entry)
-    {
-        tensor *item = &self->tensors[self->count++];
-        const json_t *offsets = json_object_get(entry, "data_offsets");
-        *item = (tensor){.target = builder_add(self->columns, (span){name, strlen(name)})};
-        if (!item->target)
-            return false;
-        if (json_array_size(offsets) != 2 || !size_at(offsets, 0, &item->begin) ||
-            !size_at(offsets, 1, &item->end) || item->begin > item->end)
-            return refuse(self, "has a tensor with bad offsets");
-    }
-    if (!builder_check_roles(self->columns))
-        return false;
-    tensor *item = self->tensors;
-    json_object_foreach(header, name, entry)
-    {
-        if (item->target->role != ROLE_IGNORED && !describe_used(self, item, entry))
-            return false;
-        item++;
-    }
-    return true;
+    self->tensors = tensors;
+    span name;
+    column *target =
+        json_unquote(self->ctx, &self->name, key, &name) ? builder_add(self->columns, name) : NULL;
+    tensors[self->count++] = (tensor){target, entry, NULL, offsets[0], offsets[1]};
+    return target != NULL;
 }
 
 static int by_offsets(const void *left, const void *right)
@@ -110,24 +104,32 @@ static int by_offsets(const void *left, const void *right)
 
 static bool read_header(safetensors *self)
 {
-    json_t *header = json_loadb(self->header.bytes + PREFIX_SIZE, self->header_length - PREFIX_SIZE,
-                                JSON_REJECT_DUPLICATES, NULL);
-    bool listed = json_is_object(header) ? list_tensors(self, header)
-                                         : refuse(self, "has a header that is not a JSON object");
-    json_decref(header);
-    if (!listed)
+    const char *header = self->header.bytes + PREFIX_SIZE;
+    const char *end = memset(self->header.bytes + self->header_length, 0, BYTES_MARGIN);
+    json_fault fault;
+    const char *scanned = *header == '{' ? json_scan_value(header, &fault) : NULL;
+    if (!scanned || json_scan_space(scanned) != end)
+        return refuse(self, "has a header that is not a JSON object");
+    for (json_walk walk = {.at = header}; json_walk_next(&walk);)
+        if (!span_is(walk.key, "\"__metadata__\"") && !add_tensor(self, walk.key, walk.value.at))
+            return false;
+    if (!builder_check_roles(self->columns))
         return false;
+
     qsort(self->tensors, self->count, sizeof *self->tensors, by_offsets);
-    for (size_t i = 0; i < self->count; i++)
-        if (self->tensors[i].begin != (i ? self->tensors[i - 1].end : 0))
+    for (tensor *item = self->tensors; item < self->tensors + self->count; item++) {
+        if (item->begin != (item > self->tensors ? item[-1].end : 0))
             return refuse(self, "has tensors that overlap or leave a gap");
+        if (item->target->role != ROLE_IGNORED && !describe_used(self, item))
+            return false;
+    }
     return context_allows(self->ctx, LIMIT_body_bytes, self->tensors[self->count - 1].end);
 }
 
 static bool take_header(safetensors *self, const char *bytes, size_t length)
 {
     char *grown = context_reserve(self->ctx, self->header.bytes, &self->header.capacity,
-                                  self->header_length + length, 1);
+                                  self->header_length + length + BYTES_MARGIN, 1);
     if (!grown)
         return false;
     self->header.bytes = grown;
@@ -136,8 +138,8 @@ static bool take_header(safetensors *self, const char *bytes, size_t length)
     if (self->header_length == PREFIX_SIZE) {
         uint64_t claimed;
         memcpy(&claimed, grown, sizeof claimed);
-        if (claimed > LONGEST_HEADER)
-            return refuse(self, "claims a header of more than 512 KiB");
+        if (claimed > self->ctx->limits->most[LIMIT_row_bytes])
+            return refuse(self, "claims a header that is longer than --max-row-bytes");
         self->header_wanted += claimed;
     }
     return self->header_length < self->header_wanted || read_header(self);
@@ -201,6 +203,7 @@ static bool finish(stage *base)
 static void close_safetensors(stage *base)
 {
     safetensors *self = (safetensors *)base;
+    context_free(self->ctx, self->name.bytes);
     context_free(self->ctx, self->header.bytes);
     context_free(self->ctx, self->tensors);
     context_free(self->ctx, self);

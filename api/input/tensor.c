@@ -17,10 +17,10 @@ static const dtype dtypes[] = {
     {"BF16", 2, DTYPE_BFLOAT},
 };
 
-const dtype *dtype_named(const char *name)
+const dtype *dtype_named(span name)
 {
     for (size_t i = 0; i < sizeof dtypes / sizeof *dtypes; i++)
-        if (strcmp(name, dtypes[i].name) == 0)
+        if (span_is(name, dtypes[i].name))
             return &dtypes[i];
     return NULL;
 }

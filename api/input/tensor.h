@@ -11,7 +11,7 @@ typedef struct dtype {
 } dtype;
 
 /* NULL if it is not one that can be read. */
-const dtype *dtype_named(const char *name);
+const dtype *dtype_named(span name);
 
 /* Whether a float holds every value of the type, and the library should be given floats. */
 static inline bool dtype_is_narrow_float(const dtype *type)

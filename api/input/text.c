@@ -26,6 +26,15 @@ progress window_locate(const window *text, const char *at, problem *failure)
     return READ_FAILED;
 }
 
+/* How many bytes the two functions below look at. */
+enum { TELLING_BYTES = 3 };
+
+/* But not a title such as [Results]. */
+static bool is_json(const char *at)
+{
+    return at[0] == '{' || (at[0] == '[' && !((at[1] | 0x20) >= 'a' && (at[1] | 0x20) <= 'z'));
+}
+
 static bool is_json_in_a_string(const char *at)
 {
     return at[0] == '"' && json_opens_container(at + 1) && at[2] && strchr("\\{", at[2]);
@@ -42,8 +51,7 @@ static parser *open_reader(text_stage *self, const char *first)
         problem_set(failure, PROBLEM_MALFORMED_BODY,
                     "The body is a JSON string that holds JSON, so it was encoded twice. With "
                     "requests, write data=df.to_json(), not json=df.to_json().");
-    else if (self->format == BODY_DELIMITED ||
-             (self->format == BODY_UNKNOWN && !json_opens_container(first)))
+    else if (self->format == BODY_DELIMITED || (self->format == BODY_UNKNOWN && !is_json(first)))
         return delimited_open(self->columns);
     else if (is_row || self->format == BODY_JSON_COLUMNS || *first != '{' ||
              json_rows_detect(self->columns, &self->text, &is_row))
@@ -60,23 +68,15 @@ static progress read_window(text_stage *self)
     text->end = memset(self->block + BYTES_MARGIN + self->length, 0, BYTES_MARGIN);
     if (text->bytes_before == 0 && memcmp(text->at, byte_order_mark, 3) == 0)
         text->at += 3;
-    const char *start = text->at;
 
     if (!self->reader) {
         const char *first = json_scan_space(text->at);
-        if (text->end - first >= 3 || text->last)
-            self->reader = open_reader(self, first);
-        else
-            goto untouched;
-        if (!self->reader)
+        if (text->end - first < TELLING_BYTES && !text->last)
+            return READ_MORE;
+        if (!(self->reader = open_reader(self, first)))
             return READ_FAILED;
     }
-    progress state = self->reader->read(self->reader, text);
-    if (state != READ_MORE || text->at != start)
-        return state;
-untouched:
-    text->at = text->begin;
-    return READ_MORE;
+    return self->reader->read(self->reader, text);
 }
 
 /* Keeps what the reader left, at the front. */

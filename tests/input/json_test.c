@@ -60,6 +60,7 @@ Test(json_columns, tell_options_from_columns_by_length)
         {J("{" COLUMNS ",'cost_ration':10}"), "!unknown_option", "cost_ratio"},
         {J("{" COLUMNS ",'cost_ration':[10]}"), "!unknown_option", "cost_ratio"},
         {J("{" COLUMNS ",'options':{'cost_ratio':10}}"), "!unknown_option"},
+        {J("{" COLUMNS ",'options':{'beta':2,'seed':1,'top_k':2}}"), "!unknown_option"},
         {J("{" COLUMNS ",'cost_ratio':NaN}"), "!invalid_option"},
         {J("{" COLUMNS ",'cost_ratio':[[1]]}"), "!invalid_option"},
         {J("{" COLUMNS ",'cost_ratio':2}"), "!invalid_option", .query = "cost_ratio=3"},

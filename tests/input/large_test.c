@@ -199,6 +199,8 @@ Test(limits, each_is_named_and_holds_memory_down)
         {"{'groups':[", "#,", 2000, "0]}", "--max-groups"},
         {"{'score':[", "1,1,1,1,", 60000, "1]}", "--max-scores"},
         {"{'score':[", "null,", 100000, "[1,2,3]]}", "--max-scores"},
+        {"[", "{},", 300000, "{}]", "--max-scores"},
+        {"{", "'seed':1,", 20000, "}", "--max-columns"},
         {"y,score", ",c#", 20000, "\n", "--max-columns"},
         {"[", "{'c#':0},", 20000, "{}]", "--max-columns"},
         {"y,score,x\n", "1,1,the same forty bytes of an unused note\n", 180000, "",

@@ -91,7 +91,8 @@ Test(safetensors, checks_every_offset_and_shape)
         {WITH_SCORES("U8", "2,1,1", "2,4"), "!shape_mismatch column=score"},
         {WITH_SCORES("U8", "1,2", "2,4"), "!shape_mismatch column=score"},
         {WITH_SCORES("C64", "2", "2,4"), "!unsupported_format column=score"},
-        {"{" Y "," Y "}", "!malformed_body"},
+        {"{" Y "," Y "}", "!ambiguous_column"},
+        {"{" Y, "!malformed_body"},
         {"{" Y ",'score':7}", "!malformed_body"},
         {"{}", "!missing_column"},
     };

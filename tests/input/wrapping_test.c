@@ -13,7 +13,8 @@ Test(content, follows_a_type_that_names_a_format)
 {
     CHECK_EXAMPLES(BODY_UNKNOWN, {.body = CSV, PLAIN, .type = "application/x-www-form-urlencoded"},
                    {.body = CSV, PLAIN, .type = "application/vnd.ms-excel"},
-                   {.body = "[May]\n" CSV, PLAIN, .type = "Text/CSV; charset=UTF-8"},
+                   {.body = "[May]\n" CSV, PLAIN},
+                   {.body = "[2024]\n" CSV, PLAIN, .type = "Text/CSV; charset=UTF-8"},
                    {.body = CSV, "!malformed_body", .type = "application/json"},
                    {.body = CSV, "!malformed_body", .type = "application/x-safetensors"},
                    {.body = quoted("{'labels':[1,0],'scores':[1,2]}"),
