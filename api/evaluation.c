@@ -61,13 +61,19 @@ static double most_points(const job *work, double scores)
     return fmin(most, scores + 1) + fmin(most * groups, groups > 0 ? scores + groups : 0);
 }
 
+double report_table_values(cutline_task task, size_t classes, size_t groups)
+{
+    enum { PER_CLASS = 100 };
+    double matrix_rows = task == CUTLINE_MULTILABEL ? 0 : 2 * (double)classes;
+    return ((double)groups + 1) * (double)classes * (matrix_rows + PER_CLASS);
+}
+
 static double most_report_values(const job *work)
 {
-    enum { PER_CLASS = 100, PER_POINT = 6, AVERAGED_CURVES = 2 };
+    enum { PER_POINT = 6, AVERAGED_CURVES = 2 };
     const cutline_data *data = &work->data;
     double classes = (double)data->classes, rows = (double)data->rows;
-    double cells = data->task == CUTLINE_MULTILABEL ? 0 : 2 * classes * classes;
-    double tables = ((double)data->group_count + 1) * (cells + PER_CLASS * classes);
+    double tables = report_table_values(data->task, data->classes, data->group_count);
     if (!data->scores && !data->scores_f32)
         return tables;
     if (data->task == CUTLINE_BINARY)

@@ -38,6 +38,9 @@ bool evaluation_compare(context *ctx, table *batch, const options *chosen, evalu
 /* An all-zero evaluation is allowed. */
 void evaluation_free(context *ctx, evaluation *result);
 
+/* About how many numbers a report holds, curves aside. */
+double report_table_values(cutline_task task, size_t classes, size_t groups);
+
 /* Never NULL, even for a binary class that nothing names. */
 const char *class_name(const evaluation *result, size_t index);
 
@@ -56,5 +59,12 @@ typedef void warning_visitor(void *argument, const char *code, const char *messa
 void evaluation_each_warning(const evaluation *result, const cutline_report *report,
                              warning_visitor *visit, void *argument);
 void evaluation_each_pair_warning(const cutline_pair *pair, warning_visitor *visit, void *argument);
+
+/* Visits every warning once. `owner` names the model, pair or group that it is about, or is NULL.
+ */
+typedef void owned_warning_visitor(void *argument, const char *owner, const char *code,
+                                   const char *message);
+void evaluation_all_warnings(const evaluation *result, owned_warning_visitor *visit,
+                             void *argument);
 
 #endif

@@ -104,3 +104,41 @@ void evaluation_each_pair_warning(const cutline_pair *pair, warning_visitor *vis
 {
     warn_of_each((audience){visit, argument}, pair->warnings, NULL, NULL);
 }
+
+typedef struct owned_audience {
+    owned_warning_visitor *visit;
+    void *argument;
+    char owner[2 * NAME_BYTES + 16];
+} owned_audience;
+
+static void pass_on(void *argument, const char *code, const char *message)
+{
+    const owned_audience *to = argument;
+    to->visit(to->argument, to->owner[0] ? to->owner : NULL, code, message);
+}
+
+static void name_owner(owned_audience *to, const char *first, const char *joint, const char *second)
+{
+    snprintf(to->owner, sizeof to->owner, "%.*s%s%.*s", shown_length(first), first,
+             first[0] && second[0] ? joint : "", shown_length(second), second);
+}
+
+void evaluation_all_warnings(const evaluation *result, owned_warning_visitor *visit, void *argument)
+{
+    owned_audience to = {visit, argument, ""};
+    char *const *models = result->model_names;
+    for (size_t i = 0; i < result->report_count; i++) {
+        name_owner(&to, models ? models[i] : "", "", "");
+        evaluation_each_warning(result, &result->reports[i], pass_on, &to);
+    }
+    for (size_t i = 0; models && i < result->comparison->pair_count; i++) {
+        const cutline_pair *pair = &result->comparison->pairs[i];
+        name_owner(&to, models[pair->a], " minus ", models[pair->b]);
+        evaluation_each_pair_warning(pair, pass_on, &to);
+    }
+    for (size_t i = 0; i < result->report_count; i++)
+        for (size_t group = 0; group < result->reports[i].group_count; group++) {
+            name_owner(&to, models ? models[i] : "", ", ", result->group_labels[group].text);
+            evaluation_each_warning(result, &result->reports[i].groups[group], pass_on, &to);
+        }
+}

@@ -1,5 +1,5 @@
 /* The report as plain text, for a terminal. */
-#include "api/output/prose.h"
+#include "api/output/measures.h"
 #include "api/output/terminal.h"
 #include "api/output/writer.h"
 
@@ -8,52 +8,6 @@
 
 enum { MOST_MATRIX_CLASSES = 26, MOST_WARNINGS = 20, WARNING_INDENT = 2 };
 _Static_assert((int)MOST_MATRIX_CLASSES < (int)GRID_MAX_COLUMNS, "the matrix fits in a grid");
-
-/* A number in a report, a class or a point. Lists of them end with an empty one. */
-typedef struct measure {
-    const char *heading;
-    size_t offset;
-    figure (*format)(double value);
-    size_t interval; /* 1 + its offset in cutline_intervals; 0 for none */
-} measure;
-
-#define INTERVAL(member) (1 + offsetof(cutline_intervals, member))
-#define OF_REPORT(member) offsetof(cutline_report, member)
-#define OF_POINT(member) offsetof(cutline_point, member)
-
-static const measure score_measures[] = {{"AUROC", OF_REPORT(auroc), prose_rate, INTERVAL(auroc)},
-                                         {"AUROC, one-vs-one", OF_REPORT(auroc_ovo), prose_rate, 0},
-                                         {"AUPRC", OF_REPORT(auprc), prose_rate, INTERVAL(auprc)},
-                                         {"Log loss", OF_REPORT(log_loss), prose_rate, 0},
-                                         {"Brier score", OF_REPORT(brier), prose_rate, 0},
-                                         {0}};
-
-static const measure overall_measures[] = {
-    {"Accuracy", OF_REPORT(metrics.accuracy), prose_rate, INTERVAL(accuracy)},
-    {"Top-k accuracy", OF_REPORT(top_k_accuracy), prose_rate, INTERVAL(top_k_accuracy)},
-    {"Balanced accuracy", OF_REPORT(metrics.balanced_accuracy), prose_rate, 0},
-    {"MCC", OF_REPORT(metrics.mcc), prose_rate, 0},
-    {"Kappa", OF_REPORT(metrics.kappa), prose_rate, 0},
-    {"Hamming loss", OF_REPORT(hamming_loss), prose_rate, 0},
-    {"Jaccard", OF_REPORT(jaccard), prose_rate, 0},
-    {0}};
-
-static const measure point_measures[] = {
-    {"Threshold", OF_POINT(threshold), prose_exact, 0},
-    {"Cost", OF_POINT(cost), prose_amount, 0},
-    {"Precision", OF_POINT(precision), prose_rate, INTERVAL(precision)},
-    {"Recall", OF_POINT(recall), prose_rate, INTERVAL(recall)},
-    {"Specificity", OF_POINT(specificity), prose_rate, INTERVAL(specificity)},
-    {"Accuracy", OF_POINT(accuracy), prose_rate, INTERVAL(accuracy)},
-    {"F1", OF_POINT(f1), prose_rate, INTERVAL(f1)},
-    {"F-beta", OF_POINT(f_beta), prose_rate, INTERVAL(f_beta)},
-    {"MCC", OF_POINT(mcc), prose_rate, 0},
-    {0}};
-
-static double value_of(const measure *what, const void *holder)
-{
-    return *(const double *)((const char *)holder + what->offset);
-}
 
 static void add_range(grid *sheet, cutline_interval range)
 {
@@ -67,11 +21,9 @@ static void add_range(grid *sheet, cutline_interval range)
 static void add_value(grid *sheet, const measure *what, const void *holder,
                       const cutline_intervals *intervals)
 {
-    grid_cell(sheet, what->format(value_of(what, holder)).text);
-    if (intervals && what->interval)
-        add_range(sheet, *(const cutline_interval *)((const char *)intervals + what->interval - 1));
-    else if (intervals)
-        grid_cell(sheet, "");
+    grid_cell(sheet, what->format(measure_value(what, holder)).text);
+    if (intervals)
+        add_range(sheet, measure_interval(what, intervals));
 }
 
 static void add_cells(grid *sheet, const char *const *texts)
@@ -136,7 +88,7 @@ static void write_heading(document *out, const evaluation *result)
 static void add_defined(grid *sheet, const measure *measures, const cutline_report *report)
 {
     for (const measure *what = measures; what->heading; what++)
-        if (!isnan(value_of(what, report))) {
+        if (!what->detail && !isnan(measure_value(what, report))) {
             grid_cell(sheet, what->heading);
             add_value(sheet, what, report, report->intervals);
             grid_end_row(sheet);
@@ -162,8 +114,8 @@ static void write_points(document *out, const evaluation *result)
     grid_cell(&sheet, advised ? "Recommended" : "");
     grid_end_row(&sheet);
     for (const measure *what = point_measures; what->heading; what++) {
-        if ((what->offset == OF_POINT(threshold) && !report->scored) ||
-            (what->offset == OF_POINT(f_beta) && result->options->metrics.beta == 1))
+        if (what->detail || measure_is_redundant(what, result) ||
+            (what == point_measures && !report->scored))
             continue;
         grid_cell(&sheet, what->heading);
         add_value(&sheet, what, &report->metrics, report->intervals);
@@ -300,19 +252,18 @@ static void write_advice(document *out, const evaluation *result, size_t index)
 
 typedef struct warning_list {
     document *out;
-    const char *owner; /* a model, a pair or a group; or NULL */
     size_t count;
 } warning_list;
 
-static void list_warning(void *argument, const char *code, const char *message)
+static void list_warning(void *argument, const char *owner, const char *code, const char *message)
 {
     (void)code;
     warning_list *list = argument;
     if (list->count++ >= MOST_WARNINGS)
         return;
     document words = {.ctx = list->out->ctx};
-    if (list->owner)
-        document_printf(&words, "Warning (%s): %s", list->owner, message);
+    if (owner)
+        document_printf(&words, "Warning (%s): %s", owner, message);
     else
         document_printf(&words, "Warning: %s", message);
     document_text(list->out, list->count == 1 ? "\n" : "");
@@ -322,22 +273,7 @@ static void list_warning(void *argument, const char *code, const char *message)
 static void write_warnings(document *out, const evaluation *result)
 {
     warning_list list = {.out = out};
-    char names[256];
-    for (size_t i = 0; i < result->report_count; i++) {
-        list.owner = result->model_names ? result->model_names[i] : NULL;
-        evaluation_each_warning(result, &result->reports[i], list_warning, &list);
-    }
-    for (size_t i = 0; result->comparison && i < result->comparison->pair_count; i++) {
-        const cutline_pair *pair = &result->comparison->pairs[i];
-        snprintf(names, sizeof names, "%.100s minus %.100s", result->model_names[pair->a],
-                 result->model_names[pair->b]);
-        list.owner = names;
-        evaluation_each_pair_warning(pair, list_warning, &list);
-    }
-    for (size_t i = 0; !result->comparison && i < result->reports->group_count; i++) {
-        list.owner = result->group_labels[i].text;
-        evaluation_each_warning(result, &result->reports->groups[i], list_warning, &list);
-    }
+    evaluation_all_warnings(result, list_warning, &list);
     if (list.count > MOST_WARNINGS)
         document_printf(out, "The JSON report lists %zu more.\n", list.count - MOST_WARNINGS);
 }
