@@ -107,7 +107,9 @@ static double parse_amount(const char *text)
     if (!*rest)
         return amount;
     const char *unit = strchr(binary_units, toupper((unsigned char)*rest++));
-    if (!unit || (*rest && strcmp(rest, "i") != 0 && strcmp(rest, "iB") != 0))
+    rest += *rest == 'i';
+    rest += *rest == 'B';
+    if (!unit || *rest)
         return NAN;
     return floor(ldexp(amount, 10 * (int)(unit - binary_units + 1)));
 }

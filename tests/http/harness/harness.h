@@ -22,19 +22,33 @@ typedef struct test_server {
  * It inherits the environment and resource limits, and dies with the calling thread. */
 test_server server_start(const char *const *flags);
 
+/* What it has written so far to "stdout" or "stderr". The caller frees it. */
+char *server_output(const test_server *server, const char *stream);
+
 /* Sends SIGTERM, and fails the test unless the exit status is 0, as it is not after a sanitizer's
  * report. */
 void server_stop(test_server *server);
 
+/* Waits for an end that the test has brought about, and returns the exit status. */
+int server_wait(test_server *server);
+
 /* Sends SIGKILL, and waits for the end. */
 void server_kill(test_server *server);
+
+/* Runs the executable to its end and returns the exit status. The caller frees `output`, which is
+ * its stdout and then its stderr. */
+int cutline_run(const char *const *arguments, char **output);
+
+/* The caller frees it. Fails the test if the file cannot be read. */
+char *file_text(const char *folder, const char *name);
 
 typedef struct http_request {
     const char *method;         /* default: POST with a body, else GET */
     const char *path;           /* with the query; sent as it is */
     const char *const *headers; /* may be NULL */
     const char *body;
-    size_t length; /* default: strlen(body) */
+    size_t length;                   /* default: strlen(body) */
+    const char *trusted_certificate; /* a PEM file, for HTTPS */
 } http_request;
 
 typedef struct http_reply {
@@ -58,6 +72,7 @@ json_t *http_json(const http_reply *reply, const char *path);
 double http_number(const http_reply *reply, const char *path);    /* NaN if it is none */
 const char *http_text(const http_reply *reply, const char *path); /* "" if it is none */
 
+void http_note_header(http_reply *reply, const char *line, size_t length);
 void http_reply_free(http_reply *reply);
 
 /* Fails the test unless the reply is a problem document with this status and code. Frees it. */

@@ -1,0 +1,19 @@
+/* A bare socket to the server, for what libcurl is too well-mannered to send. */
+#ifndef TESTS_HTTP_WIRE_H
+#define TESTS_HTTP_WIRE_H
+
+#include "tests/http/harness/harness.h"
+
+int wire_open(const test_server *server);
+
+/* False once the server has hung up. */
+bool wire_send(int wire, const char *bytes, size_t length);
+bool wire_text(int wire, const char *text);
+
+/* Opens a connection, and sends the head of a POST whose body has `length` bytes. */
+int wire_begin_post(const test_server *server, const char *path, size_t length);
+
+/* Reads one reply that has a Content-Length. Its status is 0 if the server hung up first. */
+http_reply wire_reply(int wire);
+
+#endif
