@@ -47,12 +47,20 @@ void label_trim(const char **text, size_t *length)
     }
 }
 
+/* A no-break space looks like any other, so it must not make another label. */
+static utf8proc_int32_t with_plain_space(utf8proc_int32_t point, void *unused)
+{
+    (void)unused;
+    return utf8proc_category(point) == UTF8PROC_CATEGORY_ZS ? ' ' : point;
+}
+
 /* A copy in NFC, after the mappings in `flags`. */
 static char *normalized(context *ctx, const char *text, size_t length, utf8proc_option_t flags)
 {
     const utf8proc_uint8_t *bytes = (const utf8proc_uint8_t *)text;
     flags |= UTF8PROC_STABLE | UTF8PROC_COMPOSE;
-    utf8proc_ssize_t count = utf8proc_decompose(bytes, (utf8proc_ssize_t)length, NULL, 0, flags);
+    utf8proc_ssize_t count = utf8proc_decompose_custom(bytes, (utf8proc_ssize_t)length, NULL, 0,
+                                                       flags, with_plain_space, NULL);
     if (count < 0 || memchr(text, '\0', length)) {
         problem_set(&ctx->problem, PROBLEM_INVALID_VALUE,
                     "A label is not UTF-8 text. Save the data as UTF-8, or name its encoding, as "
@@ -61,7 +69,8 @@ static char *normalized(context *ctx, const char *text, size_t length, utf8proc_
     }
     utf8proc_int32_t *points = context_allocate(ctx, (size_t)count + 1, sizeof *points);
     if (points) {
-        utf8proc_decompose(bytes, (utf8proc_ssize_t)length, points, count, flags);
+        utf8proc_decompose_custom(bytes, (utf8proc_ssize_t)length, points, count, flags,
+                                  with_plain_space, NULL);
         utf8proc_reencode(points, count, flags); /* in place, with a terminator */
     }
     return (char *)points;

@@ -26,6 +26,7 @@ typedef struct column {
     role role;
     size_t width; /* 0 until a row has shown it */
     size_t rows;
+    size_t expected_rows; /* 0 if unknown. Only a claim. */
     size_t first_missing; /* a row, or SIZE_MAX */
 
     /* Codes of 2 bytes for classes and 4 for groups; else doubles, or floats; 0 if ignored. */

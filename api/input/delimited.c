@@ -234,6 +234,18 @@ static bool refuse_one_line(delimited *self, const window *text)
                        SPAN_SHOWN(line));
 }
 
+/* JSON below a comment or a code fence is taken for a table. Returns READ_FAILED. */
+static progress explain_json(delimited *self, const window *text)
+{
+    const char *second = text->at + strcspn(text->at, "\r\n");
+    second += strspn(second, "\r\n");
+    if (*text->at == '{' || *second == '{' || *second == '[')
+        problem_set(&self->ctx->problem, PROBLEM_MALFORMED_BODY,
+                    "The body looks like JSON, but was read as a table. Remove any line above the "
+                    "JSON, and send it as application/json.");
+    return READ_FAILED;
+}
+
 static bool name_columns(delimited *self, field_walk *header)
 {
     while (field_walk_next(header)) {
@@ -262,7 +274,7 @@ static progress read_header(delimited *self, window *text)
     if (header.state == LINE_UNCLOSED)
         return refuse_unclosed(self, text, header.at);
     if (!builder_check_roles(self->columns))
-        return READ_FAILED;
+        return explain_json(self, text);
     self->fields = context_allocate(self->ctx, self->columns->all.count + 1, sizeof *self->fields);
     self->separator = self->sequence.layout.separator = header.separator;
     text->at = header.at;

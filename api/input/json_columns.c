@@ -79,6 +79,7 @@ static progress begin_column(json_columns *self, window *text, span name, const 
     if (!added || (*value == '{' && !row_keys_open(added)))
         return READ_FAILED;
     added->is_option = !self->in_models && added->role == ROLE_IGNORED; /* until lengths tell */
+    added->expected_rows = self->current ? self->current->rows : 0;
     self->current = added;
     self->json.sequence.rows = 0;
     self->json.sequence.closer = *value == '[' ? ']' : '}';

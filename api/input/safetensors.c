@@ -70,6 +70,7 @@ static bool describe_used(const safetensors *self, tensor *item)
         __builtin_mul_overflow(cells, item->type->size, &bytes) || bytes != item->end - item->begin)
         return refuse(self, "has a tensor whose shape does not fit its offsets");
 
+    target->expected_rows = shape[0];
     if (target->role == ROLE_SCORES && self->columns->used[ROLE_SCORES].count == 1 &&
         dtype_is_narrow_float(item->type))
         target->cell_size = sizeof(float);

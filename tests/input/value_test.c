@@ -140,6 +140,7 @@ Test(label, spellings_of_one_value_are_one_label_and_values_are_ordered)
         {"true", "True"},
         {"1e999"},
         {"Cat"},
+        {"a z", "a\xC2\xA0z"},
         {"cat", "\xC2\xA0"
                 "cat\t\xE3\x80\x80"},
         {"\xC3\xA9", "e\xCC\x81"},
