@@ -4,6 +4,7 @@
 
 typedef struct measuring {
     const cl_tally *tally;
+    cl_cells unseen;
     size_t parts;
     cl_areas sums[CL_MAX_PARTS];
 } measuring;
@@ -23,20 +24,21 @@ static void measure_part(void *argument, size_t part)
     const cl_tally tally = *work->tally;
     const double positives = cl_positives(&tally), negatives = cl_negatives(&tally);
     const double skew = tally.scale.negative / tally.scale.positive;
+    const double unseen_fp = work->unseen.fp, all_fn = positives + work->unseen.fn;
     const cl_range cuts = cl_part(tally.last, work->parts, part);
     cl_lanes roc = {0}, pr = {0}, pr_left = {0}, negative_pr = {0};
-    cl_lanes precision =
-        share_of((cl_lanes){0, tally.tp[cuts.from]}, (cl_lanes){0, skew * tally.fp[cuts.from]});
+    cl_lanes precision = share_of((cl_lanes){0, tally.tp[cuts.from]},
+                                  (cl_lanes){0, skew * (tally.fp[cuts.from] + unseen_fp)});
     for (size_t cut = cuts.from; cut < cuts.to; cut += 2) {
         cl_steps tp = cl_load_steps(tally.tp + cut, cuts.to - cut);
         cl_steps fp = cl_load_steps(tally.fp + cut, cuts.to - cut);
         cl_lanes hits = tp.after - tp.before, alarms = fp.after - fp.before;
         double earlier_precision = precision[1];
-        precision = share_of(tp.after, skew * fp.after);
+        precision = share_of(tp.after, skew * (fp.after + unseen_fp));
         roc += alarms * (tp.before + tp.after);
         pr += hits * precision;
         pr_left += hits * (cl_lanes){earlier_precision, precision[0]};
-        negative_pr += alarms * share_of(skew * (negatives - fp.before), positives - tp.before);
+        negative_pr += alarms * share_of(skew * (negatives - fp.before), all_fn - tp.before);
     }
     work->sums[part] = (cl_areas){cl_add_lanes(roc), cl_add_lanes(pr), cl_add_lanes(pr + pr_left),
                                   cl_add_lanes(negative_pr)};
@@ -47,10 +49,11 @@ static double share_of_square(double sum, double whole)
     return cl_clamp(cl_ratio(sum, whole), 0, 1);
 }
 
-bool cl_measure_areas(cl_job *job, const cl_tally *tally, cl_areas *areas)
+bool cl_measure_areas_with(cl_job *job, const cl_tally *tally, cl_cells unseen, cl_areas *areas)
 {
     measuring work;
     work.tally = tally;
+    work.unseen = unseen;
     work.parts = cl_part_count(tally->last, CL_PARALLEL_WORK);
     if (!cl_run(job, work.parts, tally->last, measure_part, &work))
         return false;

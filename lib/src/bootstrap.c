@@ -9,11 +9,14 @@
 typedef enum statistic {
     NEGATIVE_AUPRC,
     AUPRC,
+    AUPRC_TRAPEZOID,
+    LOW_NEGATIVE_AUPRC,
+    LOW_AUPRC,
+    LOW_AUPRC_TRAPEZOID,
     NEGATIVE_F1,
     F1,
     NEGATIVE_F_BETA,
     F_BETA,
-    AUPRC_TRAPEZOID,
     THRESHOLD,
     STATISTICS
 } statistic;
@@ -33,18 +36,42 @@ typedef struct resampling {
     double *ordered; /* room for one statistic of every outcome */
 } resampling;
 
+static double half_a_case(const cl_stratum *stratum, double mass)
+{
+    return stratum->cases > 0 ? mass / stratum->cases / 2 : 0;
+}
+
+/* No resample can put a negative above the highest one seen, though a population does, and where
+ * positives are rare that one false alarm outweighs many hits. So the low end of a PR area supposes
+ * half a case of the other class ahead of all scores, as Jeffreys' prior would. */
+static void add_areas(const resampling *work, const cl_tally *tally, outcome *result)
+{
+    const cl_stratum *strata = work->population.stratum;
+    cl_cells unseen = {.fp = half_a_case(&strata[0], cl_negatives(tally)),
+                       .fn = half_a_case(&strata[1], cl_positives(tally))};
+    cl_areas seen, low;
+    if (!cl_measure_areas(work->job, tally, &seen) ||
+        !cl_measure_areas_with(work->job, tally, unseen, &low))
+        return;
+    result->value[NEGATIVE_AUPRC] = seen.negative_pr;
+    result->value[AUPRC] = seen.pr;
+    result->value[AUPRC_TRAPEZOID] = seen.pr_trapezoid;
+    result->value[LOW_NEGATIVE_AUPRC] = low.negative_pr;
+    result->value[LOW_AUPRC] = low.pr;
+    /* By the same drop, since this curve starts from a precision of 1 whatever comes first. */
+    result->value[LOW_AUPRC_TRAPEZOID] = fmax(0, seen.pr_trapezoid - (seen.pr - low.pr));
+}
+
 static outcome outcome_of(const resampling *work, cl_resample *resample)
 {
     const cl_estimands *wanted = work->wanted;
     cl_tally *tally = &resample->tally;
     tally->scale = cl_scale_to(work->options->prevalence, cl_positives(tally), cl_negatives(tally));
-    outcome result = {.value = {NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN}};
-    cl_areas areas;
-    if (wanted->areas && cl_measure_areas(work->job, tally, &areas)) {
-        result.value[NEGATIVE_AUPRC] = areas.negative_pr;
-        result.value[AUPRC] = areas.pr;
-        result.value[AUPRC_TRAPEZOID] = areas.pr_trapezoid;
-    }
+    outcome result = {0};
+    for (size_t which = 0; which < STATISTICS; which++)
+        result.value[which] = NAN;
+    if (wanted->areas)
+        add_areas(work, tally, &result);
     if (!isnan(wanted->threshold)) {
         cl_cells cells = cl_cells_at(tally, cl_cut_at(tally, wanted->threshold));
         result.value[NEGATIVE_F1] = cl_f_beta(cl_mirrored(cells), 1);
@@ -108,6 +135,14 @@ static void set_interval(const resampling *work, statistic which, cutline_interv
         *work->wanted->warnings |= CL_WARNING(ZERO_WIDTH_INTERVAL);
 }
 
+static void set_area_interval(const resampling *work, statistic which, statistic low,
+                              cutline_interval *interval)
+{
+    set_interval(work, which, interval);
+    if (work->wanted->areas && !isnan(interval->low))
+        interval->low = percentiles(work, low).low;
+}
+
 /* The out-of-bag error rates of all resamples together, applied to the whole batch. */
 static double holdout_cost(const resampling *work)
 {
@@ -126,11 +161,13 @@ static void summarise(const resampling *work)
         cutline_intervals *intervals = wanted->intervals[label];
         if (!intervals)
             continue;
-        set_interval(work, label ? AUPRC : NEGATIVE_AUPRC, &intervals->auprc);
+        set_area_interval(work, label ? AUPRC : NEGATIVE_AUPRC,
+                          label ? LOW_AUPRC : LOW_NEGATIVE_AUPRC, &intervals->auprc);
         set_interval(work, label ? F1 : NEGATIVE_F1, &intervals->f1);
         set_interval(work, label ? F_BETA : NEGATIVE_F_BETA, &intervals->f_beta);
         if (label)
-            set_interval(work, AUPRC_TRAPEZOID, &intervals->auprc_trapezoid);
+            set_area_interval(work, AUPRC_TRAPEZOID, LOW_AUPRC_TRAPEZOID,
+                              &intervals->auprc_trapezoid);
     }
     if (wanted->recommended) {
         wanted->recommended->stability = percentiles(work, THRESHOLD);

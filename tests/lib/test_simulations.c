@@ -106,6 +106,7 @@ static void check_coverage(design plan, size_t resamples, unsigned trials)
         TRUTH(accuracy, share * recall + (1 - share) * (1 - fpr), false),
         TRUTH(alert_rate, alert_rate, false),
         TRUTH(auprc, true_auprc(share), true),
+        TRUTH(auprc_trapezoid, true_auprc(share), true),
         TRUTH(f1, 2 * precision * recall / (precision + recall), true),
     };
 #undef TRUTH
@@ -140,6 +141,24 @@ TEST_COVERAGE(even_prevalence_and_weights, 0, 2000, 120, 300, RANDOM_WEIGHTS, 0.
 TEST_COVERAGE(bootstrap, 200, 800, 100, 100, UNWEIGHTED, NAN)
 TEST_COVERAGE(bootstrap_at_a_low_prevalence, 200, 800, 150, 150, UNWEIGHTED, 0.02)
 TEST_COVERAGE(bootstrap_with_weights_and_prevalence, 200, 800, 120, 150, RANDOM_WEIGHTS, 0.3)
+
+/* The population is symmetric, so the negative class's area is that of the opposite prevalence. */
+Test(coverage, bootstrap_for_a_rare_negative_class)
+{
+    enum { TRIALS = 500 };
+    cutline_options options = cutline_default_options();
+    options.prevalence = 0.98;
+    options.bootstrap = 200;
+    double truth = true_auprc(0.02), covered = 0;
+    FOR_SEEDS (TRIALS) {
+        options.seed = seed;
+        const cutline_report *report =
+            evaluate(draw_sample((design){100, 100, UNWEIGHTED, 0.98}), options);
+        cutline_interval auprc = report->classes[0].intervals->auprc;
+        covered += auprc.low <= truth && truth <= auprc.high;
+    }
+    check_share("auprc", covered / TRIALS, 0.92, 0.98);
+}
 
 /* Two models that see the same signal through noise of their own. */
 static void check_size_of_tests(weighting kind)
