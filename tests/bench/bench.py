@@ -58,7 +58,8 @@ class Bench:
     def start(self, command: list[str]) -> Service:
         """Runs a service that writes its loopback address to stderr."""
         with tempfile.NamedTemporaryFile(dir=self.folder, delete=False) as log:
-            process = self.cleanup.enter_context(subprocess.Popen(command, stderr=log))
+            process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=log)
+        self.cleanup.callback(process.wait)
         self.cleanup.callback(process.terminate)
         deadline = time.monotonic() + START_SECONDS
         while not (found := re.search(r"http://127\.0\.0\.1:(\d+)\s", Path(log.name).read_text())):

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 COST_RATIO = 10
+MILLION = 10**6
+SIZES = (100, 10**4, MILLION, 10**7)
 
 
 @dataclass(frozen=True)

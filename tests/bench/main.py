@@ -6,6 +6,7 @@ import os
 import pkgutil
 import platform
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 # NumPy's AVX-512 sort is several times slower than its AVX2 one on AMD processors. This must be
@@ -52,6 +53,8 @@ def main() -> None:
         with ExitStack() as cleanup:
             bench = Bench(build, arguments.only, arguments.skip_slow, arguments.smoke, cleanup)
             for row in section.run(bench):
+                if bench.smoke:  # the targets are for the full sizes
+                    row = replace(row, target=None)
                 tables.print_row(row)
                 rows.append(row)
     tables.print_summary(rows)

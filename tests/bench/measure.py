@@ -10,9 +10,10 @@ from typing import Any, Literal
 # Named figures, such as {"auroc": 0.75}.
 Answer = Mapping[str, float]
 
-SECONDS_PER_RACE = 1.0
+SECONDS_PER_RACE = 0.5
 MIN_ROUNDS, MAX_ROUNDS = 5, 2001
 SLOW_SECONDS = 1.5
+TRIAL_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Row:
     theirs: float
     target: float | None = None  # the least ratio; "at most 3x as long" is 1 / 3
     unit: Literal["seconds", "bytes", "per second"] = "seconds"
+    floor: bool = False  # the peer only moves the bytes, so it cannot be beaten
 
     @property
     def ratio(self) -> float:
@@ -31,6 +33,13 @@ class Row:
     @property
     def missed(self) -> bool:
         return self.target is not None and self.ratio < self.target
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str
+    call: Callable[[], Any]
+    read: Callable[[Any], Answer] = dict  # of the call's result, after the clock has stopped
 
 
 @dataclass(frozen=True)
@@ -68,6 +77,34 @@ def race(*calls: Callable[[], object]) -> list[Timing]:
 
 def check_agreement(work: str, ours: Answer, theirs: Answer, tolerance: float = 1e-9) -> None:
     """Ends the run unless we give every figure that the peer does, and the same value for it."""
+    if not theirs:
+        raise SystemExit(f"{work}: the peer gave no figures")
     for name, value in theirs.items():
         if not math.isclose(ours[name], value, rel_tol=tolerance):
             raise SystemExit(f"{work}: our {name} is {ours[name]!r}, but the peer's is {value!r}")
+
+
+def contest(work: str, *entrants: Entrant, tolerance: float = 1e-9) -> list[float]:
+    """Races entrants that must agree with the first, and gives their times."""
+    timings = race(*(entrant.call for entrant in entrants))
+    answers = [each.read(timing.result) for each, timing in zip(entrants, timings, strict=True)]
+    for entrant, answer in zip(entrants[1:], answers[1:], strict=True):
+        check_agreement(f"{work}, against {entrant.name}", answers[0], answer, tolerance)
+    return [timing.seconds for timing in timings]
+
+
+def duel(work: str, ours: Entrant, peer: Entrant, target: float | None = None) -> Row:
+    our_time, their_time = contest(work, ours, peer)
+    return Row(work, our_time, peer.name, their_time, target)
+
+
+def fastest(peers: list[Entrant]) -> Entrant:
+    """By a short trial, so that the slow ones are not run round after round."""
+
+    def trial(peer: Entrant) -> float:
+        times = [time_once(peer.call).seconds]
+        while sum(times) < TRIAL_SECONDS:
+            times.append(time_once(peer.call).seconds)
+        return min(times)
+
+    return min(peers, key=trial)

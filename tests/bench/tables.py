@@ -2,8 +2,12 @@
 
 from measure import Row
 
-RANKED_ROWS = 15
-SCALES = {
+RANKED_ROWS = 12
+RANKINGS = {
+    False: "The lowest ratios to a peer, relative to the target where there is one",
+    True: "The farthest from the time to move the bytes",
+}
+SCALES: dict[str, list[tuple[float, str]]] = {
     "seconds": [(1, "s"), (1e-3, "ms"), (1e-6, "µs")],
     "bytes": [(1e6, "MB")],
     "per second": [(1, "/s")],
@@ -37,9 +41,12 @@ def print_row(row: Row) -> None:
 
 def print_summary(rows: list[Row]) -> None:
     """Ranks the rows, so that the next thing to profile comes first."""
-    if len(rows) > RANKED_ROWS:
-        print_heading("The lowest ratios, relative to the target where there is one")
-        for row in sorted(rows, key=lambda row: row.ratio / (row.target or 1))[:RANKED_ROWS]:
-            print_row(row)
+    for floor, title in RANKINGS.items():
+        ranked = [row for row in rows if row.floor == floor]
+        if len(ranked) > RANKED_ROWS:
+            print_heading(title)
+            for row in sorted(ranked, key=lambda row: row.ratio / (row.target or 1))[:RANKED_ROWS]:
+                print_row(row)
     targets = [row for row in rows if row.target is not None]
-    print(f"\n{sum(not row.missed for row in targets)} of {len(targets)} targets met.")
+    if targets:
+        print(f"\n{sum(not row.missed for row in targets)} of {len(targets)} targets met.")

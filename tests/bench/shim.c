@@ -1,0 +1,92 @@
+/* The library behind a few flat arguments, for shim.py, which mirrors the two structs. */
+#include "server/runtime.h"
+
+#include <malloc.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+typedef struct shim_call {
+    cutline_data data;
+    const double *rival_scores; /* asks for a comparison */
+    double cost_ratio, confidence, min_precision;
+    size_t max_points, bootstrap;
+    bool class_curves, threaded, metered;
+} shim_call;
+
+typedef struct shim_answer {
+    double auroc, auprc, threshold, cost, low, high, z, peak_bytes;
+} shim_answer;
+
+static resources *shared;
+static atomic_size_t live_bytes, peak_bytes;
+
+bool shim_start(void)
+{
+    shared = resources_create(0, 0);
+    return shared != NULL;
+}
+
+static void *reallocate_metered(void *context, void *block, size_t size)
+{
+    (void)context;
+    live_bytes -= malloc_usable_size(block);
+    if (size == 0) {
+        free(block);
+        return NULL;
+    }
+    block = realloc(block, size);
+    size_t live = live_bytes += malloc_usable_size(block), peak = peak_bytes;
+    while (live > peak && !atomic_compare_exchange_weak(&peak_bytes, &peak, live))
+        continue;
+    return block;
+}
+
+static bool evaluate(const shim_call *call, const cutline_options *options,
+                     const cutline_runtime *runtime, shim_answer *answer)
+{
+    cutline_report *report;
+    if (cutline_evaluate(&call->data, options, runtime, &report, NULL) != CUTLINE_OK)
+        return false;
+    answer->auroc = report->auroc;
+    answer->auprc = report->auprc;
+    answer->threshold = report->recommended.point.threshold;
+    answer->cost = report->recommended.point.cost;
+    if (report->intervals) {
+        answer->low = report->intervals->auroc.low;
+        answer->high = report->intervals->auroc.high;
+    }
+    cutline_report_free(report);
+    return true;
+}
+
+static bool compare(const shim_call *call, const cutline_options *options,
+                    const cutline_runtime *runtime, shim_answer *answer)
+{
+    const double *scores[] = {call->data.scores, call->rival_scores};
+    cutline_comparison *comparison;
+    if (cutline_compare(&call->data, scores, 2, options, runtime, &comparison, NULL) != CUTLINE_OK)
+        return false;
+    answer->z = comparison->pairs[0].z;
+    cutline_comparison_free(comparison);
+    return true;
+}
+
+bool shim_run(const shim_call *call, shim_answer *answer)
+{
+    cutline_options options = cutline_default_options();
+    options.cost_ratio = call->cost_ratio;
+    options.confidence = call->confidence;
+    options.min_precision = call->min_precision;
+    options.max_points = call->max_points;
+    options.bootstrap = call->bootstrap;
+    options.class_curves = call->class_curves;
+
+    cutline_runtime runtime = resources_runtime(shared);
+    if (call->metered)
+        runtime.reallocate = reallocate_metered;
+    peak_bytes = 0;
+    bool done = (call->rival_scores ? compare : evaluate)(call, &options,
+                                                          call->threaded ? &runtime : NULL, answer);
+    answer->peak_bytes = (double)peak_bytes;
+    return done;
+}
