@@ -1,0 +1,1 @@
+add_test_suite(api_tests cutline_api)

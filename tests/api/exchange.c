@@ -1,0 +1,163 @@
+/* Runs a request on counted memory, and compares JSON. */
+#include "tests/api/exchange.h"
+
+#include "api/input/reader.h"
+#include "api/output/writer.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct ledger {
+    exchange *request;
+    size_t live_blocks;
+} ledger;
+
+static void *counted_reallocate(void *argument, void *block, size_t size)
+{
+    ledger *memory = argument;
+    if (size == 0) {
+        memory->live_blocks -= block != NULL;
+        free(block);
+        return NULL;
+    }
+    if (++memory->request->allocations == memory->request->failing_allocation)
+        return NULL;
+    memory->live_blocks += block == NULL;
+    return realloc(block, size);
+}
+
+static char *with_double_quotes(const char *text)
+{
+    char *copy = strdup(text ? text : "");
+    for (char *at = copy; (at = strchr(at, '\''));)
+        *at = '"';
+    return copy;
+}
+
+static bool apply_query(context *ctx, options *chosen, const char *query)
+{
+    char *copy = with_double_quotes(query), *rest = copy;
+    bool ok = true;
+    for (char *value; ok && (value = strsep(&rest, "&")) && *value;) {
+        const char *name = strsep(&value, "=");
+        ok = options_set_text(ctx, chosen, name, value);
+    }
+    free(copy);
+    return ok;
+}
+
+static bool read_body(context *ctx, const exchange *request, options *chosen, table *batch)
+{
+    char *body = with_double_quotes(request->body);
+    reader *input = reader_open(ctx, chosen, &(body_hints){.comparing = request->comparing});
+    bool ok = input && reader_feed(input, body, strlen(body)) && reader_finish(input, batch);
+    reader_close(input);
+    free(body);
+    return ok;
+}
+
+static char *read_out(document *reply, size_t piece)
+{
+    char *text, buffer[4096];
+    size_t total;
+    FILE *stream = open_memstream(&text, &total);
+    for (size_t length; (length = document_read(reply, buffer, piece ? piece : sizeof buffer));)
+        fwrite(buffer, 1, length, stream);
+    fclose(stream);
+    return text;
+}
+
+char *send_request(exchange *request)
+{
+    limits defaults = limits_default();
+    ledger memory = {.request = request};
+    context ctx = {.limits = request->limits ? request->limits : &defaults,
+                   .runtime = {.context = &memory, .reallocate = counted_reallocate}};
+    options chosen = options_default();
+    table batch = {0};
+    evaluation result = {0};
+    document reply = {.ctx = &ctx};
+    request->allocations = 0;
+    if (!apply_query(&ctx, &chosen, request->query) || !read_body(&ctx, request, &chosen, &batch) ||
+        !(request->comparing ? evaluation_compare : evaluation_run)(&ctx, &batch, &chosen,
+                                                                    &result) ||
+        !write_evaluation(&reply, &result)) {
+        document_free(&reply);
+        write_problem_json(&reply, &ctx.problem);
+    }
+    char *text = read_out(&reply, request->read_size);
+    document_free(&reply);
+    evaluation_free(&ctx, &result);
+    table_free(&ctx, &batch);
+    options_free(&ctx, &chosen);
+    cr_assert_eq(memory.live_blocks, 0, "leak with allocation %zu failing: %s",
+                 request->failing_allocation, request->body);
+    return text;
+}
+
+static json_t *parse(char *text)
+{
+    json_error_t error;
+    json_t *value = json_loads(text, JSON_REJECT_DUPLICATES, &error);
+    cr_assert(value, "%s in %.2000s", error.text, text);
+    free(text);
+    return value;
+}
+
+json_t *send_for_json(exchange request)
+{
+    return parse(send_request(&request));
+}
+
+json_t *json_at(json_t *value, const char *path)
+{
+    while (value && *path) {
+        size_t length = strcspn(path, ".");
+        value = json_is_array(value) ? json_array_get(value, strtoul(path, NULL, 10))
+                                           : json_object_getn(value, path, length);
+        path += length + (path[length] == '.');
+    }
+    return value;
+}
+
+static bool matches(const json_t *found, const json_t *wanted, const char *found_text)
+{
+    const char *words = json_string_value(wanted);
+    if (words && strcmp(words, "(absent)") == 0)
+        return !found;
+    if (words && words[0] == '~')
+        return found &&
+               strstr(json_is_string(found) ? json_string_value(found) : found_text, words + 1);
+    if (json_is_real(wanted) && json_is_number(found))
+        return fabs(json_number_value(found) - json_real_value(wanted)) <= 1e-12;
+    return json_equal(found, wanted);
+}
+
+void expect_reply(exchange request, const char *expected)
+{
+    json_t *reply = send_for_json(request), *paths = parse(with_double_quotes(expected)), *wanted;
+    const char *path, *detail = json_string_value(json_at(reply, "detail"));
+    json_object_foreach(paths, path, wanted)
+    {
+        json_t *found = json_at(reply, path);
+        char *text = found ? json_dumps(found, JSON_ENCODE_ANY | JSON_COMPACT) : strdup("absent");
+        cr_expect(matches(found, wanted, text), "%.300s ? %s\n%s is %.500s\nin place of %s\n%s",
+                  request.body, request.query ? request.query : "", path, text, expected,
+                  detail ? detail : "");
+        free(text);
+    }
+    json_decref(reply);
+    json_decref(paths);
+}
+
+void expect_same_reply(exchange first, exchange second)
+{
+    json_t *a = send_for_json(first), *b = send_for_json(second);
+    cr_expect(!json_at(a, "code"), "%s is refused", first.body);
+    json_object_del(a, "columns");
+    json_object_del(b, "columns");
+    cr_expect(json_equal(a, b), "%s and %s differ", first.body, second.body);
+    json_decref(a);
+    json_decref(b);
+}

@@ -1,0 +1,80 @@
+/* Options in a query and in a body. */
+#include "tests/api/exchange.h"
+
+#define WITH(members) "{'labels':[1,0],'scores':[0.9,0.4]," members "}"
+#define BODY "{'labels':[1,0],'scores':[0.9,0.4]}"
+
+Test(options, a_misspelt_name_is_refused_with_the_nearest_real_one)
+{
+    EXPECT(WITH("'cost_ration':10"), "",
+           "{'status':400,'code':'unknown_option','type':'urn:cutline:problem:unknown_option',"
+           "'title':'Unknown option','detail':'~\\'cost_ratio\\'','row':'(absent)'}");
+    REFUSED(WITH("'cost_ration':[10]"), "", "unknown_option", "\\'cost_ratio\\'");
+    REFUSED(BODY, "Cost-Ratio=1", "unknown_option", "\\'cost_ratio\\'");
+    REFUSED(BODY, "cost=1", "unknown_option", "\\'cost_ratio\\'");
+    REFUSED(BODY, "treshold=1", "unknown_option", "\\'threshold\\'");
+    REFUSED(BODY, "group=sex", "unknown_option", "\\'groups\\'");
+}
+
+Test(options, a_repeat_must_agree)
+{
+    EXPECT(WITH("'cost_ratio':10,'classes':[0,1]"), "cost_ratio=1e1&cost_ratio=10.0&classes=0.0,1",
+           "{'recommended.cost_ratio':10}");
+    REFUSED(WITH("'cost_ratio':10"), "cost_ratio=2", "invalid_option", "cost_ratio is given twice");
+    static const char *const clashes[] = {"cost_ratio=1&cost_ratio=1,1",
+                                          "cost_ratio=1,2&cost_ratio=1,3",
+                                          "seed=1&seed=2",
+                                          "top_k=1&top_k=2",
+                                          "format=text&format=json",
+                                          "missing=drop&missing=refuse",
+                                          "classes=0,1&classes=1,0",
+                                          "scores=a&scores=b",
+                                          "max_points=all&max_points=9"};
+    for (size_t i = 0; i < sizeof clashes / sizeof *clashes; i++)
+        REFUSED(BODY, clashes[i], "invalid_option", "given twice");
+}
+
+Test(options, json_values_may_be_boxed_quoted_or_null)
+{
+    EXPECT(WITH("'cost_ratio':[10],'objective':['MCC'],'beta':'2','threshold':null,'positive':[0]"),
+           "",
+           "{'recommended.cost_ratio':10,'recommended.objective':'mcc','metrics.threshold':0.5,'"
+           "positive':0}");
+    EXPECT(WITH("'bootstrap':10.0,'seed':18446744073709551615"), "", "{'confidence':0.95}");
+    REFUSED(WITH("'beta':[1,2,3]"), "", "invalid_option", "beta");
+    REFUSED(WITH("'classes':[]"), "", "invalid_option", "classes");
+    REFUSED(WITH("'classes':[0,null]"), "", "invalid_option", "classes");
+    REFUSED(WITH("'cost_ratio':true"), "", "invalid_option", "finite number");
+}
+
+Test(options, values_of_the_wrong_kind_or_range_are_refused)
+{
+    static const char *const queries[] = {"cost_ratio=",    "cost_ratio",
+                                          "cost_ratio=ten", "cost_ratio=1 0",
+                                          "cost_ratio=0",   "cost_ratio=1,",
+                                          "threshold=nan",  "threshold=inf",
+                                          "min_recall=80",  "min_recall=0,8",
+                                          "confidence=95",  "bootstrap=-1",
+                                          "bootstrap=2.5",  "seed=18446744073709551616",
+                                          "max_points=2",   "max_points=every",
+                                          "positive=",      "classes=0,1,1.0",
+                                          "labels="};
+    for (size_t i = 0; i < sizeof queries / sizeof *queries; i++)
+        EXPECT(BODY, queries[i], "{'status':400,'code':'invalid_option'}");
+    REFUSED(BODY, "format=xml", "invalid_option", "json, text, html or svg, not \\'xml\\'");
+}
+
+Test(options, a_plus_that_became_a_space_is_restored_in_numbers_and_refused_in_labels)
+{
+    EXPECT(BODY, "cost_ratio=1e 3&threshold= 0.25",
+           "{'recommended.cost_ratio':1000,'metrics.threshold':0.25}");
+    const char *grades = "{'labels':['A+','A'],'scores':[0.9,0.4]}";
+    REFUSED(grades, "positive=A ", "invalid_option", "%2B");
+    EXPECT(grades, "positive=A+", "{'auroc':1}");
+}
+
+Test(options, a_comma_is_escaped_only_in_lists)
+{
+    EXPECT("{'labels':['a,b','c'],'scores':[0.9,0.4]}", "classes=c, a\\,b&positive=a,b",
+           "{'auroc':1,'confusion_matrix.classes':['c','a,b']}");
+}

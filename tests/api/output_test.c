@@ -1,0 +1,153 @@
+/* The bytes of replies: numbers, escapes, streaming, and the text report. */
+#include "api/output/prose.h"
+#include "api/output/writer.h"
+#include "tests/api/exchange.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#define FOUR "{'labels':[0,0,1,1],'scores':[0.1,0.4,0.35,0.8]}"
+
+static void expect_words(exchange request, const char *words)
+{
+    char *reply = send_request(&request);
+    for (char *at = reply; (at = strchr(at, '\n'));)
+        *at = ' ';
+    cr_expect(strstr(reply, words), "%s\nlacks %s", reply, words);
+    free(reply);
+}
+
+#define SAYS(body_, query_, words)                                                                 \
+    expect_words((exchange){.body = (body_), .query = (query_)}, words)
+
+Test(output, numbers_are_shortest)
+{
+    SAYS(FOUR, "cost_ratio=10", "\"recommended\":{\"threshold\":0.35,\"tp\":2,");
+    SAYS(FOUR, "", "\"pr\":{\"threshold\":[0.8,0.4,0.35,0.1],");
+}
+
+Test(output, strings_are_valid_json_with_no_controls)
+{
+    context ctx = {0};
+    document out = {.ctx = &ctx};
+    write_json_string(&out, "a\"\\\n\x1b\x7f\xc2\x9b\xe2\x80\xae é\xff\xe2\x82");
+    cr_expect_str_eq(out.text,
+                     "\"a\\\"\\\\\\u000a\\u001b\\u007f\\u009b\\u202e é\\ufffd\\ufffd\\ufffd\"");
+    document_free(&out);
+}
+
+Test(output, long_lists_are_streamed_exactly_in_pieces_of_any_size)
+{
+    enum { COUNT = 9000 };
+    static double values[COUNT];
+    context ctx = {0};
+    document whole = {.ctx = &ctx};
+    for (size_t i = 0; i < COUNT; i++) {
+        const double kinds[] = {(double)(i % 700) / 7, -2.2250738585072014e-308, NAN, 0};
+        values[i] = kinds[i % 9 < 4 ? i % 9 : 0];
+        document_text(&whole, i ? "," : "[");
+        document_number(&whole, values[i]);
+    }
+    document_text(&whole, "]");
+
+    static const size_t pieces[] = {1, 7, 33, 34, 4096};
+    for (size_t i = 0; i < sizeof pieces / sizeof *pieces; i++) {
+        document out = {.ctx = &ctx}, copy = {.ctx = &ctx};
+        document_text(&out, "[");
+        document_numbers(&out, values, COUNT);
+        document_text(&out, "]");
+        cr_expect_eq(out.length, 2, "the list's text is not held");
+        char *buffer = malloc(pieces[i]);
+        for (size_t length; (length = document_read(&out, buffer, pieces[i]));)
+            document_append(&copy, buffer, length);
+        cr_expect(strcmp(copy.text, whole.text) == 0, "in pieces of %zu", pieces[i]);
+        free(buffer);
+        document_free(&out);
+        document_free(&copy);
+    }
+    document_free(&whole);
+}
+
+Test(output, a_full_curve_holds_every_score)
+{
+    enum { ROWS = 12000 };
+    context ctx = {0};
+    document body = {.ctx = &ctx};
+    document_text(&body, "label,score\n");
+    for (int i = 1; i <= ROWS; i++)
+        document_printf(&body, "%d,%.17g\n", i % 3 == 0, 1.0 / i);
+    json_t *reply =
+        send_for_json((exchange){.body = body.text, .query = "max_points=all", .read_size = 999});
+    json_t *thresholds = json_at(reply, "curves.pr.threshold");
+    cr_assert_eq(json_array_size(thresholds), ROWS);
+    size_t exact = 0;
+    for (size_t i = 0; i < ROWS; i++)
+        exact += json_number_value(json_array_get(thresholds, i)) == 1.0 / (double)(i + 1);
+    cr_expect_eq(exact, ROWS);
+    json_decref(reply);
+    document_free(&body);
+}
+
+Test(output, figures_are_rounded_without_misleading)
+{
+    const struct {
+        figure shown;
+        const char *wanted;
+    } cases[] = {{prose_amount(71202), "71,202"},
+                 {prose_amount(-1234567), "-1,234,567"},
+                 {prose_amount(999.96), "1,000"},
+                 {prose_amount(12.345678), "12.35"},
+                 {prose_amount(1e70), "1e+70"},
+                 {prose_amount(NAN), "n/a"},
+                 {prose_percent(0.784), "78.4%"},
+                 {prose_percent(0.9999999), "99.99%"},
+                 {prose_percent(1), "100%"},
+                 {prose_percent(0.00001), "0.001%"},
+                 {prose_rate(2.0 / 3), "0.6667"},
+                 {prose_p_value(1e-9), "< 0.0001"},
+                 {prose_exact(0.1 + 0.2), "0.30000000000000004"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+        cr_expect_str_eq(cases[i].shown.text, cases[i].wanted);
+}
+
+Test(output, the_recommendation_is_a_sentence)
+{
+    SAYS(FOUR, "format=text&cost_ratio=10",
+         "If a miss costs 10 false alarms, call a row positive when its score is at least 0.35. "
+         "That gives 0 misses and 1 false alarm (recall 100%, precision 66.7%), at a cost of 1. It "
+         "stays the best cut for every cost ratio above 1.");
+    SAYS(FOUR, "format=text&cost_ratio=0.1", "If a false alarm costs 10 misses, call");
+    SAYS(FOUR, "format=text&objective=recall&min_precision=0.6&max_fpr=0.5",
+         "For the highest recall, with precision of at least 60% and a false positive rate of at "
+         "most 50%, call");
+    SAYS(FOUR, "format=text&transform=sigmoid", "when its probability is at least");
+    SAYS(FOUR, "format=text&min_recall=1&max_fpr=0", "No threshold can be recommended");
+    SAYS("{'labels':[0,0,1],'scores':[0.9,0.8,0.1]}", "format=text", "call no row positive.");
+}
+
+Test(output, text_lines_up_wide_characters)
+{
+    SAYS("{'labels':['猫猫','a'],'predictions':['a','a']}", "format=text",
+         "True \\ called  a  猫猫 "
+         "a              1     0 "
+         "猫猫           1     0 ");
+}
+
+Test(output, text_carries_no_control_codes)
+{
+#define NASTY "'x\\u001b[2J\\u009b\\u202e\\r\\n\\ty'"
+    exchange requests[] = {
+        {.body = "{'labels':[" NASTY ",'b'],'predictions':['b','b'],'groups':[" NASTY ",1]}",
+         .query = "format=text"},
+        {.body =
+             "{'labels':[" NASTY ",'b'],'scores':{" NASTY ":[2,1],'b':[1,2]},'positive':" NASTY "}",
+         .query = "format=text",
+         .comparing = true}};
+    for (size_t i = 0; i < sizeof requests / sizeof *requests; i++) {
+        char *reply = send_request(&requests[i]);
+        cr_expect(strstr(reply, "x\uFFFD[2J\uFFFD\uFFFD\uFFFD\uFFFD\uFFFDy"), "%s", reply);
+        cr_expect(!strpbrk(reply, "\x1b\r\t\x9b\xae"), "%s", reply);
+        free(reply);
+    }
+}
