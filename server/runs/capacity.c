@@ -50,6 +50,20 @@ static double bytes_per_row(const arrival *added)
     return bytes + scores * (weighted ? BYTES_PER_WEIGHTED_SCORE : BYTES_PER_SCORE);
 }
 
+/* The fewest numbers that a report on the run could have. */
+static double report_values(connection *db, const arrival *added)
+{
+    const column_header *columns = added->outline.header.columns;
+    size_t groups = census_count(db, &added->whole, part_of(ROLE_GROUPS));
+    size_t classes = outline_widest(&added->outline);
+    if (columns[ROLE_LABELS].width > 1)
+        return report_table_values(CUTLINE_MULTILABEL, classes, groups);
+    if (columns[ROLE_SCORES].width == 0)
+        classes = added->chosen->classes.count ? added->chosen->classes.count
+                                               : census_count(db, &added->whole, PART_OUTLINE);
+    return report_table_values(CUTLINE_MULTICLASS, classes, groups);
+}
+
 static bool refuse_size(context *ctx, const char *counted, uint64_t most, const char *flag)
 {
     return problem_set(&ctx->problem, PROBLEM_LIMIT_EXCEEDED,
@@ -95,8 +109,12 @@ bool run_is_readable(connection *db, const arrival *added, uint64_t memory_budge
                            "With this batch the run's counts would add up to 2^53 or more, which "
                            "cannot be counted exactly.");
 
-    double rows = (double)added->whole.rows, bytes = rows * bytes_per_row(added);
+    /* Counting the groups again is slow, and only new ones could change the answer. */
+    bool grown = added->gains.classes || added->gains.labels[ROLE_GROUPS] || added->new_options;
+    double rows = (double)added->whole.rows, values = grown ? report_values(db, added) : 0;
+    double bytes = rows * bytes_per_row(added) + values * sizeof(double);
     return allows(ctx, LIMIT_scores, rows * (double)outline_widest(&added->outline)) &&
+           allows(ctx, LIMIT_report_values, values) &&
            (bytes <= USABLE_SHARE * (double)memory_budget ||
             refuse_size(ctx, "bytes of memory", memory_budget, "memory-budget"));
 }

@@ -14,6 +14,7 @@
 
 #define APPLICATION_ID 1668641900 /* "cutl" */
 #define FORMAT_VERSION 1
+#define USE_LOG "PRAGMA journal_mode = WAL;" /* a restored copy may have lost it */
 #define SPELLED(number) #number
 #define PRAGMA(name, number) "PRAGMA " name " = " SPELLED(number) ";"
 
@@ -104,7 +105,8 @@ static bool open_file(const run_store *store, context *ctx, connection *db)
     *db = (connection){.path = store->path, .ctx = ctx};
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
     return sql_check(db, sqlite3_open_v2(store->path, &db->handle, flags, NULL)) &&
-           sql_check(db, sqlite3_busy_timeout(db->handle, BUSY_MILLISECONDS));
+           sql_check(db, sqlite3_busy_timeout(db->handle, BUSY_MILLISECONDS)) &&
+           sql_script(db, "PRAGMA temp_store = MEMORY"); /* no other folder need be writable */
 }
 
 /* The last connection to close would move the log into the file, and so change it. */
@@ -139,8 +141,10 @@ bool store_read(context *ctx, run_store *store, transaction *work, void *argumen
         return true;
     connection db;
     bool blank;
+    /* A reader sees most pages once, and no budget counts its cache. */
     bool done = open_file(store, ctx, &db) && sql_run(&db, "BEGIN", NULL) &&
-                check_format(&db, &blank) && (blank || work(&db, argument)) && !db.failed;
+                check_format(&db, &blank) && sql_script(&db, "PRAGMA cache_size = 32") &&
+                (blank || work(&db, argument)) && !db.failed;
     if (db.corrupt)
         store->suspect = true;
     close_untouched(store, &db);
@@ -150,8 +154,8 @@ bool store_read(context *ctx, run_store *store, transaction *work, void *argumen
 static bool create_tables(connection *db)
 {
     bool blank; /* unless another process came first */
-    return sql_script(db, "PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL;"
-                          "PRAGMA journal_mode = WAL; BEGIN IMMEDIATE") &&
+    return sql_script(db, "PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL;" USE_LOG
+                          "BEGIN IMMEDIATE") &&
            sql_finish(db, check_format(db, &blank) && (!blank || sql_script(db, schema)));
 }
 
@@ -177,7 +181,7 @@ static bool open_writer(context *ctx, run_store *store)
     if (open_file(store, ctx, db) && check_format(db, &blank) &&
         sql_script(db, "PRAGMA synchronous = FULL; PRAGMA secure_delete = FAST;"
                        "PRAGMA journal_size_limit = 16777216") &&
-        (blank ? create_tables(db) : is_sound(db))) {
+        (blank ? create_tables(db) : is_sound(db) && sql_script(db, USE_LOG))) {
         sweep(db); /* a crash may have cut one short */
         return true;
     }
@@ -196,7 +200,7 @@ static bool has_moved(connection *db)
 static bool ready_writer(context *ctx, run_store *store)
 {
     connection *db = &store->writer;
-    if (db->handle && (atomic_exchange(&store->suspect, false) || has_moved(db)))
+    if (db->handle && (atomic_exchange(&store->suspect, false) || db->corrupt || has_moved(db)))
         close_untouched(store, db);
     db->ctx = ctx;
     db->failed = false;

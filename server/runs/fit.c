@@ -32,52 +32,56 @@ static bool count_named_classes(const inquiry *q, role which, size_t *count)
 
 /* ---- Refusals that would pass --------------------------------------------------------------- */
 
-static bool has_case_twins(const inquiry *q)
+static bool asks_for_binary(const options *chosen)
 {
-    const char *twins[2];
-    return !find_case_twins(q->ctx, q->plan.classes.items, q->plan.classes.count, twins) ||
-           twins[0];
+    return options_has(chosen, OPTION_TASK) && chosen->task == CUTLINE_BINARY;
 }
 
-/* Columns named after some of the text labels show the others to be strays. */
-static bool has_stray_label(const inquiry *q)
-{
-    const label_set *seen = &q->plan.classes;
-    size_t named;
-    return !count_named_classes(q, ROLE_SCORES, &named) ||
-           (named > 0 && named < seen->count && seen->items[seen->count - 1].kind == LABEL_TEXT);
-}
-
-/* Whether `classes`, `positive` or more batches would settle it. A third label under one score, or
- * "Cat" beside "cat", is far likelier a slip than a plan, so those must be announced. */
-static bool ambiguity_can_pass(const inquiry *q)
+/* The rules found no class for the score columns, which `classes` or more labels could give them.
+ * But columns named after some of the text labels show the others to be strays. */
+static bool columns_await_classes(inquiry *q, const label_set *seen)
 {
     const options *chosen = q->added->chosen;
-    bool score_rows = header_of(q->added, ROLE_SCORES)->width > 1;
-    if (!q->stated && header_of(q->added, ROLE_LABELS)->width == 1) {
-        if (has_case_twins(q))
-            return false;
-        if (score_rows)
-            return !has_stray_label(q);
-    }
-    return q->plan.classes.count <= 2 && !options_has(chosen, OPTION_POSITIVE) &&
-           (!score_rows || options_has(chosen, OPTION_TASK));
+    if (header_of(q->added, ROLE_SCORES)->width > 2 &&
+        (asks_for_binary(chosen) || options_has(chosen, OPTION_POSITIVE)))
+        return false;
+    bool texts = false;
+    for (size_t i = 0; i < seen->count; i++)
+        texts |= seen->items[i].kind == LABEL_TEXT;
+    size_t named;
+    return class_add_all(q->ctx, &q->plan.classes, seen->items, seen->count) &&
+           count_named_classes(q, ROLE_SCORES, &named) && (named == 0 || !texts);
 }
 
-/* One class against the rest may go many batches without a positive. */
-static bool positive_can_come(const inquiry *q)
+/* A third label under one score, or "Cat" beside "cat", could be settled too. But those are far
+ * likelier a slip than a plan, so the run must keep the option that allows them. */
+static bool ambiguity_can_pass(inquiry *q, const table *rows)
 {
-    return !q->stated && options_has(q->added->chosen, OPTION_TASK) &&
-           header_of(q->added, ROLE_LABELS)->width == 1 &&
-           header_of(q->added, ROLE_SCORES)->width <= 1;
+    const options *chosen = q->added->chosen;
+    size_t classes = q->plan.classes.count;
+    if (header_of(q->added, ROLE_LABELS)->width > 1)
+        return classes == 2 && asks_for_binary(chosen) && !options_has(chosen, OPTION_POSITIVE);
+    return classes == 1 || (classes == 0 && columns_await_classes(q, &rows->labels.values));
 }
 
-static bool refusal_can_pass(const inquiry *q)
+static bool refusal_can_pass(inquiry *q, const table *rows)
 {
     problem_kind kind = q->ctx->problem.kind;
     return kind == PROBLEM_NO_ROWS || kind == PROBLEM_TRANSFORM_NEEDED ||
-           (kind == PROBLEM_AMBIGUOUS_LABELS && ambiguity_can_pass(q)) ||
-           (kind == PROBLEM_UNKNOWN_LABEL && positive_can_come(q));
+           (kind == PROBLEM_AMBIGUOUS_LABELS && ambiguity_can_pass(q, rows));
+}
+
+/* The rules stop at their first refusal, so the lack of `positive` would hide any other. The copy
+ * borrows all that it holds. */
+static options with_some_positive(const options *chosen, const table *rows)
+{
+    options trial = *chosen;
+    const label_set *known = chosen->classes.count ? &chosen->classes : &rows->labels.values;
+    bool binary =
+        options_has(chosen, OPTION_TASK) ? asks_for_binary(chosen) : rows->scores.width == 1;
+    if (binary && rows->labels.width == 1 && chosen->positive.count == 0 && known->count > 0)
+        trial.positive = (label_set){.count = 1, .items = known->items};
+    return trial;
 }
 
 /* ---- Columns in another order --------------------------------------------------------------- */
@@ -115,11 +119,15 @@ static bool order_is_free(const inquiry *q, role which)
 
 /* ---- Rows to ask about ---------------------------------------------------------------------- */
 
-/* A table of the batch's shape with one row for each of the run's classes. */
+/* A table of the batch's shape with one row for each of the run's classes. One class against the
+ * rest may go many batches without a positive, so that class is counted before it comes. */
 static bool make_stand_in(connection *db, const arrival *added, table *made)
 {
     class_column *labels = &made->labels;
+    const label_set *positive = &added->chosen->positive;
+    bool awaited = asks_for_binary(added->chosen) || header_of(added, ROLE_SCORES)->width > 1;
     if (!census_classes(db, &added->whole, &labels->values) ||
+        (awaited && !class_add_all(db->ctx, &labels->values, positive->items, positive->count)) ||
         !outline_copy_sources(db->ctx, &added->outline, made))
         return false;
     made->rows = labels->values.count;
@@ -137,7 +145,8 @@ static bool make_stand_in(connection *db, const arrival *added, table *made)
 static bool ask_about(context *ctx, const arrival *added, table *rows)
 {
     inquiry q = {ctx, added, .stated = options_has(added->chosen, OPTION_CLASSES)};
-    bool fits = plan_classes(ctx, rows, added->chosen, false, &q.plan) || refusal_can_pass(&q);
+    options trial = with_some_positive(added->chosen, rows);
+    bool fits = plan_classes(ctx, rows, &trial, false, &q.plan) || refusal_can_pass(&q, rows);
     for (role which = 0; fits && has_moved_columns(added) && which < ROLE_COUNT; which++)
         fits = order_is_free(&q, which);
     label_set_free(ctx, &q.plan.classes);
@@ -150,6 +159,11 @@ static bool ask_instead(context *ctx, const arrival *added, table *rows, bool ma
     rows->rows_dropped = 1; /* so that a refusal gives no row's number */
     bool fits = made && ask_about(ctx, added, rows);
     table_free(ctx, rows);
+    if (!fits && made && added->whole.batches > 1) {
+        problem found = ctx->problem;
+        problem_set(&ctx->problem, found.kind, "Taken with the rest of the run: %.980s",
+                    found.detail);
+    }
     return fits;
 }
 

@@ -29,7 +29,7 @@ bool storage_damaged(const connection *db)
 
 static void explain(connection *db, int code)
 {
-    int error_number = sqlite3_system_errno(db->handle);
+    int error_number = errno; /* sqlite3_system_errno misses a failed commit */
     switch (code) {
     case SQLITE_NOMEM:
         problem_out_of_memory(&db->ctx->problem);
