@@ -1,0 +1,114 @@
+/* Many writers at once, with a reader or a crash among them. */
+#include "tests/runs/fixture.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+RUNS_SUITE(writers);
+
+enum { WRITERS = 4, ROWS = 3000, POSITIVES = 700 };
+
+typedef struct writer {
+    pthread_t thread;
+    unsigned number;
+    unsigned acknowledged; /* its batches are numbered from 0 */
+    long last_status;
+} writer;
+
+static atomic_uint acknowledged;
+static atomic_bool finished;
+
+/* Each writer has a run of its own, or else all share one. */
+static bool shared_run;
+
+static void *write_batches(void *argument)
+{
+    writer *self = argument;
+    do {
+        char path[64];
+        snprintf(path, sizeof path, "/v1/runs/%u/batches/%u-%u", shared_run ? 0 : self->number,
+                 self->number, self->acknowledged);
+        http_reply reply = send_bytes("PUT", path, random_tensors(ROWS, POSITIVES, acknowledged));
+        self->last_status = reply.status;
+        http_reply_free(&reply);
+        if (self->last_status / 100 == 2) {
+            self->acknowledged++;
+            acknowledged++;
+        }
+    } while (self->last_status / 100 == 2 && !finished);
+    return NULL;
+}
+
+static void start_writers(writer *all)
+{
+    for (unsigned i = 0; i < WRITERS; i++) {
+        all[i].number = i;
+        cr_assert_eq(pthread_create(&all[i].thread, NULL, write_batches, &all[i]), 0);
+    }
+}
+
+static void join_writers(writer *all)
+{
+    for (unsigned i = 0; i < WRITERS; i++)
+        pthread_join(all[i].thread, NULL);
+}
+
+/* How many batches the run has, each of which must be whole. */
+static unsigned count_whole_batches(unsigned run)
+{
+    char path[32];
+    snprintf(path, sizeof path, "/%u?max_points=0", run);
+    http_reply reply = get(path);
+    double batches = reply.status == 404 ? 0 : http_number(&reply, "batches");
+    cr_assert(reply.status == 404 || (http_number(&reply, "rows") == batches * ROWS &&
+                                      http_number(&reply, "positives") == batches * POSITIVES),
+              "%.500s", reply.body);
+    http_reply_free(&reply);
+    return (unsigned)batches;
+}
+
+Test(writers, a_reader_sees_every_acknowledged_batch_and_no_part_of_one)
+{
+    writer all[WRITERS] = {0};
+    shared_run = true;
+    start_writers(all);
+    for (unsigned known = 0, reads = 0; known < 100 && reads < 10000; reads++) {
+        known = acknowledged;
+        cr_assert_geq(count_whole_batches(0), known);
+    }
+    finished = true;
+    join_writers(all);
+    for (unsigned i = 0; i < WRITERS; i++)
+        cr_expect_eq(all[i].last_status, 201);
+    cr_expect_eq(count_whole_batches(0), acknowledged);
+}
+
+/* A writer starts again with the batch that it had no answer for, as a real one would. */
+Test(writers, kill_9_loses_no_acknowledged_batch_and_keeps_no_half_batch)
+{
+    writer all[WRITERS] = {0};
+    for (unsigned round = 0, seed = 1; round < 20; round++) {
+        unsigned goal = acknowledged + round % 5; /* the first comes as the store is made */
+        start_writers(all);
+        for (int waited = 0; acknowledged < goal && waited < 100000; waited++)
+            usleep(100);
+        usleep((unsigned)rand_r(&seed) % 4000);
+        kill(server.pid, SIGKILL);
+        join_writers(all);
+        crash();
+
+        start(NULL);
+        for (unsigned i = 0; i < WRITERS; i++) {
+            unsigned stored = count_whole_batches(i);
+            cr_assert_eq(all[i].last_status, 0);
+            cr_assert(stored == all[i].acknowledged || stored == all[i].acknowledged + 1,
+                      "round %u: %u stored, %u acknowledged", round, stored, all[i].acknowledged);
+        }
+    }
+    cr_expect_geq(acknowledged, 40);
+    cr_expect(query_store("SELECT integrity_check = 'ok' FROM pragma_integrity_check"));
+}
