@@ -96,13 +96,17 @@ static void choose_axes(canvas *plot, const series_list *lines)
 /* Between neighbouring scores the cost stands still; between thinned ones it is not known. */
 static void draw_cost_curve(const canvas *plot, const series *line, size_t max_points)
 {
-    const cutline_curve *roc = &line->curves.roc;
-    bool steps = roc->points > 0 && roc->points < max_points && roc->max_error == 0;
+    const cutline_curve *roc = &line->curves.roc, *pr = &line->curves.pr;
+    const cutline_recommendation *advice = line->recommended;
+    bool whole = roc->points == pr->points + 1 && roc->points < max_points && roc->max_error == 0 &&
+                 pr->max_error == 0;
     trace path = trace_begin(plot, line->ink);
     cut last = {NAN, NAN}, next;
     for (walk at = {.line = line}; walk_next(&at, &next); last = next) {
-        if (steps && !isnan(last.cost))
+        if (whole && !isnan(last.cost))
             trace_to(&path, next.threshold, last.cost);
+        else if (last.threshold == advice->point.threshold)
+            trace_to(&path, advice->next_lower_score, last.cost);
         trace_to(&path, next.threshold, next.cost);
     }
     trace_end(&path);
