@@ -14,7 +14,7 @@ static const double AXIS_HEIGHT = 52, LEGEND_ROW = 18, SWATCH = 24;
 void sheet_open(document *out, const char *name, const heading *words, double width, double height)
 {
     markup(out,
-           "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"plot %s\" part=\"img\" width=\"%f\" "
+           "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"plot %s\" role=\"img\" width=\"%f\" "
            "height=\"%f\" viewBox=\"0 0 %f %f\" font-family=\"Helvetica,Arial,sans-serif\" "
            "font-size=\"%f\" color=\"#1c2127\" fill=\"currentColor\">\n"
            "<title>%s</title>\n<desc>%s</desc>\n"

@@ -6,13 +6,14 @@
 #include <stdio.h>
 
 enum {
-    MAX_NUMBERED = 30, /* with more classes, cells have only a colour */
+    MAX_ROOMY = 6,     /* with more classes, empty cells are blank */
+    MAX_NUMBERED = 30, /* with more, cells have only a colour */
     MAX_SHOWN = 100,   /* with more, only the classes with the most errors are shown: */
     WORST_SHOWN = 20
 };
 
 /* In pixels. */
-static const double TOP = HEADING_HEIGHT, USUAL_SIDE = 300, LONGEST_NAME = 130, KEY_WIDTH = 66;
+static const double TOP = HEADING_HEIGHT, LEAST_SIDE = 240, LONGEST_NAME = 170, KEY_WIDTH = 66;
 
 typedef struct heat_map {
     document *out;
@@ -68,7 +69,7 @@ static double support_at(const heat_map *map, size_t row)
 static void lay_out(heat_map *map)
 {
     bool numbered = map->rows <= MAX_NUMBERED;
-    double name_ems = 0, count_ems = text_width("99.9%");
+    double name_ems = 0, count_ems = text_width("100%");
     for (size_t column = 0; column < map->columns; column++)
         name_ems = fmax(name_ems, text_width(name_at(map, column)));
     for (size_t row = 0; numbered && row < map->rows; row++)
@@ -80,11 +81,21 @@ static void lay_out(heat_map *map)
     map->name_font = numbered ? 12 : 9;
     map->name_width = fmin(name_ems * map->name_font, LONGEST_NAME);
     map->left = 34 + map->name_width;
-    double room = fmax(SHEET_WIDTH - KEY_WIDTH - map->left, USUAL_SIDE * 0.8);
+    double room = fmax(SHEET_WIDTH - KEY_WIDTH - map->left, LEAST_SIDE);
     map->cell = fmax(floor(room / (double)map->columns), numbered ? ceil(count_ems * 10) + 3 : 11);
     map->number_font =
-        numbered ? fmin((map->cell - 3) / count_ems * (map->rows > 6 ? 1 : 0.8), 18) : 0;
+        numbered ? fmin((map->cell - 3) / count_ems * (map->rows > MAX_ROOMY ? 1 : 0.8), 18) : 0;
     map->slanted = map->name_width > map->cell - 2;
+}
+
+/* Small cells get whole percents, which still never round to none or all. */
+static figure percent_in(const heat_map *map, double share)
+{
+    if (isnan(share))
+        return (figure){""};
+    if (map->rows <= MAX_ROOMY || share == 1)
+        return prose_percent(share);
+    return share < 0.01 ? (figure){"<1%"} : prose_percent(fmin(round(100 * share), 99) / 100);
 }
 
 static void draw_numbers(const heat_map *map, double x, double y, double count, double share)
@@ -95,7 +106,7 @@ static void draw_numbers(const heat_map *map, double x, double y, double count, 
         markup(map->out, " fill=\"#fff\"");
     markup(map->out, ">%s<tspan x=\"%f\" y=\"%f\" font-size=\"%f\">%s</tspan></text>\n",
            prose_amount(count).text, middle_x, middle_y + font * 0.95, fmax(font * 0.78, 8.5),
-           isnan(share) ? "" : prose_percent(share).text);
+           percent_in(map, share).text);
 }
 
 /* Opacity stands for the share, so the same cells suit a light and a dark page. A cell with any
@@ -123,7 +134,7 @@ static void draw_cells(const heat_map *map)
             double count = count_at(map, row, column), share = count / support_at(map, row);
             if (count > 0)
                 draw_patch(map->out, x + 0.5, y + 0.5, map->cell - 1, map->cell - 1, share);
-            if (map->number_font > 0 && (count > 0 || map->rows <= 6))
+            if (map->number_font > 0 && (count > 0 || map->rows <= MAX_ROOMY))
                 draw_numbers(map, x, y, count, share);
         }
     markup(map->out, "</g>\n");
@@ -202,6 +213,6 @@ void draw_confusion(document *out, const evaluation *result)
     draw_cells(&map);
     sheet_frame(out, map.left, width, height, title_y, "Predicted class", "True class");
     draw_names(&map, bottom);
-    draw_key(out, map.left + width + 12, fmin(height, USUAL_SIDE));
+    draw_key(out, map.left + width + 12, fmin(height, 400));
     sheet_close(out);
 }

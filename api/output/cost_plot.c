@@ -15,6 +15,17 @@ typedef struct walk {
     size_t hull, roc, pr;
 } walk;
 
+/* Unlike fmin and fmax, these need no call. */
+static double smaller(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+static double larger(double a, double b)
+{
+    return a > b ? a : b;
+}
+
 static double threshold_at(const double *thresholds, size_t index, size_t points)
 {
     return index < points ? thresholds[index] : -INFINITY;
@@ -36,8 +47,7 @@ static bool walk_next(walk *at, cut *next)
     double on_hull = threshold_at(hull->threshold, at->hull, hull->points);
     double on_roc = threshold_at(roc->threshold, at->roc, roc->points);
     double on_pr = threshold_at(pr->threshold, at->pr, pr->points);
-    double threshold = on_hull > on_roc ? on_hull : on_roc;
-    threshold = threshold > on_pr ? threshold : on_pr;
+    double threshold = larger(on_hull, larger(on_roc, on_pr));
     if (threshold == -INFINITY)
         return false;
 
@@ -68,33 +78,51 @@ static cut cheapest(const series *line)
     return (cut){hull->threshold[row], cost_of(line, hull->fn[row], hull->fp[row])};
 }
 
+/* Groups differ in size, so their costs compare only per case. */
+static double unit_of(const series_list *lines, const series *line)
+{
+    return lines->grouped ? line->positives + line->negatives : 1;
+}
+
+/* On both, a linear scale would press the minimum against an edge under heavy skew. */
+static axis threshold_axis(double low, double high, double lowest_best)
+{
+    if (low > 0 && lowest_best > low && high > 30 * lowest_best)
+        return axis_logarithmic("Threshold (log scale)", low / 1.1, high * 1.1);
+    if (low >= 0 && high < 1.001 && high - low > 0.7)
+        return axis_unit("Threshold");
+    double margin = high / 40 - low / 40;
+    return axis_linear("Threshold", low - margin, high + margin);
+}
+
+static axis cost_axis(double low, double high, bool per_case)
+{
+    if (low > 0 && high > 20 * low)
+        return axis_logarithmic(per_case ? "Cost per case (log scale)" : "Cost (log scale)",
+                                low / 1.5, high * 1.2);
+    return axis_linear(per_case ? "Cost per case" : "Cost", 0, high > 0 ? high * 1.05 : 1);
+}
+
 static void choose_axes(canvas *plot, const series_list *lines)
 {
     cut low = {INFINITY, INFINITY}, high = {-INFINITY, 0}, next;
-    for (const series *line = lines->items; line < lines->items + lines->count; line++)
+    double lowest_best = INFINITY;
+    for (const series *line = lines->items; line < lines->items + lines->count; line++) {
+        double unit = unit_of(lines, line);
         for (walk at = {.line = line}; walk_next(&at, &next);) {
-            low.threshold = next.threshold < low.threshold ? next.threshold : low.threshold;
-            high.threshold = next.threshold > high.threshold ? next.threshold : high.threshold;
-            low.cost = next.cost < low.cost ? next.cost : low.cost;
-            high.cost = next.cost > high.cost ? next.cost : high.cost;
+            double cost = next.cost / unit;
+            low = (cut){smaller(low.threshold, next.threshold), smaller(low.cost, cost)};
+            high = (cut){larger(high.threshold, next.threshold), larger(high.cost, cost)};
         }
-
-    /* A linear axis would flatten the minimum against its edge under heavy imbalance or skew. */
-    double best = cheapest(&lines->items[lines->count - 1]).threshold;
-    if (low.threshold > 0 && best > low.threshold && high.threshold > 30 * best)
-        plot->x = axis_logarithmic("Threshold (log scale)", low.threshold, high.threshold);
-    else if (low.threshold >= 0 && high.threshold < 1.001 && high.threshold - low.threshold > 0.7)
-        plot->x = axis_unit("Threshold");
-    else
-        plot->x = axis_linear("Threshold", low.threshold, high.threshold);
-    if (low.cost > 0 && high.cost > 20 * low.cost)
-        plot->y = axis_logarithmic("Cost (log scale)", low.cost / 1.5, high.cost * 1.2);
-    else
-        plot->y = axis_linear("Cost", 0, high.cost > 0 ? high.cost * 1.05 : 1);
+        if (line->name && (!lines->grouped || line == &lines->items[lines->count - 1]))
+            lowest_best = smaller(lowest_best, cheapest(line).threshold);
+    }
+    plot->x = threshold_axis(low.threshold, high.threshold, lowest_best);
+    plot->y = cost_axis(low.cost, high.cost, lines->grouped);
 }
 
 /* Between neighbouring scores the cost stands still; between thinned ones it is not known. */
-static void draw_cost_curve(const canvas *plot, const series *line, size_t max_points)
+static void draw_cost_curve(const canvas *plot, const series *line, double unit, size_t max_points)
 {
     const cutline_curve *roc = &line->curves.roc, *pr = &line->curves.pr;
     const cutline_recommendation *advice = line->recommended;
@@ -104,10 +132,10 @@ static void draw_cost_curve(const canvas *plot, const series *line, size_t max_p
     cut last = {NAN, NAN}, next;
     for (walk at = {.line = line}; walk_next(&at, &next); last = next) {
         if (whole && !isnan(last.cost))
-            trace_to(&path, next.threshold, last.cost);
+            trace_to(&path, next.threshold, last.cost / unit);
         else if (last.threshold == advice->point.threshold)
-            trace_to(&path, advice->next_lower_score, last.cost);
-        trace_to(&path, next.threshold, next.cost);
+            trace_to(&path, advice->next_lower_score, last.cost / unit);
+        trace_to(&path, next.threshold, next.cost / unit);
     }
     trace_end(&path);
 }
@@ -136,12 +164,12 @@ void draw_cost(canvas *plot, const evaluation *result, const series_list *lines)
 
     canvas_open(plot);
     for (const series *line = lines->items; line < lines->items + lines->count; line++)
-        draw_cost_curve(plot, line, result->options->metrics.max_points);
+        draw_cost_curve(plot, line, unit_of(lines, line), result->options->metrics.max_points);
     for (const series *line = lines->items; line < lines->items + lines->count; line++) {
         cut best = cheapest(line);
         if (line->name)
             canvas_marker(plot, "minimum", SYMBOL_DOT, only ? &CUT_PEN : line->ink, best.threshold,
-                          best.cost);
+                          best.cost / unit_of(lines, line));
     }
     if (dearer)
         canvas_marker(plot, "cut", SYMBOL_RING, &CUT_PEN, dearer->threshold, dearer->cost);

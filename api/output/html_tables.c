@@ -291,11 +291,6 @@ static subject average_at(const evaluation *result, size_t index)
     return row;
 }
 
-static figure p_value_figure(double p)
-{
-    return p < 0.0001 ? (figure){"< 0.0001"} : prose_rate(p);
-}
-
 static void write_pairs(document *out, const evaluation *result)
 {
     const cutline_comparison *comparison = result->comparison;
@@ -308,9 +303,8 @@ static void write_pairs(document *out, const evaluation *result)
                result->model_names[pair->a], result->model_names[pair->b],
                prose_rate(pair->auroc_difference).text);
         write_interval(out, pair->interval);
-        markup(out, "</td><td>%s</td><td>%s</td><td>%s</td>", p_value_figure(pair->p_value).text,
-               p_value_figure(pair->mcnemar_p_value).text,
-               prose_amount(pair->cost_difference).text);
+        markup(out, "</td><td>%s</td><td>%s</td><td>%s</td>", prose_p_value(pair->p_value).text,
+               prose_p_value(pair->mcnemar_p_value).text, prose_amount(pair->cost_difference).text);
         close_row(out);
     }
     close_table(out);

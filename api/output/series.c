@@ -120,8 +120,9 @@ static void add_members(const evaluation *result, plot_kind plot, series_list *l
     }
 
     bool crowded = lines->drawable > MAX_NAMED_SERIES;
-    size_t stride = (count + MAX_FAINT_SERIES - 1) / MAX_FAINT_SERIES;
-    for (size_t i = 0; crowded && i < count; i += stride) {
+    size_t samples = count < MAX_FAINT_SERIES ? count : MAX_FAINT_SERIES;
+    for (size_t sample = 0; crowded && sample < samples; sample++) {
+        size_t i = sample * count / samples;
         series line = member(result, i);
         line.name = NULL;
         if (!is_among(lowest, i))
@@ -150,6 +151,7 @@ void series_choose(const evaluation *result, plot_kind plot, series_list *lines)
     if (result->comparison) {
         add_members(result, plot, lines, "models", result->report_count, model_at);
     } else if (report->group_count > 0 && (binary || has_averages)) {
+        lines->grouped = true;
         add_members(result, plot, lines, "groups", report->group_count, group_at);
         add(lines, plot, from_report(report, "All rows"), &summary_pen);
     } else if (binary) {

@@ -13,13 +13,14 @@ typedef struct series {
     const cutline_recommendation *recommended; /* NULL for an average */
 } series;
 
-enum { MAX_NAMED_SERIES = 12, MAX_FAINT_SERIES = 24 };
+enum { MAX_NAMED_SERIES = 12, MAX_FAINT_SERIES = 26 };
 
 /* In drawing order, and each has the plot's curve. Past MAX_NAMED_SERIES, the few with the lowest
  * AUROC are named and an even sample of the others is faint, so the work stays bounded. */
 typedef struct series_list {
     size_t count;
     series items[MAX_NAMED_SERIES + MAX_FAINT_SERIES + 2];
+    bool grouped;     /* the lines cover different rows */
     bool alone;       /* one binary classifier */
     const char *noun; /* "models", "groups" or "classes" */
     size_t members;   /* how many of those the report has */

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 const pen GUIDE_PEN = {"currentColor", "4 4", 1, 0.5};
 const pen CUT_PEN = {"#d55e00", NULL, 2.5, 1};
@@ -53,7 +54,8 @@ static void describe_pr(legend_entry *entry, const series *line)
 
 static void describe_calibration(legend_entry *entry, const series *line)
 {
-    describe_area(entry, "ECE", line->ece, NULL);
+    if (!isnan(line->ece))
+        snprintf(entry->value, sizeof entry->value, "ECE %.2g", line->ece);
 }
 
 /* The point to mark on a line, or NULL. */
@@ -213,7 +215,8 @@ static const struct {
                           "A calibration curve needs scores in [0, 1]. For logits, set transform."},
 };
 
-static void write_subtitle(heading *words, const evaluation *result, const series_list *lines)
+static void write_subtitle(heading *words, const evaluation *result, const series_list *lines,
+                           plot_kind plot)
 {
     const cutline_report *report = result->reports;
     char *text = words->subtitle;
@@ -223,8 +226,7 @@ static void write_subtitle(heading *words, const evaluation *result, const serie
         snprintf(text, size, "%s %s; the %zu with the lowest AUROC are named", members.text,
                  lines->noun, lines->named);
     else if (lines->drawable < lines->members)
-        snprintf(text, size, "%s %s; %zu have a curve of their own", members.text, lines->noun,
-                 lines->drawable);
+        snprintf(text, size, "Curves for %zu of %s %s", lines->drawable, members.text, lines->noun);
     else if (report->task == CUTLINE_BINARY)
         snprintf(text, size, "%s positive and %s negative cases",
                  prose_amount(report->positives).text, prose_amount(report->negatives).text);
@@ -232,6 +234,12 @@ static void write_subtitle(heading *words, const evaluation *result, const serie
         snprintf(text, size, "%s rows; %s", prose_amount((double)report->rows).text,
                  lines->items[0].recommended ? "each class against the rest"
                                              : "the macro average of each group");
+
+    bool brackets = lines->items[0].intervals &&
+                    (plot == PLOT_ROC || (plot == PLOT_PR && result->options->metrics.bootstrap));
+    if (brackets)
+        snprintf(text + strlen(text), size - strlen(text), "; %g%% intervals",
+                 100 * report->confidence);
 }
 
 static const char *why_no_curve(const evaluation *result, plot_kind plot)
@@ -268,7 +276,7 @@ const char *plot_draw(document *out, const evaluation *result, plot_kind plot)
         return why_no_curve(result, plot);
     canvas sheet = {
         .out = out, .name = curve_plots[plot].name, .words.title = curve_plots[plot].title};
-    write_subtitle(&sheet.words, result, &lines);
+    write_subtitle(&sheet.words, result, &lines, plot);
     curve_plots[plot].draw(&sheet, result, &lines);
     return NULL;
 }
