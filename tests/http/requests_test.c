@@ -108,7 +108,7 @@ Test(requests, are_routed_by_path_and_method)
 
     reply = http_get(&server, "/openapi.json");
     http_reply head = http_send(&server, (http_request){.method = "HEAD", .path = "/openapi.json"});
-    cr_expect(strncmp(http_text(&reply, "openapi"), "3.1", 3) == 0);
+    cr_expect(strstr(reply.body, "\"openapi\": \"3.1"));
     cr_expect(head.status == 200 && head.length == 0);
     expect_header(&head, "content-length", http_header(&reply, "content-length"));
     http_reply_free(&head);

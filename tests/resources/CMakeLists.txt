@@ -1,0 +1,1 @@
+add_test_suite(resources_tests cutline_server)

@@ -1,0 +1,143 @@
+/* The allocator, its cache and the budget. */
+#include "server/clock.h"
+#include "server/resources/allocator.h"
+
+#include <criterion/criterion.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define MIB ((size_t)1 << 20)
+
+static budget memory;
+static page_cache cache;
+
+static void set_up(void)
+{
+    budget_init(&memory, 100 * MIB, 10 * MIB);
+    page_cache_init(&cache, 8 * MIB);
+}
+
+TestSuite(memory, .init = set_up, .timeout = 60);
+
+static void *resize(account *payer, void *block, size_t size)
+{
+    return reallocate_charged(payer, &cache, block, size);
+}
+
+static bool is_mapped(const char *address)
+{
+    return msync((void *)(address - (uintptr_t)address % HUGE_PAGE), 1, MS_ASYNC) == 0;
+}
+
+Test(memory, blocks_keep_their_contents_and_are_paid_for_through_any_resizing)
+{
+    enum { BLOCKS = 4, STRIDE = 4093 };
+    account payer = {.source = &memory};
+    unsigned char *blocks[BLOCKS] = {0};
+    size_t sizes[BLOCKS] = {0};
+    unsigned seed = 1;
+    for (int step = 0; step < 400; step++) {
+        size_t which = (size_t)rand_r(&seed) % BLOCKS;
+        size_t size = (size_t)rand_r(&seed) % ((size_t)1 << rand_r(&seed) % 25);
+        unsigned char *block = blocks[which] = resize(&payer, blocks[which], size);
+        cr_assert((block != NULL) == (size > 0));
+        bool intact = true;
+        for (size_t at = 0; at < size; at += STRIDE) {
+            unsigned char mark = (unsigned char)(at + which);
+            intact &= at >= sizes[which] || block[at] == mark;
+            block[at] = mark;
+        }
+        sizes[which] = size;
+        cr_assert(intact);
+        cr_assert((uintptr_t)block % (size >= LARGE_BLOCK ? HUGE_PAGE : 16) <=
+                  (size >= LARGE_BLOCK ? 64 : 0));
+        cr_assert(budget_drawn(&memory) >= sizes[0] + sizes[1] + sizes[2] + sizes[3]);
+        cr_assert(cache.bytes <= cache.capacity);
+    }
+    for (size_t i = 0; i < BLOCKS; i++)
+        resize(&payer, blocks[i], 0);
+    account_close(&payer);
+    cr_expect(budget_drawn(&memory) == 0);
+}
+
+Test(memory, freed_pages_are_used_again_until_they_expire)
+{
+    account payer = {.source = &memory};
+    char *first = resize(&payer, NULL, 3 * MIB);
+    first[0] = 'x';
+    resize(&payer, first, 0);
+    char *second = resize(&payer, NULL, 2 * MIB);
+    cr_expect(second == first && second[0] == 'x');
+
+    int64_t before = clock_now();
+    resize(&payer, second, 0);
+    page_cache_expire(&cache, before);
+    cr_expect(is_mapped(first));
+    page_cache_expire(&cache, clock_now() + 1);
+    cr_expect(!is_mapped(first));
+
+    char *too_large_to_keep = resize(&payer, NULL, 9 * MIB);
+    resize(&payer, too_large_to_keep, 0);
+    cr_expect(!is_mapped(too_large_to_keep));
+}
+
+Test(memory, a_block_that_shrinks_much_gives_the_rest_back)
+{
+    account payer = {.source = &memory};
+    cr_assert(resize(&payer, resize(&payer, NULL, 63 * MIB), 3 * MIB));
+    cr_expect(budget_drawn(&memory) == 4 * MIB);
+}
+
+Test(memory, what_could_never_fit_is_marked_and_leaves_the_block_alone)
+{
+    const size_t sizes[] = {91 * MIB, SIZE_MAX / 4, SIZE_MAX};
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+        account payer = {.source = &memory};
+        char *block = resize(&payer, NULL, MIB);
+        block[0] = 'x';
+        cr_expect(!resize(&payer, block, sizes[i]) && payer.oversized && block[0] == 'x');
+        resize(&payer, block, 0);
+        cr_expect(budget_drawn(&memory) == 0);
+    }
+}
+
+static void *ask_for_more(void *payer)
+{
+    return account_charge(payer, 20 * MIB) ? payer : NULL;
+}
+
+static pthread_t start_waiting(account *payer)
+{
+    pthread_t thread;
+    pthread_create(&thread, NULL, ask_for_more, payer);
+    for (bool waiting = false; !waiting; usleep(1000)) {
+        pthread_mutex_lock(&memory.lock);
+        waiting = memory.waiter == payer;
+        pthread_mutex_unlock(&memory.lock);
+    }
+    return thread;
+}
+
+static bool was_granted(pthread_t thread)
+{
+    void *verdict;
+    pthread_join(thread, &verdict);
+    return verdict;
+}
+
+Test(memory, when_it_is_short_the_largest_request_gets_on_and_so_do_small_ones)
+{
+    account largest = {.source = &memory};
+    account lesser = {.source = &memory};
+    account newcomer = {.source = &memory};
+    cr_assert(account_charge(&largest, 60 * MIB) && account_charge(&lesser, 30 * MIB));
+
+    pthread_t displaced = start_waiting(&lesser);
+    pthread_t waiting = start_waiting(&largest);
+    cr_expect(!was_granted(displaced) && !lesser.oversized);
+    cr_expect(!account_charge(&newcomer, SMALL_ACCOUNT + 1) && !newcomer.oversized);
+    cr_expect(account_charge(&newcomer, SMALL_ACCOUNT));
+
+    account_refund(&lesser, 30 * MIB);
+    cr_expect(was_granted(waiting));
+}
