@@ -57,6 +57,16 @@ static void write_footer(document *out, const evaluation *result)
         result->comparison ? result->comparison->confidence : result->reports->confidence;
     if (!isnan(level))
         markup(out, "Ranges are %g%% confidence intervals. ", round(level * 1e8) / 1e6);
+    const cutline_options *asked = &result->options->metrics;
+    if (!isnan(asked->prevalence))
+        markup(out, "The classes are reweighted to a prevalence of %g. ", asked->prevalence);
+    if (asked->beta != 1)
+        markup(out, "F-beta is for beta = %g. ", asked->beta);
+    if (asked->top_k > 0)
+        markup(out, "Top-k accuracy is for k = %zu. ", asked->top_k);
+    if (asked->transform != CUTLINE_TRANSFORM_NONE)
+        markup(out, "Scores and thresholds are probabilities, after %s. ",
+               option_describe(OPTION_TRANSFORM)->choices[asked->transform]);
     if (result->reports->scored)
         markup(out, "A row is called positive when its score is at or above the threshold. AUPRC "
                     "is average precision. ");
@@ -113,11 +123,10 @@ static void write_advice(document *out, const evaluation *result)
 
 typedef struct warning_list {
     document *out;
-    const char *owner; /* the model or group, or NULL */
     size_t count;
 } warning_list;
 
-static void list_warning(void *argument, const char *code, const char *message)
+static void list_warning(void *argument, const char *owner, const char *code, const char *message)
 {
     warning_list *list = argument;
     if (list->count++ == 0)
@@ -125,22 +134,15 @@ static void list_warning(void *argument, const char *code, const char *message)
     if (list->count > MAX_LISTED_WARNINGS)
         return;
     markup(list->out, "<li data-code=\"%s\">", code);
-    if (list->owner)
-        markup(list->out, "<b><bdi>%s</bdi>.</b> ", list->owner);
+    if (owner)
+        markup(list->out, "<b><bdi>%s</bdi>.</b> ", owner);
     markup(list->out, "%s</li>\n", message);
 }
 
 static void write_warnings(document *out, const evaluation *result)
 {
     warning_list list = {.out = out};
-    for (size_t i = 0; i < result->report_count; i++) {
-        list.owner = result->comparison ? result->model_names[i] : NULL;
-        evaluation_each_warning(result, &result->reports[i], list_warning, &list);
-    }
-    for (size_t i = 0; !result->comparison && i < result->reports->group_count; i++) {
-        list.owner = result->group_labels[i].text;
-        evaluation_each_warning(result, &result->reports->groups[i], list_warning, &list);
-    }
+    evaluation_all_warnings(result, list_warning, &list);
     if (list.count > MAX_LISTED_WARNINGS)
         markup(out, "<li>And %s more, which the JSON report lists.</li>\n",
                prose_amount((double)(list.count - MAX_LISTED_WARNINGS)).text);

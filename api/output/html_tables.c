@@ -2,91 +2,46 @@
 #include "api/output/html_tables.h"
 
 #include "api/output/markup.h"
-#include "api/output/series.h"
+#include "api/output/measures.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 /* Anything that the report has a line about. */
 typedef struct subject {
     const char *name;
-    double cases, auroc, auprc;
+    double cases, auroc, auprc, cost_ratio;
     cutline_point metrics, advised;
     const cutline_intervals *intervals; /* may be NULL */
 } subject;
 
-typedef struct measure {
-    const char *heading;
-    size_t offset;
-    figure (*format)(double value);
-    size_t interval; /* 1 + its offset in cutline_intervals; 0 for none */
-} measure;
-
-#define OF(field) offsetof(subject, field)
-#define INTERVAL(field) (1 + offsetof(cutline_intervals, field))
-
-/* Each list ends with an empty entry. */
-static const measure headline_measures[] = {
-    {"AUROC", offsetof(cutline_report, auroc), prose_rate, INTERVAL(auroc)},
-    {"AUPRC", offsetof(cutline_report, auprc), prose_rate, INTERVAL(auprc)},
-    {"Accuracy", offsetof(cutline_report, metrics.accuracy), prose_rate, INTERVAL(accuracy)},
-    {"Top-k accuracy", offsetof(cutline_report, top_k_accuracy), prose_rate,
-     INTERVAL(top_k_accuracy)},
-    {"Balanced accuracy", offsetof(cutline_report, metrics.balanced_accuracy), prose_rate, 0},
-    {"MCC", offsetof(cutline_report, metrics.mcc), prose_rate, 0},
-    {"Kappa", offsetof(cutline_report, metrics.kappa), prose_rate, 0},
-    {"One-vs-one AUROC", offsetof(cutline_report, auroc_ovo), prose_rate, 0},
-    {"Hamming loss", offsetof(cutline_report, hamming_loss), prose_rate, 0},
-    {"Jaccard", offsetof(cutline_report, jaccard), prose_rate, 0},
-    {"Log loss", offsetof(cutline_report, log_loss), prose_rate, 0},
-    {"Brier score", offsetof(cutline_report, brier), prose_rate, 0},
-    {"Calibration error", offsetof(cutline_report, ece), prose_rate, 0},
-    {0}};
-
-#define OF_POINT(field) offsetof(cutline_point, field)
-static const measure point_measures[] = {
-    {"Threshold", OF_POINT(threshold), prose_exact, 0},
-    {"Cost", OF_POINT(cost), prose_amount, 0},
-    {"True positives", OF_POINT(tp), prose_amount, 0},
-    {"False positives", OF_POINT(fp), prose_amount, 0},
-    {"False negatives", OF_POINT(fn), prose_amount, 0},
-    {"True negatives", OF_POINT(tn), prose_amount, 0},
-    {"Precision", OF_POINT(precision), prose_rate, INTERVAL(precision)},
-    {"Recall", OF_POINT(recall), prose_rate, INTERVAL(recall)},
-    {"Specificity", OF_POINT(specificity), prose_rate, INTERVAL(specificity)},
-    {"Negative predictive value", OF_POINT(npv), prose_rate, INTERVAL(npv)},
-    {"Alert rate", OF_POINT(alert_rate), prose_rate, INTERVAL(alert_rate)},
-    {"Accuracy", OF_POINT(accuracy), prose_rate, INTERVAL(accuracy)},
-    {"F1", OF_POINT(f1), prose_rate, INTERVAL(f1)},
-    {"F-beta", OF_POINT(f_beta), prose_rate, INTERVAL(f_beta)},
-    {"MCC", OF_POINT(mcc), prose_rate, 0},
-    {0}};
+#define OF(member) .offset = offsetof(subject, member)
+#define RATE(member) OF(metrics.member), .format = prose_rate, .interval = INTERVAL(member)
 
 static const measure quality_measures[] = {
-    {"Cases", OF(cases), prose_amount, 0},
-    {"AUROC", OF(auroc), prose_rate, INTERVAL(auroc)},
-    {"AUPRC", OF(auprc), prose_rate, INTERVAL(auprc)},
-    {"Precision", OF(metrics.precision), prose_rate, INTERVAL(precision)},
-    {"Recall", OF(metrics.recall), prose_rate, INTERVAL(recall)},
-    {"Specificity", OF(metrics.specificity), prose_rate, INTERVAL(specificity)},
-    {"F1", OF(metrics.f1), prose_rate, INTERVAL(f1)},
-    {"F-beta", OF(metrics.f_beta), prose_rate, INTERVAL(f_beta)},
-    {"Accuracy", OF(metrics.accuracy), prose_rate, INTERVAL(accuracy)},
-    {0}};
+    {"Cases", OF(cases), .format = prose_amount},
+    {"AUROC", OF(auroc), .format = prose_rate, .interval = INTERVAL(auroc)},
+    {"AUPRC", OF(auprc), .format = prose_rate, .interval = INTERVAL(auprc)},
+    {"Threshold", OF(metrics.threshold), .format = prose_exact},
+    {"Precision", RATE(precision)},
+    {"Recall", RATE(recall)},
+    {"Specificity", RATE(specificity)},
+    {"F1", RATE(f1)},
+    {"F-beta", RATE(f_beta)},
+    {"Accuracy", RATE(accuracy)},
+    {0},
+};
 
-static const measure advice_measures[] = {{"Threshold", OF(advised.threshold), prose_exact, 0},
-                                          {"Cost", OF(advised.cost), prose_amount, 0},
-                                          {"False positives", OF(advised.fp), prose_amount, 0},
-                                          {"False negatives", OF(advised.fn), prose_amount, 0},
-                                          {"Precision", OF(advised.precision), prose_rate, 0},
-                                          {"Recall", OF(advised.recall), prose_rate, 0},
-                                          {0}};
-
-static double value_of(const measure *what, const void *holder)
-{
-    return *(const double *)((const char *)holder + what->offset);
-}
+static const measure advice_measures[] = {
+    {"Cost ratio", OF(cost_ratio), .format = prose_amount},
+    {"Threshold", OF(advised.threshold), .format = prose_exact},
+    {"Cost", OF(advised.cost), .format = prose_amount},
+    {"False positives", OF(advised.fp), .format = prose_amount},
+    {"False negatives", OF(advised.fn), .format = prose_amount},
+    {"Precision", OF(advised.precision), .format = prose_rate},
+    {"Recall", OF(advised.recall), .format = prose_rate},
+    {0},
+};
 
 static void write_interval(document *out, cutline_interval range)
 {
@@ -98,10 +53,8 @@ static void write_interval(document *out, cutline_interval range)
 static void write_value(document *out, const measure *what, const void *holder,
                         const cutline_intervals *intervals)
 {
-    markup(out, "%s", what->format(value_of(what, holder)).text);
-    if (intervals && what->interval)
-        write_interval(out,
-                       *(const cutline_interval *)((const char *)intervals + what->interval - 1));
+    markup(out, "%s", what->format(measure_value(what, holder)).text);
+    write_interval(out, measure_interval(what, intervals));
 }
 
 static void write_cell(document *out, const measure *what, const void *holder,
@@ -112,22 +65,25 @@ static void write_cell(document *out, const measure *what, const void *holder,
     markup(out, "</td>");
 }
 
-/* With beta = 1 it would only repeat F1. */
-static bool is_redundant(const measure *what, const evaluation *result)
+static void write_defined(document *out, const measure *measures, const cutline_report *report)
 {
-    return result->options->metrics.beta == 1 && strcmp(what->heading, "F-beta") == 0;
+    for (const measure *what = measures; what->heading; what++) {
+        if (isnan(measure_value(what, report)))
+            continue;
+        bool area = what->interval == INTERVAL(auroc) || what->interval == INTERVAL(auprc);
+        markup(out, "<div><dt>%s%s</dt><dd>",
+               area && report->task != CUTLINE_BINARY ? "Macro " : "", what->heading);
+        write_value(out, what, report, report->intervals);
+        markup(out, "</dd></div>\n");
+    }
 }
 
 void write_headline(document *out, const cutline_report *report)
 {
     markup(out, "<dl class=\"headline\">\n");
-    for (const measure *what = headline_measures; what->heading; what++)
-        if (!isnan(value_of(what, report))) {
-            bool averaged = report->task != CUTLINE_BINARY && what < headline_measures + 2;
-            markup(out, "<div><dt>%s%s</dt><dd>", averaged ? "Macro " : "", what->heading);
-            write_value(out, what, report, report->intervals);
-            markup(out, "</dd></div>\n");
-        }
+    write_defined(out, score_measures, report);
+    if (report->task != CUTLINE_BINARY || !report->scored)
+        write_defined(out, overall_measures, report);
     markup(out, "</dl>\n");
 }
 
@@ -169,7 +125,7 @@ static void write_operating_points(document *out, const evaluation *result)
         markup(out, "<th>Recommended</th>");
     open_body(out);
     for (const measure *what = point_measures; what->heading; what++) {
-        if (is_redundant(what, result) || (what == point_measures && !report->scored))
+        if (measure_is_redundant(what, result) || (what == point_measures && !report->scored))
             continue;
         open_row(out, what->heading);
         write_cell(out, what, &report->metrics, report->intervals);
@@ -187,7 +143,7 @@ static bool is_ever_defined(const measure *what, const evaluation *result, subje
 {
     for (size_t i = 0; i < count; i++) {
         subject row = source(result, i);
-        if (!isnan(value_of(what, &row)))
+        if (!isnan(measure_value(what, &row)))
             return true;
     }
     return false;
@@ -200,7 +156,7 @@ static void write_subjects(document *out, const evaluation *result, const char *
     const measure *shown[sizeof quality_measures / sizeof *quality_measures];
     size_t columns = 0;
     for (const measure *what = measures; what->heading; what++)
-        if (!is_redundant(what, result) && is_ever_defined(what, result, source, count))
+        if (!measure_is_redundant(what, result) && is_ever_defined(what, result, source, count))
             shown[columns++] = what;
     if (columns == 0)
         return;
@@ -226,23 +182,34 @@ static cutline_point undefined_point(void)
     return point;
 }
 
-static cutline_point advised_point(const cutline_recommendation *advice)
+static cutline_point point_of(const cutline_average *average)
 {
-    return advice->found ? advice->point : undefined_point();
+    cutline_point point = undefined_point();
+    point.precision = average->precision;
+    point.recall = average->recall;
+    point.f1 = average->f1;
+    point.f_beta = average->f_beta;
+    return point;
 }
 
 static subject from_report(const cutline_report *report, const char *name)
 {
-    double cases = 0;
-    for (size_t class = 0; class < report->class_count; class ++)
-        cases += report->classes[class].support;
-    return (subject){name,
-                     report->task == CUTLINE_MULTILABEL ? (double)report->rows : cases,
-                     report->auroc,
-                     report->auprc,
-                     report->metrics,
-                     advised_point(&report->recommended),
-                     report->intervals};
+    subject row = {.name = name,
+                   .cases = report->positives + report->negatives,
+                   .auroc = report->auroc,
+                   .auprc = report->auprc,
+                   .cost_ratio = NAN,
+                   .metrics = report->metrics,
+                   .advised = report->recommended.point,
+                   .intervals = report->intervals};
+    if (report->task != CUTLINE_BINARY) {
+        row.cases = report->task == CUTLINE_MULTILABEL ? (double)report->rows : 0;
+        for (size_t i = 0; report->task == CUTLINE_MULTICLASS && i < report->class_count; i++)
+            row.cases += report->classes[i].support;
+        row.metrics = point_of(&report->macro);
+        row.metrics.accuracy = report->metrics.accuracy;
+    }
+    return row;
 }
 
 static subject model_at(const evaluation *result, size_t index)
@@ -252,27 +219,33 @@ static subject model_at(const evaluation *result, size_t index)
 
 static subject group_at(const evaluation *result, size_t index)
 {
-    return from_report(&result->reports->groups[index], result->group_labels[index].text);
+    subject row = from_report(&result->reports->groups[index], result->group_labels[index].text);
+    row.metrics.threshold = NAN; /* it is the whole batch's */
+    return row;
 }
 
 static subject group_at_recommended(const evaluation *result, size_t index)
 {
     subject row = group_at(result, index);
     row.advised = *result->reports->groups[index].at_recommended;
+    row.advised.threshold = NAN;
     return row;
 }
 
 static subject class_at(const evaluation *result, size_t index)
 {
     const cutline_class *class = &result->reports->classes[index];
-    subject row = {class_name(result, index),
-                   class->support,
-                   class->auroc,
-                   class->auprc,
-                   class->metrics,
-                   advised_point(&class->recommended),
-                   class->intervals};
+    subject row = {.name = class_name(result, index),
+                   .cases = class->support,
+                   .auroc = class->auroc,
+                   .auprc = class->auprc,
+                   .cost_ratio = class->recommended.cost_ratio,
+                   .metrics = class->metrics,
+                   .advised = class->recommended.point,
+                   .intervals = class->intervals};
     row.metrics.accuracy = NAN; /* one against the rest, it flatters every rare class */
+    if (result->reports->task == CUTLINE_BINARY)
+        row.metrics.threshold = NAN;
     return row;
 }
 
@@ -281,14 +254,11 @@ static subject average_at(const evaluation *result, size_t index)
     static const char *const names[] = {"Macro", "Weighted", "Micro"};
     const cutline_report *report = result->reports;
     const cutline_average *averages[] = {&report->macro, &report->weighted, &report->micro};
-    const cutline_average *average = averages[index];
-    subject row = {names[index],      NAN, average->auroc, average->auprc, undefined_point(),
-                   undefined_point(), NULL};
-    row.metrics.precision = average->precision;
-    row.metrics.recall = average->recall;
-    row.metrics.f1 = average->f1;
-    row.metrics.f_beta = average->f_beta;
-    return row;
+    return (subject){.name = names[index],
+                     .cases = NAN,
+                     .auroc = averages[index]->auroc,
+                     .auprc = averages[index]->auprc,
+                     .metrics = point_of(averages[index])};
 }
 
 static void write_pairs(document *out, const evaluation *result)
@@ -310,28 +280,47 @@ static void write_pairs(document *out, const evaluation *result)
     close_table(out);
 }
 
-void write_tables(document *out, const evaluation *result)
+/* `first` heads the column of names. */
+static void write_groups(document *out, const evaluation *result, const char *first)
 {
     const cutline_report *report = result->reports;
+    bool binary = report->task == CUTLINE_BINARY;
+    write_subjects(out, result, binary ? "Groups" : "Groups, with macro averages over classes",
+                   first, quality_measures, group_at, report->group_count);
+    if (binary && report->recommended.found)
+        write_subjects(out, result, "Groups at the recommended threshold", first, advice_measures,
+                       group_at_recommended, report->group_count);
+}
+
+static void write_comparison(document *out, const evaluation *result)
+{
+    size_t models = result->report_count;
+    write_subjects(out, result, "Models", "Model", quality_measures, model_at, models);
+    write_pairs(out, result);
+    write_subjects(out, result, "Recommended thresholds", "Model", advice_measures, model_at,
+                   models);
+    for (size_t i = 0; i < models; i++) {
+        evaluation model = *result;
+        model.reports += i;
+        write_groups(out, &model, result->model_names[i]);
+    }
+}
+
+void write_tables(document *out, const evaluation *result)
+{
     if (result->comparison) {
-        size_t models = result->report_count;
-        write_subjects(out, result, "Models", "Model", quality_measures, model_at, models);
-        write_pairs(out, result);
-        write_subjects(out, result, "Recommended thresholds", "Model", advice_measures, model_at,
-                       models);
+        write_comparison(out, result);
         return;
     }
-    bool binary = report->task == CUTLINE_BINARY;
-    size_t classes = report->class_count, groups = report->group_count;
+    size_t classes = result->reports->class_count;
+    bool binary = result->reports->task == CUTLINE_BINARY;
     if (binary)
         write_operating_points(out, result);
     write_subjects(out, result, "Classes", "Class", quality_measures, class_at, classes);
     write_subjects(out, result, "Averages over classes", "Average", quality_measures, average_at,
                    3);
-    write_subjects(out, result, "Recommended thresholds, each class against the rest", "Class",
-                   advice_measures, class_at, classes);
-    write_subjects(out, result, "Groups", "Group", quality_measures, group_at, groups);
-    if (binary && report->recommended.found)
-        write_subjects(out, result, "Groups at the recommended threshold", "Group",
-                       advice_measures + 1, group_at_recommended, groups);
+    if (!binary && result->reports->scored)
+        write_subjects(out, result, "Recommended thresholds, each class against the rest", "Class",
+                       advice_measures, class_at, classes);
+    write_groups(out, result, "Group");
 }

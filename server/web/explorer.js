@@ -62,7 +62,7 @@ function show() {
 
 // Takes the ROC and PR plots out of the report. Returns the report's cost ratio, or null where it
 // has no cost table and so no slider.
-export function explore(report) {
+export function explore(report, chosenRatio) {
   const table = report.querySelector("#costs");
   element("explorer").hidden = !table;
   if (!table) return null;
@@ -73,11 +73,11 @@ export function explore(report) {
   // Only the last marker, that of all rows, has a table to follow. The others are groups'.
   for (const plot of element("curves").children)
     [...plot.querySelectorAll(".cut")].slice(0, -1).forEach((marker) => marker.remove());
-  ratio = costs.ratio;
+  ratio = chosenRatio ?? costs.ratio;
   element("ratio").value = ratio;
   element("slider").value = Math.log10(ratio);
   show();
-  return ratio;
+  return costs.ratio;
 }
 
 export function onRatioChange(listener) {

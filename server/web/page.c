@@ -45,8 +45,6 @@ static bool reply_with(request *req, const char *media_type, const char *text)
 bool route_page(request *req)
 {
     static const char *const types[] = {"text/plain", "text/html"};
-    if (!reply_add_header(&req->reply, "Vary", "Accept"))
-        return false;
     if (request_preferred_type(req, types, 2) == 0)
         return reply_with(req, format_media_type(FORMAT_TEXT), usage_txt);
     return reply_with(req, format_media_type(FORMAT_HTML), index_html);

@@ -32,7 +32,8 @@ function showProblem(problem) {
 function showProgress(share) {
   element("busy").hidden = share === null;
   element("result").setAttribute("aria-busy", share !== null);
-  element("stage").textContent = share < 1 ? `Uploading, ${Math.floor(100 * share)}%` : "Evaluating";
+  const percent = Math.floor(100 * share);
+  element("stage").textContent = share < 1 ? `Uploading, ${percent}%` : "Evaluating";
   if (share < 1) element("progress").value = share;
   else element("progress").removeAttribute("value");
 }
@@ -59,7 +60,7 @@ function showReport(path, query, html) {
   report.innerHTML = html.slice(html.indexOf("<article"));
   if (source.body) settings.showColumnsOf(report);
   settings.showPositiveOf(report);
-  shown = { path, query, html, ratio: explore(report) };
+  shown = { path, query, html, ratio: explore(report, chosenRatio) };
   showCommand();
   element("result").hidden = false;
 }
@@ -112,7 +113,8 @@ function openFile(file) {
 
 function openText(text) {
   const inline = text.length <= LONGEST_INLINE_DATA;
-  const data = inline ? `--data-raw ${quoted(text.replace(/\r\n?/g, "\n"))}` : "--data-binary @rows.txt";
+  const rows = text.replace(/\r\n?/g, "\n");
+  const data = inline ? `--data-raw ${quoted(rows)}` : "--data-binary @rows.txt";
   open({ name: "Pasted rows", body: new Blob([text]), curl: { data } });
 }
 

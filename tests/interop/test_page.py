@@ -78,12 +78,17 @@ class Page:
     def marker(self, plot: str) -> tuple[float, float]:
         """Where it is on the screen, as a share of the frame."""
         frame, dot = self[f"#curves .{plot} .frame"].rect, self[f"#curves .{plot} .cut"].rect
-        x, y = (dot[at] + dot[size] / 2 - frame[at] for at, size in ("x width".split(), "y height".split()))
+        x, y = (
+            dot[at] + dot[size] / 2 - frame[at]
+            for at, size in ("x width".split(), "y height".split())
+        )
         return x / frame["width"], 1 - y / frame["height"]
 
     def run_command(self, folder: Path, **variables: str) -> Any:
         command, environment = self.texts("#command")[0], os.environ | variables
-        return json.loads(subprocess.check_output(["bash", "-c", command], cwd=folder, env=environment))
+        return json.loads(
+            subprocess.check_output(["bash", "-c", command], cwd=folder, env=environment)
+        )
 
 
 @pytest.fixture(scope="module")
@@ -141,7 +146,9 @@ def test_markup_comes_with_a_strict_policy(server: str, path: str) -> None:
     method, body = ("GET", None) if path == "/" else ("POST", EXAMPLE.read_bytes())
     headers = {"Accept": "text/html"}
     reply = requests.request(method, server + path, data=body, headers=headers, timeout=60)
-    rules = dict(rule.split(None, 1) for rule in reply.headers["Content-Security-Policy"].split(";"))
+    rules = dict(
+        rule.split(None, 1) for rule in reply.headers["Content-Security-Policy"].split(";")
+    )
     assert reply.ok
     assert rules["default-src"] == rules["frame-ancestors"] == "'none'"
     assert rules.get("script-src") == ("'self'" if path == "/" else None)

@@ -193,6 +193,16 @@ Test(geometry, the_cost_curve_is_what_counting_errors_gives)
     }
 }
 
+Test(geometry, the_costs_of_groups_are_per_case)
+{
+    evaluate_csv("groups=site", "label,score,site\n1,0.1,a\n0,0.4,a\n0,0.5,a\n1,0.9,a\n"
+                                "0,0.2,b\n1,0.6,b\n");
+    read_plot(PLOT_COST);
+    expect_marker("minimum", 0, 0.9, 1.0 / 4);
+    expect_marker("minimum", 1, 0.6, 0);
+    expect_marker("minimum", 2, 0.6, 1.0 / 6);
+}
+
 Test(geometry, a_constrained_recommendation_is_marked_beside_the_minimum)
 {
     evaluate_csv("min_recall=1", "label,score\n1,-5\n0,-4\n0,-3\n0,-2\n1,2\n");

@@ -128,6 +128,9 @@ Test(kinds, comparison)
 {
     compare_csv("scores=score,rival&confidence=0.95", binary_rows(400, 0.3, 1));
     expect_plots("rp$c", "Evaluate one model");
+    compare_csv("scores=score,rival&groups=site", binary_rows(400, 0.3, 3));
+    expect_plots("rp$c", "Evaluate one model");
+    cr_expect_eq(number_at("count(//section[h2='Groups'][.//th='rival']//tbody/tr)"), 3);
 }
 
 static size_t allocations_left;
