@@ -35,7 +35,8 @@ static void *reallocate_metered(void *context, void *block, size_t size)
         return NULL;
     }
     block = realloc(block, size);
-    size_t live = live_bytes += malloc_usable_size(block), peak = peak_bytes;
+    size_t added = malloc_usable_size(block);
+    size_t live = atomic_fetch_add(&live_bytes, added) + added, peak = atomic_load(&peak_bytes);
     while (live > peak && !atomic_compare_exchange_weak(&peak_bytes, &peak, live))
         continue;
     return block;
