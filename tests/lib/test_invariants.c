@@ -193,7 +193,7 @@ Test(invariants, curves_change_no_other_figure)
         const figure *rest = without("curves cro.roc cro.pr.", figures_of(data));
         cutline_options options = thorough_options(data.task);
         options.max_points = seed % 2 ? 0 : CUTLINE_MIN_POINTS;
-        check_figures(report_figures(evaluate(data, options)), rest, 0);
+        check_figures(report_figures(evaluate(data, options)), rest, data.weights ? ROUNDING : 0);
     }
 }
 

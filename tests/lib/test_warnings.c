@@ -24,6 +24,24 @@ Test(warnings, binary)
     }
 }
 
+/* Labels that read the same in both directions give an AUROC of exactly one half. */
+Test(warnings, rounding_is_not_worse_than_chance)
+{
+    FOR_SEEDS (200) {
+        enum { ROWS = 20 };
+        cutline_label labels[ROWS];
+        double scores[ROWS], weights[ROWS];
+        for (size_t row = 0, twin = ROWS - 1; row < twin; row++, twin--) {
+            labels[row] = labels[twin] = draw_chance(0.5);
+            weights[row] = weights[twin] = draw_uniform();
+            scores[row] = (double)row;
+            scores[twin] = (double)twin;
+        }
+        cutline_data data = {.rows = ROWS, .labels = labels, .scores = scores, .weights = weights};
+        CHECK(!WARNS(evaluate(data, cutline_default_options()), WORSE_THAN_CHANCE));
+    }
+}
+
 Test(warnings, each_class_has_its_own)
 {
     FOR_SEEDS (600) {
