@@ -91,11 +91,11 @@ char *label_fold_case(context *ctx, const char *text, size_t length)
  * round, and returns the end. */
 static char *spell_whole(char *out, const char *text, const char *end)
 {
-    const char *mark = text, *point = NULL, *leading = NULL;
+    const char *mark = text, *point = NULL, *leading = end;
     for (; mark < end && *mark != 'e' && *mark != 'E'; mark++) {
         if (*mark == '.')
             point = mark;
-        else if (!leading && *mark >= '1')
+        else if (leading == end && *mark >= '1')
             leading = mark;
     }
     double exponent = 0;

@@ -8,6 +8,7 @@
 #include <stdint.h>
 #include <string.h>
 
+/* -DCUTLINE_PORTABLE builds the code that other processors get. */
 #if defined(__SSE2__) && !defined(CUTLINE_PORTABLE)
 #define BYTES_SSE2
 #include <emmintrin.h>

@@ -50,9 +50,9 @@ static json_t *array_of(context *ctx, span array)
 bool json_options_set(const intake *in, span name, span value)
 {
     char terminated[128];
-    snprintf(terminated, sizeof terminated, "%.*s", SPAN_SHOWN(name));
-    if (strlen(terminated) < name.length) /* cut short, it must not become an option's name */
-        strcat(terminated, "...");
+    /* Cut short at a zero, it must not become an option's name. */
+    snprintf(terminated, sizeof terminated, "%.*s%s", SPAN_SHOWN(name),
+             memchr(name.at, '\0', name.length) ? "..." : "");
     json_t *parsed = *value.at == '[' ? array_of(in->ctx, value) : scalar_of(in->ctx, value);
     bool done = parsed && options_set_json(in->ctx, in->chosen, terminated, parsed);
     json_decref(parsed);

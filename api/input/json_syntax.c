@@ -111,8 +111,7 @@ static const char *scan_container(const char *at, json_fault *fault)
 {
     char closers[MAX_DEPTH];
     size_t depth = 0;
-    for (;;) {
-        bool opened = json_opens_container(at);
+    for (bool opened = true;; opened = json_opens_container(at)) {
         if (opened && depth == MAX_DEPTH)
             return fail(fault, at, "no more than 1000 levels of brackets");
         if (opened)

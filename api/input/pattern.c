@@ -141,6 +141,7 @@ size_t pattern_most_records(const pattern *self, const char *at, const char *sto
         anchors += bytes_count(after.at, after.at + after.length, anchor);
         least_length += after.length;
     }
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): the last literal holds the anchor */
     size_t by_anchors = bytes_count(at, stop, anchor) / anchors;
     size_t by_length = (size_t)(stop - at) / least_length;
     return by_anchors < by_length ? by_anchors : by_length;

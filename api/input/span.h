@@ -15,7 +15,7 @@ typedef struct span {
 
 static inline bool span_is(span text, const char *word)
 {
-    return text.length == strlen(word) && memcmp(text.at, word, text.length) == 0;
+    return text.at && text.length == strlen(word) && memcmp(text.at, word, text.length) == 0;
 }
 
 /* For context_reserve. */

@@ -45,7 +45,7 @@ stage *content_open(builder *columns, const media_type *type, unsigned layers);
 
 /* These take `next` over, even when they fail, and fail if it is NULL. */
 stage *gzip_open(context *ctx, stage *next);
-stage *charset_open(context *ctx, const char *charset, stage *next);
+stage *charset_open(context *ctx, const char *name, stage *next);
 
 stage *multipart_open(builder *columns, const char *boundary, unsigned layers);
 stage *safetensors_open(builder *columns);

@@ -36,7 +36,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         text[i] = alphabet[data[i] % 16];
 
     double fast, slow;
-    numeral queue[1], *next = queue;
+    numeral queue[1] = {0}, *next = queue;
     const char *end = decimal_scan(text, (notation){.mark = '.', .strict = size % 2}, &fast, &next);
     decimal_convert(queue, (size_t)(next - queue));
     if (end) {

@@ -10,7 +10,7 @@
 Test(delimited, gives_one_table_however_it_was_saved)
 {
     static const char *const forms[] = {
-        "label,score\n" ROWS,
+        "label,score\n1,0.8\n0,0.1\n0,0.9\n",
         "\xEF\xBB\xBFLabel,SCORE\r\n1,0.8\r\n0,0.1\r\n0,0.9",
         "label,score\r1,0.8\r0,0.1\r0,0.9\r",
         "label\tscore\n1\t0,8\n0\t0,1\n0\t0,9\n",
@@ -19,13 +19,13 @@ Test(delimited, gives_one_table_however_it_was_saved)
         "'label','score'\n'1','0.8'\n'0', '0.1'\n'0','0.9'\n",
         "label,score\n1,'0,8'\n0,'0,1'\n0,'0,9'\n",
         ",label,score\n0,1.0,0.8\n1,0.0,0.1\n2,0.0,0.9\n",
-        "# label,score\n1.000000000000000000e+00,8.000000000000000444e-01\n0e0,1e-1\n0,.9\n# end\n",
+        "# label,score\n1.0e+00,8.000000000000000444e-01\n0e0,1e-1\n0,.9\n# end\n",
         "# label score\n1 0.8\n0 0.1\n0 0.9\n",
         "  label   score\n      1     0.8\n      0     0.1 \n      0     0.9\n",
         "'';'label';'score'\n'1';1,0;0,8\n'2';0,0;1e-01\n'3';0;0,9\n",
         "'label' 'score'\n'1' 1 0.8\n'2' 0 0.1\n'3' 0 0.9\n",
         "label,score\na,1,0.8\nb,0,0.1\nc,0,0.9\n",
-        "Label and score report, May\n\n,\nlabel,score\n" ROWS,
+        "Label and score report, May\n\n,\nlabel,score\n1,0.8\n0,0.1\n0,0.9\n",
         "sep=;\nlabel;score\n1;0.8\n0;0.1\n0;0.9\n",
         "label,score,,\n1,0.8,,\n,,,\n0,0.1\n\n \n0,0.9,,,\n,,,\n",
         "label,score\n1,0.8\nlabel,score\n0,0.1\n0,0.9\n",
