@@ -16,7 +16,7 @@ if(NOT CUTLINE_SANITIZE)
   endif()
   foreach(flag -fstack-clash-protection -fcf-protection -mbranch-protection=standard)
     string(MAKE_C_IDENTIFIER "supports${flag}" supported)
-    check_c_compiler_flag(${flag} ${supported})
+    check_c_compiler_flag("${flag} -Werror" ${supported}) # Clang only warns of a foreign one
     if(${supported})
       add_compile_options(${flag})
     endif()
