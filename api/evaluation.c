@@ -40,7 +40,9 @@ static bool choose_settings(context *ctx, const options *chosen, const class_pla
     settings->transform = plan->transform;
     settings->cost_ratios = chosen->cost_ratios.items;
     settings->thresholds = chosen->thresholds.items;
-    settings->class_curves = plan->task == CUTLINE_BINARY ||
+    if (chosen->format == FORMAT_TEXT && !options_has(chosen, OPTION_MAX_POINTS))
+        settings->max_points = 0;
+    settings->class_curves = plan->task == CUTLINE_BINARY || settings->max_points == 0 ||
                              plan->classes.count <= MOST_CLASSES_WITH_CURVES ||
                              options_has(chosen, OPTION_MAX_POINTS);
     bool drawn = chosen->format == FORMAT_SVG || chosen->format == FORMAT_HTML;
@@ -120,7 +122,7 @@ static bool prepare(context *ctx, table *batch, bool comparing, evaluation *resu
     result->class_labels = binary ? plan->pair : plan->classes.items;
     result->group_labels = held->groups;
     result->class_curves = work->settings.class_curves;
-    result->zero_assumed = plan->zero_assumed && !binary;
+    result->zero_assumed = plan->zero_assumed;
     work->data = (cutline_data){.task = plan->task,
                                 .rows = batch->rows,
                                 .classes = binary ? 2 : plan->classes.count,

@@ -16,8 +16,8 @@ typedef enum value_kind { NUMBER, WHOLE, POINTS, SEED, CHOICE, FLAG, LABELS, NAM
 typedef struct option_entry {
     option_description about;
     value_kind kind;
+    bool list; /* takes several items */
     size_t offset;
-    bool list;          /* takes several items */
     size_t list_offset; /* of the number_list that holds several numbers */
 } option_entry;
 

@@ -76,7 +76,7 @@ static void warn_of_request(audience to, const evaluation *result, const cutline
         warn(to, ZERO_ASSUMED,
              "No label is 0, yet the first score column is taken as class 0. If the classes start "
              "at 1, list them in classes.");
-    if (report->scored && !result->class_curves && result->options->format != FORMAT_TEXT)
+    if (report->scored && !result->class_curves)
         warn(to, NO_CLASS_CURVES,
              "With more than %d classes, only the averages have curves. Set max_points to get "
              "each class's too.",

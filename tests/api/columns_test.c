@@ -20,6 +20,7 @@ Test(columns, two_columns_are_binary_and_scored_by_the_positive_one)
     EXPECT(TWO_COLUMNS("0,1"), "positive=0", "{'recommended.threshold':0.8," PERFECT "}");
     EXPECT(TWO_COLUMNS("1,0"), "classes=1,0", "{'recommended.threshold':0.8," PERFECT "}");
     EXPECT(TWO_COLUMNS("'no','Yes'"), "", "{'positive':'Yes'," PERFECT "}");
+    EXPECT(TWO_COLUMNS("1,1"), "", "{'metrics.tp':1,'warnings':'~class_zero_assumed'}");
     EXPECT(TWO_COLUMNS("-1,1"), "", "{" PERFECT "}");
     EXPECT(TWO_COLUMNS("true,true"), "", "{'positive':true,'metrics.tp':1,'metrics.fn':1}");
     EXPECT(TWO_COLUMNS("2,2"), "positive=4", "{'metrics.fp':1,'confusion_matrix.classes':[2,4]}");

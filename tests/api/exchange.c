@@ -115,7 +115,7 @@ json_t *json_at(json_t *value, const char *path)
     while (value && *path) {
         size_t length = strcspn(path, ".");
         value = json_is_array(value) ? json_array_get(value, strtoul(path, NULL, 10))
-                                           : json_object_getn(value, path, length);
+                                     : json_object_getn(value, path, length);
         path += length + (path[length] == '.');
     }
     return value;

@@ -31,9 +31,9 @@ Test(output, strings_are_valid_json_with_no_controls)
 {
     context ctx = {0};
     document out = {.ctx = &ctx};
-    write_json_string(&out, "a\"\\\n\x1b\x7f\xc2\x9b\xe2\x80\xae é\xff\xe2\x82");
+    write_json_string(&out, "a\"\\\n\x1b\x7f\xc2\x9b\xe2\x80\xa8 é\xff\xe2\x82");
     cr_expect_str_eq(out.text,
-                     "\"a\\\"\\\\\\u000a\\u001b\\u007f\\u009b\\u202e é\\ufffd\\ufffd\\ufffd\"");
+                     "\"a\\\"\\\\\\u000a\\u001b\\u007f\\u009b\\u2028 é\\ufffd\\ufffd\\ufffd\"");
     document_free(&out);
 }
 

@@ -27,8 +27,9 @@ def run(cutline: Path, tmp_path: Path) -> Runner:
     (tmp_path / "t.csv").write_bytes(TABLE)
 
     def in_folder(*arguments: str, **how: Any) -> subprocess.CompletedProcess[bytes]:
-        how = {"input": b"", "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "env": {}} | how
-        return subprocess.run([cutline, *arguments], cwd=tmp_path, timeout=60, check=False, **how)
+        usual = {"input": b"", "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "env": {}}
+        how = {**usual, "cwd": tmp_path, "timeout": 60, **how}
+        return subprocess.run([str(cutline), *arguments], check=False, **how)
 
     return in_folder
 
