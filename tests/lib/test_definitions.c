@@ -86,6 +86,25 @@ Test(definitions, a_few_dozen_classes)
     }
 }
 
+/* Each lower score has worse odds than the last, so every cut is a corner of the hull. */
+Test(definitions, a_hull_with_thousands_of_corners)
+{
+    enum { ROWS = 5000 };
+    cutline_label *labels = SCRATCH(cutline_label, ROWS);
+    double *scores = SCRATCH(double, ROWS), *counts = SCRATCH(double, ROWS);
+    for (size_t row = 0; row < ROWS; row++) {
+        size_t level = row / 2;
+        labels[row] = row % 2;
+        scores[row] = (double)level;
+        counts[row] = (double)(labels[row] ? 1 + level : ROWS - level);
+    }
+    cutline_data data = {.rows = ROWS, .labels = labels, .scores = scores, .counts = counts};
+    cutline_options options = cutline_default_options();
+    const cutline_report *report = evaluate(data, options);
+    CHECK_EQUAL(report->curves.cost.points, 1 + ROWS / 2.0);
+    audit(report, &data, &options);
+}
+
 /* Sorts change method with the size, and vector loops leave tails. */
 Test(definitions, sizes_around_powers_of_two)
 {

@@ -168,6 +168,22 @@ Test(intervals, come_only_when_asked_for)
     CHECK(evaluate(data, options)->intervals->auprc.low != first->intervals->auprc.low);
 }
 
+/* The lone negative at 0.5 is left out of a third of the resamples. A cut there would then tie with
+ * the one at 0.9, and precision prefers the lower of equals. */
+Test(intervals, a_resample_picks_only_among_the_scores_that_it_drew)
+{
+    cutline_data data = {.rows = 3,
+                         .labels = (cutline_label[]){1, 0, 0},
+                         .scores = (double[]){0.9, 0.5, 0.1},
+                         .counts = (double[]){10, 1, 10}};
+    cutline_options options = cutline_default_options();
+    options.objective = CUTLINE_OBJECTIVE_PRECISION;
+    options.bootstrap = 200;
+    const cutline_recommendation *best = &evaluate(data, options)->recommended;
+    check_interval(best->stability, 0.9, 0.9);
+    CHECK_EQUAL(best->holdout_cost, 0);
+}
+
 /* F1 is 2tp / (tp + fp + positives); its variance follows from those of two binomials. */
 Test(intervals, a_trillion_cases_resample_to_the_normal_limit, .timeout = 60)
 {

@@ -143,6 +143,7 @@ Test(refusals, bad_shapes)
     BAD_DATA(BINARY, NULL, CUTLINE_NO_ROW, data.task = (cutline_task)3);
     BAD_DATA(BINARY, NULL, CUTLINE_NO_ROW, data.weights = scaled(NULL, data.rows, 0));
     BAD_DATA(BINARY, NULL, CUTLINE_NO_ROW, data.weights = scaled(NULL, data.rows, 1e308));
+    BAD_DATA(BINARY, "counts", CUTLINE_NO_ROW, data.counts = scaled(NULL, data.rows, 0x1p50));
     BAD_DATA(MULTICLASS, NULL, CUTLINE_NO_ROW, data.classes = 0);
     BAD_DATA(MULTICLASS, NULL, CUTLINE_NO_ROW, data.classes = CUTLINE_MAX_CLASSES + 1);
 }

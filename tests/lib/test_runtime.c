@@ -155,6 +155,13 @@ Test(runtime, any_allocation_may_fail)
     upset_small_calls(CUTLINE_OUT_OF_MEMORY);
 }
 
+Test(runtime, any_allocation_may_fail_with_many_classes)
+{
+    recipe plan = {.task = CUTLINE_MULTICLASS, .rows = 30, .classes = 17};
+    call made = {.data = draw_batch(plan), .options = cutline_default_options()};
+    upset_each_step(made, NULL, CUTLINE_OUT_OF_MEMORY);
+}
+
 Test(runtime, any_allocation_may_fail_on_threads)
 {
     upset_a_large_call(CUTLINE_OUT_OF_MEMORY);
