@@ -57,7 +57,9 @@ def test_the_validation_loop_counts_retried_batches_once(start_server: Callable[
             env=os.environ | {"CUTLINE_TOKEN": "secret"},
             text=True,
         )
-    batches = [b for rank in range(validation_loop.RANKS) for b in validation_loop.predictions(rank)]
+    batches = [
+        b for rank in range(validation_loop.RANKS) for b in validation_loop.predictions(rank)
+    ]
     labels, scores = (np.concatenate([b[name] for b in batches]) for name in ("labels", "scores"))
     assert len(seen) == 2 * (len(batches) + 1)
     assert f"{len(labels)} rows in {len(batches)} batches" in output
