@@ -126,9 +126,10 @@ static bool note_ignored(merger *m, const name_list *names)
 static bool append_batch(merger *m, piece *batch)
 {
     context *ctx = m->db->ctx;
-    if (!run_read_outline(m->db, m->whole, batch->id, &batch->outline) ||
-        !align(ctx, &batch->outline, &m->first, &batch->alignment))
+    if (!run_read_outline(m->db, m->whole, batch->id, &batch->outline))
         return false;
+    if (!align(ctx, &batch->outline, &m->first, &batch->alignment)) /* it did when it was stored */
+        return ctx->problem.kind == PROBLEM_BATCH_MISMATCH && run_damaged(ctx, m->whole);
     const outline_header *header = &batch->outline.header;
     if (header->rows > m->whole->rows - m->merged->rows)
         return run_damaged(ctx, m->whole);
@@ -148,10 +149,11 @@ bool merge_run(connection *db, const run *whole, table *merged, bool *drop_missi
         sql_query(db, "SELECT id, name FROM batches WHERE run = ? ORDER BY length(name), name",
                   VALUES(INTEGER(whole->id)));
     bool done = true;
-    uint64_t batches = 0;
+    uint64_t batches = 0, seals = 0;
     for (; done && sql_step(db, row); batches++) {
         piece batch = {.id = sqlite3_column_int64(row, 0), .name = sql_text(row, 1)};
         done = (batches > 0 || make_columns(&m, batch.id)) && append_batch(&m, &batch);
+        seals += batch_seal(batch.name, &batch.outline);
         *drop_missing |= batch.outline.header.drop_missing != 0;
         outline_free(db->ctx, &batch.outline);
         alignment_free(db->ctx, &batch.alignment);
@@ -159,6 +161,6 @@ bool merge_run(connection *db, const run *whole, table *merged, bool *drop_missi
     outline_free(db->ctx, &m.first);
     dictionary_free(db->ctx, &m.ignored);
     return done && !db->failed &&
-           ((batches == whole->batches && merged->rows == whole->rows) ||
+           ((batches == whole->batches && seals == whole->seals && merged->rows == whole->rows) ||
             run_damaged(db->ctx, whole));
 }

@@ -20,6 +20,11 @@ uint32_t checksum(const void *bytes, size_t length)
     return (uint32_t)crc32_z(0, bytes, length);
 }
 
+uint32_t checksum_text(uint32_t crc, const char *text)
+{
+    return (uint32_t)crc32_z(crc, (const Bytef *)text, strlen(text) + 1);
+}
+
 size_t outline_value_count(const outline *batch, role which)
 {
     return batch->header.rows * batch->header.columns[which].width;

@@ -65,4 +65,7 @@ uint64_t outline_stored_bytes(const outline *batch);
 
 uint32_t checksum(const void *bytes, size_t length);
 
+/* Goes on from `crc` over the text and its terminator. */
+uint32_t checksum_text(uint32_t crc, const char *text);
+
 #endif

@@ -7,7 +7,6 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <zlib.h>
 
 typedef struct reading {
     request *req;
@@ -23,9 +22,8 @@ bool admit_report(request *req)
 
 static bool digest_pair(void *argument, const char *name, const char *value)
 {
-    uLong *digest = argument;
-    *digest = crc32_z(*digest, (const Bytef *)name, strlen(name) + 1);
-    *digest = crc32_z(*digest, (const Bytef *)value, strlen(value) + 1);
+    uint32_t *digest = argument;
+    *digest = checksum_text(checksum_text(*digest, name), value);
     return true;
 }
 
@@ -34,11 +32,10 @@ static bool digest_pair(void *argument, const char *name, const char *value)
 static void make_etag(reading *job)
 {
     const char *const *formats = option_describe(OPTION_FORMAT)->choices;
-    uLong digest = 0;
+    uint32_t digest = 0;
     digest_pair(&digest, cutline_version(), formats[job->req->options.format]);
     request_each_query(job->req, digest_pair, &digest);
-    snprintf(job->etag, sizeof job->etag, "W/\"%s-%08" PRIx32 "\"", job->whole.revision,
-             (uint32_t)digest);
+    snprintf(job->etag, sizeof job->etag, "W/\"%s-%08" PRIx32 "\"", job->whole.revision, digest);
 }
 
 /* No tag can hold a quote, so ours is in the list wherever its quoted text is. */

@@ -5,7 +5,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <zlib.h>
 
 bool run_damaged(context *ctx, const run *whole)
 {
@@ -15,19 +14,26 @@ bool run_damaged(context *ctx, const run *whole)
                        whole->name);
 }
 
+uint32_t batch_seal(const char *name, const outline *batch)
+{
+    return checksum_text(checksum(&batch->header.crc, sizeof batch->header.crc), name);
+}
+
 static uint32_t run_checksum(const run *whole)
 {
-    const uint64_t totals[] = {whole->batches, whole->rows, whole->cases, whole->bytes};
-    return (uint32_t)crc32_z(checksum(totals, sizeof totals), (const Bytef *)whole->options,
-                             strlen(whole->options));
+    const uint64_t totals[] = {whole->batches, whole->rows, whole->cases, whole->bytes,
+                               whole->seals};
+    return checksum_text(checksum_text(checksum(totals, sizeof totals), whole->name),
+                         whole->options);
 }
 
 bool run_find(connection *db, run *wanted)
 {
-    sqlite3_stmt *row = sql_query(db,
-                                  "SELECT id, revision, batches, rows, cases, bytes, options, crc "
-                                  "FROM runs WHERE name = ?",
-                                  VALUES(TEXT(wanted->name)));
+    sqlite3_stmt *row =
+        sql_query(db,
+                  "SELECT id, revision, batches, rows, cases, bytes, seals, options, "
+                  "crc FROM runs WHERE name = ?",
+                  VALUES(TEXT(wanted->name)));
     if (!sql_step(db, row))
         return !db->failed;
     wanted->id = sqlite3_column_int64(row, 0);
@@ -36,18 +42,19 @@ bool run_find(connection *db, run *wanted)
     wanted->rows = (uint64_t)sqlite3_column_int64(row, 3);
     wanted->cases = (uint64_t)sqlite3_column_int64(row, 4);
     wanted->bytes = (uint64_t)sqlite3_column_int64(row, 5);
-    const char *options_text = sql_text(row, 6);
+    wanted->seals = (uint64_t)sqlite3_column_int64(row, 6);
+    const char *options_text = sql_text(row, 7);
     wanted->options = context_string(db->ctx, options_text, strlen(options_text));
     if (!wanted->options)
         return false;
-    bool intact = sqlite3_column_int64(row, 7) == run_checksum(wanted) &&
+    bool intact = sqlite3_column_int64(row, 8) == run_checksum(wanted) &&
                   strspn(wanted->revision, "0123456789abcdef") == ID_LENGTH;
     return intact || run_damaged(db->ctx, wanted);
 }
 
 bool run_create(connection *db, run *added)
 {
-    sql_run(db, "INSERT INTO runs VALUES (NULL, ?, '', strftime('%s'), 0, 0, 0, 0, 0, '', 0)",
+    sql_run(db, "INSERT INTO runs VALUES (NULL, ?, '', strftime('%s'), 0, 0, 0, 0, 0, 0, '', 0)",
             VALUES(TEXT(added->name)));
     added->id = sqlite3_last_insert_rowid(db->handle);
     return !db->failed;
@@ -58,10 +65,11 @@ bool run_update(connection *db, const run *changed)
     return sql_run(db,
                    "UPDATE runs SET revision = lower(hex(randomblob(16))), "
                    "updated = strftime('%s'), batches = ?, rows = ?, cases = ?, bytes = ?, "
-                   "options = ?, crc = ? WHERE id = ?",
+                   "seals = ?, options = ?, crc = ? WHERE id = ?",
                    VALUES(INTEGER(changed->batches), INTEGER(changed->rows),
-                          INTEGER(changed->cases), INTEGER(changed->bytes), TEXT(changed->options),
-                          INTEGER(run_checksum(changed)), INTEGER(changed->id)));
+                          INTEGER(changed->cases), INTEGER(changed->bytes), INTEGER(changed->seals),
+                          TEXT(changed->options), INTEGER(run_checksum(changed)),
+                          INTEGER(changed->id)));
 }
 
 void run_free(context *ctx, run *found)

@@ -13,7 +13,8 @@ typedef struct run {
     int64_t id;                   /* 0 if there is no such run */
     char revision[ID_LENGTH + 1]; /* drawn anew at each change, so no two states share one */
     uint64_t batches, rows, cases, bytes;
-    char *options; /* those kept with it, as a JSON object */
+    uint64_t seals; /* the sum of its batches' */
+    char *options;  /* those kept with it, as a JSON object */
 } run;
 
 /* Succeeds for a run that is not there, too. */
@@ -26,6 +27,9 @@ bool run_create(connection *db, run *added);
 bool run_update(connection *db, const run *changed);
 
 void run_free(context *ctx, run *found);
+
+/* Ties a batch's name to its contents, so that damage cannot put another in its place. */
+uint32_t batch_seal(const char *name, const outline *batch);
 
 /* Either way, free the outline afterwards. */
 bool run_read_outline(connection *db, const run *whole, int64_t batch, outline *read);

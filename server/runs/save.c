@@ -75,6 +75,9 @@ static void update_totals(saving *job)
     whole->rows += added->header.rows - removed->header.rows;
     whole->cases += added->header.cases - removed->header.cases;
     whole->bytes += outline_stored_bytes(added) - outline_stored_bytes(removed);
+    whole->seals += batch_seal(job->sent->batch_name, added);
+    if (job->sent->replaced)
+        whole->seals -= batch_seal(job->sent->batch_name, removed);
 }
 
 static bool write_parts(connection *db, const saving *job)

@@ -99,12 +99,12 @@ def test_the_stored_bytes_are_as_documented(
         assert db.execute("PRAGMA application_id").fetchone() == (0x6375746C,)
         parts = dict(db.execute("SELECT part, data FROM blocks"))
         *totals, options, crc = db.execute(
-            "SELECT batches, rows, cases, bytes, options, crc FROM runs"
+            "SELECT batches, rows, cases, bytes, seals, options, crc FROM runs"
         ).fetchone()
 
-    assert totals == [1, 2, 7, sum(map(len, parts.values()))]
+    assert totals == [1, 2, 7, sum(map(len, parts.values())), zlib.crc32(parts[0][:4] + b"1\0")]
     assert options == '{"positive":["a"]}'
-    assert crc == zlib.crc32(struct.pack("<4Q", *totals) + options.encode())
+    assert crc == zlib.crc32(struct.pack("<5Q", *totals) + f"r\0{options}\0".encode())
 
     outline = parts.pop(0)
     assert parts == {

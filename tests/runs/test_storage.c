@@ -1,4 +1,5 @@
 /* The store's file: where it is, who may read it, and what happens when it is full or unsound. */
+#include "server/runs/database.h"
 #include "tests/runs/fixture.h"
 
 #include <sched.h>
@@ -66,6 +67,23 @@ Test(storage, a_batch_never_goes_to_a_file_that_was_removed)
     store("/r/batches/2", TWO_ROWS);
     start(NULL);
     expect_rows("/r", 2);
+}
+
+static bool syncs_each_commit(connection *db, void *argument)
+{
+    (void)argument;
+    return sql_integer(db,
+                       "SELECT synchronous >= 2 AND journal_mode = 'wal' "
+                       "FROM pragma_synchronous, pragma_journal_mode",
+                       NULL);
+}
+
+/* Killing a process cannot show this: the kernel still holds what it wrote. */
+Test(storage, commits_are_synced)
+{
+    run_store *runs = run_store_open(data_dir, UINT64_MAX);
+    cr_expect(store_write(&(context){0}, runs, 0, syncs_each_commit, NULL));
+    run_store_close(runs);
 }
 
 /* ---- No room -------------------------------------------------------------------------------- */
@@ -237,6 +255,7 @@ Test(storage, damage_to_a_run_is_found_and_the_run_can_be_deleted)
         "UPDATE runs SET options = '{\"positive\":[\"0\"]}'",
         "UPDATE runs SET revision = 'a' || char(13, 10)",
         "DELETE FROM batches WHERE id = 2; DELETE FROM blocks WHERE batch = 2",
+        "UPDATE batches SET name = '3' WHERE name = '1'",
         "DELETE FROM blocks WHERE part = 2",
         "UPDATE blocks SET data = zeroblob(4096) WHERE part = 1",
         "UPDATE blocks SET data = substr(data, 1, 100) WHERE part = 0",
