@@ -43,14 +43,6 @@ static void run_tasks(job *work)
         work->task(work->argument, i);
 }
 
-/* Yields rather than spins, so that the wait takes nothing from a thread that has work. */
-static void stay_awake_while(const atomic_uint *value, unsigned unchanged)
-{
-    int64_t end = clock_now() + WAKEFUL_TIME;
-    while (*value == unchanged && clock_now() < end)
-        sched_yield();
-}
-
 static job *least_helped_job(workers *pool)
 {
     job *best = NULL;
@@ -75,7 +67,8 @@ static void await_job(workers *pool)
 {
     unsigned seen = pool->posts;
     pthread_mutex_unlock(&pool->lock);
-    stay_awake_while(&pool->posts, seen);
+    for (int64_t end = clock_now() + WAKEFUL_TIME; pool->posts == seen && clock_now() < end;)
+        sched_yield(); /* so that the wait takes nothing from a thread that has work */
     pthread_mutex_lock(&pool->lock);
     while (pool->posts == seen && !pool->stopping)
         pthread_cond_wait(&pool->posted, &pool->lock);
@@ -108,9 +101,9 @@ static void post(workers *pool, job *work)
 
 static void withdraw(workers *pool, job *work)
 {
-    unsigned helpers = work->helpers;
-    if (helpers > 0)
-        stay_awake_while(&work->helpers, helpers);
+    /* No yielding here: on a busy core that would cost the request a whole time slice. */
+    for (int64_t end = clock_now() + WAKEFUL_TIME; work->helpers > 0 && clock_now() < end;)
+        continue;
     pthread_mutex_lock(&pool->lock);
     LIST_REMOVE(work, link);
     while (work->helpers > 0)

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from rig import Batch, Server, arguments, post, require, running_server
 
-INTERVAL_SECONDS = 0.002
+INTERVAL_SECONDS = 0.005
 
 
 def keep_busy(server: Server, batch: Batch, end: float) -> list[bool]:
