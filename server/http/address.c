@@ -67,7 +67,7 @@ static bool start_listening(int descriptor, const struct addrinfo *target, void 
     if (target->ai_family == AF_INET6) /* so that :: takes IPv4 too */
         setsockopt(descriptor, IPPROTO_IPV6, IPV6_V6ONLY, &(int){0}, sizeof(int));
 
-    struct sockaddr_storage own = {0};
+    struct sockaddr_in6 own = {0}; /* the longer of the two kinds */
     if (bind(descriptor, target->ai_addr, target->ai_addrlen) != 0 ||
         listen(descriptor, SOMAXCONN) != 0 ||
         getsockname(descriptor, (struct sockaddr *)&own, &(socklen_t){sizeof own}) != 0)

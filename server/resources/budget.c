@@ -106,7 +106,7 @@ bool account_charge(account *payer, uint64_t bytes)
 {
     if (bytes > CREDIT_STEP)
         return draw(payer, bytes, true);
-    if ((payer->credit -= (int64_t)bytes) >= 0)
+    if (atomic_fetch_sub(&payer->credit, (int64_t)bytes) >= (int64_t)bytes)
         return true;
     bool granted = draw(payer, CREDIT_STEP, true);
     payer->credit += granted ? CREDIT_STEP : (int64_t)bytes;
