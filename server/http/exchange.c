@@ -16,7 +16,9 @@
 enum {
     /* A refused body up to this long is read and dropped, which keeps the connection usable. */
     SHORT_BODY = 256 << 10,
-    STATUS_INCOMPLETE = 499 /* never sent; the number is nginx's */
+    /* These two are logged and counted, but there is nobody left to send them to. */
+    STATUS_TOO_SLOW = 408,
+    STATUS_INCOMPLETE = 499
 };
 
 exchange *exchange_create(client *sender, struct MHD_Connection *connection, const char *target)
@@ -175,9 +177,11 @@ static void record(exchange *self, bool completed)
     outcome *result = &self->result;
     if (!completed && !self->body_unread) {
         bool slow = self->client->timed_out;
-        result->status = slow ? problem_status(PROBLEM_TOO_SLOW) : STATUS_INCOMPLETE;
-        result->code = slow ? problem_code(PROBLEM_TOO_SLOW) : "incomplete";
+        result->status = slow ? STATUS_TOO_SLOW : STATUS_INCOMPLETE;
+        result->code = slow ? "too_slow" : "incomplete";
     }
+    if (strcmp(result->method, "HEAD") == 0)
+        result->bytes_out = 0;
     result->duration = clock_now() - self->started_at;
     counters_add(shared->counters, result);
     if (shared->log && !request_log_add(shared->log, result))

@@ -30,13 +30,16 @@ static enum MHD_Result visit_header(void *argument, enum MHD_ValueKind kind, con
     framing_walk *walk = argument;
     if (strcasecmp(name, "Content-Length") == 0) {
         walk->headers++;
-        walk->understood = consists_of(value, DIGITS);
+        walk->understood &= consists_of(value, DIGITS);
         walk->body->length = strtoull(value, NULL, 10);
     } else if (strcasecmp(name, "Transfer-Encoding") == 0) {
         walk->headers++;
-        walk->understood = walk->body->chunked = strcasecmp(value, "chunked") == 0;
+        walk->body->chunked = strcasecmp(value, "chunked") == 0;
+        walk->understood &= walk->body->chunked;
     } else if (strcasecmp(name, "Expect") == 0) {
         walk->body->held_back = true;
+    } else if (strpbrk(name, " \t")) { /* a proxy might trim it into one of the above */
+        walk->understood = false;
     }
     return MHD_YES;
 }
@@ -48,8 +51,9 @@ bool read_framing(request *req, framing *body)
     MHD_get_connection_values(req->connection, MHD_HEADER_KIND, visit_header, &walk);
     return (walk.understood && walk.headers <= 1) ||
            problem_set(&req->ctx.problem, PROBLEM_MALFORMED_REQUEST,
-                       "Send either one Content-Length or \"Transfer-Encoding: chunked\". "
-                       "Compression is named in Content-Encoding.");
+                       "Send either one Content-Length or \"Transfer-Encoding: chunked\", "
+                       "and no header with a space in its name. Compression is named in "
+                       "Content-Encoding.");
 }
 
 /* A query's + stands for a space, but in 1e+3, which is how programs print numbers, it is meant. */

@@ -123,6 +123,7 @@ Test(requests, with_an_unclear_end_are_refused)
         "Content-Length: 2\r\nTransfer-Encoding: chunked",
         "Transfer-Encoding: gzip, chunked",
         "Transfer-Encoding: identity",
+        "Content-Length : 2",
     };
     for (size_t i = 0; i < sizeof framings / sizeof *framings; i++) {
         int wire = wire_open(&server);
