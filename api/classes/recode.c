@@ -104,8 +104,9 @@ bool reorder_columns(context *ctx, void *cells, size_t cell_size, size_t rows, s
     return true;
 }
 
-static bool any_outside_unit_range(const score_column *scores, size_t first, size_t end)
+static bool any_outside_unit_range(const score_column *scores, size_t first_row, size_t end_row)
 {
+    size_t first = first_row * scores->width, end = end_row * scores->width;
     int outside = 0;
     if (scores->values)
         for (size_t i = first; i < end; i++)
@@ -118,11 +119,17 @@ static bool any_outside_unit_range(const score_column *scores, size_t first, siz
 
 size_t first_row_outside_unit_range(const table *batch)
 {
-    size_t width = batch->scores.width;
-    for (size_t row = 0; row < batch->rows; row++)
-        if (any_outside_unit_range(&batch->scores, row * width, (row + 1) * width) &&
-            is_present(batch, row))
-            return row;
+    /* Vector code needs longer runs than a narrow row. */
+    enum { BLOCK_ROWS = 512 };
+    const score_column *scores = &batch->scores;
+    for (size_t first = 0; first < batch->rows; first += BLOCK_ROWS) {
+        size_t end = first + BLOCK_ROWS < batch->rows ? first + BLOCK_ROWS : batch->rows;
+        if (!any_outside_unit_range(scores, first, end))
+            continue;
+        for (size_t row = first; row < end; row++)
+            if (any_outside_unit_range(scores, row, row + 1) && is_present(batch, row))
+                return row;
+    }
     return NO_ROW;
 }
 

@@ -91,8 +91,9 @@ char *send_request(exchange *request)
     evaluation_free(&ctx, &result);
     table_free(&ctx, &batch);
     options_free(&ctx, &chosen);
-    cr_assert_eq(memory.live_blocks, 0, "leak with allocation %zu failing: %s",
-                 request->failing_allocation, request->body);
+    if (memory.live_blocks > 0)
+        cr_assert_fail("leak with allocation %zu failing: %s", request->failing_allocation,
+                       request->body);
     return text;
 }
 
@@ -100,7 +101,8 @@ static json_t *parse(char *text)
 {
     json_error_t error;
     json_t *value = json_loads(text, JSON_REJECT_DUPLICATES, &error);
-    cr_assert(value, "%s in %.2000s", error.text, text);
+    if (!value)
+        cr_assert_fail("%s in %.2000s", error.text, text);
     free(text);
     return value;
 }

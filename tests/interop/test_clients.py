@@ -129,6 +129,14 @@ def test_two_float32_logits_keep_double_precision(server: str) -> None:
     assert as_sent["auroc"] == near(metrics.roc_auc_score(truth, logits[:, 1]))
 
 
+def test_one_logit_far_down_is_found(server: str) -> None:
+    scores = PROBABILITIES.astype(np.float32)
+    scores[-1, -1] = 1.5
+    body = safetensors.numpy.save({"labels": CLASSES, "scores": scores})
+    problem = requests.post(f"{server}/v1/evaluate", data=body, timeout=60).json()
+    assert (problem["code"], problem["row"]) == ("transform_needed", ROWS - 1)
+
+
 def test_multilabel_from_polars_lists(server: str) -> None:
     truth = (LOGITS + np.random.default_rng(6).normal(size=LOGITS.shape) > 0.5).astype(int)
     frame = pl.DataFrame({"labels": truth.tolist(), "scores": PROBABILITIES.tolist()})
