@@ -146,6 +146,13 @@ static void describe_cost(legend_entry *entry, const series *line)
              prose_amount(cheapest(line).cost).text, line->recommended->cost_ratio);
 }
 
+static void describe_cost_per_case(legend_entry *entry, const series *line)
+{
+    snprintf(entry->value, sizeof entry->value, "least cost %.3g at ratio %.4g",
+             cheapest(line).cost / (line->positives + line->negatives),
+             line->recommended->cost_ratio);
+}
+
 void draw_cost(canvas *plot, const evaluation *result, const series_list *lines)
 {
     const series *only = lines->alone ? &lines->items[0] : NULL;
@@ -156,7 +163,7 @@ void draw_cost(canvas *plot, const evaluation *result, const series_list *lines)
         dearer = &only->recommended->point;
 
     choose_axes(plot, lines);
-    explain_series(plot, lines, describe_cost);
+    explain_series(plot, lines, lines->grouped ? describe_cost_per_case : describe_cost);
     if (only)
         explain_threshold(plot, SYMBOL_DOT, "Minimum", cheapest(only).threshold);
     if (dearer)

@@ -106,8 +106,8 @@ static void add_members(const evaluation *result, plot_kind plot, series_list *l
                         const char *noun, size_t count,
                         series (*member)(const evaluation *, size_t))
 {
-    ranked lowest[LOWEST_NAMED + 1];
-    size_t first[MAX_NAMED_SERIES];
+    ranked lowest[LOWEST_NAMED + 1] = {0};
+    size_t first[MAX_NAMED_SERIES] = {0};
     lines->noun = noun;
     lines->members = count;
     for (size_t i = 0; i < count; i++) {

@@ -210,7 +210,7 @@ static const struct {
     [PLOT_PR] = {"pr", "Precision–recall curve", draw_pr,
                  "A precision-recall curve needs a positive row. Try plot=confusion."},
     [PLOT_COST] = {"cost", "Cost by threshold", draw_cost,
-                   "A cost curve needs both positive and negative rows. Try plot=confusion."},
+                   "A cost curve needs a row with a weight above 0."},
     [PLOT_CALIBRATION] = {"calibration", "Calibration", draw_calibration,
                           "A calibration curve needs scores in [0, 1]. For logits, set transform."},
 };
@@ -248,8 +248,8 @@ static const char *why_no_curve(const evaluation *result, plot_kind plot)
         return "This plot needs scores, and there are only predictions. Try plot=confusion.";
     if (result->options->metrics.max_points == 0)
         return "This plot needs curves, which max_points=0 leaves out.";
-    if (result->reports->class_count > 100 && !options_has(result->options, OPTION_MAX_POINTS))
-        return "This plot needs each class's curves. Above 100 classes, set max_points for them.";
+    if (!result->class_curves)
+        return "This plot needs each class's curves. With so many classes, set max_points.";
     return curve_plots[plot].absent;
 }
 

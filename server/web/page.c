@@ -22,7 +22,7 @@ static const char page_policy[] =
     X(icon_svg, "icon.svg", "image/svg+xml")                                                       \
     X(example_csv, "example.csv", "text/csv")
 
-#define X(symbol, name, type) extern const char symbol[];
+#define X(symbol, name, type) extern const char(symbol)[];
 WEB_FILES(X)
 #undef X
 extern const char index_html[], usage_txt[];

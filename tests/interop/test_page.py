@@ -78,10 +78,8 @@ class Page:
     def marker(self, plot: str) -> tuple[float, float]:
         """Where it is on the screen, as a share of the frame."""
         frame, dot = self[f"#curves .{plot} .frame"].rect, self[f"#curves .{plot} .cut"].rect
-        x, y = (
-            dot[at] + dot[size] / 2 - frame[at]
-            for at, size in ("x width".split(), "y height".split())
-        )
+        x = dot["x"] + dot["width"] / 2 - frame["x"]
+        y = dot["y"] + dot["height"] / 2 - frame["y"]
         return x / frame["width"], 1 - y / frame["height"]
 
     def run_command(self, folder: Path, **variables: str) -> Any:
@@ -224,6 +222,28 @@ def test_columns_and_the_positive_class_are_picked(page: Page, tmp_path: Path) -
     page["#evaluate"].click()
     page.wait_for("#report", "old minus new")
     assert [model["name"] for model in page.run_command(tmp_path)["models"]] == ["old", "new"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        ",sick,risk\n0,yes,0.9\n1,no,0.2\n",
+        '\ufeffWard 7\r\n\r\n"";"sick";"risk"\r\n"1";"yes";0,9\r\n"2";"no";0,2\r\n',
+        '"sick"\t"risk"\n"1"\t"yes"\t0.9\n"2"\t"no"\t0.2\n',
+        '{"sick": ["yes", "no"], "risk": [0.9, 0.2]}',
+        '[{"sick": "yes", "risk": 0.9}, {"sick": "no", "risk": 0.2}]',
+        '{"sick": "yes", "risk": 0.9}\n{"sick": "no", "risk": 0.2}\n',
+    ],
+)
+def test_columns_are_offered_for_files_as_they_are_saved(
+    page: Page, content: str, tmp_path: Path
+) -> None:
+    page.choose_file(tmp_path / "ward", content)
+    page.wait_for("#problem")
+    assert page.texts(".column :is(.name, .sample)")[:3] == ["sick", "yes, no", "risk"]
+    page.set_roles(sick="labels", risk="scores")
+    page["#evaluate"].click()
+    page.wait_for("#threshold", "0.9")
 
 
 def test_the_report_fills_in_columns_that_a_glance_cannot(page: Page, tmp_path: Path) -> None:
