@@ -80,11 +80,11 @@ static void write_list(document *out, const char *name, const double *values, si
     markup(out, "]\"");
 }
 
-/* Whether `curves.cost` gives the recommendation at every other cost ratio. */
+/* Whether `curves.cost` gives the recommendation at other cost ratios, and there is a trade-off. */
 static bool follows_cost_table(const evaluation *result)
 {
     const cutline_options *chosen = &result->options->metrics;
-    return !result->comparison && result->reports->curves.cost.points > 0 &&
+    return !result->comparison && result->reports->curves.roc.points > 0 &&
            chosen->objective == CUTLINE_OBJECTIVE_COST && isnan(chosen->min_recall) &&
            isnan(chosen->min_precision) && isnan(chosen->max_fpr) && isnan(chosen->max_alert_rate);
 }

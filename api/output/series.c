@@ -67,7 +67,7 @@ static bool has_curve(const series *line, plot_kind plot)
 {
     const size_t points[] = {[PLOT_ROC] = line->curves.roc.points,
                              [PLOT_PR] = line->curves.pr.points,
-                             [PLOT_COST] = line->curves.cost.points,
+                             [PLOT_COST] = line->positives > 0 ? line->curves.cost.points : 0,
                              [PLOT_CALIBRATION] = line->curves.calibration.points};
     return points[plot] > 0;
 }

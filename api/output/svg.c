@@ -210,7 +210,7 @@ static const struct {
     [PLOT_PR] = {"pr", "Precision–recall curve", draw_pr,
                  "A precision-recall curve needs a positive row. Try plot=confusion."},
     [PLOT_COST] = {"cost", "Cost by threshold", draw_cost,
-                   "A cost curve needs a row with a weight above 0."},
+                   "A cost curve needs a positive row. Try plot=confusion."},
     [PLOT_CALIBRATION] = {"calibration", "Calibration", draw_calibration,
                           "A calibration curve needs scores in [0, 1]. For logits, set transform."},
 };

@@ -68,7 +68,7 @@ Test(kinds, one_class)
     evaluate_csv("", "label,score\n1,0.2\n1,0.7\n");
     expect_plots("p$mc", "both positive and negative");
     evaluate_csv("", "label,score\n0,0.2\n");
-    expect_plots("$mc", "positive");
+    expect_plots("mc", "positive");
     evaluate_csv("positive=sick", "label,score\nsick,0.2\n");
     expect_plots("p$mc", "both positive and negative");
 }
