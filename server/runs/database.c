@@ -77,18 +77,6 @@ run_store *run_store_open(const char *folder, uint64_t max_bytes)
     return NULL;
 }
 
-void run_store_close(run_store *store)
-{
-    if (!store)
-        return;
-    sql_close(&store->writer);
-    pthread_mutex_destroy(&store->writing);
-    free(store->folder);
-    free(store->path);
-    free(store->log_path);
-    free(store);
-}
-
 static uint64_t log_bytes(const run_store *store)
 {
     struct stat status;
@@ -116,6 +104,21 @@ static void close_untouched(const run_store *store, connection *db)
     if (db->handle && log_bytes(store) > 0)
         sqlite3_db_config(db->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
     sql_close(db);
+}
+
+void run_store_close(run_store *store)
+{
+    if (!store)
+        return;
+    if (store->suspect || store->writer.corrupt)
+        close_untouched(store, &store->writer);
+    else
+        sql_close(&store->writer);
+    pthread_mutex_destroy(&store->writing);
+    free(store->folder);
+    free(store->path);
+    free(store->log_path);
+    free(store);
 }
 
 /* A file is blank from its creation until the schema is committed. */
