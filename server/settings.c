@@ -21,8 +21,8 @@ typedef struct setting {
     const char *argument; /* as the help shows it */
     const char *help;
     size_t offset;
-    value_kind kind;
     uint64_t least, most;
+    value_kind kind;
     bool computing;
 } setting;
 

@@ -42,8 +42,8 @@ Test(clients, that_stall_or_crawl_are_dropped_and_steady_ones_are_not)
     wire_text(steady, SMALL_BATCH);
     expect_auroc(wire_reply(steady), SMALL_AUROC);
 
-    while (wire_text(slow_head, "x") | wire_text(slow_body, " "))
-        usleep(100000);
+    for (int open = 2; open > 0; usleep(100000))
+        open = wire_text(slow_head, "x") + wire_text(slow_body, " ");
     expect_status(wire_reply(silent), 0);
     await_metric(&server, EVALUATIONS(408), 2, 2);
     expect_unharmed(&server);
