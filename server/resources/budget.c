@@ -4,7 +4,8 @@
 #include "server/clock.h"
 
 #define CREDIT_STEP (INT64_C(64) << 10)
-#define LONGEST_WAIT (5 * SECOND)
+#define SMALL_WAIT SECOND
+#define LARGE_WAIT (5 * SECOND)
 
 void budget_init(budget *memory, uint64_t total, uint64_t kept_for_small)
 {
@@ -32,12 +33,16 @@ uint64_t budget_drawn(budget *memory)
     return drawn;
 }
 
+static bool stays_small(const account *payer, uint64_t bytes)
+{
+    return payer->drawn + bytes <= SMALL_ACCOUNT;
+}
+
 /* The most that all accounts may hold once this one has `bytes` more. */
 static uint64_t ceiling(const account *payer, uint64_t bytes)
 {
     const budget *memory = payer->source;
-    bool small = payer->drawn + bytes <= SMALL_ACCOUNT;
-    return small ? memory->total : memory->total - memory->kept_for_small;
+    return stays_small(payer, bytes) ? memory->total : memory->total - memory->kept_for_small;
 }
 
 static bool has_room(const account *payer, uint64_t bytes)
@@ -69,10 +74,11 @@ static bool become_waiter(const account *payer)
 static bool await_room(account *payer, uint64_t bytes)
 {
     budget *memory = payer->source;
-    struct timespec deadline = clock_timespec(clock_now() + LONGEST_WAIT);
+    bool small = stays_small(payer, bytes);
+    struct timespec deadline = clock_timespec(clock_now() + (small ? SMALL_WAIT : LARGE_WAIT));
     bool in_time = true;
     while (in_time && !has_room(payer, bytes) && could_ever_fit(payer, bytes) &&
-           become_waiter(payer))
+           (small || become_waiter(payer)))
         in_time = pthread_cond_timedwait(&memory->changed, &memory->lock, &deadline) == 0;
     if (memory->waiter == payer)
         memory->waiter = NULL;

@@ -8,7 +8,7 @@
 #include <stdint.h>
 
 /* An account that holds no more than this may use the part of the budget that is kept back. */
-#define SMALL_ACCOUNT (UINT64_C(4) << 20)
+#define SMALL_ACCOUNT (UINT64_C(1) << 20)
 
 /* `lock` guards `drawn` and `waiter`, and each account's `drawn`. */
 typedef struct budget {
@@ -33,7 +33,8 @@ void budget_destroy(budget *memory);
 uint64_t budget_drawn(budget *memory);
 
 /* When the budget is short, the largest account that asks waits a while for others to finish or
- * fail, and the rest are refused at once. So one request always gets on. */
+ * fail, and the other large ones are refused at once, so one always gets on. Small accounts all
+ * wait a moment: large requests start small, and may have taken what was kept back. */
 bool account_charge(account *payer, uint64_t bytes);
 
 /* For what the account can do without: it neither waits nor counts a refusal. */

@@ -141,3 +141,30 @@ Test(memory, when_it_is_short_the_largest_request_gets_on_and_so_do_small_ones)
     account_refund(&lesser, 30 * MIB);
     cr_expect(was_granted(waiting));
 }
+
+static void *refund_shortly(void *payer)
+{
+    usleep(20000);
+    account_refund(payer, SMALL_ACCOUNT);
+    return NULL;
+}
+
+Test(memory, a_small_request_waits_out_a_crowd_that_took_what_was_kept_for_it)
+{
+    account large = {.source = &memory};
+    account crowd[10];
+    account other = {.source = &memory};
+    cr_assert(account_charge(&large, 60 * MIB) && account_charge(&other, 30 * MIB));
+    for (size_t i = 0; i < 10; i++) {
+        crowd[i] = (account){.source = &memory};
+        cr_assert(account_charge(&crowd[i], SMALL_ACCOUNT));
+    }
+    pthread_t waiting = start_waiting(&large);
+    pthread_t leaving;
+    pthread_create(&leaving, NULL, refund_shortly, &crowd[0]);
+    cr_expect(account_charge(&(account){.source = &memory}, 100));
+    pthread_join(leaving, NULL);
+
+    account_refund(&other, 30 * MIB);
+    cr_expect(was_granted(waiting));
+}
