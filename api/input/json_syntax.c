@@ -186,7 +186,7 @@ span json_member(const char *object, const char *key)
 progress json_scan_element(context *ctx, const window *text, char closer, bool first,
                            json_element *found)
 {
-    json_fault fault;
+    json_fault fault = {text->at, "a value"};
     const char *at = json_scan_space(text->at);
     *found = (json_element){.start = at};
     if (closer ? first && *at == closer : at == text->end && text->last) {
