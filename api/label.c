@@ -64,7 +64,7 @@ static char *normalized(context *ctx, const char *text, size_t length, utf8proc_
     if (count < 0 || memchr(text, '\0', length)) {
         problem_set(&ctx->problem, PROBLEM_INVALID_VALUE,
                     "A label is not UTF-8 text. Save the data as UTF-8, or name its encoding, as "
-                    "in Content-Type: text/csv; charset=windows-1252.");
+                    "in Content-Type: text/csv; charset=windows-1252 (or --charset windows-1252).");
         return NULL;
     }
     utf8proc_int32_t *points = context_allocate(ctx, (size_t)count + 1, sizeof *points);

@@ -61,9 +61,10 @@ static stage *open_text(const content *self, span head)
                             text_open(self->columns, self->type.format, TEXT_WINDOW_SIZE));
     if (starts_with(head, (span)SIGNATURE("\xFF\xFE")) ||
         starts_with(head, (span)SIGNATURE("\xFE\xFF")) || memchr(head.at, '\0', head.length)) {
-        problem_set(&ctx->problem, PROBLEM_UNSUPPORTED_FORMAT,
-                    "The body is UTF-16 text or binary data. Save it as UTF-8, or name its "
-                    "encoding, as in Content-Type: text/csv; charset=utf-16.");
+        problem_set(
+            &ctx->problem, PROBLEM_UNSUPPORTED_FORMAT,
+            "The body is UTF-16 text or binary data. Save it as UTF-8, or name its "
+            "encoding, as in Content-Type: text/csv; charset=utf-16 (or --charset utf-16).");
         return NULL;
     }
     return text_open(self->columns, self->type.format, TEXT_WINDOW_SIZE);
