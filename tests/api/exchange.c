@@ -112,17 +112,6 @@ json_t *send_for_json(exchange request)
     return parse(send_request(&request));
 }
 
-json_t *json_at(json_t *value, const char *path)
-{
-    while (value && *path) {
-        size_t length = strcspn(path, ".");
-        value = json_is_array(value) ? json_array_get(value, strtoul(path, NULL, 10))
-                                     : json_object_getn(value, path, length);
-        path += length + (path[length] == '.');
-    }
-    return value;
-}
-
 static bool matches(const json_t *found, const json_t *wanted, const char *found_text)
 {
     const char *words = json_string_value(wanted);

@@ -3,6 +3,7 @@
 #define TESTS_API_EXCHANGE_H
 
 #include "api/limit.h"
+#include "tests/json_at.h"
 
 #include <criterion/criterion.h>
 #include <jansson.h>
@@ -21,9 +22,6 @@ typedef struct exchange {
 /* The report or the problem; free it. Fails the test if memory is leaked. */
 char *send_request(exchange *request);
 json_t *send_for_json(exchange request);
-
-/* Follows a path such as "classes.0.label". NULL where there is nothing. */
-json_t *json_at(json_t *value, const char *path);
 
 /* `expected` is an object of paths and their values. Numbers may be out by 1e-12, "(absent)" asks
  * that the path lead nowhere, and a string that starts with ~ need only occur in the value's JSON.

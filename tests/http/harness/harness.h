@@ -67,7 +67,7 @@ http_reply http_post(const test_server *server, const char *path, const char *bo
 /* `name` is in lower case. NULL if absent. */
 const char *http_header(const http_reply *reply, const char *name);
 
-/* The JSON at a path such as "recommended.threshold" or "classes.0.label"; NULL if absent. */
+/* As json_at, in the body. */
 json_t *http_json(const http_reply *reply, const char *path);
 double http_number(const http_reply *reply, const char *path);    /* NaN if it is none */
 const char *http_text(const http_reply *reply, const char *path); /* "" if it is none */

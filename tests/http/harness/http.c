@@ -1,6 +1,8 @@
 /* Sends requests through libcurl, and reads their replies. */
 #include "tests/http/harness/harness.h"
 
+#include "tests/json_at.h"
+
 #include <criterion/criterion.h>
 #include <ctype.h>
 #include <curl/curl.h>
@@ -89,14 +91,7 @@ const char *http_header(const http_reply *reply, const char *name)
 
 json_t *http_json(const http_reply *reply, const char *path)
 {
-    json_t *value = reply->json;
-    while (value && *path) {
-        size_t length = strcspn(path, ".");
-        value = json_is_array(value) ? json_array_get(value, strtoul(path, NULL, 10))
-                                     : json_object_getn(value, path, length);
-        path += length + (path[length] == '.');
-    }
-    return value;
+    return json_at(reply->json, path);
 }
 
 double http_number(const http_reply *reply, const char *path)
