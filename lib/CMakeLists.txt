@@ -3,6 +3,8 @@ file(GLOB sources CONFIGURE_DEPENDS src/*.c)
 add_library(cutline_objects OBJECT ${sources})
 set_target_properties(cutline_objects PROPERTIES C_VISIBILITY_PRESET hidden)
 target_compile_definitions(cutline_objects PRIVATE CUTLINE_VERSION="${PROJECT_VERSION}")
+# Vectors pass only between static functions, so their calling convention is no concern.
+target_compile_options(cutline_objects PRIVATE -Wno-psabi)
 target_include_directories(cutline_objects PRIVATE include)
 set(objects $<TARGET_OBJECTS:cutline_objects>)
 

@@ -115,7 +115,8 @@ static bool lease_cancelled(void *context)
 
 static cutline_runtime runtime_of(lease *held)
 {
-    return (cutline_runtime){held, lease_reallocate, lease_parallel_for, lease_cancelled};
+    return (cutline_runtime){held, lease_reallocate, lease_parallel_for,
+                             .cancelled = lease_cancelled};
 }
 
 cutline_runtime lease_begin(lease *held, resources *shared, const atomic_bool *cancelled)

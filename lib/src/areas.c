@@ -27,22 +27,24 @@ static void measure_part(void *argument, size_t part)
     const double unseen_fp = work->unseen.fp, all_fn = positives + work->unseen.fn;
     const cl_range cuts = cl_part(tally.last, work->parts, part);
     cl_lanes roc = {0}, pr = {0}, pr_left = {0}, negative_pr = {0};
-    cl_lanes precision = share_of((cl_lanes){0, tally.tp[cuts.from]},
-                                  (cl_lanes){0, skew * (tally.fp[cuts.from] + unseen_fp)});
-    for (size_t cut = cuts.from; cut < cuts.to; cut += 2) {
-        cl_steps tp = cl_load_steps(tally.tp + cut, cuts.to - cut);
-        cl_steps fp = cl_load_steps(tally.fp + cut, cuts.to - cut);
-        cl_lanes hits = tp.after - tp.before, alarms = fp.after - fp.before;
-        double earlier_precision = precision[1];
-        precision = share_of(tp.after, skew * (fp.after + unseen_fp));
-        roc += alarms * (tp.before + tp.after);
+    cl_lanes precision = share_of((cl_lanes){0} + tally.tp[cuts.from],
+                                  (cl_lanes){0} + skew * (tally.fp[cuts.from] + unseen_fp));
+    for (size_t cut = cuts.from; cut < cuts.to; cut += CL_LANES) {
+        cl_lanes tp_before = cl_load_lanes(tally.tp, cut, cuts.to);
+        cl_lanes fp_before = cl_load_lanes(tally.fp, cut, cuts.to);
+        cl_lanes tp = cl_load_lanes(tally.tp, cut + 1, cuts.to);
+        cl_lanes fp = cl_load_lanes(tally.fp, cut + 1, cuts.to);
+        cl_lanes hits = tp - tp_before, alarms = fp - fp_before, earlier = precision;
+        precision = share_of(tp, skew * (fp + unseen_fp));
+        roc += alarms * (tp_before + tp);
         pr += hits * precision;
-        pr_left += hits * (cl_lanes){earlier_precision, precision[0]};
-        negative_pr += alarms * share_of(skew * (negatives - fp.before), all_fn - tp.before);
+        pr_left += hits * (cl_lanes){earlier[3], precision[0], precision[1], precision[2]};
+        negative_pr += alarms * share_of(skew * (negatives - fp_before), all_fn - tp_before);
     }
     work->sums[part] = (cl_areas){cl_add_lanes(roc), cl_add_lanes(pr), cl_add_lanes(pr + pr_left),
                                   cl_add_lanes(negative_pr)};
 }
+CL_AVX2_TWIN(measure_part)
 
 static double share_of_square(double sum, double whole)
 {
@@ -55,7 +57,7 @@ bool cl_measure_areas_with(cl_job *job, const cl_tally *tally, cl_cells unseen, 
     work.tally = tally;
     work.unseen = unseen;
     work.parts = cl_part_count(tally->last, CL_PARALLEL_WORK);
-    if (!cl_run(job, work.parts, tally->last, measure_part, &work))
+    if (!cl_run(job, work.parts, tally->last, CL_FASTEST(job, measure_part), &work))
         return false;
     cl_areas sums = {0};
     for (size_t part = 0; part < work.parts; part++) {

@@ -42,7 +42,7 @@ static bool assess_scores(assessing *work, cl_arena *scratch)
         return false;
     entry->auroc = result->areas.roc;
     entry->auprc = result->areas.pr;
-    entry->warnings |= entry->auroc < 0.5 ? CL_WARNING(WORSE_THAN_CHANCE) : 0;
+    entry->warnings |= entry->auroc < 0.5 - tally->rounding ? CL_WARNING(WORSE_THAN_CHANCE) : 0;
 
     work->rule = cl_rule_for(options, tally);
     entry->warnings |= cl_recommend(tally, &hull, &work->rule, &entry->recommended);

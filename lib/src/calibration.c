@@ -4,7 +4,7 @@
 
 enum {
     BINS = CUTLINE_CALIBRATION_BINS,
-    BLOCK = 2 * 18, /* 18 clipped probabilities multiply without underflow */
+    BLOCK = 18 * CL_LANES, /* 18 clipped probabilities multiply without underflow */
 };
 
 typedef struct sums {
@@ -28,43 +28,64 @@ static double log_likelihood(const cl_tally *tally, size_t cut)
     return mass[rest] > 0 ? sum + mass[rest] * log(cl_clip_probability(p[rest])) : sum;
 }
 
-/* Most cuts add one row. Their probabilities are multiplied, so that one logarithm serves for many.
- * The others, and any probability that needs clipping, are listed and taken one by one. */
+/* Most cuts add one row. Their probabilities are multiplied, so that one logarithm serves many. */
+typedef struct factors {
+    cl_lanes probability[BLOCK / CL_LANES];  /* of the row's class, with either sign */
+    cl_lanes irregularity[BLOCK / CL_LANES]; /* 0 for a cut that adds one row */
+} factors;
+
+/* Takes the other cuts' logarithms one by one, and leaves factors of 1 in their place. */
+static double take_irregular_cuts(const cl_tally *tally, size_t from, size_t count, factors *block)
+{
+    double *probability = (double *)block->probability, sum = 0;
+    const double *irregularity = (const double *)block->irregularity;
+    size_t listed[BLOCK], length = 0; /* listed first, as a branch on each would mispredict */
+    for (size_t i = 0; i < count; i++) {
+        listed[length] = i;
+        length += irregularity[i] > 0;
+    }
+    for (size_t i = 0; i < length; i++) {
+        sum += log_likelihood(tally, from + 1 + listed[i]);
+        probability[listed[i]] = 1;
+    }
+    for (size_t i = count; i % CL_LANES; i++)
+        probability[i] = 1;
+    return sum;
+}
+
 static void add_block(const cl_tally *tally, size_t from, size_t to, size_t bin, sums *total)
 {
-    const cl_lanes one = {1, 1};
-    cl_lanes brier = {0}, score_sum = {0}, product = one;
-    int64_t multiplied[BLOCK];
-    cl_lane_mask all_multiplied = {-1, -1};
-    for (size_t cut = from; cut < to; cut += 2) {
-        cl_steps tp = cl_load_steps(tally->tp + cut, to - cut);
-        cl_steps fp = cl_load_steps(tally->fp + cut, to - cut);
-        cl_lanes score = cl_load_steps(tally->threshold + cut, to - cut).after;
-        cl_lanes hits = (tp.after - tp.before) * tally->scale.positive;
-        cl_lanes alarms = (fp.after - fp.before) * tally->scale.negative;
-        cl_lanes of_hits = hits * score, of_alarms = alarms * (1 - score), mass = hits + alarms;
+    const cl_scale scale = tally->scale;
+    cl_lanes brier = {0}, score_sum = {0}, irregularity = {0};
+    factors block;
+    size_t used = 0;
+    for (size_t cut = from; cut < to; cut += CL_LANES, used++) {
+        cl_lanes score = cl_load_lanes(tally->threshold, cut + 1, to);
+        cl_lanes hits = cl_load_lanes(tally->tp, cut + 1, to) - cl_load_lanes(tally->tp, cut, to);
+        cl_lanes alarms = cl_load_lanes(tally->fp, cut + 1, to) - cl_load_lanes(tally->fp, cut, to);
+        hits *= scale.positive;
+        alarms *= scale.negative;
+        cl_lanes mass = hits + alarms;
         brier += hits * (1 - score) * (1 - score) + alarms * score * score;
         score_sum += mass * score;
-        cl_lane_mask plain =
-            (mass == 1) & (of_hits * of_alarms == 0) & (score * (1 - score) > DBL_EPSILON);
-        product *= cl_select(plain, of_hits + of_alarms, one);
-        all_multiplied &= plain;
-        memcpy(multiplied + (cut - from), &plain, sizeof plain);
+        block.probability[used] = alarms - score;
+        irregularity += block.irregularity[used] = (mass - 1) * (mass - 1) + hits * alarms;
     }
     total->brier += cl_add_lanes(brier);
     total->score[bin] += cl_add_lanes(score_sum);
-    total->log_loss -= log(product[0]) + log(product[1]);
-    if (all_multiplied[0] && all_multiplied[1])
-        return;
 
-    size_t others[BLOCK], count = 0;
-    for (size_t cut = from; cut < to; cut++) {
-        others[count] = cut + 1;
-        count += !multiplied[cut - from];
-    }
-    double sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += log_likelihood(tally, others[i]);
+    double *probability = (double *)block.probability;
+    bool extreme =
+        tally->threshold[from + 1] > 1 - DBL_EPSILON || tally->threshold[to] < DBL_EPSILON;
+    for (size_t i = 0; extreme && i < to - from; i++)
+        probability[i] = cl_clip_probability(fabs(probability[i]));
+    double sum =
+        cl_add_lanes(irregularity) > 0 ? take_irregular_cuts(tally, from, to - from, &block) : 0;
+    cl_lanes product = {1, 1, 1, 1};
+    for (size_t i = 0; i < used; i++)
+        product *= block.probability[i];
+    for (size_t lane = 0; lane < CL_LANES; lane++)
+        sum += log(fabs(product[lane]));
     total->log_loss -= sum;
 }
 
@@ -80,6 +101,7 @@ static void measure_part(void *argument, size_t part)
     }
     work->sums[part] = total;
 }
+CL_AVX2_TWIN(measure_part)
 
 bool cl_measure_calibration(cl_job *job, const cl_tally *tally, cl_losses *losses,
                             cutline_calibration *curve)
@@ -91,7 +113,7 @@ bool cl_measure_calibration(cl_job *job, const cl_tally *tally, cl_losses *losse
     for (size_t bin = 1; bin <= BINS; bin++)
         work.edge[bin] = cl_cut_at(tally, nextafter((double)bin / BINS, 2));
     double(*points)[BINS] = curve ? cl_take(&job->results, 3, sizeof *points) : NULL;
-    if (!cl_run(job, work.parts, tally->last, measure_part, &work))
+    if (!cl_run(job, work.parts, tally->last, CL_FASTEST(job, measure_part), &work))
         return false;
 
     sums total = {0};

@@ -1,5 +1,6 @@
 #include "check.h"
 #include "entry.h"
+#include "lanes.h"
 #include "rows.h"
 
 #include <math.h>
@@ -109,13 +110,14 @@ static void check_part(void *argument, size_t part)
     found.beyond_unit = found.beyond_unit && present_row_beyond_unit(work->data, rows);
     work->found[part] = found;
 }
+CL_AVX2_TWIN(check_part)
 
 cutline_error cl_check_values(cl_job *job, const cutline_data *data, bool *probabilities)
 {
     checking work;
     work.data = data;
     *probabilities = cl_has_scores(data);
-    if (!cl_run(job, cl_row_parts(data), cl_score_count(data), check_part, &work))
+    if (!cl_run(job, cl_row_parts(data), cl_score_count(data), CL_FASTEST(job, check_part), &work))
         return cl_fault(NULL, NULL);
 
     double mass = 0, cases = 0;

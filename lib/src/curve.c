@@ -2,9 +2,11 @@
  * Samples steer the splits. The error is then measured over every point, so it is a true bound. */
 #include "curve.h"
 
+#include "lanes.h"
+
 #include <float.h>
 
-enum { SAMPLES = 12, ZOOM_SAMPLES = 8, SCANNED_WHOLE = 16 };
+enum { SAMPLES = 12, ZOOM_SAMPLES = 8, SCANNED_WHOLE = 32 };
 
 /* A squared distance this small is rounding, not a bend. */
 #define STRAIGHT 1e-30
@@ -15,15 +17,14 @@ typedef enum path_kind { ROC, PR, POLYLINE } path_kind;
 typedef struct path {
     path_kind kind;
     size_t first, last;
-    const cl_xy *points;
-    const double *threshold, *tp, *fp;
+    const double *across, *up; /* a tally's fp and tp, or a polyline's x and y */
+    const double *threshold;
     double positives, negatives;
     double skew; /* what a negative weighs against a positive */
 } path;
 
 typedef struct chord {
-    cl_xy start, direction;
-    double inverse_squared_length;
+    double x, y, dx, dy, inverse_squared_length;
 } chord;
 
 typedef struct stray {
@@ -44,35 +45,44 @@ typedef struct heap {
     size_t count;
 } heap;
 
-static inline cl_xy point_at(const path *curve, size_t i)
+typedef struct points {
+    cl_lanes x, y;
+} points;
+
+static inline cl_lanes gathered(const double *values, const size_t at[CL_LANES])
+{
+    return (cl_lanes){values[at[0]], values[at[1]], values[at[2]], values[at[3]]};
+}
+
+static inline points points_from(const path *curve, cl_lanes across, cl_lanes up)
 {
     if (curve->kind == POLYLINE)
-        return curve->points[i];
-    double tp = curve->tp[i], fp = curve->fp[i], recall = tp / curve->positives;
-    return curve->kind == ROC ? (cl_xy){fp / curve->negatives, recall}
-                              : (cl_xy){recall, tp / (tp + curve->skew * fp)};
+        return (points){across, up};
+    cl_lanes recall = up / curve->positives;
+    return curve->kind == ROC ? (points){across / curve->negatives, recall}
+                              : (points){recall, up / (up + curve->skew * across)};
+}
+
+static inline points points_at(const path *curve, const size_t at[CL_LANES])
+{
+    return points_from(curve, gathered(curve->across, at), gathered(curve->up, at));
 }
 
 static chord chord_of(const path *curve, const span *between)
 {
-    cl_xy start = point_at(curve, between->from), end = point_at(curve, between->to);
-    cl_xy direction = {end.x - start.x, end.y - start.y};
-    double squared_length = direction.x * direction.x + direction.y * direction.y;
-    return (chord){start, direction, 1 / (squared_length + DBL_MIN)};
+    points ends =
+        points_at(curve, (size_t[]){between->from, between->to, between->to, between->to});
+    double dx = ends.x[1] - ends.x[0], dy = ends.y[1] - ends.y[0];
+    return (chord){ends.x[0], ends.y[0], dx, dy, 1 / (dx * dx + dy * dy + DBL_MIN)};
 }
 
-static inline double larger(double a, double b)
+static inline cl_lanes squared_distances(const chord *line, points some)
 {
-    return a > b ? a : b;
-}
-
-static inline double squared_distance(const chord *line, cl_xy point)
-{
-    double x = point.x - line->start.x, y = point.y - line->start.y;
-    double along = (x * line->direction.x + y * line->direction.y) * line->inverse_squared_length;
-    along = (fabs(along) - fabs(along - 1) + 1) / 2; /* clamped to [0, 1] with no branch */
-    x -= along * line->direction.x;
-    y -= along * line->direction.y;
+    cl_lanes x = some.x - line->x, y = some.y - line->y;
+    cl_lanes along = (x * line->dx + y * line->dy) * line->inverse_squared_length;
+    along = (cl_abs_lanes(along) - cl_abs_lanes(along - 1) + 1) / 2; /* clamped to [0, 1] */
+    x -= along * line->dx;
+    y -= along * line->dy;
     return x * x + y * y;
 }
 
@@ -81,10 +91,15 @@ static inline double squared_distance(const chord *line, cl_xy point)
 static stray farthest_sample(const path *curve, const chord *line, size_t from, size_t to,
                              size_t stride, stray farthest)
 {
-    for (size_t i = from + cl_min(stride, 1 + from / 2); i < to; i += cl_min(stride, 1 + i / 2)) {
-        double distance = squared_distance(line, point_at(curve, i));
-        farthest.point ^= (farthest.point ^ i) & -(size_t)(distance > farthest.squared_distance);
-        farthest.squared_distance = larger(distance, farthest.squared_distance);
+    for (size_t i = from + cl_min(stride, 1 + from / 2); i < to;) {
+        size_t step = cl_min(stride, 1 + i / 2), at[CL_LANES];
+        for (size_t lane = 0; lane < CL_LANES; lane++, i += step)
+            at[lane] = cl_min(i, to - 1);
+        cl_lanes distance = squared_distances(line, points_at(curve, at));
+        double greatest = cl_max_lane(distance, farthest.squared_distance);
+        for (size_t lane = 0; lane < CL_LANES; lane++) /* with no branch to mispredict */
+            farthest.point ^= (farthest.point ^ at[lane]) & -(size_t)(distance[lane] >= greatest);
+        farthest.squared_distance = greatest;
     }
     return farthest;
 }
@@ -108,30 +123,43 @@ static size_t bend_of(const path *curve, const span *between)
     return farthest.point;
 }
 
-/* The greatest squared distance of the points `from` to `to`, or `known` if that is greater. */
-static double greatest_distance(const path *curve, const chord *line, size_t from, size_t to,
-                                double known)
+/* tp and fp only grow, which boxes a tally's points in. No point of a box is farther from a chord
+ * than its corners are. */
+static inline points corners_around(const path *curve, size_t from, size_t to)
 {
-    if (to - from <= SCANNED_WHOLE || curve->kind == POLYLINE) {
-        for (size_t i = from; i <= to; i++)
-            known = larger(squared_distance(line, point_at(curve, i)), known);
-        return known;
+    const double *fp = curve->across, *tp = curve->up;
+    points corners = points_from(curve, (cl_lanes){fp[from], fp[to], fp[from], fp[to]},
+                                 (cl_lanes){tp[from], tp[from], tp[to], tp[to]});
+    if (curve->kind == PR) /* the lowest and highest precision, at either recall */
+        corners.y = (cl_lanes){corners.y[2], corners.y[1], corners.y[2], corners.y[1]};
+    return corners;
+}
+
+/* The greatest squared distance of a span's points, or `known` if that is greater. Strides lengthen
+ * while their boxes stay within `known`. */
+static double greatest_distance(const path *curve, const span *between, double known)
+{
+    const chord line = chord_of(curve, between);
+    size_t stride = SCANNED_WHOLE;
+    for (size_t from = between->from + 1; from < between->to;) {
+        size_t to = cl_min(from + stride, between->to);
+        if (curve->kind != POLYLINE &&
+            cl_max_lane(squared_distances(&line, corners_around(curve, from, to - 1)), known) <=
+                known) {
+            stride += stride / 2;
+        } else if (stride > SCANNED_WHOLE) {
+            stride = cl_max(stride / 2, SCANNED_WHOLE);
+            continue;
+        } else {
+            for (size_t i = from; i < to; i += CL_LANES) {
+                points some = points_from(curve, cl_load_lanes(curve->across, i, between->to),
+                                          cl_load_lanes(curve->up, i, between->to));
+                known = cl_max_lane(squared_distances(&line, some), known);
+            }
+        }
+        from = to;
     }
-    /* tp and fp only grow, which boxes the points in. No point of a box is farther from a chord
-     * than its corners are. */
-    cl_xy low = point_at(curve, from), high = point_at(curve, to);
-    if (curve->kind == PR) {
-        low.y = curve->tp[from] / (curve->tp[from] + curve->skew * curve->fp[to]);
-        high.y = curve->tp[to] / (curve->tp[to] + curve->skew * curve->fp[from]);
-    }
-    double bound = larger(larger(squared_distance(line, low), squared_distance(line, high)),
-                          larger(squared_distance(line, (cl_xy){low.x, high.y}),
-                                 squared_distance(line, (cl_xy){high.x, low.y})));
-    if (bound <= larger(known, STRAIGHT))
-        return known;
-    size_t middle = from + (to - from) / 2;
-    known = greatest_distance(curve, line, from, middle, known);
-    return greatest_distance(curve, line, middle + 1, to, known);
+    return known;
 }
 
 static bool strays_more(const span *a, const span *b)
@@ -193,9 +221,9 @@ static bool write_points(cl_job *job, const path *curve, const span *spans, size
         return false;
     double *y = x + count, *threshold = curve->threshold ? y + count : NULL;
     for (size_t i = 0, point = curve->first; i < count; i++) {
-        cl_xy place = point_at(curve, point);
-        x[i] = place.x;
-        y[i] = place.y;
+        points place = points_at(curve, (size_t[]){point, point, point, point});
+        x[i] = place.x[0];
+        y[i] = place.y[0];
         if (threshold)
             threshold[i] = curve->threshold[point];
         point = spans ? spans->to : point + 1;
@@ -217,11 +245,9 @@ static bool thin(cl_job *job, const path *curve, size_t max_points, size_t kept,
                 write_points(job, curve, spans,
                              split_spans(curve, kept, spans, max_points - 1, &waiting) + 1, out);
     if (done) {
-        double worst = waiting.spans[0]->farthest.squared_distance;
-        for (const span *between = spans; between; between = between->next) {
-            chord line = chord_of(curve, between);
-            worst = greatest_distance(curve, &line, between->from + 1, between->to, worst);
-        }
+        double worst = fmax(waiting.spans[0]->farthest.squared_distance, STRAIGHT);
+        for (const span *between = spans; between; between = between->next)
+            worst = greatest_distance(curve, between, worst);
         out->max_error = worst > STRAIGHT ? sqrt(worst) + 4 * DBL_EPSILON : 0;
     }
     cl_release(&scratch);
@@ -243,25 +269,26 @@ static void draw(void *argument, size_t kind)
                   .first = kind == PR, /* calling nobody has no precision */
                   .last = tally->last,
                   .threshold = tally->threshold,
-                  .tp = tally->tp,
-                  .fp = tally->fp,
+                  .across = tally->fp,
+                  .up = tally->tp,
                   .positives = cl_positives(tally),
                   .negatives = cl_negatives(tally),
                   .skew = tally->scale.negative / tally->scale.positive};
     if (curve.positives > 0 && (kind == PR || curve.negatives > 0))
         thin(work->job, &curve, work->max_points, work->kept, work->out[kind]);
 }
+CL_AVX2_TWIN(draw)
 
 bool cl_tally_curves(cl_job *job, const cl_tally *tally, size_t max_points, size_t kept,
                      cutline_curve *roc, cutline_curve *pr)
 {
     drawing work = {job, tally, max_points, kept, {[ROC] = roc, [PR] = pr}};
-    return cl_run(job, 2, tally->last, draw, &work);
+    return cl_run(job, 2, tally->last, CL_FASTEST(job, draw), &work);
 }
 
-bool cl_polyline_curve(cl_job *job, const cl_xy *points, size_t count, size_t max_points,
-                       cutline_curve *curve)
+bool cl_polyline_curve(cl_job *job, const double *x, const double *y, size_t count,
+                       size_t max_points, cutline_curve *curve)
 {
-    path polyline = {.kind = POLYLINE, .last = count - 1, .points = points};
+    path polyline = {.kind = POLYLINE, .last = count - 1, .across = x, .up = y};
     return thin(job, &polyline, max_points, 0, curve);
 }

@@ -4,16 +4,12 @@
 
 #include "tally.h"
 
-typedef struct cl_xy {
-    double x, y;
-} cl_xy;
-
 /* Both curves of a tally, each keeping the cut `kept` if there is one. */
 bool cl_tally_curves(cl_job *job, const cl_tally *tally, size_t max_points, size_t kept,
                      cutline_curve *roc, cutline_curve *pr);
 
 /* A curve with no thresholds, from at least one point. */
-bool cl_polyline_curve(cl_job *job, const cl_xy *points, size_t count, size_t max_points,
-                       cutline_curve *curve);
+bool cl_polyline_curve(cl_job *job, const double *x, const double *y, size_t count,
+                       size_t max_points, cutline_curve *curve);
 
 #endif

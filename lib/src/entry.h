@@ -20,6 +20,13 @@ static inline uint64_t cl_bits(double value)
     return bits;
 }
 
+static inline double cl_from_bits(uint64_t bits)
+{
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
 static inline cl_entry cl_entry_of(uint64_t score_bits, unsigned label)
 {
     uint64_t flip_unless_negative = (score_bits >> 63) - 1;
@@ -28,10 +35,7 @@ static inline cl_entry cl_entry_of(uint64_t score_bits, unsigned label)
 
 static inline double cl_entry_score(cl_entry entry, bool negative)
 {
-    uint64_t bits = (entry >> 1) ^ (negative ? CL_SIGN_BIT : ~CL_SIGN_BIT);
-    double score;
-    memcpy(&score, &bits, sizeof score);
-    return score;
+    return cl_from_bits((entry >> 1) ^ (negative ? CL_SIGN_BIT : ~CL_SIGN_BIT));
 }
 
 static inline bool cl_scores_differ(cl_entry a, cl_entry b)

@@ -1,5 +1,5 @@
-/* Andrew's monotone chain, run twice: first over evenly spaced cuts, then over the few cuts that
- * rise above that rough hull. */
+/* Andrew's monotone chain, run twice on each part: first over evenly spaced cuts, then over the few
+ * cuts that rise above that rough hull. A last run joins the parts. */
 #include "hull.h"
 
 #include <string.h>
@@ -61,24 +61,45 @@ static bool refine_edge(chain *hull, size_t from, size_t to, size_t stride)
     return extend(hull, to);
 }
 
+typedef struct hulling {
+    size_t parts, stride;
+    chain chains[CL_MAX_PARTS];
+} hulling;
+
+static void hull_of_part(void *argument, size_t part)
+{
+    hulling *work = argument;
+    chain exact = work->chains[part], rough = exact;
+    cl_range cuts = cl_part(exact.tally->last, work->parts, part);
+    bool going = true;
+    for (size_t cut = cuts.from; going && cut < cuts.to; cut += work->stride)
+        going = extend(&rough, cut);
+    going = going && extend(&rough, cuts.to) && extend(&exact, cuts.from);
+    for (size_t i = 1; going && i < rough.count; i++)
+        going = refine_edge(&exact, rough.cuts[i - 1], rough.cuts[i], work->stride);
+    work->chains[part] = exact;
+}
+
 bool cl_hull(cl_arena *arena, const cl_tally *tally, cl_tally *hull)
 {
+    hulling work;
+    work.parts = cl_part_count(tally->last, CL_PARALLEL_WORK);
     /* A curve stays about the cube root of its length below its hull. */
-    size_t stride = 4 + (size_t)cbrt((double)tally->last) / 3;
-    chain rough = {.arena = arena, .tally = tally}, exact = rough;
-    for (size_t cut = 0; cut < tally->last; cut += stride)
-        if (!extend(&rough, cut))
-            return false;
-    if (!extend(&rough, tally->last) || !extend(&exact, 0))
+    work.stride = 4 + (size_t)cbrt((double)tally->last) / 3;
+    for (size_t part = 0; part < work.parts; part++)
+        work.chains[part] = (chain){.arena = arena, .tally = tally};
+    if (!cl_run(arena->job, work.parts, tally->last, hull_of_part, &work))
         return false;
-    for (size_t i = 1; i < rough.count; i++)
-        if (!refine_edge(&exact, rough.cuts[i - 1], rough.cuts[i], stride))
-            return false;
+    chain whole = work.chains[0];
+    for (const chain *next = work.chains + 1; next < work.chains + work.parts; next++)
+        for (size_t i = 1; i < next->count; i++)
+            if (!extend(&whole, next->cuts[i]))
+                return false;
 
-    if (!cl_tally_like(arena, tally, exact.count - 1, hull))
+    if (!cl_tally_like(arena, tally, whole.count - 1, hull))
         return false;
-    for (size_t i = 1; i < exact.count; i++) {
-        size_t cut = exact.cuts[i];
+    for (size_t i = 1; i < whole.count; i++) {
+        size_t cut = whole.cuts[i];
         cl_append_cut(hull, tally->threshold[cut], tally->tp[cut], tally->fp[cut]);
     }
     return true;

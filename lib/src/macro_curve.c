@@ -85,16 +85,22 @@ static bool add_all(cl_arena *arena, const cl_outline *outlines, size_t count, c
     return done;
 }
 
-static cl_xy *mean_points(cl_arena *arena, cl_outline sum, size_t terms, size_t *count)
+static bool draw_mean(cl_arena *arena, cl_outline sum, size_t terms, size_t max_points,
+                      cutline_curve *curve)
 {
-    cl_xy *points = cl_take(arena, 2 * sum.count, sizeof *points);
-    *count = 0;
-    for (const cl_knot *knot = sum.knots; points && knot < sum.knots + sum.count; knot++) {
-        points[*count] = (cl_xy){knot->x, knot->enter / (double)terms};
-        *count += knot->enter != knot->leave;
-        points[(*count)++] = (cl_xy){knot->x, knot->leave / (double)terms};
+    double *x = cl_take(arena, 4 * sum.count, sizeof *x);
+    if (!x)
+        return false;
+    double *y = x + 2 * sum.count;
+    size_t count = 0;
+    for (const cl_knot *knot = sum.knots; knot < sum.knots + sum.count; knot++) {
+        x[count] = knot->x;
+        y[count] = knot->enter / (double)terms;
+        count += knot->enter != knot->leave;
+        x[count] = knot->x;
+        y[count++] = knot->leave / (double)terms;
     }
-    return points;
+    return cl_polyline_curve(arena->job, x, y, count, max_points, curve);
 }
 
 bool cl_mean_curve(cl_job *job, cl_outline *outlines, size_t count, size_t max_points,
@@ -109,11 +115,8 @@ bool cl_mean_curve(cl_job *job, cl_outline *outlines, size_t count, size_t max_p
 
     cl_arena scratch = {.job = job};
     cl_outline sum;
-    size_t length;
-    const cl_xy *points = add_all(&scratch, outlines, defined, &sum)
-                              ? mean_points(&scratch, sum, defined, &length)
-                              : NULL;
-    bool done = points && cl_polyline_curve(job, points, length, max_points, curve);
+    bool done = add_all(&scratch, outlines, defined, &sum) &&
+                draw_mean(&scratch, sum, defined, max_points, curve);
     cl_release(&scratch);
     return done;
 }

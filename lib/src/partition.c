@@ -1,6 +1,7 @@
 #include "partition.h"
 
 #include "bins.h"
+#include "lanes.h"
 #include "rows.h"
 
 enum {
@@ -20,6 +21,7 @@ typedef struct dealing {
     uint32_t *tallies; /* for each part: rows per bin, and later the next place in each bucket */
     uint16_t *bin_of_row;
     uint16_t *bucket_of; /* for each bin */
+    bool in_place;       /* all rows go to one bucket */
 } dealing;
 
 /* One more than the scores need: rows without mass go to the last. */
@@ -42,17 +44,38 @@ static void count_part(void *argument, size_t part)
     cl_range rows = cl_part(data->rows, deal->parts, part);
     for (size_t first = rows.from; first < rows.to; first += CL_BATCH) {
         size_t count = cl_min(CL_BATCH, rows.to - first);
+        double scores[CL_BATCH];
+        cl_copy_scores(data, first, count, scores);
         uint16_t *bin = deal->bin_of_row + first;
         for (size_t i = 0; i < count; i++)
-            bin[i] = (uint16_t)cl_bin_of(by, cl_score(data, first + i));
+            bin[i] = (uint16_t)cl_bin_of(by, scores[i]);
         for (size_t i = 0; cl_has_masses(data) && i < count; i++)
             bin[i] = cl_mass(data, first + i) > 0 ? bin[i] : (uint16_t)(bin_count(by) - 1);
         for (size_t i = 0; i < count; i++)
             rows_in[bin[i]]++;
     }
 }
+CL_AVX2_TWIN(count_part)
 
-/* Each step is a loop of its own, so that no load waits for a scattered store. */
+static inline void deal_rows(const dealing *deal, const cutline_data *data, uint32_t *next_place,
+                             const cl_entry *entries, size_t first, size_t at_once)
+{
+    cl_entry entry[CL_AT_ONCE];
+    uint32_t place[CL_AT_ONCE];
+    for (size_t i = 0; i < at_once; i++) {
+        entry[i] = entries[i];
+        place[i] = deal->bucket_of[deal->bin_of_row[first + i]];
+    }
+    for (size_t i = 0; i < at_once; i++)
+        place[i] = next_place[place[i]]++;
+    for (size_t i = 0; i < at_once; i++) {
+        deal->items.entry[place[i]] = entry[i];
+        __builtin_prefetch((char *)&deal->items.entry[place[i]] + 64, 1);
+    }
+    for (size_t i = 0; deal->items.mass && i < at_once; i++)
+        deal->items.mass[place[i]] = cl_mass(data, first + i);
+}
+
 static void deal_part(void *argument, size_t part)
 {
     const dealing deal = *(const dealing *)argument;
@@ -60,23 +83,23 @@ static void deal_part(void *argument, size_t part)
     uint32_t *next_place = tallies_of(&deal, part);
     cl_range rows = cl_part(data.rows, deal.parts, part);
     for (size_t first = rows.from; first < rows.to; first += CL_BATCH) {
-        size_t count = cl_min(CL_BATCH, rows.to - first);
+        size_t count = cl_min(CL_BATCH, rows.to - first), i = 0;
         double scores[CL_BATCH];
-        cl_entry entry[CL_BATCH];
-        uint32_t place[CL_BATCH];
+        cl_entry entries[CL_BATCH];
         cl_copy_scores(&data, first, count, scores);
-        for (size_t i = 0; i < count; i++)
-            entry[i] = cl_entry_of(cl_bits(scores[i]), data.labels[first + i]);
-        for (size_t i = 0; i < count; i++)
-            place[i] = deal.bucket_of[deal.bin_of_row[first + i]];
-        for (size_t i = 0; i < count; i++)
-            place[i] = next_place[place[i]]++;
-        for (size_t i = 0; i < count; i++)
-            deal.items.entry[place[i]] = entry[i];
-        for (size_t i = 0; deal.items.mass && i < count; i++)
-            deal.items.mass[place[i]] = cl_mass(&data, first + i);
+        for (size_t k = 0; k < count; k++)
+            entries[k] = cl_entry_of(cl_bits(scores[k]), data.labels[first + k]);
+        if (deal.in_place) {
+            memcpy(deal.items.entry + first, entries, count * sizeof *entries);
+            continue;
+        }
+        for (; i + CL_AT_ONCE <= count; i += CL_AT_ONCE)
+            deal_rows(&deal, &data, next_place, entries + i, first + i, CL_AT_ONCE);
+        for (; i < count; i++)
+            deal_rows(&deal, &data, next_place, entries + i, first + i, 1);
     }
 }
+CL_AVX2_TWIN(deal_part)
 
 static void assign_bin(const dealing *deal, size_t bin, size_t bucket, uint32_t *rows_in)
 {
@@ -127,9 +150,11 @@ bool cl_partition_rows(cl_arena *arena, const cutline_data *data, cl_entries ite
     deal.bin_of_row = cl_take(&scratch, data->rows, sizeof(uint16_t));
     deal.bucket_of = cl_take(&scratch, bin_count(deal.bins), sizeof(uint16_t));
     uint32_t *rows_in = cl_take_zeroed(&scratch, most_buckets * deal.parts, sizeof(uint32_t));
-    bool done = cl_run(arena->job, deal.parts, data->rows, count_part, &deal);
+    bool done =
+        cl_run(arena->job, deal.parts, data->rows, CL_FASTEST(arena->job, count_part), &deal);
     if (done) {
         form_buckets(&deal, bucket_rows, partition, rows_in);
+        deal.in_place = partition->count == 1 && !items.mass;
         uint32_t place = 0;
         for (size_t bucket = 0; bucket <= partition->count; bucket++) {
             for (size_t part = 0; part < deal.parts; part++) {
@@ -137,7 +162,7 @@ bool cl_partition_rows(cl_arena *arena, const cutline_data *data, cl_entries ite
                 place += *rows_in++;
             }
         }
-        done = cl_run(arena->job, deal.parts, data->rows, deal_part, &deal);
+        done = cl_run(arena->job, deal.parts, data->rows, CL_FASTEST(arena->job, deal_part), &deal);
     }
     cl_release(&scratch);
     return done;

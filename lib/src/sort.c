@@ -55,9 +55,11 @@ static void insertion_sort(cl_entries items, size_t count)
 static digits choose_digits(const cl_entry *entries, size_t count)
 {
     cl_entry low = entries[0], high = entries[0];
-    for (size_t i = 1; i < count; i++) {
-        low = entries[i] < low ? entries[i] : low;
-        high = entries[i] > high ? entries[i] : high;
+    for (size_t i = count % 2; i < count; i += 2) { /* in pairs, which halves the two chains */
+        cl_entry a = entries[i], b = entries[i + 1];
+        cl_entry lower = a < b ? a : b, higher = a ^ b ^ lower;
+        low = lower < low ? lower : low;
+        high = higher > high ? higher : high;
     }
     low &= ~(cl_entry)1;
     unsigned varying = bit_width((high - low) >> 1);

@@ -1,5 +1,7 @@
 #include "tally.h"
 
+#include "condense.h"
+#include "lanes.h"
 #include "partition.h"
 #include "rows.h"
 
@@ -63,35 +65,64 @@ static void sort_bucket(void *argument, size_t index)
     }
     cl_release(&scratch);
 }
+CL_AVX2_TWIN(sort_bucket)
+
+/* Where the writing of one bucket's cuts has got to. */
+typedef struct writer {
+    cl_entries items;
+    bool negative;
+    double *tp, *fp;
+    share before;
+    size_t cut;
+    cl_entry previous;
+    int64_t rows[2];   /* by label, from the start of the tally; without masses */
+    exact_sum mass[2]; /* by label, from the start of the bucket; with masses */
+} writer;
 
 /* Each row overwrites its cut, so the last of a tie stays and nothing branches on ties. The
  * bucket's distinct scores take the place of its first entries. */
+static inline void write_rows(writer *out, size_t first, size_t at_once)
+{
+    cl_entry entry[CL_AT_ONCE];
+    for (size_t i = 0; i < at_once; i++)
+        entry[i] = out->items.entry[first + i];
+    for (size_t i = 0; i < at_once; i++) {
+        int64_t label = (int64_t)(entry[i] & 1);
+        size_t cut = out->cut += cl_scores_differ(out->previous, entry[i]);
+        out->previous = entry[i];
+        double score = cl_entry_score(entry[i], out->negative);
+        memcpy(&out->items.entry[cut], &score, sizeof score);
+        if (out->items.mass) {
+            double mass = out->items.mass[first + i], positive = mass * (double)label;
+            out->tp[cut] = out->before.tp + add_exactly(&out->mass[1], positive);
+            out->fp[cut] = out->before.fp + add_exactly(&out->mass[0], mass - positive);
+        } else {
+            out->tp[cut] = (double)(out->rows[1] += label);
+            out->fp[cut] = (double)(out->rows[0] += 1 - label);
+        }
+    }
+}
+
 static void write_bucket(void *argument, size_t index)
 {
     const tallying *work = argument;
     const cl_bucket bucket = work->partition.buckets[index];
-    const cl_entries items = cl_entries_from(work->items, bucket.first);
     const share before = work->shares[index];
-    double *tp = work->tally->tp + 1 + before.cuts, *fp = work->tally->fp + 1 + before.cuts;
-    exact_sum positive_mass = {0}, negative_mass = {0};
-    int64_t positives = 0;
-    cl_entry previous = items.entry[0];
-    for (size_t i = 0, cut = 0; i < bucket.count; i++) {
-        cl_entry entry = items.entry[i];
-        cut += cl_scores_differ(previous, entry);
-        previous = entry;
-        double score = cl_entry_score(entry, bucket.negative);
-        memcpy(&items.entry[cut], &score, sizeof score);
-        if (items.mass) {
-            double positive = items.mass[i] * (double)(entry & 1);
-            tp[cut] = before.tp + add_exactly(&positive_mass, positive);
-            fp[cut] = before.fp + add_exactly(&negative_mass, items.mass[i] - positive);
-        } else {
-            positives += (int64_t)(entry & 1);
-            tp[cut] = before.tp + (double)positives;
-            fp[cut] = before.fp + (double)((int64_t)i + 1 - positives);
-        }
+    writer out = {.items = cl_entries_from(work->items, bucket.first),
+                  .negative = bucket.negative,
+                  .tp = work->tally->tp + 1 + before.cuts,
+                  .fp = work->tally->fp + 1 + before.cuts,
+                  .before = before,
+                  .previous = work->items.entry[bucket.first]};
+    size_t row = 0;
+    if (!out.items.mass) {
+        out.rows[0] = (int64_t)before.fp;
+        out.rows[1] = (int64_t)before.tp;
+        for (; row + CL_AT_ONCE <= bucket.count; row += CL_AT_ONCE)
+            write_rows(&out, row, CL_AT_ONCE);
     }
+    for (; row < bucket.count; row++)
+        write_rows(&out, row, 1);
 }
 
 /* Finite, and above `top` even when both are rounded to float. Nothing finite is above DBL_MAX. */
@@ -127,7 +158,8 @@ static bool fill_tally(cl_arena *arena, cl_arena *scratch, const cutline_data *d
 
     size_t buckets = work.partition.count;
     work.shares = cl_take(scratch, buckets + 1, sizeof(share));
-    if (!work.shares || !cl_run(work.job, buckets, data->rows, sort_bucket, &work))
+    if (!work.shares ||
+        !cl_run(work.job, buckets, data->rows, CL_FASTEST(work.job, sort_bucket), &work))
         return false;
     accumulate_shares(work.shares, buckets);
 
@@ -151,7 +183,8 @@ bool cl_tally_rows(cl_arena *arena, const cutline_data *data, cl_tally *tally)
 {
     *tally = (cl_tally){.scale = {1, 1}, .rounding = data->weights ? 16 * DBL_EPSILON : 0};
     cl_arena scratch = {.job = arena->job};
-    bool done = fill_tally(arena, &scratch, data, tally);
+    cutline_data rows = *data;
+    bool done = cl_condense_rows(&scratch, &rows) && fill_tally(arena, &scratch, &rows, tally);
     cl_release(&scratch);
     if (done)
         tally->threshold[0] = tally->last ? just_above(tally->threshold[1]) : NAN;

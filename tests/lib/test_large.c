@@ -41,6 +41,7 @@ SHAPE(one_huge_tie, row % 50 ? 0.5 : 0.5 + logit * 1e-3)
 SHAPE(one_ulp_apart, 0.5 + round(logit * 3000) * 0x1p-54)
 SHAPE(one_outlier, row == 12345 ? -1e300 : 1 + round(logit * 1e6) * DBL_EPSILON)
 SHAPE(nested_clusters, 1 + ldexp(1 + fabs(logit) / 64, -(int)(row % 45)))
+SHAPE(rounded, copysign(round(logit * 100) / 100, logit))
 SHAPE(periodic, row % 64 ? sigmoid(logit, row) : 0.125)
 
 static cutline_data draw_shaped(shape *score_of, double positive_share, masses kind)
@@ -58,13 +59,14 @@ static cutline_data draw_shaped(shape *score_of, double positive_share, masses k
     return data;
 }
 
-/* Right on one thread, and the same to the last bit on several. */
+/* Right on one thread, and the same to the last bit on several that run portable code. */
 static void audit_on_threads(cutline_data data, cutline_options options)
 {
     const cutline_report *report = evaluate(data, options);
     audit(report, &data, &options);
-    check_figures(report_figures(evaluate_on(&FIVE_THREADS, data, options)), report_figures(report),
-                  0);
+    cutline_runtime other = FIVE_THREADS;
+    other.portable = true;
+    check_figures(report_figures(evaluate_on(&other, data, options)), report_figures(report), 0);
 }
 
 #define TEST_SHAPE(name, score_of, positive_share, kind, points)                                   \
@@ -94,7 +96,23 @@ TEST_SHAPE(one_huge_tie, one_huge_tie, 0.3, UNIT_MASSES, CUTLINE_ALL_POINTS)
 TEST_SHAPE(one_ulp_apart, one_ulp_apart, 0.3, UNIT_MASSES, CUTLINE_ALL_POINTS)
 TEST_SHAPE(one_outlier, one_outlier, 0.3, UNIT_MASSES, CUTLINE_ALL_POINTS)
 TEST_SHAPE(nested_clusters, nested_clusters, 0.3, UNIT_MASSES, CUTLINE_ALL_POINTS)
+TEST_SHAPE(rounded, rounded, 0.3, UNIT_MASSES, CUTLINE_ALL_POINTS)
 TEST_SHAPE(periodic, periodic, 0.3, UNIT_MASSES, 256)
+
+/* Few distinct scores are counted rather than sorted, by several threads that must all succeed. */
+Test(large, ties_in_every_part_or_only_in_the_first)
+{
+    for (size_t distinct = 0; distinct <= 50000; distinct += 50000) {
+        scenario("%zu distinct scores at the end", distinct);
+        cutline_data data = draw_batch((recipe){.rows = 550000, .levels = 100});
+        double *scores =
+            memcpy(SCRATCH(double, data.rows), data.scores, data.rows * sizeof *scores);
+        for (size_t i = 0; i < distinct; i++)
+            scores[data.rows - 1 - i] = sigmoid(draw_normal(), i);
+        data.scores = scores;
+        audit_on_threads(data, cutline_default_options());
+    }
+}
 
 /* A true bound could still be a useless one. With rare positives the PR curve bends within the top
  * few scores, which evenly spaced points would miss. */

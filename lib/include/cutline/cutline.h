@@ -122,6 +122,7 @@ typedef struct cutline_runtime {
                          void *argument);
     /* Polled between steps, so it should be cheap. True ends the call with CUTLINE_CANCELLED. */
     bool (*cancelled)(void *context);
+    bool portable; /* use no instructions that are chosen at run time; results are the same */
 } cutline_runtime;
 
 /* ---- Errors and warnings -------------------------------------------------------------------- */

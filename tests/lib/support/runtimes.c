@@ -81,5 +81,6 @@ static bool cancelled(void *context)
 
 cutline_runtime metered(meter *counts, const cutline_runtime *base)
 {
-    return (cutline_runtime){counts, reallocate, base ? base->parallel_for : NULL, cancelled};
+    return (cutline_runtime){counts, reallocate, base ? base->parallel_for : NULL,
+                             .cancelled = cancelled};
 }
