@@ -106,20 +106,15 @@ cutline_status cutline_compare(const cutline_data *data, const double *const *sc
             *error = cl_fault("scores", "must be those of two or more binary models");
         return CUTLINE_INVALID_DATA;
     }
-    void *result;
+    void *result = NULL;
     cl_job *job = cl_job_start(runtime, sizeof **comparison, &result);
-    if (!job)
-        return cl_explain(CUTLINE_OUT_OF_MEMORY, error);
-
     cl_arena scratch = {.job = job};
-    bool done = compare(&scratch, data, scores, model_count, options, result, error);
+    if (job)
+        compare(&scratch, data, scores, model_count, options, result, error);
     cl_release(&scratch);
-    cutline_status status = job->status;
-    if (done)
-        *comparison = result;
-    else
-        cl_job_free(result);
-    return cl_explain(status, error);
+    cutline_status status = cl_finish(job, &result, error);
+    *comparison = result;
+    return status;
 }
 
 void cutline_comparison_free(cutline_comparison *comparison)

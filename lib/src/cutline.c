@@ -28,25 +28,18 @@ cutline_status cutline_evaluate(const cutline_data *data, const cutline_options 
                                 const cutline_runtime *runtime, cutline_report **report,
                                 cutline_error *error)
 {
-    *report = NULL;
-    void *result;
+    void *result = NULL;
     cl_job *job = cl_job_start(runtime, sizeof **report, &result);
-    if (!job)
-        return cl_explain(CUTLINE_OUT_OF_MEMORY, error);
-
     cl_arena scratch = {.job = job};
     cutline_data rows = *data;
     cl_settings settings;
-    bool done = cl_prepare(&scratch, &rows, options, &settings, error) &&
-                cl_report(job, &settings, &rows, result) &&
-                cl_add_groups(job, &settings, &rows, result);
+    if (job && cl_prepare(&scratch, &rows, options, &settings, error) &&
+        cl_report(job, &settings, &rows, result))
+        cl_add_groups(job, &settings, &rows, result);
     cl_release(&scratch);
-    cutline_status status = job->status;
-    if (done)
-        *report = result;
-    else
-        cl_job_free(result);
-    return cl_explain(status, error);
+    cutline_status status = cl_finish(job, &result, error);
+    *report = result;
+    return status;
 }
 
 void cutline_report_free(cutline_report *report)

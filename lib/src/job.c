@@ -75,11 +75,10 @@ void *cl_take_zeroed(cl_arena *arena, size_t count, size_t size)
 
 void cl_release(cl_arena *arena)
 {
-    const cutline_runtime *runtime = &arena->job->runtime;
     union cl_block *block = atomic_exchange(&arena->blocks, NULL);
     while (block) {
         union cl_block *next = block->next;
-        runtime->reallocate(runtime->context, block, 0);
+        arena->job->runtime.reallocate(arena->job->runtime.context, block, 0);
         block = next;
     }
 }

@@ -28,6 +28,15 @@ static inline bool is_positive(const cutline_data *data, size_t row, size_t k)
                                             : data->labels[row * data->classes + k];
 }
 
+/* Narrows some classes to those that could be positive in a row. */
+static inline cl_range maybe_positive(const cutline_data *data, size_t row, cl_range classes)
+{
+    if (data->task == CUTLINE_MULTILABEL)
+        return classes;
+    size_t own = data->labels[row];
+    return (cl_range){cl_max(classes.from, own), cl_min(classes.to, own + 1)};
+}
+
 static size_t count_positives(const cutline_data *data)
 {
     if (data->task == CUTLINE_MULTICLASS)
@@ -73,9 +82,7 @@ static bool tally_positives(cl_arena *arena, const cutline_data *data, size_t co
     if (!labels || !scores || !masses)
         return false;
     for (size_t row = 0, next = 0; row < data->rows; row++) {
-        cl_range candidates = {0, data->classes};
-        if (data->task == CUTLINE_MULTICLASS)
-            candidates = (cl_range){data->labels[row], data->labels[row] + (size_t)1};
+        cl_range candidates = maybe_positive(data, row, (cl_range){0, data->classes});
         for (size_t k = candidates.from; k < candidates.to; k++) {
             if (is_positive(data, row, k)) {
                 labels[next] = 1;
@@ -87,6 +94,17 @@ static bool tally_positives(cl_arena *arena, const cutline_data *data, size_t co
     const cutline_data positives = {
         .rows = count, .labels = labels, .scores = scores, .weights = masses};
     return cl_tally_rows(arena, &positives, tally);
+}
+
+static inline void add_to_slots(double *sums, const size_t *slots, size_t count, double mass)
+{
+    for (size_t first = 0; first < count; first += CL_AT_ONCE) {
+        double *sum[CL_AT_ONCE];
+        for (size_t i = 0; i < CL_AT_ONCE; i++)
+            sum[i] = sums + slots[first + i];
+        for (size_t i = 0; i < CL_AT_ONCE; i++)
+            *sum[i] += mass;
+    }
 }
 
 static void count_stripe(void *argument, size_t stripe)
@@ -103,12 +121,14 @@ static void count_stripe(void *argument, size_t stripe)
             cl_place places[CL_BATCH];
             cl_locate(&work->locator, &data, row * data.classes + from, count, places);
             size_t slots[CL_BATCH], left_out = work->slots - 1;
-            for (size_t i = 0; i < count; i++) {
-                bool counted = used[from + i] && !is_positive(&data, row, from + i);
-                slots[i] = counted ? (size_t)places[i].above + places[i].at_least : left_out;
-            }
             for (size_t i = 0; i < count; i++)
-                negatives[slots[i]] += mass;
+                slots[i] = used[from + i] ? (size_t)places[i].above + places[i].at_least : left_out;
+            for (size_t i = count; i % CL_AT_ONCE; i++)
+                slots[i] = left_out;
+            cl_range own = maybe_positive(&data, row, (cl_range){from, from + count});
+            for (size_t k = own.from; k < own.to; k++)
+                slots[k - from] = is_positive(&data, row, k) ? left_out : slots[k - from];
+            add_to_slots(negatives, slots, count, mass);
         }
     }
 }

@@ -1,4 +1,5 @@
-/* From the caller's input to checked rows and settled defaults. */
+/* The two ends of a call: from the caller's input to checked rows and settled defaults, and from
+ * the job's fate to a status. */
 #include "check.h"
 #include "distribution.h"
 #include "report.h"
@@ -50,8 +51,13 @@ bool cl_prepare(cl_arena *arena, cutline_data *data, const cutline_options *opti
     return true;
 }
 
-cutline_status cl_explain(cutline_status status, cutline_error *error)
+cutline_status cl_finish(cl_job *job, void **result, cutline_error *error)
 {
+    cutline_status status = job ? job->status : CUTLINE_OUT_OF_MEMORY;
+    if (status != CUTLINE_OK) {
+        cl_job_free(*result);
+        *result = NULL;
+    }
     if (error && status == CUTLINE_OUT_OF_MEMORY)
         *error = cl_fault(NULL, "out of memory");
     if (error && status == CUTLINE_CANCELLED)

@@ -32,8 +32,9 @@ static inline bool cl_wants_intervals(const cl_settings *settings)
 bool cl_prepare(cl_arena *arena, cutline_data *data, const cutline_options *options,
                 cl_settings *settings, cutline_error *error);
 
-/* Fills `error`, which may be NULL, for a job that ended with `status`, and returns that. */
-cutline_status cl_explain(cutline_status status, cutline_error *error);
+/* Ends a job, or the failure to start one where `job` is NULL. If the job failed, it frees *result,
+ * sets that to NULL and completes `error`, which may be NULL. */
+cutline_status cl_finish(cl_job *job, void **result, cutline_error *error);
 
 /* A report in which nothing is defined yet, with room for its classes. */
 cutline_class *cl_start_report(cl_job *job, const cl_settings *settings, const cutline_data *data,
