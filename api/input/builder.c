@@ -154,7 +154,7 @@ static bool find_place(const builder *self, span name, uint32_t *place)
     if (*place == DICTIONARY_ABSENT) {
         role usual = builder_usual_role(name);
         bool open = usual != ROLE_IGNORED && is_wanted(self, usual) &&
-                    self->in.chosen->columns[usual].count == 0;
+                    !options_has(self->in.chosen, (option)(OPTION_LABELS + usual));
         *place = open ? usual : NO_PLACE;
     }
     return true;
@@ -224,7 +224,7 @@ column *builder_add(builder *self, span name)
 
 column *builder_add_model(builder *self, span name)
 {
-    if (self->in.chosen->columns[ROLE_SCORES].count)
+    if (options_has(self->in.chosen, OPTION_SCORES))
         return builder_add(self, name);
     name = trimmed(name);
     const column_list *models = &self->used[ROLE_SCORES];
