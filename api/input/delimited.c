@@ -106,26 +106,50 @@ static bool respell_number(delimited *self, const column *target, span field, sp
 
 /* ---- Rows ----------------------------------------------------------------------------------- */
 
+static bool put_label(delimited *self, column *target, span field)
+{
+    char copy[LONGEST_NUMERAL];
+    span text;
+    bool quoted;
+    if (column_put_known(target, self->sequence.rows, field))
+        return true;
+    if (!unquote(self, field, &text, &quoted))
+        return false;
+    if (self->separator != ',')
+        comma_to_point(&text, copy);
+    return column_put_text(target, self->sequence.rows, field, text);
+}
+
+/* Also gives the notation that the numbers below this one may have. */
+static bool put_number(delimited *self, column *target, span field, notation *style)
+{
+    char copy[LONGEST_NUMERAL];
+    span text;
+    bool quoted;
+    if (!unquote(self, field, &text, &quoted) || !respell_number(self, target, field, &text, copy))
+        return false;
+    if (self->mark_is_certain && (quoted || self->mark != self->separator))
+        style->mark = (unsigned char)self->mark;
+    return column_put_text(target, self->sequence.rows, field, text);
+}
+
 static bool put_field(delimited *self, column *target, span field)
 {
     notation style = {.mark = DECIMAL_NO_MARK};
-    size_t row = self->sequence.rows;
-    if (target && target->role != ROLE_IGNORED) {
-        char copy[LONGEST_NUMERAL];
-        span text;
-        bool quoted;
-        if (!column_begin_row(target, row, 1) || !unquote(self, field, &text, &quoted))
-            return false;
-        if (!column_holds_labels(target) && !respell_number(self, target, field, &text, copy))
-            return false;
-        if (column_holds_labels(target) && self->separator != ',')
-            comma_to_point(&text, copy);
-        if (!column_put_known(target, row, field) && !column_put_text(target, row, field, text))
-            return false;
-        if (self->mark_is_certain && (quoted || self->mark != self->separator))
-            style.mark = (unsigned char)self->mark;
-    }
-    return pattern_add_value(self->ctx, &self->sequence.layout, target, 0, field, style);
+    bool done = !target || target->role == ROLE_IGNORED ||
+                (column_begin_row(target, self->sequence.rows, 1) &&
+                 (column_holds_labels(target) ? put_label(self, target, field)
+                                              : put_number(self, target, field, &style)));
+    return done && pattern_add_value(self->ctx, &self->sequence.layout, target, 0, field, style);
+}
+
+static progress read_label(void *reader, const step *place, span field)
+{
+    bool quoted;
+    span text = field_content(field, &quoted);
+    if (text.length == 0 || span_is(text, place->target->name))
+        return READ_MORE; /* the line may be empty, or the header again */
+    return progress_if(put_label(reader, place->target, field));
 }
 
 static void split_line(delimited *self, field_walk *walk)
@@ -314,7 +338,11 @@ parser *delimited_open(builder *columns)
         .base = {read_table, close_table},
         .ctx = ctx,
         .columns = columns,
-        .sequence = {.ctx = ctx, .read_one = read_row, .reader = self, .layout.skip = skip_field},
+        .sequence = {.ctx = ctx,
+                     .read_one = read_row,
+                     .read_label = read_label,
+                     .reader = self,
+                     .layout.skip = skip_field},
     };
     return &self->base;
 }

@@ -10,31 +10,6 @@ static const char *skip_value(const char *at, const char *end, char separator)
     return json_scan_value(at, &fault);
 }
 
-void *json_reader_open(builder *columns, size_t size, parser methods,
-                       progress (*read_one)(void *reader, window *text))
-{
-    context *ctx = columns->in.ctx;
-    json_reader *self = context_zeroed(ctx, 1, size);
-    if (self)
-        *self = (json_reader){
-            .base = methods,
-            .ctx = ctx,
-            .columns = columns,
-            .sequence = {.ctx = ctx,
-                         .read_one = read_one,
-                         .reader = self,
-                         .layout.skip = skip_value},
-        };
-    return self;
-}
-
-void json_reader_close(json_reader *self)
-{
-    pattern_free(self->ctx, &self->sequence.layout);
-    context_free(self->ctx, self->space.bytes);
-    context_free(self->ctx, self);
-}
-
 static bool fill_cell(json_reader *self, column *target, size_t cell, span value)
 {
     if (json_opens_container(value.at))
@@ -47,6 +22,41 @@ static bool fill_cell(json_reader *self, column *target, size_t cell, span value
     span text = value;
     return (*value.at != '"' || json_unquote(self->ctx, &self->space, value, &text)) &&
            column_put_text(target, cell, value, text);
+}
+
+static progress read_label(void *reader, const step *place, span spelling)
+{
+    json_reader *self = reader;
+    if (json_opens_container(spelling.at))
+        return READ_MORE;
+    size_t cell = self->sequence.rows * place->target->width + place->offset;
+    return progress_if(fill_cell(self, place->target, cell, spelling));
+}
+
+void *json_reader_open(builder *columns, size_t size, parser methods,
+                       progress (*read_one)(void *reader, window *text))
+{
+    context *ctx = columns->in.ctx;
+    json_reader *self = context_zeroed(ctx, 1, size);
+    if (self)
+        *self = (json_reader){
+            .base = methods,
+            .ctx = ctx,
+            .columns = columns,
+            .sequence = {.ctx = ctx,
+                         .read_one = read_one,
+                         .read_label = read_label,
+                         .reader = self,
+                         .layout.skip = skip_value},
+        };
+    return self;
+}
+
+void json_reader_close(json_reader *self)
+{
+    pattern_free(self->ctx, &self->sequence.layout);
+    context_free(self->ctx, self->space.bytes);
+    context_free(self->ctx, self);
 }
 
 static bool put_scalar(json_reader *self, column *target, size_t offset, span value)

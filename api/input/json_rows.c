@@ -2,10 +2,14 @@
 #include "api/input/formats.h"
 #include "api/input/json_cells.h"
 
+/* Rows with any key beyond these are read the slow way. */
+enum { MOST_UNUSED_KEYS = 1024 };
+
 typedef struct json_rows {
     json_reader json;
     enum { BEFORE_ROWS, IN_ROWS, AFTER_ROWS } stage;
     dictionary by_key; /* to indices of the builder's columns */
+    dictionary unused_keys;
 } json_rows;
 
 static column *column_for(json_rows *self, span key)
@@ -23,6 +27,33 @@ static column *column_for(json_rows *self, span key)
     return added && dictionary_add(ctx, &self->by_key, name.at, name.length, index) ? added : NULL;
 }
 
+static bool note_unused(json_rows *self, span key)
+{
+    dictionary *known = &self->unused_keys;
+    return known->count == MOST_UNUSED_KEYS ||
+           dictionary_find(known, key.at, key.length) != DICTIONARY_ABSENT ||
+           dictionary_add(self->json.ctx, known, key.at, key.length, 0);
+}
+
+static bool put_member(json_rows *self, span key, span value)
+{
+    pattern *layout = &self->json.sequence.layout;
+    size_t row = self->json.sequence.rows, first_step = layout->step_count;
+    column *target = column_for(self, key);
+    if (!target)
+        return false;
+    if (target->role == ROLE_IGNORED)
+        return note_unused(self, key) && json_put_value(&self->json, target, value);
+    if (target->rows > row)
+        return column_refuse(target, row, PROBLEM_AMBIGUOUS_COLUMN,
+                             "comes twice in one row. Remove one.");
+    if (!json_put_value(&self->json, target, value))
+        return false;
+    pattern_add_member(layout, first_step,
+                       (span){key.at, (size_t)(value.at + value.length - key.at)});
+    return true;
+}
+
 static bool put_row(json_rows *self, span object)
 {
     size_t row = self->json.sequence.rows;
@@ -34,17 +65,13 @@ static bool put_row(json_rows *self, span object)
                     SPAN_SHOWN(object));
         return problem_locate(&self->json.ctx->problem, NULL, (int64_t)row, -1);
     }
-    pattern_start(&self->json.sequence.layout, object.at);
-    for (json_walk walk = {.at = object.at}; json_walk_next(&walk);) {
-        column *target = column_for(self, walk.key);
-        if (!target)
+    pattern *layout = &self->json.sequence.layout;
+    pattern_start(layout, object.at);
+    layout->object_length = object.length;
+    layout->unused_keys = &self->unused_keys;
+    for (json_walk walk = {.at = object.at}; json_walk_next(&walk);)
+        if (!put_member(self, walk.key, walk.value))
             return false;
-        if (target->role != ROLE_IGNORED && target->rows > row)
-            return column_refuse(target, row, PROBLEM_AMBIGUOUS_COLUMN,
-                                 "comes twice in one row. Remove one.");
-        if (!json_put_value(&self->json, target, walk.value))
-            return false;
-    }
     return builder_pad(self->json.columns, row + 1, false);
 }
 
@@ -99,6 +126,7 @@ static void close_rows(parser *base)
 {
     json_rows *self = (json_rows *)base;
     dictionary_free(self->json.ctx, &self->by_key);
+    dictionary_free(self->json.ctx, &self->unused_keys);
     json_reader_close(&self->json);
 }
 

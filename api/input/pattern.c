@@ -1,14 +1,10 @@
-/* Learns the layout of a record, and reads the records that share it. */
+/* Learns the layout of a record. */
 #include "api/input/pattern.h"
-
-#include "api/input/row_keys.h"
-
-/* ---- Learning ------------------------------------------------------------------------------- */
 
 void pattern_start(pattern *self, const char *record)
 {
     self->usable = true;
-    self->step_count = 0;
+    self->step_count = self->member_count = 0;
     self->start = record;
 }
 
@@ -71,9 +67,33 @@ bool pattern_add_key(context *ctx, pattern *self, column *keys, span spelling)
                     spelling);
 }
 
+void pattern_add_member(pattern *self, size_t first, span spelling)
+{
+    size_t begin = (size_t)(spelling.at - self->start);
+    bool has_steps = first < self->step_count; /* a null for a whole row of values has none */
+    if (has_steps && self->member_count++ < PATTERN_MOST_MEMBERS)
+        self->members[self->member_count - 1] = (member){.first = first,
+                                                         .last = self->step_count - 1,
+                                                         .begin = begin,
+                                                         .end = begin + spelling.length};
+}
+
 static literal literal_of(const char *text, size_t length)
 {
     return (literal){bytes_load(text), {text, length}, length < 16 ? (1U << length) - 1 : 0xFFFF};
+}
+
+static void finish_members(pattern *self, size_t record_length)
+{
+    if (self->member_count > PATTERN_MOST_MEMBERS)
+        self->member_count = 0;
+    for (member *used = self->members; used < self->members + self->member_count; used++) {
+        size_t values_begin = self->steps[used->first].begin;
+        size_t values_end = self->steps[used->last].end;
+        used->opening = literal_of(self->text + used->begin, values_begin - used->begin);
+        used->closing = literal_of(self->text + values_end, used->end - values_end);
+    }
+    self->gap = literal_of(self->text + self->object_length, record_length - self->object_length);
 }
 
 bool pattern_finish(context *ctx, pattern *self, const char *end)
@@ -99,6 +119,8 @@ bool pattern_finish(context *ctx, pattern *self, const char *end)
     }
     self->boundary = self->steps[self->step_count - 1].after.text;
     self->boundary.length += lead;
+    if (self->member_count)
+        finish_members(self, length);
     return true;
 }
 
@@ -127,237 +149,29 @@ bool pattern_reserve(pattern *self, size_t rows, size_t *room)
     return true;
 }
 
-size_t pattern_most_records(const pattern *self, const char *at, const char *stop)
+/* A byte that every record has, as often as the learned one. */
+static unsigned char anchor_of(const pattern *self)
 {
-    span tail = self->steps[self->step_count - 1].after.text, lead = self->lead.text;
+    if (self->member_count)
+        return '{';
+    span tail = self->steps[self->step_count - 1].after.text;
     while (tail.length > 1 && tail.at[tail.length - 1] == ' ')
         tail.length--;
-    unsigned char anchor = (unsigned char)tail.at[tail.length - 1];
+    return (unsigned char)tail.at[tail.length - 1];
+}
 
-    size_t anchors = bytes_count(lead.at, lead.at + lead.length, anchor);
-    size_t least_length = lead.length;
+size_t pattern_most_records(const pattern *self, const char *at, const char *stop)
+{
+    unsigned char anchor = anchor_of(self);
+    span lead = self->lead.text;
+    size_t anchors = bytes_count(lead.at, lead.at + lead.length, anchor), least_length = 1;
     for (size_t i = 0; i < self->step_count; i++) {
         span after = self->steps[i].after.text;
         anchors += bytes_count(after.at, after.at + after.length, anchor);
-        least_length += after.length;
+        least_length += self->steps[i].target != NULL;
     }
-    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): the last literal holds the anchor */
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): some literal holds the anchor */
     size_t by_anchors = bytes_count(at, stop, anchor) / anchors;
     size_t by_length = (size_t)(stop - at) / least_length;
     return by_anchors < by_length ? by_anchors : by_length;
-}
-
-/* ---- Matching ------------------------------------------------------------------------------- */
-
-ALWAYS_INLINE bool starts_like(const literal *wanted, const char *at)
-{
-    return !(~bytes_where((byte_vector)(bytes_load(at) == wanted->head)) & wanted->head_bits);
-}
-
-/* As dictionary_head_of, for text with a margin. */
-ALWAYS_INLINE dictionary_head head_of(const char *at, const char *end)
-{
-    return (dictionary_head)(bytes_load(at) & bytes_prefix_mask((size_t)(end - at)));
-}
-
-/* Each of these gives the end of what it read, or NULL if that is not what the pattern has. */
-
-ALWAYS_INLINE const char *match_literal(const literal *wanted, const char *at, const char *end)
-{
-    size_t length = wanted->text.length;
-    if (RARELY(!starts_like(wanted, at)))
-        return NULL;
-    if (length > 16 && (end - at < (ptrdiff_t)length || memcmp(at, wanted->text.at, length) != 0))
-        return NULL;
-    return at + length;
-}
-
-ALWAYS_INLINE const char *store_code(const step *current, uint32_t code, char *cell,
-                                     const char *next)
-{
-    if (RARELY(code == DICTIONARY_ABSENT))
-        return NULL;
-    if (current->target->cell_size == sizeof(cutline_label))
-        *(cutline_label *)cell = (cutline_label)code;
-    else
-        *(uint32_t *)cell = code;
-    return next;
-}
-
-/* Where a label or key ends, if it is simple. Only a spelling that the format's reader has
- * accepted is in the dictionary, so a wrong guess finds nothing. */
-ALWAYS_INLINE const char *spelling_end(const step *current, const char *at, const char *end)
-{
-    if (*at == '"')
-        return bytes_find(at + 1, end, '"', '"', '"') + 1;
-    unsigned char stop = (unsigned char)*current->after.text.at;
-    return bytes_find(at, end, stop, stop, stop);
-}
-
-ALWAYS_INLINE const char *match_label(const step *current, const char *at, const char *end,
-                                      char *cell)
-{
-    const dictionary *spellings = &current->target->spellings;
-    const char *next = spelling_end(current, at, end);
-    if (RARELY(spellings->count == 0))
-        return NULL;
-    const dictionary_slot *slot =
-        dictionary_probe(spellings, head_of(at, next), at, (size_t)(next - at));
-    return store_code(current, slot->value, cell, next);
-}
-
-/* Scanned numbers wait in `queue`, from where `next` says, until it is full. */
-typedef struct matcher {
-    const pattern *layout;
-    const char *end;
-    numeral *queue, *next;
-} matcher;
-
-ALWAYS_INLINE void flush(matcher *self)
-{
-    decimal_convert(self->queue, (size_t)(self->next - self->queue));
-    self->next = self->queue;
-}
-
-ALWAYS_INLINE const char *match_number(matcher *self, const step *current, const char *at,
-                                       char *cell)
-{
-    if (RARELY(self->next == self->queue + DECIMAL_QUEUE))
-        flush(self);
-    return decimal_scan(at, current->style, (double *)cell, &self->next);
-}
-
-/* Once the column has taken one missing value, it takes any. */
-static const char *match_missing(const pattern *layout, const step *current, const char *at,
-                                 char *cell)
-{
-    static const span words[] = {{"null", 4}, {"NaN", 3}, {"NA", 2}, {"nan", 3}, {"", 0}};
-    size_t count = current->style.strict ? 2 : layout->separator == ' ' ? 4 : 5;
-    for (size_t i = 0; i < count && current->target->first_missing != SIZE_MAX; i++) {
-        if (memcmp(at, words[i].at, words[i].length) == 0) {
-            *(double *)cell = NAN;
-            return at + words[i].length;
-        }
-    }
-    return NULL;
-}
-
-/* Most weights and counts show by their spelling that they are allowed. */
-static bool is_amount(const step *current, const char *at, const char *next)
-{
-    role which = current->target->role;
-    double value;
-    return (which == ROLE_WEIGHTS ? *at != '-' : at + bytes_leading_digits(at) == next) ||
-           (decimal_read(at, current->style.mark, &value) && column_accepts(which, value));
-}
-
-ALWAYS_INLINE const char *match_value(matcher *self, const step *current, const char *at,
-                                      size_t row)
-{
-    step_kind kind = current->kind;
-    char *cell = kind >= STEP_SKIP ? NULL : current->cells + row * current->row_size;
-    const char *next;
-    switch (kind) {
-    case STEP_SCORE:
-    case STEP_AMOUNT:
-        while (RARELY(current->padded) && *at == ' ')
-            at++;
-        next = match_number(self, current, at, cell);
-        if (RARELY(!next))
-            return match_missing(self->layout, current, at, cell);
-        return kind == STEP_SCORE || is_amount(current, at, next) ? next : NULL;
-    case STEP_DIGIT:
-        if (RARELY(!bytes_is_digit(*at)))
-            return NULL;
-        return store_code(current, current->target->digit_codes[*at - '0'], cell, at + 1);
-    case STEP_LABEL:
-        return match_label(current, at, self->end, cell);
-    case STEP_KEY:
-    case STEP_SKIP_KEY:
-        next = *at == '"' ? self->layout->skip(at, self->end, self->layout->separator) : NULL;
-        if (next && kind == STEP_KEY)
-            *(uint64_t *)cell = row_key(head_of(at, next), at, (size_t)(next - at));
-        return next;
-    default:
-        return self->layout->skip(at, self->end, self->layout->separator);
-    }
-}
-
-static void match_records(const pattern *layout, stretch *part, const char *end)
-{
-    numeral queue[DECIMAL_QUEUE];
-    matcher self = {layout, end, queue, queue};
-    const step *first = layout->steps, *last = first + layout->step_count;
-    stretch run = *part;
-    for (; run.at < run.stop && run.row < run.row_limit; run.row++) {
-        const char *next = match_literal(&layout->lead, run.at, end);
-        for (const step *current = first; next && current < last; current++) {
-            next = match_value(&self, current, next, run.row);
-            next = RARELY(!next) ? NULL : match_literal(&current->after, next, end);
-        }
-        if (RARELY(!next))
-            break;
-        run.at = next;
-    }
-    flush(&self);
-    *part = run;
-}
-
-/* ---- Plain arrays --------------------------------------------------------------------------- */
-
-static void match_numbers(const step *only, stretch *part)
-{
-    double *first = (double *)only->cells;
-    decimal_run run = {part->at, part->stop, only->after.text, first + part->row,
-                       first + part->row_limit};
-    decimal_read_run(&run);
-    part->at = run.at;
-    part->row = (size_t)(run.values - first);
-}
-
-static void match_labels(const step *only, stretch *part, const char *end)
-{
-    const step local = *only; /* so that it stays in registers */
-    stretch run = *part;
-    for (; run.at < run.stop && run.row < run.row_limit; run.row++) {
-        const char *next = match_label(&local, run.at, end, local.cells + run.row * local.row_size);
-        if (RARELY(!next || !(next = match_literal(&local.after, next, end))))
-            break;
-        run.at = next;
-    }
-    *part = run;
-}
-
-/* Labels of one digit are evenly spaced, so none waits for the one before it. */
-static void match_digits(const step *only, stretch *part)
-{
-    const literal after = only->after;
-    const size_t stride = after.text.length + 1;
-    const uint32_t *codes = only->target->digit_codes;
-    const char *at = part->at, *stop = part->stop;
-    cutline_label *first = (cutline_label *)only->cells, *cell = first + part->row;
-    size_t count = at < stop ? ((size_t)(stop - at) + stride - 1) / stride : 0;
-    count = count < part->row_limit - part->row ? count : part->row_limit - part->row;
-    for (const cutline_label *last = cell + count; cell < last; at += stride) {
-        unsigned digit = (unsigned char)*at - (unsigned)'0';
-        if (RARELY(digit > 9 || !starts_like(&after, at + 1) || codes[digit] == DICTIONARY_ABSENT))
-            break;
-        *cell++ = (cutline_label)codes[digit];
-    }
-    part->at = at;
-    part->row = (size_t)(cell - first);
-}
-
-void pattern_match(const pattern *self, stretch *part, const char *end)
-{
-    const step *only = self->steps;
-    if (self->step_count == 1 && self->lead.text.length == 0 && only->after.text.length <= 16) {
-        if (only->kind == STEP_SCORE)
-            match_numbers(only, part);
-        else if (only->kind == STEP_DIGIT && only->row_size == sizeof(cutline_label))
-            match_digits(only, part);
-        else if (only->kind == STEP_LABEL)
-            match_labels(only, part, end);
-    }
-    match_records(self, part, end);
 }

@@ -36,6 +36,16 @@ typedef struct step {
     size_t begin, end;
 } step;
 
+/* A used member of a row object: its steps, and the bytes before the first and after the last. */
+typedef struct member {
+    size_t first, last;
+    size_t begin, end;
+    literal opening, closing;
+} member;
+
+/* Each key is compared with all of them, so objects with more must keep one order. */
+enum { PATTERN_MOST_MEMBERS = 32 };
+
 /* All zero, with `skip` set, is a pattern that is not yet usable. */
 typedef struct pattern {
     /* The end of the unused value at `at`, or NULL. */
@@ -50,6 +60,13 @@ typedef struct pattern {
     const char *start; /* of the record that is being learned */
     size_t text_capacity;
     char *text;
+
+    /* For row objects, whose members may come in any order. */
+    const dictionary *unused_keys; /* with their quotes */
+    size_t member_count;
+    member members[PATTERN_MOST_MEMBERS];
+    size_t object_length;
+    literal gap; /* from an object to the next */
 } pattern;
 
 /* To learn a record: start, add each value in order, and finish where the next record starts.
@@ -58,6 +75,8 @@ void pattern_start(pattern *self, const char *record);
 bool pattern_add_value(context *ctx, pattern *self, column *target, size_t offset, span spelling,
                        notation style);
 bool pattern_add_key(context *ctx, pattern *self, column *keys, span spelling);
+/* Makes the steps from `first` on a member. `spelling` runs from its key to its value's end. */
+void pattern_add_member(pattern *self, size_t first, span spelling);
 bool pattern_finish(context *ctx, pattern *self, const char *end);
 void pattern_free(context *ctx, pattern *self);
 
@@ -74,7 +93,18 @@ typedef struct stretch {
  * cells, so threads may match at once. `end` is the window's. */
 void pattern_match(const pattern *self, stretch *part, const char *end);
 
-/* No more records than this lie between `at` and `stop`. */
+/* A label that no row has had yet, in the step that met it. */
+typedef struct new_label {
+    const step *place;
+    span spelling;
+} new_label;
+
+/* Matches one record but for one new label, whose cell is left to the caller. Gives the start of
+ * the next record, or NULL. */
+const char *pattern_match_around(const pattern *self, const char *at, const char *end, size_t row,
+                                 new_label *found);
+
+/* How many records to make room for between `at` and `stop`. Too few only costs time. */
 size_t pattern_most_records(const pattern *self, const char *at, const char *stop);
 
 #endif

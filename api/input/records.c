@@ -33,7 +33,8 @@ static const char *horizon(const records *sequence, const window *text)
 {
     span boundary = sequence->layout.boundary;
     bool long_already = sequence->rows > text->size / 4; /* one wasted window will not matter */
-    if (!sequence->closer || long_already || memchr(boundary.at, sequence->closer, boundary.length))
+    bool fills_body = !sequence->closer || sequence->layout.member_count;
+    if (fills_body || long_already || memchr(boundary.at, sequence->closer, boundary.length))
         return text->end;
     const char *closer = memchr(text->at, sequence->closer, (size_t)(text->end - text->at));
     return closer ? closer : text->end;
@@ -119,6 +120,21 @@ static bool catch_up(records *sequence, window *text, forecast *ahead)
     return true;
 }
 
+/* Takes the rows up to `rows`, which the layout has just filled from the text up to `at`. */
+static bool take_rows(records *sequence, window *text, size_t rows, const char *at)
+{
+    const pattern *layout = &sequence->layout;
+    for (size_t i = 0; rows > sequence->rows && i < layout->step_count; i++) {
+        const step *current = &layout->steps[i];
+        if (current->target && current->offset == 0 &&
+            !column_claim(current->target, sequence->rows, rows))
+            return false;
+    }
+    sequence->rows = rows;
+    text->at = at;
+    return true;
+}
+
 /* Matches on this thread, as far as the next slice. */
 static bool match_here(records *sequence, window *text, const forecast *ahead)
 {
@@ -134,15 +150,24 @@ static bool match_here(records *sequence, window *text, const forecast *ahead)
         part.row_limit = room < most ? room : most;
         pattern_match(layout, &part, text->end);
     }
-    for (size_t i = 0; part.row > sequence->rows && i < layout->step_count; i++) {
-        const step *current = &layout->steps[i];
-        if (current->target && current->offset == 0 &&
-            !column_claim(current->target, sequence->rows, part.row))
-            return false;
-    }
-    sequence->rows = part.row;
-    text->at = part.at;
-    return true;
+    return take_rows(sequence, text, part.row, part.at);
+}
+
+/* READ_MORE unless a new label is all that keeps the next record from matching. */
+static progress match_new_label(records *sequence, window *text)
+{
+    pattern *layout = &sequence->layout;
+    size_t room;
+    new_label found;
+    if (!pattern_reserve(layout, sequence->rows + 1, &room))
+        return READ_FAILED;
+    const char *next = pattern_match_around(layout, text->at, text->end, sequence->rows, &found);
+    progress state =
+        next ? sequence->read_label(sequence->reader, found.place, found.spelling) : READ_MORE;
+    if (state == READ_FAILED && text->line_end)
+        return window_locate(text, text->at, &sequence->ctx->problem);
+    return state == READ_ON ? progress_if(take_rows(sequence, text, sequence->rows + 1, next))
+                            : state;
 }
 
 static progress read_window(records *sequence, window *text, forecast *ahead)
@@ -156,7 +181,9 @@ static progress read_window(records *sequence, window *text, forecast *ahead)
         }
         if (!catch_up(sequence, text, ahead))
             return READ_FAILED;
-        progress state = sequence->read_one(sequence->reader, text);
+        progress state = sequence->layout.usable ? match_new_label(sequence, text) : READ_MORE;
+        if (state == READ_MORE)
+            state = sequence->read_one(sequence->reader, text);
         if (state != READ_ON)
             return state;
     }

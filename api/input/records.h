@@ -10,6 +10,9 @@ typedef struct records {
     /* The format's own reader. It takes one record from the window, counts it in `rows` and
      * teaches it to `layout`; READ_DONE ends the sequence. */
     progress (*read_one)(void *reader, window *text);
+    /* Fills the next row's cell where all else in the record matched, which spares a wide record
+     * being read again. READ_MORE leaves the record to `read_one`. */
+    progress (*read_label)(void *reader, const step *place, span spelling);
     void *reader;
     char closer; /* the byte that ends the sequence; 0 if only the body's end does */
     size_t rows;

@@ -7,7 +7,7 @@ foreach(name IN ITEMS json delimited binary decimal)
   if(CUTLINE_FUZZ)
     add_executable(fuzz_${name} ${name}.c)
     # The wrapper lets a fuzzer turn the fast path off.
-    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer -Wl,--wrap=pattern_match)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer -Wl,--wrap=pattern_match,--wrap=pattern_match_around)
   else()
     add_library(fuzz_${name} OBJECT ${name}.c) # so that every build keeps them compiling
   endif()

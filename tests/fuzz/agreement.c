@@ -18,6 +18,17 @@ void match(const pattern *self, stretch *part, const char *end)
         real_match(self, part, end);
 }
 
+const char *real_match_around(const pattern *self, const char *at, const char *end, size_t row,
+                              new_label *found) __asm__("__real_pattern_match_around");
+const char *match_around(const pattern *self, const char *at, const char *end, size_t row,
+                         new_label *found) __asm__("__wrap_pattern_match_around");
+
+const char *match_around(const pattern *self, const char *at, const char *end, size_t row,
+                         new_label *found)
+{
+    return matching ? real_match_around(self, at, end, row, found) : NULL;
+}
+
 void require(bool holds, const char *found, const char *expected)
 {
     if (!holds) {

@@ -57,6 +57,15 @@ Test(delimited, finds_columns)
          "labels=0 scores=5 groups=a dropped=6", .query = "missing=drop"});
 }
 
+Test(delimited, tells_a_new_label_from_a_line_that_is_no_row)
+{
+    CHECK_EXAMPLES(BODY_DELIMITED,
+                   {T("y,0,1\ncat,1,2\ndog,3,4\ny,0,1\n'a,b',5,6\n"),
+                    "labels=cat,dog,a,b scores=1|2,3|4,5|6 named=0,1", .query = "scores=0,1"},
+                   {T("y,score\ncat,\ncat,1\n,\ndog,2\n"), "labels=cat,dog scores=1,2 dropped=1",
+                    .query = "missing=drop"});
+}
+
 Test(delimited, names_what_is_wrong)
 {
     CHECK_EXAMPLES(
@@ -71,6 +80,7 @@ Test(delimited, names_what_is_wrong)
          "Line 5: "},
         {T("y,score\r1,1\r0,x\r"), "!invalid_value column=score row=1", "Line 3: "},
         {T("y,score\n1,1\nNA,2\n"), "!missing_value column=y row=1", "Line 3: "},
+        {T("y,score\ncat,1\nNA,2\n"), "!missing_value column=y row=1", "Line 3: "},
         {T("y,score\n1,0,9\n0,0,2\n"), "!shape_mismatch row=0", "decimal comma"},
         {T("y,score\n" ROWS "1\n"), "!shape_mismatch row=3", "Line 5: Expected 2 fields"},
         {T("y,score\n" ROWS "1,2,3\n"), "!shape_mismatch row=3"},

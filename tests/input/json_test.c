@@ -154,6 +154,24 @@ Test(json_rows, take_what_clients_send)
          "labels=0,1 scores=1,3 dropped=5", .query = "missing=drop"});
 }
 
+Test(json_rows, may_have_their_keys_in_any_order)
+{
+#define LEARNED "{'y':10,'x':0,'score':1}\n{'y':2,'x':0,'score':2}\n"
+    CHECK_EXAMPLES(
+        BODY_JSON_ROWS,
+        {J(LEARNED "{'score':3,'y':10}\n{ 'x':{'y':2}, 'score':4 ,'y':2 }\n{'score':5,'y':100}\n"),
+         "labels=10,2,10,2,100 scores=1,2,3,4,5 ignored=x"},
+        {J(LEARNED "{'score':3,'z':1,'y':2}\n{'\\u0079':2,'score':4}\n"),
+         "labels=10,2,2,2 scores=1,2,3,4 ignored=x,z"},
+        {J("[{'y':1,'score':[1,2]},{'score':[3,4],'y':1},{'y':1},{'score':[5,6],'y':1},{'y':1},"
+           "{'score':null,'y':1},{'y':1,'score':[7,8]}]"),
+         "labels=1,1,1,1 scores=1|2,3|4,5|6,7|8 dropped=3", .query = "missing=drop"},
+        {J(LEARNED "{'x':1,'score':3}\n"), "!missing_value column=y row=2"},
+        {J(LEARNED "{'score':3,'y':2,'score':4}\n"), "!ambiguous_column column=score row=2"},
+        {J(LEARNED "{'score':3,'y':2,}\n"), "!malformed_body"},
+        {J(LEARNED "{'score':3,'y':2]\n"), "!malformed_body"});
+}
+
 Test(json_rows, name_what_is_wrong)
 {
     CHECK_EXAMPLES(

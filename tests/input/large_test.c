@@ -26,7 +26,8 @@ static span end(text *made)
     return (span){made->bytes, made->length};
 }
 
-/* Now and then there is a new label or a missing score, which the fast path must hand over. */
+/* Now and then there is a new label or a missing score, which the fast path must hand over.
+ * Each row has either the part <thus| or the part >thus|. */
 static void print_row(FILE *out, const char *form, size_t row, bool complete_only)
 {
     uint64_t random = dictionary_mix(dictionary_mix(row + 1));
@@ -42,6 +43,10 @@ static void print_row(FILE *out, const char *form, size_t row, bool complete_onl
             fprintf(out, "%zu", row);
         else if (*form == 'L' || *form == 'S')
             fputs(*form == 'L' ? name : score, out);
+        else if (*form == '<' || *form == '>')
+            form += (*form == '<') == (random >> 40 & 1) ? 0 : strcspn(form, "|");
+        else if (*form == '|')
+            continue;
         else if (*form == '?')
             fputs(random % 3 ? "" : ",\\n", out);
         else
@@ -71,6 +76,7 @@ static const char *const layouts[][8] = {
     {"{'y':{", "'#':'L'", ",", "},'score':{", "'#':S", ",", "}}"},
     {"[", "{'y': 'L', 'score': S}", ", ", "]"},
     {"", "{'':['?',#],'score':'S','y':'L'}", "\n", "\n"},
+    {"[", "{<'y':'L',|'score':S>,'':[{}],'y':'L'|}", ",", "]"},
     {"y,score\n", "L,S", "\n", ""},
     {",y,,score\r\n", "#,'L','\n?',S", "\r\n", "\r\n"},
 };
@@ -118,7 +124,7 @@ Test(large, every_format_gives_one_table_on_any_threads)
 Test(large, passes_through_gzip_a_form_and_a_charset)
 {
     text csv, form;
-    span packed = gzipped(print_layout(&csv, layouts[5], ROWS, false));
+    span packed = gzipped(print_layout(&csv, layouts[6], ROWS, false));
     fputs("--b\r\nContent-Type: text/csv; charset=latin1\r\n\r\n", begin(&form));
     fwrite(packed.at, 1, packed.length, form.out);
     fputs("\r\n--b--", form.out);
