@@ -11,15 +11,19 @@
 #define MAX_CASES (UINT64_C(1) << 53)
 #define MAX_WEIGHT 1e54
 
-/* What an evaluation holds at its peak beside the columns, as measured. */
+/* Upper bounds on what a default report holds at its peak, beside the columns. They are measured,
+ * and tests/runs/test_capacity.c fails if the library or a writer outgrows one. */
 enum {
-    BYTES_PER_SCORE = 24,
-    BYTES_PER_WEIGHTED_SCORE = 32,
-    BYTES_PER_SCORE_IN_A_ROW = 64,
-    CLASSES_HELD_AT_ONCE = 20 /* multilabel data holds them all */
+    BYTES_PER_SCORE = 30,
+    BYTES_PER_WEIGHTED_SCORE = 46,
+    BYTES_PER_SCORE_IN_A_ROW = 92,
+    CLASSES_HELD_AT_ONCE = 20, /* multilabel data holds them all */
+    BYTES_PER_REPORT_VALUE = 16,
+    BYTES_PER_CLASS_IN_A_GROUP = 6 << 10,
+    ROUNDING_BYTES = 12 << 20 /* large blocks are whole huge pages */
 };
 
-/* The rest is the cache's and small requests', or is lost to rounding. */
+/* The rest is the cache's and small requests'. */
 #define USABLE_SHARE 0.8
 
 bool weights_are_storable(context *ctx, const table *batch)
@@ -33,35 +37,59 @@ bool weights_are_storable(context *ctx, const table *batch)
     return true;
 }
 
-static double bytes_per_row(const arrival *added)
+static double column_bytes_per_row(const column_header *columns)
 {
-    const column_header *columns = added->outline.header.columns;
-    double bytes = 0, scores = columns[ROLE_SCORES].width;
+    double bytes = 0;
     for (role which = 0; which < ROLE_COUNT; which++) /* another batch's scores may be doubles */
         bytes += (double)columns[which].width *
                  (which == ROLE_SCORES ? sizeof(double) : columns[which].value_bytes);
-
-    if (scores > 2 || columns[ROLE_LABELS].width > 1) {
-        bool all = added->chosen->task == CUTLINE_MULTILABEL;
-        return bytes +
-               BYTES_PER_SCORE_IN_A_ROW * (all ? scores : fmin(scores, CLASSES_HELD_AT_ONCE));
-    }
-    bool weighted = columns[ROLE_WEIGHTS].width || columns[ROLE_COUNTS].width;
-    return bytes + scores * (weighted ? BYTES_PER_WEIGHTED_SCORE : BYTES_PER_SCORE);
+    return bytes;
 }
 
-/* The fewest numbers that a report on the run could have. */
-static double report_values(connection *db, const arrival *added)
+static double working_bytes_per_row(const arrival *added)
 {
     const column_header *columns = added->outline.header.columns;
+    const options *chosen = added->chosen;
+    double scores = columns[ROLE_SCORES].width;
+    bool label_rows = columns[ROLE_LABELS].width > 1;
+    if (label_rows && (!options_has(chosen, OPTION_TASK) || chosen->task == CUTLINE_MULTILABEL))
+        return BYTES_PER_SCORE_IN_A_ROW * scores;
+    if (label_rows || scores > 2 || (scores == 2 && chosen->task == CUTLINE_MULTICLASS))
+        return BYTES_PER_SCORE_IN_A_ROW * fmin(scores, CLASSES_HELD_AT_ONCE);
+    bool weighted = columns[ROLE_WEIGHTS].width || columns[ROLE_COUNTS].width;
+    return scores * (weighted ? BYTES_PER_WEIGHTED_SCORE : BYTES_PER_SCORE);
+}
+
+/* A transform copies the scores, and a group's rows are copied and indexed. */
+static double bytes_per_row(const arrival *added)
+{
+    const column_header *columns = added->outline.header.columns;
+    double stored = column_bytes_per_row(columns);
+    bool transformed = added->chosen->metrics.transform != CUTLINE_TRANSFORM_NONE;
+    return stored + working_bytes_per_row(added) +
+           (transformed ? (double)columns[ROLE_SCORES].width * sizeof(double) : 0) +
+           (columns[ROLE_GROUPS].width ? stored + sizeof(size_t) : 0);
+}
+
+/* The least that a report on the run could have. */
+typedef struct report_size {
+    double values, bytes;
+} report_size;
+
+static report_size size_of_report(connection *db, const arrival *added)
+{
+    const column_header *columns = added->outline.header.columns;
+    bool label_rows = columns[ROLE_LABELS].width > 1;
     size_t groups = census_count(db, &added->whole, part_of(ROLE_GROUPS));
     size_t classes = outline_widest(&added->outline);
-    if (columns[ROLE_LABELS].width > 1)
-        return report_table_values(CUTLINE_MULTILABEL, classes, groups);
-    if (columns[ROLE_SCORES].width == 0)
+    if (!label_rows && columns[ROLE_SCORES].width == 0)
         classes = added->chosen->classes.count ? added->chosen->classes.count
                                                : census_count(db, &added->whole, PART_OUTLINE);
-    return report_table_values(CUTLINE_MULTICLASS, classes, groups);
+    double values =
+        report_table_values(label_rows ? CUTLINE_MULTILABEL : CUTLINE_MULTICLASS, classes, groups);
+    double sections = ((double)groups + 1) * ((double)classes + 1);
+    return (report_size){values,
+                         values * BYTES_PER_REPORT_VALUE + sections * BYTES_PER_CLASS_IN_A_GROUP};
 }
 
 static bool refuse_size(context *ctx, const char *counted, uint64_t most, const char *flag)
@@ -109,12 +137,12 @@ bool run_is_readable(connection *db, const arrival *added, uint64_t memory_budge
                            "With this batch the run's counts would add up to 2^53 or more, which "
                            "cannot be counted exactly.");
 
-    /* Counting the groups again is slow, and only new ones could change the answer. */
-    bool grown = added->gains.classes || added->gains.labels[ROLE_GROUPS] || added->new_options;
-    double rows = (double)added->whole.rows, values = grown ? report_values(db, added) : 0;
-    double bytes = rows * bytes_per_row(added) + values * sizeof(double);
+    report_size report = size_of_report(db, added);
+    double rows = (double)added->whole.rows;
+    double bytes = rows * bytes_per_row(added) + report.bytes;
+    bytes += fmin(bytes, ROUNDING_BYTES);
     return allows(ctx, LIMIT_scores, rows * (double)outline_widest(&added->outline)) &&
-           allows(ctx, LIMIT_report_values, values) &&
+           allows(ctx, LIMIT_report_values, report.values) &&
            (bytes <= USABLE_SHARE * (double)memory_budget ||
             refuse_size(ctx, "bytes of memory", memory_budget, "memory-budget"));
 }

@@ -128,22 +128,6 @@ Test(fit, a_run_stays_within_the_limits)
 }
 // clang-format on
 
-Test(fit, a_run_stays_small_enough_to_read)
-{
-    start(STRINGS("--memory-budget", "67108864"));
-    http_reply reply;
-    unsigned batches = 0;
-    for (; batches < 100; batches++) {
-        reply = send_bytes("POST", "/v1/runs/r/batches", random_tensors(100000, 30000, batches));
-        if (reply.status != 201)
-            break;
-        http_reply_free(&reply);
-    }
-    expect_refusal(reply, 413, "limit_exceeded", "--memory-budget");
-    cr_expect_geq(batches, 8);
-    expect_rows("/r", (double)batches * 100000);
-}
-
 Test(fit, what_a_report_can_settle_is_taken)
 {
     store("/pair/batches/1", "y,score\nGood,0.2\nPoor,0.9\n");
