@@ -12,10 +12,17 @@ bool admit_batch(request *req)
     return admit_to_runs(req) && options_suit_batch(&req->ctx, &req->options);
 }
 
-static void write_receipt(document *out, const submission *sent)
+/* Takes the receipt's memory before the batch is stored. A 503 after that would invite the client
+ * to send it again, and a POST would then count twice. */
+static bool begin_receipt(document *out, const submission *sent)
 {
     document_text(out, "{\"run\":");
     write_json_string(out, sent->run_name);
+    return !out->failed;
+}
+
+static void finish_receipt(document *out, const submission *sent)
+{
     document_text(out, ",\"batch\":");
     write_json_string(out, sent->batch_name);
     document_printf(out,
@@ -35,9 +42,9 @@ bool route_store_batch(request *req)
         .memory_budget = resources_memory_budget(req->service->resources),
     };
     /* The body may have brought more options. */
-    if (!options_suit_batch(&req->ctx, &req->options) ||
+    if (!options_suit_batch(&req->ctx, &req->options) || !begin_receipt(&req->reply.body, &sent) ||
         !save_batch(&req->ctx, req->service->runs, &sent))
         return false;
-    write_receipt(reply_begin(&req->reply, sent.replaced ? 200 : 201, "application/json"), &sent);
+    finish_receipt(reply_begin(&req->reply, sent.replaced ? 200 : 201, "application/json"), &sent);
     return true;
 }

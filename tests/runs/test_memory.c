@@ -1,6 +1,7 @@
 /* Storing and reading take their memory from the request, and survive any allocation failing. */
 #include "api/input/reader.h"
 #include "server/runs/merge.h"
+#include "server/runs/routes.h"
 #include "server/runs/save.h"
 #include "tests/runs/fixture.h"
 
@@ -89,4 +90,31 @@ Test(memory, any_allocation_may_fail)
     cr_expect_eq(until_clean(runs, "2", "b,c,a", second), 3);
     cr_expect_eq(until_clean(runs, NULL, NULL, NULL), 3);
     run_store_close(runs);
+}
+
+/* The name is the longest that a receipt can hold. */
+Test(memory, a_post_that_is_told_to_try_again_has_not_been_stored)
+{
+    char name[MAX_NAME_BYTES + 1] = "";
+    memset(name, '"', MAX_NAME_BYTES);
+    limits bounds = limits_default();
+    service shared = {.resources = resources_create(1, 0),
+                      .runs = run_store_open(data_dir, UINT64_MAX)};
+    bool done = false;
+    for (long failing = 0; !done; failing++) {
+        heap counts = {.until_failure = -1};
+        attempt body = {{&bounds, .runtime = {&counts, .reallocate = reallocate}},
+                        .chosen = options_default()};
+        read_body(&body, "scores", TWO_ROWS);
+        request req = {&shared, body.ctx, {name}, body.chosen, .batch = body.batch};
+        req.reply.body.ctx = &req.ctx;
+        counts.until_failure = failing;
+        done = route_store_batch(&req) && !req.reply.body.failed;
+        reply_free(&req.reply);
+        table_free(&req.ctx, &req.batch);
+        options_free(&req.ctx, &req.options);
+    }
+    cr_expect_eq(query_store("SELECT batches FROM runs"), 1);
+    run_store_close(shared.runs);
+    resources_destroy(shared.resources);
 }
