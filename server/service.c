@@ -20,7 +20,7 @@ enum {
     /* A connection's buffer and stack lie outside the budget, and come to a quarter of this. */
     BUDGET_PER_CONNECTION = 512 << 10,
     MOST_CONNECTIONS_BY_DEFAULT = 4096,
-    OTHER_DESCRIPTORS = SURPLUS_CONNECTIONS + 128
+    OTHER_DESCRIPTORS = SURPLUS_CONNECTIONS + 2 * MAX_READERS + 64
 };
 
 /* Leaves `text` NULL if `path` is. */

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -50,6 +51,7 @@ struct run_store {
     char *folder, *path, *log_path; /* NULL if no folder is known */
     uint64_t max_bytes;
     atomic_bool suspect; /* a reader met damage, so the file is checked before the next write */
+    sem_t reader_places;
     pthread_mutex_t writing;
     connection writer; /* under `writing`; open only on a file that was found sound */
 };
@@ -66,6 +68,7 @@ run_store *run_store_open(const char *folder, uint64_t max_bytes)
     if (!store)
         return NULL;
     *store = (run_store){.max_bytes = max_bytes, .writing = PTHREAD_MUTEX_INITIALIZER};
+    sem_init(&store->reader_places, 0, MAX_READERS);
     const char *base, *below;
     if (!folder_choose(folder, &base, &below))
         return store;
@@ -115,6 +118,7 @@ void run_store_close(run_store *store)
     else
         sql_close(&store->writer);
     pthread_mutex_destroy(&store->writing);
+    sem_destroy(&store->reader_places);
     free(store->folder);
     free(store->path);
     free(store->log_path);
@@ -143,6 +147,8 @@ bool store_read(context *ctx, run_store *store, transaction *work, void *argumen
 {
     if (is_absent(store))
         return true;
+    while (sem_wait(&store->reader_places) != 0) /* interrupted */
+        continue;
     connection db;
     bool blank;
     /* A reader sees most pages once, and no budget counts its cache. */
@@ -152,6 +158,7 @@ bool store_read(context *ctx, run_store *store, transaction *work, void *argumen
     if (db.corrupt)
         store->suspect = true;
     close_untouched(store, &db);
+    sem_post(&store->reader_places);
     return done;
 }
 
@@ -231,8 +238,9 @@ static bool commit(run_store *store, transaction *work, void *argument)
 {
     connection *db = &store->writer;
     bool blank;
+    /* A client that gave up waiting may since have sent a newer batch, which this would undo. */
     bool done = sql_finish(db, sql_run(db, "BEGIN IMMEDIATE", NULL) && check_format(db, &blank) &&
-                                   work(db, argument));
+                                   work(db, argument) && context_continues(db->ctx));
     if (db->corrupt)
         close_untouched(store, db);
     return done;

@@ -15,12 +15,15 @@ void run_store_close(run_store *store);
 /* What is done in one transaction. If it fails, it has filled the problem. */
 typedef bool transaction(connection *db, void *argument);
 
-/* On one snapshot; any number of readers run beside the writer. While there is no store, it
- * succeeds without calling `work`. */
+/* Each holds two descriptors, and memory that no budget counts. Further ones wait their turn. */
+enum { MAX_READERS = 32 };
+
+/* On one snapshot, beside the writer and other readers. While there is no store, it succeeds
+ * without calling `work`. */
 bool store_read(context *ctx, run_store *store, transaction *work, void *argument);
 
 /* One at a time, and durable on return. Makes the store if there is none, and refuses at once if
- * the disk cannot take `bytes` more. */
+ * the disk cannot take `bytes` more. A request that is cancelled meanwhile changes nothing. */
 bool store_write(context *ctx, run_store *store, uint64_t bytes, transaction *work, void *argument);
 
 /* A write after which the runs that have lost their names are swept away. While there is no store,

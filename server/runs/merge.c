@@ -126,7 +126,7 @@ static bool note_ignored(merger *m, const name_list *names)
 static bool append_batch(merger *m, piece *batch)
 {
     context *ctx = m->db->ctx;
-    if (!run_read_outline(m->db, m->whole, batch->id, &batch->outline))
+    if (!context_continues(ctx) || !run_read_outline(m->db, m->whole, batch->id, &batch->outline))
         return false;
     if (!align(ctx, &batch->outline, &m->first, &batch->alignment)) /* it did when it was stored */
         return ctx->problem.kind == PROBLEM_BATCH_MISMATCH && run_damaged(ctx, m->whole);

@@ -1,4 +1,5 @@
 /* Many writers at once, with a reader or a crash among them. */
+#include "server/runs/database.h"
 #include "tests/runs/fixture.h"
 
 #include <pthread.h>
@@ -111,4 +112,65 @@ Test(writers, kill_9_loses_no_acknowledged_batch_and_keeps_no_half_batch)
     }
     cr_expect_geq(acknowledged, 40);
     cr_expect(query_store("SELECT integrity_check = 'ok' FROM pragma_integrity_check"));
+}
+
+static bool has_left(void *left)
+{
+    return *(bool *)left;
+}
+
+static bool rename_and_leave(connection *db, void *left)
+{
+    *(bool *)left = true;
+    return sql_run(db, "UPDATE runs SET name = 'other'", NULL);
+}
+
+Test(writers, one_whose_client_has_left_changes_nothing)
+{
+    store("/r/batches/1", TWO_ROWS);
+    bool left = false;
+    context ctx = {.runtime = {&left, .cancelled = has_left}};
+    run_store *runs = run_store_open(data_dir, UINT64_MAX);
+    cr_expect(!store_write(&ctx, runs, 0, rename_and_leave, &left));
+    cr_expect_eq(ctx.problem.kind, PROBLEM_CANCELLED);
+    run_store_close(runs);
+    expect_rows("/r", 2);
+}
+
+static atomic_uint readers_come, readers_admitted;
+
+static bool hold_place(connection *db, void *unused)
+{
+    (void)db, (void)unused;
+    readers_admitted++;
+    while (!finished)
+        usleep(1000);
+    return true;
+}
+
+static void *read_slowly(void *runs)
+{
+    readers_come++;
+    store_read(&(context){0}, runs, hold_place, NULL);
+    return NULL;
+}
+
+Test(writers, pass_a_crowd_of_readers_who_take_turns)
+{
+    enum { CROWD = MAX_READERS + 8 };
+    store("/r/batches/1", TWO_ROWS);
+    run_store *runs = run_store_open(data_dir, UINT64_MAX);
+    pthread_t readers[CROWD];
+    for (size_t i = 0; i < CROWD; i++)
+        cr_assert_eq(pthread_create(&readers[i], NULL, read_slowly, runs), 0);
+    while (readers_come < CROWD || readers_admitted < MAX_READERS)
+        usleep(1000);
+    store("/r/batches/2", TWO_ROWS);
+    cr_expect_eq(readers_admitted, MAX_READERS);
+
+    finished = true;
+    for (size_t i = 0; i < CROWD; i++)
+        pthread_join(readers[i], NULL);
+    cr_expect_eq(readers_admitted, CROWD);
+    run_store_close(runs);
 }
