@@ -3,21 +3,60 @@
 
 #include "api/classes/vocabulary.h"
 
+#include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
-/* The longest start that all names share, that ends with a separator, and that leaves a rest. */
-static size_t shared_prefix(const name_list *names)
+enum { MOST_AFFIXES = 4 };
+
+/* Lengths of starts, or of ends, that all names share, from 0 up. */
+typedef struct affixes {
+    size_t count, lengths[MOST_AFFIXES];
+} affixes;
+
+/* What is left off each name. */
+typedef struct trim {
+    size_t prefix, suffix;
+} trim;
+
+static size_t shared_length(const name_list *names, bool from_end)
 {
-    size_t prefix = 0;
     const char *first = names->items[0];
-    for (size_t at = 0; first[at]; at++) {
-        for (size_t i = 0; i < names->count; i++)
-            if (names->items[i][at] != first[at] || names->items[i][at + 1] == '\0')
-                return prefix;
-        if (first[at] == '_' || first[at] == '.')
-            prefix = at + 1;
+    size_t first_length = strlen(first), shared = first_length;
+    for (size_t i = 1; i < names->count; i++) {
+        const char *other = names->items[i];
+        size_t length = strlen(other), at = 0;
+        while (at < shared && at < length &&
+               (from_end ? first[first_length - 1 - at] == other[length - 1 - at]
+                         : first[at] == other[at]))
+            at++;
+        shared = at;
     }
-    return prefix;
+    return shared;
+}
+
+/* Those that meet the rest of the name at one of `joints`. The longest is always among them. */
+static affixes find_affixes(const name_list *names, const char *joints, bool from_end)
+{
+    affixes found = {.count = 1};
+    const char *first = names->items[0];
+    size_t last = strlen(first) - 1, shared = shared_length(names, from_end);
+    for (size_t at = 0; at < shared; at++)
+        if (strchr(joints, first[from_end ? last - at : at])) {
+            found.count += found.count < MOST_AFFIXES;
+            found.lengths[found.count - 1] = at + 1;
+        }
+    return found;
+}
+
+/* Whether the name's first `length` bytes are how a data frame numbers columns with no names. */
+static bool is_default_stem(const char *name, size_t length)
+{
+    static const char *const stems[] = {"column", "column_", "col", "col_", "field_", "_c", "v"};
+    for (size_t i = 0; i < sizeof stems / sizeof *stems; i++)
+        if (strlen(stems[i]) == length && strncasecmp(name, stems[i], length) == 0)
+            return true;
+    return false;
 }
 
 /* Leaves `folded` empty where letter case tells two of the labels apart. */
@@ -33,32 +72,46 @@ static bool fold_all(context *ctx, const label_set *known, label_set *folded)
     return true;
 }
 
-static bool add_name(context *ctx, const char *name, const label_set *known,
-                     const label_set *folded, label_set *named)
+/* The search for the reading of the names that finds the most classes. */
+typedef struct search {
+    context *ctx;
+    const name_list *names;
+    const label_set *known;
+    label_set folded; /* `known`, in one letter case */
+    bool stated;
+    label_set *best;
+} search;
+
+static bool add_name(const search *s, const char *name, size_t length, label_set *named)
 {
     label_set scratch = {0};
     uint32_t as_written, as_folded;
-    bool ok = label_set_add(ctx, &scratch, name, strlen(name), &as_written) &&
-              class_add_folded(ctx, &scratch, &scratch.items[as_written], &as_folded);
+    bool ok = label_set_add(s->ctx, &scratch, name, length, &as_written) &&
+              class_add_folded(s->ctx, &scratch, &scratch.items[as_written], &as_folded);
     if (ok) {
         const label *meant = &scratch.items[as_written];
-        uint32_t index = class_find(known, meant);
+        uint32_t index = class_find(s->known, meant);
         if (index == LABEL_ABSENT)
-            index = label_set_find(folded, &scratch.items[as_folded]);
-        ok = class_add(ctx, named, index == LABEL_ABSENT ? meant : &known->items[index]);
+            index = label_set_find(&s->folded, &scratch.items[as_folded]);
+        ok = class_add(s->ctx, named, index == LABEL_ABSENT ? meant : &s->known->items[index]);
     }
-    label_set_free(ctx, &scratch);
+    label_set_free(s->ctx, &scratch);
     return ok;
 }
 
-static bool add_names(context *ctx, const name_list *names, size_t prefix, const label_set *known,
-                      const label_set *folded, label_set *named)
+/* Leaves `named` empty where nothing is left of a name, or two mean one label. */
+static bool add_names(const search *s, trim cut, label_set *named)
 {
-    for (size_t i = 0; i < names->count; i++)
-        if (!add_name(ctx, names->items[i] + prefix, known, folded, named))
+    for (size_t i = 0; i < s->names->count; i++) {
+        const char *name = s->names->items[i];
+        size_t length = strlen(name);
+        if (length <= cut.prefix + cut.suffix)
+            break;
+        if (!add_name(s, name + cut.prefix, length - cut.prefix - cut.suffix, named))
             return false;
-    if (named->count < names->count)
-        label_set_free(ctx, named);
+    }
+    if (named->count < s->names->count)
+        label_set_free(s->ctx, named);
     return true;
 }
 
@@ -70,20 +123,55 @@ size_t count_named(const label_set *named, const label_set *known)
     return count;
 }
 
+/* Keeps this reading if it finds at least `least` classes, and more than the best so far. */
+static bool try_trim(const search *s, trim cut, size_t least)
+{
+    size_t best_count = count_named(s->best, s->known);
+    if (s->best->count > 0 && s->known->count > 0 && best_count == s->known->count)
+        return true;
+    if (s->stated && is_default_stem(s->names->items[0], cut.prefix))
+        return true;
+    label_set named = {0};
+    bool ok = add_names(s, cut, &named);
+    size_t count = count_named(&named, s->known);
+    if (ok && named.count > 0 && count >= least && (count > best_count || s->known->count == 0)) {
+        label_set former = *s->best;
+        *s->best = named;
+        named = former;
+    }
+    label_set_free(s->ctx, &named);
+    return ok;
+}
+
+static bool try_affixes(const search *s, const char *joints)
+{
+    affixes starts = find_affixes(s->names, joints, false);
+    affixes ends = find_affixes(s->names, joints, true);
+    for (size_t end = 0; end < ends.count; end++)
+        for (size_t start = 0; start < starts.count; start++)
+            if (!try_trim(s, (trim){starts.lengths[start], ends.lengths[end]}, 0))
+                return false;
+    return true;
+}
+
+/* "p0" and "p1" may be classes or a mere count, so each must be a class. */
+static bool try_numbered(const search *s)
+{
+    const char *first = s->names->items[0];
+    size_t stem = strlen(first);
+    while (stem > 0 && isdigit((unsigned char)first[stem - 1]))
+        stem--;
+    return stem == 0 || !first[stem] || stem > shared_length(s->names, false) ||
+           try_trim(s, (trim){stem, 0}, s->names->count);
+}
+
 bool read_column_names(context *ctx, const name_list *names, const label_set *known, bool stated,
                        label_set *named)
 {
-    label_set folded = {0}, bare = {0};
-    size_t prefix = shared_prefix(names);
-    bool ok = fold_all(ctx, known, &folded) && add_names(ctx, names, 0, known, &folded, named) &&
-              (prefix == 0 || add_names(ctx, names, prefix, known, &folded, &bare));
-    if (ok && bare.count > 0 && !(stated && bare.items[0].kind == LABEL_NUMBER) &&
-        (known->count == 0 || count_named(&bare, known) > count_named(named, known))) {
-        label_set whole = *named;
-        *named = bare;
-        bare = whole;
-    }
-    label_set_free(ctx, &folded);
-    label_set_free(ctx, &bare);
+    search s = {.ctx = ctx, .names = names, .known = known, .stated = stated, .best = named};
+    /* With no class to confirm a reading, "New York" and "New Jersey" stay whole. */
+    bool ok = fold_all(ctx, known, &s.folded) && add_names(&s, (trim){0, 0}, named) &&
+              try_affixes(&s, known->count > 0 ? "_.-:= ()[]" : "_.") && try_numbered(&s);
+    label_set_free(ctx, &s.folded);
     return ok;
 }

@@ -15,8 +15,9 @@ typedef struct planner {
     table *batch;
     const options *chosen;
     class_plan *plan;
-    label_set *classes;    /* the plan's */
-    size_t score_width;    /* 1 in a comparison */
+    label_set *classes; /* the plan's */
+    size_t score_width; /* 1 in a comparison */
+    bool comparing;
     bool stated;           /* the request lists the classes */
     uint32_t *label_order; /* for rows of labels: the class of each of their columns */
 } planner;
@@ -222,6 +223,10 @@ static bool read_label_rows(planner *p)
                           : first_row_not_one_hot(batch, &batch->labels) != NO_ROW;
     if (!multilabel)
         return collapse(p, ROLE_LABELS) && collapse(p, ROLE_PREDICTIONS);
+    if (p->comparing)
+        return REFUSE(p, SHAPE_MISMATCH,
+                      "A comparison takes one class in each row, and these labels are multilabel. "
+                      "Compare the models on one label's column at a time.");
     p->plan->task = CUTLINE_MULTILABEL;
     return (batch->predictions.width == 0 ||
             has_a_column_per_class(p, ROLE_PREDICTIONS, batch->predictions.width)) &&
@@ -235,16 +240,40 @@ static bool add_unless_found(const planner *p, const label *added)
     return class_find(p->classes, added) != LABEL_ABSENT || class_add(p->ctx, p->classes, added);
 }
 
+static bool all_of_kind(const label *labels, size_t count, bool text)
+{
+    for (size_t i = 0; i < count; i++)
+        if ((labels[i].kind == LABEL_TEXT) != text)
+            return false;
+    return count > 0;
+}
+
+/* Names against their indices would make every prediction wrong. */
+static bool spelt_alike(const planner *p, const label *found, size_t labels, size_t count)
+{
+    bool text = found[0].kind == LABEL_TEXT;
+    return !all_of_kind(found, labels, text) ||
+           !all_of_kind(found + labels, count - labels, !text) ||
+           REFUSE(p, AMBIGUOUS_LABELS,
+                  "The labels are %s, such as \"%.80s\", but the predictions are %s, such as "
+                  "\"%.80s\". Write both alike or, if no prediction is right, list them all in "
+                  "classes.",
+                  text ? "text" : "not text", found[0].text, text ? "not" : "text",
+                  found[labels].text);
+}
+
 /* The labels that rows have, in an order that does not depend on the order of the rows. */
 static bool gather_classes(const planner *p)
 {
     const table *batch = p->batch;
     size_t count = 0, most = batch->labels.values.count + batch->predictions.values.count + 1;
     label *found = context_allocate(p->ctx, most, sizeof *found);
-    bool ok = found && find_used_labels(p->ctx, batch, &batch->labels, found, &count) &&
-              find_used_labels(p->ctx, batch, &batch->predictions, found, &count);
+    bool ok = found && find_used_labels(p->ctx, batch, &batch->labels, found, &count);
+    size_t labels = count;
+    ok = ok && find_used_labels(p->ctx, batch, &batch->predictions, found, &count);
     if (ok && count == 0)
         ok = REFUSE(p, NO_ROWS, "Every row has weight or count 0. Send at least one that counts.");
+    ok = ok && spelt_alike(p, found, labels, count);
     if (ok)
         qsort(found, count, sizeof *found, label_order);
     for (size_t i = 0; ok && i < count; i++)
@@ -434,6 +463,7 @@ bool plan_classes(context *ctx, table *batch, const options *chosen, bool compar
                  .plan = plan,
                  .classes = &plan->classes,
                  .score_width = comparing ? 1 : batch->scores.width,
+                 .comparing = comparing,
                  .stated = chosen->classes.count > 0};
     plan->transform = chosen->metrics.transform;
     if (chosen->classes.count == 1)

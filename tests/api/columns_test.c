@@ -2,6 +2,7 @@
 #include "tests/api/exchange.h"
 
 #include <stdio.h>
+#include <string.h>
 
 /* A perfect model if its three labels are in the order of the columns. */
 #define DIAGONAL(labels)                                                                           \
@@ -89,6 +90,36 @@ Test(columns, a_column_belongs_to_the_class_it_is_named_after)
            "{" PERFECT "}");
     EXPECT("y,a,b,c\na,1,0,0\nc,0,0,1\n", "scores=a,b,c",
            "{'classes.1.label':'b','classes.1.support':0}");
+}
+
+Test(columns, a_class_is_found_inside_a_name)
+{
+    static const char *const cases[][3] = {
+        {"1,0", "p1,p0", ""},
+        {"1,0", "p_1,p_0", "&classes=0,1"},
+        {"0,1", "p_0,p_1", "&classes=1,0"},
+        {"1,0", "V1,V2", "&classes=1,0"},
+        {"2,1", "V1,V2", "&classes=2,1"},
+        {"0,1", "V1,V2", ""},
+        {"yes,no", "yes_prob,no_prob", ""},
+        {"yes,no", "P(yes),P(no)", ""},
+        {"1,-1", "score 1,score -1", ""},
+        {"stage_2,stage_1", "p_stage_2,p_stage_1", "&classes=stage_1,stage_2"},
+        {"0,1", "_ _,_a_", ""},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        char body[128], query[128];
+        const char *labels = cases[i][0], *second = strchr(labels, ',') + 1;
+        snprintf(body, sizeof body, "y,%s\n%.*s0.9,0.1\n%s,0.2,0.8\n", cases[i][1],
+                 (int)(second - labels), labels, second);
+        snprintf(query, sizeof query, "scores=%s%s", cases[i][1], cases[i][2]);
+        EXPECT(body, query, "{" PERFECT "}");
+    }
+    EXPECT("y,V1,V2,V3\n1,0,1,0\n2,0,0,1\n", "scores=V1,V2,V3", "{" PERFECT "}");
+    EXPECT("a_true,b_true,b_p,a_p\n1,1,0.9,0.8\n0,1,0.7,0.1\n0,0,0.2,0.3\n",
+           "labels=a_true,b_true&scores=b_p,a_p", "{'classes.0.label':'a'," PERFECT "}");
+    EXPECT("New York,New Delhi,s,t\n1,1,1,1\n0,0,0,0\n", "labels=New York,New Delhi&scores=s,t",
+           "{'classes.0.label':'New York'}");
 }
 
 Test(columns, a_name_that_contradicts_its_position_is_refused)

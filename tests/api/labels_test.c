@@ -123,6 +123,22 @@ Test(labels, predictions_with_no_evident_positive_are_multiclass)
            "{'task':'multiclass','metrics.accuracy':1}");
 }
 
+Test(labels, names_are_not_judged_against_indices)
+{
+    const char *body = "{'labels':['cat','dog'],'predictions':[0,1]}";
+    REFUSED(body, "", "ambiguous_labels", "Write both alike");
+    REFUSED("{'labels':[true],'predictions':['yes']}", "", "ambiguous_labels", "Write both alike");
+    EXPECT(body, "classes=cat,dog,0,1", "{'metrics.accuracy':0}");
+    EXPECT("{'labels':[1,2],'predictions':[1,'unsure']}", "", "{'metrics.accuracy':0.5}");
+}
+
+Test(labels, a_comparison_refuses_multilabel_rows)
+{
+    expect_reply((exchange){.body = "{'labels':[[1,1],[0,1]],'scores':{'a':[1,0],'b':[0,1]}}",
+                            .comparing = true},
+                 "{'code':'shape_mismatch','detail':'~multilabel'}");
+}
+
 Test(labels, the_order_of_classes_and_groups_is_not_that_of_the_rows)
 {
     exchange forward = {.body = "y,pred,groups\nc10,c2,f10\nc2,9,f2\n10,true,3\n9,10,f2\n"};
