@@ -3,6 +3,7 @@
 #include "api/output/writer.h"
 #include "server/cli/arguments.h"
 #include "server/cli/progress.h"
+#include "server/cli/wording.h"
 #include "server/commands.h"
 #include "server/runtime.h"
 
@@ -116,6 +117,7 @@ static int run_session(const arguments *given, char **argv, bool comparing, reso
     if (ok)
         return EXIT_OK;
     resources_explain(shared, &s.ctx.problem);
+    name_options_as_flags(&s.ctx.problem);
     return report_failure(&s.ctx.problem);
 }
 
