@@ -257,6 +257,8 @@ static bool read_name(context *ctx, options *into, const item *part)
     const char *name = part->text + strspn(part->text, " ");
     if (is_blank(name))
         return refuse(ctx, part, "the name of a column");
+    if (part->count == 1 && part->entry != &entries[OPTION_LABELS] && strcmp(name, "none") == 0)
+        return true;
     if (!context_allows(ctx, LIMIT_columns, part->count) ||
         !context_allows(ctx, LIMIT_label_bytes, strlen(name)))
         return false;

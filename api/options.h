@@ -57,7 +57,7 @@ typedef struct options {
     bool drop_missing;
     output_format format;
     plot_kind plot;
-    name_list columns[ROLE_COUNT]; /* columns chosen by name */
+    name_list columns[ROLE_COUNT]; /* chosen by name; given but empty for "none" */
 } options;
 
 options options_default(void);

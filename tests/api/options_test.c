@@ -73,6 +73,20 @@ Test(options, a_plus_that_became_a_space_is_restored_in_numbers_and_refused_in_l
     EXPECT(grades, "positive=A+", "{'auroc':1}");
 }
 
+Test(options, none_switches_off_a_column_that_has_its_usual_name)
+{
+    const char *body = "y,score,pred,weights,groups\n1,0.9,0.7,2,a\n0,0.4,0.1,3,b\n";
+    REFUSED(body, "", "invalid_value", "scores");
+    EXPECT(body, "predictions=none&weights=none&groups=none",
+           "{'metrics.threshold':0.5,'positives':1,'groups':'(absent)',"
+           "'columns.ignored':['pred','weights','groups']}");
+    EXPECT(WITH("'predictions':[0,0]"), "predictions=none", "{'metrics.tp':1}");
+    EXPECT(WITH("'predictions':[0,0]"), "scores=none", "{'metrics.tp':0,'auroc':null}");
+    EXPECT("y,none\n1,0.9\n0,0.4\n", "scores=None", "{'auroc':1}");
+    EXPECT("y,none,mild\nnone,0.9,0.1\nmild,0.4,0.6\n", "scores=none,mild", "{'auroc':1}");
+    REFUSED(body, "predictions=none&predictions=pred", "invalid_option", "given twice");
+}
+
 Test(options, a_comma_is_escaped_only_in_lists)
 {
     EXPECT("{'labels':['a,b','c'],'scores':[0.9,0.4]}", "classes=c, a\\,b&positive=a,b",
