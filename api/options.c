@@ -396,14 +396,31 @@ static bool read_json(context *ctx, options *into, const option_entry *entry, co
                                  entry->list ? ", or an array of them" : "");
 }
 
+void option_offer_names(spelling *search)
+{
+    static const struct {
+        const char *name;
+        option meant;
+    } scikit_learn[] = {{"pos_label", OPTION_POSITIVE},
+                        {"y_true", OPTION_LABELS},
+                        {"y_score", OPTION_SCORES},
+                        {"y_pred", OPTION_PREDICTIONS}};
+    for (size_t i = 0; i < OPTION_COUNT; i++)
+        spelling_offer(search, entries[i].about.name);
+    for (size_t i = 0; i < sizeof scikit_learn / sizeof *scikit_learn; i++) {
+        spelling_offer(search, scikit_learn[i].name);
+        if (search->nearest == scikit_learn[i].name)
+            search->nearest = entries[scikit_learn[i].meant].about.name;
+    }
+}
+
 static bool find_option(context *ctx, const char *name, option *which)
 {
     *which = option_named(name, strlen(name));
     if (*which < OPTION_COUNT)
         return true;
     spelling search = {.typed = name};
-    for (size_t i = 0; i < OPTION_COUNT; i++)
-        spelling_offer(&search, entries[i].about.name);
+    option_offer_names(&search);
     return problem_set(&ctx->problem, PROBLEM_UNKNOWN_OPTION,
                        "There is no option \"%.80s\". The nearest is \"%s\".", name,
                        search.nearest);

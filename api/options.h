@@ -71,6 +71,11 @@ static inline bool options_has(const options *chosen, option which)
 /* The option with this name, or OPTION_COUNT. */
 option option_named(const char *name, size_t length);
 
+struct spelling;
+
+/* Offers every option's name, also in place of what scikit-learn calls it. */
+void option_offer_names(struct spelling *search);
+
 typedef struct option_description {
     const char *name;
     const char *argument;       /* how a usage text shows the value; NULL where `choices` do */

@@ -60,8 +60,7 @@ static argument flag_of(const char *option_name)
 static bool refuse_flag(const char *flag, problem *failure)
 {
     spelling search = {.typed = flag};
-    for (option which = 0; which < OPTION_COUNT; which++)
-        spelling_offer(&search, option_describe(which)->name);
+    option_offer_names(&search);
     spelling_offer(&search, CHARSET_FLAG);
     spelling_offer(&search, "threads");
     spelling_offer(&search, "memory-budget");

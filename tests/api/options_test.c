@@ -13,6 +13,8 @@ Test(options, a_misspelt_name_is_refused_with_the_nearest_real_one)
     REFUSED(BODY, "Cost-Ratio=1", "unknown_option", "\\'cost_ratio\\'");
     REFUSED(BODY, "cost=1", "unknown_option", "\\'cost_ratio\\'");
     REFUSED(BODY, "treshold=1", "unknown_option", "\\'threshold\\'");
+    REFUSED(BODY, "pos_label=1", "unknown_option", "\\'positive\\'");
+    REFUSED(BODY, "y_true=a", "unknown_option", "\\'labels\\'");
     REFUSED(BODY, "group=sex", "unknown_option", "\\'groups\\'");
 }
 
