@@ -123,6 +123,7 @@ static bool prepare(context *ctx, table *batch, bool comparing, evaluation *resu
     result->group_labels = held->groups;
     result->class_curves = work->settings.class_curves;
     result->zero_assumed = plan->zero_assumed;
+    result->column_unused = plan->column_unused;
     work->data = (cutline_data){.task = plan->task,
                                 .rows = batch->rows,
                                 .classes = binary ? 2 : plan->classes.count,

@@ -24,8 +24,9 @@ typedef struct evaluation {
 
     size_t batches; /* how many a stored run's report covers; else 0 */
 
-    bool class_curves;          /* false where the classes are too many for curves of their own */
-    bool zero_assumed;          /* a score column went to a class 0 that no row has */
+    bool class_curves;  /* false where the classes are too many for curves of their own */
+    bool zero_assumed;  /* a score column went to a class 0 that no row has */
+    bool column_unused; /* of two score columns, one was left that is not the other's complement */
     const char *twin_groups[2]; /* two that differ only in letter case, or NULLs */
 
     struct evaluation_storage *storage;
@@ -48,6 +49,8 @@ const char *class_name(const evaluation *result, size_t index);
 #define EVALUATION_WARNINGS(X)                                                                     \
     X(NO_SCORES, "no_scores")                                                                      \
     X(ZERO_ASSUMED, "class_zero_assumed")                                                          \
+    X(COLUMN_UNUSED, "score_column_unused")                                                        \
+    X(ALIKE_AT_RECOMMENDED, "all_alike_at_recommended")                                            \
     X(NO_CLASS_CURVES, "no_class_curves")                                                          \
     X(TWIN_GROUPS, "groups_differ_in_case")
 

@@ -76,6 +76,10 @@ static void warn_of_request(audience to, const evaluation *result, const cutline
         warn(to, ZERO_ASSUMED,
              "No label is 0, yet the first score column is taken as class 0. If the classes start "
              "at 1, list them in classes.");
+    if (result->column_unused)
+        warn(to, COLUMN_UNUSED,
+             "The two scores in a row do not sum to 1, and only the positive class's is used. If "
+             "they are two models, compare them instead.");
     if (report->scored && !result->class_curves)
         warn(to, NO_CLASS_CURVES,
              "With more than %d classes, only the averages have curves. Set max_points to get "
@@ -87,6 +91,20 @@ static void warn_of_request(audience to, const evaluation *result, const cutline
              shown_length(twins[0]), twins[0], shown_length(twins[1]), twins[1]);
 }
 
+static void warn_of_common_cut(audience to, const cutline_report *group)
+{
+    size_t cuts = group->task == CUTLINE_BINARY ? 1 : group->class_count;
+    bool alike = false;
+    for (size_t i = 0; i < cuts; i++) {
+        const cutline_point *cut = &group->at_recommended[i];
+        alike |= (cut->tp + cut->fp == 0) != (cut->tn + cut->fn == 0);
+    }
+    if (alike)
+        warn(to, ALIKE_AT_RECOMMENDED,
+             "In at_recommended, a cut gives all of this group's rows the same call, so its MCC "
+             "and its precision or NPV are undefined.");
+}
+
 void evaluation_each_warning(const evaluation *result, const cutline_report *report,
                              warning_visitor *visit, void *argument)
 {
@@ -95,6 +113,8 @@ void evaluation_each_warning(const evaluation *result, const cutline_report *rep
         if (report == &result->reports[i])
             warn_of_request(to, result, report);
     warn_of_each(to, report->warnings, NULL, &report->recommended);
+    if (report->at_recommended)
+        warn_of_common_cut(to, report);
     for (size_t i = 0; i < report->class_count; i++)
         warn_of_each(to, report->classes[i].warnings, class_name(result, i),
                      &report->classes[i].recommended);

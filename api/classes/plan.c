@@ -438,6 +438,7 @@ static void keep_positive_scores(const planner *p)
         keep_score_margin(p->ctx, p->batch, positive);
         p->plan->transform = CUTLINE_TRANSFORM_SIGMOID;
     } else {
+        p->plan->column_unused = !are_complements(p->batch);
         keep_score_column(p->ctx, p->batch, positive);
     }
 }

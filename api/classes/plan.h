@@ -10,6 +10,7 @@ typedef struct class_plan {
     label pair[2]; /* binary: negative, then positive; no text for a negative with no one name */
     cutline_transform transform; /* what is left for the library to apply */
     bool zero_assumed;           /* a score column went to a class 0 that no row has */
+    bool column_unused; /* of two score columns, one was left that is not the other's complement */
 } class_plan;
 
 /* Fills the all-zero `plan`, and recodes `batch` to match it. When `comparing`, the score columns

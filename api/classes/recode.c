@@ -133,6 +133,20 @@ size_t first_row_outside_unit_range(const table *batch)
     return NO_ROW;
 }
 
+bool are_complements(const table *batch)
+{
+    const double slack = 0.02; /* for scores of two decimals, or of 16 bits */
+    const double *wide = batch->scores.values;
+    const float *narrow = batch->scores.values_f32;
+    for (size_t row = 0; row < batch->rows; row++) {
+        double sum =
+            wide ? wide[2 * row] + wide[2 * row + 1] : narrow[2 * row] + narrow[2 * row + 1];
+        if (fabs(sum - 1) > slack && is_present(batch, row))
+            return false;
+    }
+    return true;
+}
+
 /* A block that cannot be shrunk is still good. */
 static void *shrink(context *ctx, void *block, size_t count, size_t size)
 {

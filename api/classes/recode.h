@@ -27,6 +27,9 @@ bool reorder_columns(context *ctx, void *cells, size_t cell_size, size_t rows, s
 
 size_t first_row_outside_unit_range(const table *batch);
 
+/* Whether two score columns sum to about 1 in every row. */
+bool are_complements(const table *batch);
+
 /* Both leave one of two score columns: the positive's, or the positive's minus the other. */
 void keep_score_column(context *ctx, table *batch, size_t positive);
 void keep_score_margin(context *ctx, table *batch, size_t positive);

@@ -21,6 +21,22 @@ Test(report, each_group_has_its_own_cut_and_the_common_one)
            "{'groups.0.at_recommended.1.tp':1,'groups.1.at_recommended.1.tn':1}");
 }
 
+Test(report, what_the_common_cut_leaves_undefined_is_explained)
+{
+    EXPECT(
+        "y,score,groups\n1,0.9,a\n0,0.7,a\n1,0.6,b\n0,0.1,b\n", "cost_ratio=0.1",
+        "{'groups.1.at_recommended.precision':null,"
+        "'groups.1.warnings.0.code':'all_alike_at_recommended','groups.1.warnings.1':'(absent)'}");
+    EXPECT("y,score,groups\n1,0.9,a\n0,0.2,a\n", "", "{'groups.0.warnings':[]}");
+}
+
+Test(report, two_models_sent_as_one_are_pointed_out)
+{
+    EXPECT(MODELS, "scores=old,new",
+           "{'auroc':0.8888888888888888,'warnings.0.code':'score_column_unused'}");
+    EXPECT("y,a,b\n1,0.33,0.66\n0,0.9,0.1\n", "scores=a,b", "{'warnings':[]}");
+}
+
 Test(report, groups_that_differ_in_case_are_pointed_out)
 {
     EXPECT("{'labels':[1,0],'scores':[1,0],'groups':['us','US']}", "",
