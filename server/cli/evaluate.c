@@ -34,8 +34,11 @@ static bool system_failure(session *s, const char *action, const char *name)
                        name, strerror(errno));
 }
 
-static bool feed_all(session *s, reader *input, int file, uint64_t size)
+static bool feed_all(session *s, reader *input, int file)
 {
+    struct stat status;
+    uint64_t size =
+        fstat(file, &status) == 0 && S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
     for (uint64_t done = 0;;) {
         ssize_t length = read(file, s->buffer, sizeof s->buffer);
         if (length <= 0)
@@ -62,15 +65,11 @@ static bool read_batch(session *s)
     int file = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return system_failure(s, "open", path);
-    struct stat status;
-    bool sized = fstat(file, &status) == 0 && S_ISREG(status.st_mode);
     char type[128];
     describe_file(s->given, type, sizeof type);
-    body_hints hints = {.content_type = type,
-                        .length = sized ? (uint64_t)status.st_size : 0,
-                        .comparing = s->comparing};
+    body_hints hints = {.content_type = type, .comparing = s->comparing};
     reader *input = reader_open(&s->ctx, &s->chosen, &hints);
-    bool ok = input && feed_all(s, input, file, hints.length) && reader_finish(input, &s->batch);
+    bool ok = input && feed_all(s, input, file) && reader_finish(input, &s->batch);
     reader_close(input);
     close(file);
     return ok;
