@@ -1,9 +1,8 @@
 /* Inflates gzip through zlib. */
 #include "api/input/stage.h"
+#include "api/zlib_stream.h"
 
-#define ZLIB_CONST
 #include <limits.h>
-#include <zlib.h>
 
 typedef struct gzip {
     stage base;
@@ -13,16 +12,6 @@ typedef struct gzip {
     bool between_members; /* files that were joined hold several */
     char out[1 << 16];
 } gzip;
-
-static void *allocate(void *ctx, unsigned count, unsigned size)
-{
-    return context_allocate(ctx, count, size);
-}
-
-static void release(void *ctx, void *block)
-{
-    context_free(ctx, block);
-}
 
 static bool inflate_some(gzip *self)
 {
@@ -78,15 +67,14 @@ static void close_gzip(stage *base)
 
 stage *gzip_open(context *ctx, stage *next)
 {
-    enum { GZIP_ONLY = 16 + MAX_WBITS };
     gzip *self = next ? context_allocate(ctx, 1, sizeof *self) : NULL;
     if (self) {
         self->base = (stage){feed, finish, close_gzip};
         self->ctx = ctx;
         self->next = next;
-        self->stream = (z_stream){.zalloc = allocate, .zfree = release, .opaque = ctx};
+        self->stream = zlib_stream(ctx);
         self->between_members = false;
-        if (inflateInit2(&self->stream, GZIP_ONLY) == Z_OK)
+        if (inflateInit2(&self->stream, ZLIB_GZIP) == Z_OK)
             return &self->base;
     }
     context_free(ctx, self);

@@ -1,0 +1,16 @@
+/* A zlib stream whose memory comes from a context. */
+#ifndef API_ZLIB_STREAM_H
+#define API_ZLIB_STREAM_H
+
+#include "api/context.h"
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+/* As the window bits of inflateInit2 and deflateInit2, this chooses the gzip wrapper. */
+enum { ZLIB_GZIP = 16 + MAX_WBITS };
+
+/* Ready for either of those two. */
+z_stream zlib_stream(context *ctx);
+
+#endif
