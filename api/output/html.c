@@ -32,8 +32,9 @@ static void write_summary(document *out, const evaluation *result)
     markup(out, "</p>\n");
 }
 
-static void write_column_names(document *out, const char *use, const name_list *names, size_t most)
+static void write_column_names(document *out, const char *use, const name_list *names)
 {
+    const size_t most = MAX_LISTED_COLUMNS;
     if (names->count == 0)
         return;
     markup(out, "<span data-role=\"%s\">%s:", use, use);
@@ -46,12 +47,11 @@ static void write_column_names(document *out, const char *use, const name_list *
 
 static void write_footer(document *out, const evaluation *result)
 {
-    static const char *const roles[ROLE_COUNT] = {"labels",  "scores", "predictions",
-                                                  "weights", "counts", "groups"};
     markup(out, "<footer>\n<p class=\"columns\">\n");
     for (size_t i = 0; i < ROLE_COUNT; i++)
-        write_column_names(out, roles[i], &result->batch->sources[i], MAX_LISTED_COLUMNS);
-    write_column_names(out, "ignored", &result->batch->ignored, MAX_LISTED_COLUMNS);
+        write_column_names(out, option_describe((option)(OPTION_LABELS + i))->name,
+                           &result->batch->sources[i]);
+    write_column_names(out, "ignored", &result->batch->ignored);
     markup(out, "</p>\n<p>");
     double level =
         result->comparison ? result->comparison->confidence : result->reports->confidence;

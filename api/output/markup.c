@@ -1,21 +1,14 @@
 /* Escapes, measures and shortens text, and formats coordinates without printf. */
 #include "api/output/markup.h"
 
+#include "api/output/terminal.h"
+
 #include <math.h>
 #include <stdarg.h>
 #include <string.h>
 #include <utf8proc.h>
 
-enum { REPLACEMENT = 0xFFFD, COORDINATE_BYTES = 16 };
-
-/* Moves past one character, or one byte that starts none. */
-static int32_t next_character(const char **at)
-{
-    int32_t character;
-    utf8proc_ssize_t length = utf8proc_iterate((const uint8_t *)*at, -1, &character);
-    *at += length > 0 ? length : 1;
-    return length > 0 ? character : REPLACEMENT;
-}
+enum { COORDINATE_BYTES = 16 };
 
 /* What to write in place of a character, or NULL to write it as it is. */
 static const char *substitute(int32_t c)
@@ -25,10 +18,8 @@ static const char *substitute(int32_t c)
         ['\''] = "&#39;", ['\t'] = " ",   ['\n'] = " ",   ['\r'] = " "};
     if (c < 128 && ascii[c])
         return ascii[c];
-    bool control = c < 0x20 || (c >= 0x7F && c <= 0x9F);
-    bool reorders = (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
-    bool not_a_character = c >= REPLACEMENT && c <= 0xFFFF;
-    return control || reorders || not_a_character ? "\uFFFD" : NULL;
+    bool not_a_character = c >= REPLACEMENT_CHARACTER && c <= 0xFFFF;
+    return is_control(c) || not_a_character ? "\uFFFD" : NULL;
 }
 
 static void append_escaped(document *out, const char *text, const char *end)
