@@ -61,7 +61,12 @@ static char *normalized(context *ctx, const char *text, size_t length, utf8proc_
     flags |= UTF8PROC_STABLE | UTF8PROC_COMPOSE;
     utf8proc_ssize_t count = utf8proc_decompose_custom(bytes, (utf8proc_ssize_t)length, NULL, 0,
                                                        flags, with_plain_space, NULL);
-    if (count < 0 || memchr(text, '\0', length)) {
+    if (memchr(text, '\0', length)) {
+        problem_set(&ctx->problem, PROBLEM_INVALID_VALUE,
+                    "A label holds a NUL character. Remove it.");
+        return NULL;
+    }
+    if (count < 0) {
         problem_set(&ctx->problem, PROBLEM_INVALID_VALUE,
                     "A label is not UTF-8 text. Save the data as UTF-8, or name its encoding, as "
                     "in Content-Type: text/csv; charset=windows-1252 (or --charset windows-1252).");

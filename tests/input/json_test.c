@@ -182,5 +182,6 @@ Test(json_rows, name_what_is_wrong)
         {J("[{'y':1,'prob':{'type':0,'size':2,'indices':[0],'values':[1]}}]"),
          "!invalid_value column=prob row=0", "vector_to_array"},
         {J(ROWS("\n") "\n{'label':1,"), "!malformed_body", "Line 4: "},
+        {J("[{'y':'a\\u0000','score':1}]"), "!invalid_value column=y row=0", "NUL"},
         {J("[" ROWS(",") "] x"), "!malformed_body"});
 }
