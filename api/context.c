@@ -1,3 +1,4 @@
+/* Memory, threads and cancellation through the runtime, or libc where it has none. */
 #include "api/context.h"
 
 #include <stdlib.h>

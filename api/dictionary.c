@@ -42,9 +42,7 @@ bool dictionary_add(context *ctx, dictionary *map, const char *key, size_t lengt
 
 uint32_t dictionary_find(const dictionary *map, const char *key, size_t length)
 {
-    if (!map->count)
-        return DICTIONARY_ABSENT;
-    return dictionary_probe(map, dictionary_head_of(key, length), key, length)->value;
+    return dictionary_find_by_head(map, dictionary_head_of(key, length), key, length);
 }
 
 void dictionary_free(context *ctx, dictionary *map)

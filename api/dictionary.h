@@ -60,8 +60,7 @@ static inline uint64_t dictionary_hash(uint64_t seed, dictionary_head head, cons
     return hash;
 }
 
-/* The slot that holds a key, or the free one where it belongs. `map` must have slots. For loops
- * that can load `head` faster than dictionary_head_of does. */
+/* The slot that holds a key, or the free one where it belongs. `map` must have slots. */
 static inline dictionary_slot *dictionary_probe(const dictionary *map, dictionary_head head,
                                                 const char *key, size_t length)
 {
@@ -74,6 +73,13 @@ static inline dictionary_slot *dictionary_probe(const dictionary *map, dictionar
         if (slot->value == DICTIONARY_ABSENT)
             return slot;
     }
+}
+
+/* dictionary_find, for loops that can load `head` faster than dictionary_head_of does. */
+static inline uint32_t dictionary_find_by_head(const dictionary *map, dictionary_head head,
+                                               const char *key, size_t length)
+{
+    return map->count ? dictionary_probe(map, head, key, length)->value : DICTIONARY_ABSENT;
 }
 
 #endif

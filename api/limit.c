@@ -1,3 +1,4 @@
+/* The defaults of the limits, and the refusal that names one. */
 #include "api/limit.h"
 
 #include <inttypes.h>

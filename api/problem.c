@@ -1,3 +1,4 @@
+/* Fills in problems, and looks up their kinds. */
 #include "api/problem.h"
 
 #include <inttypes.h>

@@ -1,5 +1,4 @@
-/* Searches through text, 16 bytes at a step. They read up to BYTES_MARGIN past what they examine.
- */
+/* Searches through text, 16 bytes at a step, which may read BYTES_MARGIN past its end. */
 #ifndef API_INPUT_BYTES_H
 #define API_INPUT_BYTES_H
 

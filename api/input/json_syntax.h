@@ -40,8 +40,7 @@ typedef struct json_walk {
 
 bool json_walk_next(json_walk *walk);
 
-/* The value under a key, given with its quotes, in a scanned object; `at` is NULL if it has none.
- */
+/* The value under a key, given with its quotes, in a scanned object; else `at` is NULL. */
 span json_member(const char *object, const char *key);
 
 /* One element of a sequence that is read piece by piece. */

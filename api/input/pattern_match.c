@@ -19,9 +19,7 @@ ALWAYS_INLINE dictionary_head head_of(const char *at, const char *end)
 
 ALWAYS_INLINE uint32_t look_up(const dictionary *map, const char *at, const char *end)
 {
-    if (RARELY(map->count == 0))
-        return DICTIONARY_ABSENT;
-    return dictionary_probe(map, head_of(at, end), at, (size_t)(end - at))->value;
+    return dictionary_find_by_head(map, head_of(at, end), at, (size_t)(end - at));
 }
 
 /* Each of these gives the end of what it read, or NULL if that is not what the pattern has. */

@@ -109,11 +109,8 @@ ALWAYS_INLINE bool put_labels(column *target, size_t first, const dtype *type, c
         size_t slot = bits * 0x9e3779b97f4a7c15 >> (64 - CACHE_BITS);
         if (RARELY(cache[slot].bits != bits || cache[slot].code == COLUMN_MISSING)) {
             span spelling = {elements + i * size, size};
-            uint32_t code = target->spellings.count
-                                ? dictionary_probe(&target->spellings, (dictionary_head){bits},
-                                                   spelling.at, size)
-                                      ->value
-                                : DICTIONARY_ABSENT;
+            uint32_t code = dictionary_find_by_head(&target->spellings, (dictionary_head){bits},
+                                                    spelling.at, size);
             if (code == DICTIONARY_ABSENT &&
                 !put_new_label(target, first + i, type, bits, spelling))
                 return false;

@@ -40,24 +40,31 @@ static bool is_json_in_a_string(const char *at)
     return at[0] == '"' && json_opens_container(at + 1) && at[2] && strchr("\\{", at[2]);
 }
 
-static parser *open_reader(text_stage *self, const char *first)
+static bool check_start(text_stage *self, const char *first)
 {
     problem *failure = &self->ctx->problem;
-    bool is_row = self->format == BODY_JSON_ROWS;
     if (first == self->text.end)
-        problem_set(failure, PROBLEM_NO_ROWS,
-                    "The body is empty. Send labels and scores as JSON, CSV or safetensors.");
-    else if (is_json_in_a_string(first))
-        problem_set(failure, PROBLEM_MALFORMED_BODY,
-                    "The body is a JSON string that holds JSON, so it was encoded twice. With "
-                    "requests, write data=df.to_json(), not json=df.to_json().");
-    else if (self->format == BODY_DELIMITED || (self->format == BODY_UNKNOWN && !is_json(first)))
+        return problem_set(
+            failure, PROBLEM_NO_ROWS,
+            "The body is empty. Send labels and scores as JSON, CSV or safetensors.");
+    if (is_json_in_a_string(first))
+        return problem_set(
+            failure, PROBLEM_MALFORMED_BODY,
+            "The body is a JSON string that holds JSON, so it was encoded twice. With "
+            "requests, write data=df.to_json(), not json=df.to_json().");
+    return true;
+}
+
+static parser *open_reader(text_stage *self, const char *first)
+{
+    if (self->format == BODY_DELIMITED || (self->format == BODY_UNKNOWN && !is_json(first)))
         return delimited_open(self->columns);
-    else if (is_row || self->format == BODY_JSON_COLUMNS || *first != '{' ||
-             json_rows_detect(self->columns, &self->text, &is_row))
-        return is_row || *first == '[' ? json_rows_open(self->columns)
-                                       : json_columns_open(self->columns);
-    return NULL;
+
+    bool has_rows = self->format == BODY_JSON_ROWS || *first == '[';
+    bool either = !has_rows && *first == '{' && self->format != BODY_JSON_COLUMNS;
+    if (either && !json_rows_detect(self->columns, &self->text, &has_rows))
+        return NULL;
+    return has_rows ? json_rows_open(self->columns) : json_columns_open(self->columns);
 }
 
 static progress read_window(text_stage *self)
@@ -73,7 +80,7 @@ static progress read_window(text_stage *self)
         const char *first = json_scan_space(text->at);
         if (text->end - first < TELLING_BYTES && !text->last)
             return READ_MORE;
-        if (!(self->reader = open_reader(self, first)))
+        if (!check_start(self, first) || !(self->reader = open_reader(self, first)))
             return READ_FAILED;
     }
     return self->reader->read(self->reader, text);
