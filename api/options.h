@@ -85,6 +85,17 @@ typedef struct option_description {
 
 const option_description *option_describe(option which);
 
+/* The option that chooses the role's columns, and its name. */
+static inline option role_option(role which)
+{
+    return (option)(OPTION_LABELS + which);
+}
+
+static inline const char *name_of_role(role which)
+{
+    return option_describe(role_option(which))->name;
+}
+
 /* Reads "1000", "1000.0" or "1e3". */
 bool option_parse_whole(const char *text, uint64_t *value);
 

@@ -2,27 +2,11 @@
  * a plausible wrong answer. */
 #include "api/classes/plan.h"
 
-#include "api/classes/names.h"
+#include "api/classes/columns.h"
 #include "api/classes/recode.h"
 #include "api/classes/vocabulary.h"
 
-#include <math.h>
 #include <stdlib.h>
-#include <string.h>
-
-typedef struct planner {
-    context *ctx;
-    table *batch;
-    const options *chosen;
-    class_plan *plan;
-    label_set *classes; /* the plan's */
-    size_t score_width; /* 1 in a comparison */
-    bool comparing;
-    bool stated;           /* the request lists the classes */
-    uint32_t *label_order; /* for rows of labels: the class of each of their columns */
-} planner;
-
-#define REFUSE(p, kind, ...) problem_set(&(p)->ctx->problem, PROBLEM_##kind, __VA_ARGS__)
 
 /* Adds the place of a cell to the problem. Rows that were dropped have shifted the rest. */
 static bool at_cell(const planner *p, role where, size_t row, size_t column)
@@ -46,11 +30,6 @@ static const label *stated_positive(const planner *p)
 static class_column *column_of(const planner *p, role where)
 {
     return where == ROLE_LABELS ? &p->batch->labels : &p->batch->predictions;
-}
-
-static const char *name_of(role where)
-{
-    return option_describe((option)(OPTION_LABELS + where))->name;
 }
 
 /* ---- Codes ---------------------------------------------------------------------------------- */
@@ -79,12 +58,12 @@ static bool refuse_cell(const planner *p, role where, size_t cell)
     if (column->width > 1)
         REFUSE(p, INVALID_VALUE,
                "Rows of %s may hold only 0 and 1, one for each class, but one holds \"%.80s\".",
-               name_of(where), text);
+               name_of_role(where), text);
     else
         REFUSE(p, UNKNOWN_LABEL,
                "\"%.80s\" in %s is not among the classes, which are %s. Correct it, or list every "
                "class in classes.",
-               text, name_of(where), list_labels(p->classes).text);
+               text, name_of_role(where), list_labels(p->classes).text);
     return at_cell(p, where, cell / column->width, cell % column->width);
 }
 
@@ -103,92 +82,13 @@ static bool recode(const planner *p, role where, code_finder *code_of)
     return stray == NO_ROW || refuse_cell(p, where, stray);
 }
 
-/* ---- The class of each column --------------------------------------------------------------- */
-
-/* Leaves `named` empty unless each of the role's `width` columns has a name. */
-static bool read_names(const planner *p, role where, size_t width, label_set *named)
-{
-    const name_list *names = &p->batch->sources[where];
-    return names->count != width || read_column_names(p->ctx, names, p->classes, p->stated, named);
-}
-
-static bool names_every_class(const planner *p, const label_set *named)
-{
-    return named->count > 0 && count_named(named, p->classes) == p->classes->count;
-}
-
-/* By name if all classes have a column; else by position, unless a name says otherwise. Numbers
- * say nothing then: data frames number their columns from 0 whatever the classes are. */
-static bool order_columns(const planner *p, role where, const label_set *named, uint32_t *order)
-{
-    bool by_name = names_every_class(p, named);
-    for (uint32_t i = 0; i < p->classes->count; i++) {
-        const label *name = named->count > 0 ? &named->items[i] : NULL;
-        uint32_t by_its_name = name ? label_set_find(p->classes, name) : LABEL_ABSENT;
-        uint32_t by_position = where != ROLE_LABELS && p->label_order ? p->label_order[i] : i;
-        order[i] = by_name ? by_its_name : by_position;
-        if (by_its_name != LABEL_ABSENT && by_its_name != order[i] && name->kind != LABEL_NUMBER)
-            return REFUSE(p, AMBIGUOUS_LABELS,
-                          "One column of %s is named after \"%.80s\" but stands where \"%.80s\" "
-                          "belongs. Name every column after its class, or reorder them.",
-                          name_of(where), name->text, p->classes->items[order[i]].text);
-    }
-    return true;
-}
-
-/* Puts the columns of a matrix, one for each class, in the order of the classes. */
-static bool arrange(planner *p, role where, void *cells, size_t cell_size)
-{
-    size_t width = p->classes->count;
-    label_set named = {0};
-    uint32_t *order = context_allocate(p->ctx, width, sizeof *order);
-    bool ok = order && read_names(p, where, width, &named) &&
-              order_columns(p, where, &named, order) &&
-              reorder_columns(p->ctx, cells, cell_size, p->batch->rows, width, order);
-    label_set_free(p->ctx, &named);
-    if (where == ROLE_LABELS)
-        p->label_order = order;
-    else
-        context_free(p->ctx, order);
-    return ok;
-}
-
-static bool has_a_column_per_class(const planner *p, role where, size_t width)
-{
-    return width == p->classes->count ||
-           REFUSE(p, SHAPE_MISMATCH,
-                  "Each row of %s has %zu values, but there are %zu classes: %s. Send one value "
-                  "for each class.",
-                  name_of(where), width, p->classes->count, list_labels(p->classes).text);
-}
-
-static bool arrange_scores(planner *p)
-{
-    score_column *scores = &p->batch->scores;
-    return has_a_column_per_class(p, ROLE_SCORES, p->score_width) &&
-           (scores->values ? arrange(p, ROLE_SCORES, scores->values, sizeof(double))
-                           : arrange(p, ROLE_SCORES, scores->values_f32, sizeof(float)));
-}
-
 /* ---- Rows of labels ------------------------------------------------------------------------- */
-
-static bool name_label_columns(const planner *p)
-{
-    size_t width = p->batch->labels.width;
-    label_set named = {0};
-    bool ok =
-        read_names(p, ROLE_LABELS, width, &named) &&
-        (named.count > 0 || p->score_width != width || read_names(p, ROLE_SCORES, width, &named)) &&
-        (named.count > 0 || class_add_indices(p->ctx, &named, width));
-    *p->classes = named;
-    return ok;
-}
 
 static bool arrange_bits(planner *p, role where)
 {
     class_column *column = column_of(p, where);
     return has_a_column_per_class(p, where, column->width) && recode(p, where, bit_code) &&
-           arrange(p, where, column->codes, sizeof(cutline_label));
+           arrange_columns(p, where, column->codes, sizeof(cutline_label));
 }
 
 /* Makes a one-hot column a plain one, whose labels are the classes. */
@@ -202,7 +102,7 @@ static bool collapse(const planner *p, role where)
         REFUSE(p, INVALID_VALUE,
                "A row of %s does not hold exactly one 1, as one-hot classes must. If a row may "
                "have several classes or none, set task=multilabel.",
-               name_of(where));
+               name_of_role(where));
         return at_cell(p, where, row, 0);
     }
     collapse_one_hot(p->batch, column);
@@ -300,56 +200,6 @@ static bool differ_beyond_case(const planner *p)
                    "The labels \"%.80s\" and \"%.80s\" differ only in letter case. "
                    "Spell them alike or, if they are two classes, list both in classes.",
                    twins[0], twins[1]));
-}
-
-static bool all_numbers(const label_set *classes)
-{
-    return classes->items[classes->count - 1].kind == LABEL_NUMBER; /* numbers sort first */
-}
-
-static bool all_indices(const label_set *classes, size_t width)
-{
-    bool indices = all_numbers(classes);
-    for (size_t i = 0; indices && i < classes->count; i++) {
-        double number = classes->items[i].number;
-        indices = number >= 0 && number < (double)width && number == floor(number);
-    }
-    return indices;
-}
-
-static bool classes_by_position(const planner *p, label_set *columns)
-{
-    const label_set *seen = p->classes;
-    label pair[2];
-    if (all_indices(seen, p->score_width))
-        return class_add_indices(p->ctx, columns, p->score_width);
-    if (p->score_width == 2 && evident_pair(seen, pair))
-        return class_add_all(p->ctx, columns, pair, 2);
-    if (p->score_width == seen->count && all_numbers(seen))
-        return class_add_all(p->ctx, columns, seen->items, seen->count);
-    if (p->score_width < seen->count)
-        return has_a_column_per_class(p, ROLE_SCORES, p->score_width);
-    return REFUSE(p, AMBIGUOUS_LABELS,
-                  "It is not evident which of the %zu score columns belongs to which of the labels "
-                  "%s. List the class of each column, in order, in classes.",
-                  p->score_width, list_labels(seen).text);
-}
-
-/* Replaces the labels seen by the class of each score column. */
-static bool infer_column_classes(const planner *p)
-{
-    label_set columns = {0};
-    bool ok = context_allows(p->ctx, LIMIT_classes, p->score_width) &&
-              read_names(p, ROLE_SCORES, p->score_width, &columns);
-    if (ok && !names_every_class(p, &columns)) {
-        label_set_free(p->ctx, &columns);
-        ok = classes_by_position(p, &columns);
-    }
-    p->plan->zero_assumed = columns.count > 0 && strcmp(columns.items[0].text, "0") == 0 &&
-                            label_set_find(p->classes, &columns.items[0]) == LABEL_ABSENT;
-    label_set_free(p->ctx, p->classes);
-    *p->classes = columns;
-    return ok;
 }
 
 static bool read_plain_labels(const planner *p)

@@ -234,8 +234,7 @@ static void put_source(const scribe *s)
     put_syntax(s->out, KEY("columns"), "{");
     for (role which = 0; which < ROLE_COUNT; which++)
         if (batch->sources[which].count > 0)
-            put_names(s, option_describe((option)(OPTION_LABELS + which))->name,
-                      &batch->sources[which]);
+            put_names(s, name_of_role(which), &batch->sources[which]);
     put_names(s, "ignored", &batch->ignored);
     close_object(s);
 }
