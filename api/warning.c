@@ -137,6 +137,14 @@ static void pass_on(void *argument, const char *code, const char *message)
     to->visit(to->argument, to->owner[0] ? to->owner : NULL, code, message);
 }
 
+/* These two are decided for the whole batch, so each group would only repeat them. */
+static void pass_on_unless_inherited(void *argument, const char *code, const char *message)
+{
+    if (strcmp(code, cutline_warning_code(CUTLINE_WARN_NOT_PROBABILITIES)) != 0 &&
+        strcmp(code, cutline_warning_code(CUTLINE_WARN_THRESHOLD_FITTED)) != 0)
+        pass_on(argument, code, message);
+}
+
 static void name_owner(owned_audience *to, const char *first, const char *joint, const char *second)
 {
     snprintf(to->owner, sizeof to->owner, "%.*s%s%.*s", shown_length(first), first,
@@ -159,6 +167,7 @@ void evaluation_all_warnings(const evaluation *result, owned_warning_visitor *vi
     for (size_t i = 0; i < result->report_count; i++)
         for (size_t group = 0; group < result->reports[i].group_count; group++) {
             name_owner(&to, models ? models[i] : "", ", ", result->group_labels[group].text);
-            evaluation_each_warning(result, &result->reports[i].groups[group], pass_on, &to);
+            evaluation_each_warning(result, &result->reports[i].groups[group],
+                                    pass_on_unless_inherited, &to);
         }
 }

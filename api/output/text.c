@@ -181,13 +181,20 @@ static void write_classes(document *out, const evaluation *result)
     finish_section(&sheet, out);
 }
 
+static bool has_auroc_interval(const cutline_report *report)
+{
+    return report->intervals && report->task == CUTLINE_BINARY;
+}
+
 /* Groups and models have one line each. With many classes, the rates are macro averages. */
 static grid begin_summaries(const document *out, const char *noun, const cutline_report *whole)
 {
     grid sheet = grid_begin(out);
     ADD_CELLS(&sheet, noun, "Rows");
-    if (whole->scored)
-        ADD_CELLS(&sheet, "AUROC", "AUPRC");
+    if (whole->scored) {
+        ADD_CELLS(&sheet, "AUROC", has_auroc_interval(whole) ? "" : NULL);
+        grid_cell(&sheet, "AUPRC");
+    }
     ADD_CELLS(&sheet, "Accuracy", "Precision", "Recall", "F1");
     grid_end_row(&sheet);
     return sheet;
@@ -198,8 +205,12 @@ static void add_summary(grid *sheet, const char *name, const cutline_report *rep
     const cutline_point *at = &report->metrics;
     const cutline_average *macro = &report->macro;
     ADD_CELLS(sheet, name, prose_amount((double)report->rows).text);
-    if (report->scored)
-        ADD_RATES(sheet, report->auroc, report->auprc);
+    if (report->scored) {
+        ADD_RATES(sheet, report->auroc);
+        if (has_auroc_interval(report))
+            add_range(sheet, report->intervals->auroc);
+        ADD_RATES(sheet, report->auprc);
+    }
     if (report->task == CUTLINE_BINARY)
         ADD_RATES(sheet, at->accuracy, at->precision, at->recall, at->f1);
     else
