@@ -4,6 +4,7 @@
 void pattern_start(pattern *self, const char *record)
 {
     self->usable = true;
+    self->spells_labels = false;
     self->step_count = self->member_count = 0;
     self->start = record;
 }
@@ -48,6 +49,7 @@ bool pattern_add_value(context *ctx, pattern *self, column *target, size_t offse
     added = (step){.style = style, .target = target, .offset = offset};
     if (column_holds_labels(target)) {
         added.kind = target->spelled_out ? STEP_LABEL : STEP_DIGIT;
+        self->spells_labels |= target->spelled_out;
     } else {
         added.kind = target->role == ROLE_SCORES ? STEP_SCORE : STEP_AMOUNT;
         /* Quotes and blanks round a number become part of the literals. */

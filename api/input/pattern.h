@@ -1,6 +1,7 @@
 /* The fast path of every text format. A program prints all its records alike: the same bytes stand
  * between the values. So a format's reader takes one record with all its checks and notes where
- * the values were, and the records that follow are only matched against that pattern. */
+ * the values were, and the records that follow are only matched against that pattern.
+ * pattern.c learns, and pattern_match.c matches. */
 #ifndef API_INPUT_PATTERN_H
 #define API_INPUT_PATTERN_H
 
@@ -53,7 +54,8 @@ typedef struct pattern {
     char separator;
 
     bool usable;
-    literal lead;  /* before the first value */
+    bool spells_labels; /* some step is a STEP_LABEL */
+    literal lead;       /* before the first value */
     span boundary; /* what stands between the last value of a record and the first of the next */
     size_t step_count, step_capacity;
     step *steps;

@@ -142,6 +142,12 @@ ALWAYS_INLINE const char *match_value(matcher *self, const step *current, const 
 
 /* ---- Records -------------------------------------------------------------------------------- */
 
+ALWAYS_INLINE const char *match_step(matcher *self, const step *current, const char *at, size_t row)
+{
+    at = match_value(self, current, at, row);
+    return RARELY(!at) ? NULL : match_literal(&current->after, at, self->end);
+}
+
 static void match_records(const pattern *layout, stretch *part, const char *end)
 {
     numeral queue[DECIMAL_QUEUE];
@@ -150,10 +156,8 @@ static void match_records(const pattern *layout, stretch *part, const char *end)
     stretch run = *part;
     for (; run.at < run.stop && run.row < run.row_limit; run.row++) {
         const char *next = match_literal(&layout->lead, run.at, end);
-        for (const step *current = first; next && current < last; current++) {
-            next = match_value(&self, current, next, run.row);
-            next = RARELY(!next) ? NULL : match_literal(&current->after, next, end);
-        }
+        for (const step *current = first; next && current < last; current++)
+            next = match_step(&self, current, next, run.row);
         if (RARELY(!next))
             break;
         run.at = next;
@@ -200,10 +204,8 @@ ALWAYS_INLINE const char *match_member(matcher *self, const member *used, const 
 {
     const step *current = self->layout->steps + used->first;
     const step *last = self->layout->steps + used->last;
-    for (; at && current < last; current++) {
-        at = match_value(self, current, at, row);
-        at = at ? match_literal(&current->after, at, self->end) : NULL;
-    }
+    for (; at && current < last; current++)
+        at = match_step(self, current, at, row);
     at = at ? match_last_value(self, last, at, row) : NULL;
     return at ? match_literal(&used->closing, at, self->end) : NULL;
 }

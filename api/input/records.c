@@ -159,6 +159,8 @@ static progress match_new_label(records *sequence, window *text)
     pattern *layout = &sequence->layout;
     size_t room;
     new_label found;
+    if (!layout->usable || !layout->spells_labels)
+        return READ_MORE;
     if (!pattern_reserve(layout, sequence->rows + 1, &room))
         return READ_FAILED;
     const char *next = pattern_match_around(layout, text->at, text->end, sequence->rows, &found);
@@ -181,7 +183,7 @@ static progress read_window(records *sequence, window *text, forecast *ahead)
         }
         if (!catch_up(sequence, text, ahead))
             return READ_FAILED;
-        progress state = sequence->layout.usable ? match_new_label(sequence, text) : READ_MORE;
+        progress state = match_new_label(sequence, text);
         if (state == READ_MORE)
             state = sequence->read_one(sequence->reader, text);
         if (state != READ_ON)
