@@ -117,6 +117,31 @@ static bool classes_by_position(const planner *p, label_set *columns)
                   p->score_width, list_labels(seen).text);
 }
 
+/* By position the negative class comes first, so "p_pos,p_neg" would be read upside down. */
+static bool negative_may_be_first(const planner *p)
+{
+    static const label sides[] = {{.text = "neg"}, {.text = "pos"},      {.text = "no"},
+                                  {.text = "yes"}, {.text = "negative"}, {.text = "positive"},
+                                  {.text = "0"},   {.text = "1"}};
+    const name_list *names = &p->batch->sources[ROLE_SCORES];
+    label pair[2];
+    if (names->count != 2 || p->chosen->positive.count > 0 || !evident_pair(p->classes, pair))
+        return true;
+    label_set words = {0}, named = {0};
+    bool ok = class_add_all(p->ctx, &words, sides, sizeof sides / sizeof *sides) &&
+              read_column_names(p->ctx, names, &words, false, &named);
+    bool reversed = ok && count_named(&named, &words) == 2 &&
+                    label_set_find(&words, &named.items[0]) % 2 == 1 &&
+                    label_set_find(&words, &named.items[1]) % 2 == 0;
+    label_set_free(p->ctx, &words);
+    label_set_free(p->ctx, &named);
+    return ok && (!reversed ||
+                  REFUSE(p, AMBIGUOUS_LABELS,
+                         "The score column \"%.80s\" stands where the negative class, %.80s, "
+                         "belongs. Swap the two, or list the class of each column in classes.",
+                         names->items[0], pair[0].text));
+}
+
 bool infer_column_classes(const planner *p)
 {
     label_set columns = {0};
@@ -124,7 +149,7 @@ bool infer_column_classes(const planner *p)
               read_names(p, ROLE_SCORES, p->score_width, &columns);
     if (ok && !names_every_class(p, &columns)) {
         label_set_free(p->ctx, &columns);
-        ok = classes_by_position(p, &columns);
+        ok = negative_may_be_first(p) && classes_by_position(p, &columns);
     }
     p->plan->zero_assumed = columns.count > 0 && strcmp(columns.items[0].text, "0") == 0 &&
                             label_set_find(p->classes, &columns.items[0]) == LABEL_ABSENT;

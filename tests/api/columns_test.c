@@ -130,6 +130,16 @@ Test(columns, a_name_that_contradicts_its_position_is_refused)
             "named after");
 }
 
+Test(columns, a_positive_name_in_the_negative_place_is_refused)
+{
+    const char *body = "y,p_pos,p_neg\n1,0.9,0.1\n0,0.2,0.8\n";
+    REFUSED(body, "scores=p_pos,p_neg", "ambiguous_labels", "Swap");
+    REFUSED("y,p1,p0\nyes,0.9,0.1\n", "scores=p1,p0", "ambiguous_labels", "Swap");
+    REFUSED("y,True,False\nyes,0.9,0.1\n", "scores=True,False", "ambiguous_labels", "Swap");
+    EXPECT(body, "scores=p_neg,p_pos", "{" PERFECT "}");
+    EXPECT(body, "scores=p_pos,p_neg&classes=1,0", "{" PERFECT "}");
+}
+
 Test(columns, rows_of_scores_need_not_sum_to_one)
 {
     EXPECT(
