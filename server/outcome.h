@@ -1,5 +1,5 @@
 /* What became of one request: all that the log and the metrics are told. None of it is the
- * client's data, and no string needs escaping. */
+ * client's data, no string needs escaping, and those that it points to last for ever. */
 #ifndef SERVER_OUTCOME_H
 #define SERVER_OUTCOME_H
 

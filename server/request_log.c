@@ -7,38 +7,75 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
-enum { BATCH_BYTES = 2 << 20, LINE_BYTES = 512 };
+enum { BATCH_ENTRIES = 10000, LINE_BYTES = 512, TEXT_BYTES = 64 << 10 };
 
-/* Lines gather for this long, so that a busy server makes few system calls for them. */
+/* Entries gather for this long, and are then formatted and written together, which takes less
+ * time than for each request to do its own. */
 #define GATHERING_TIME (20 * MILLISECOND)
 
+typedef struct entry {
+    struct timespec time;
+    outcome result;
+} entry;
+
 /* Requests append to `filling` while the writer empties the other batch. `lock` guards
- * `filling`, `length` and `closing`. */
+ * `filling`, `count` and `closing`. */
 struct request_log {
     int descriptor;
     pthread_t writer;
     pthread_mutex_t lock;
     pthread_cond_t added;
     bool closing;
-    size_t filling, length;
-    char batches[2][BATCH_BYTES];
+    size_t filling, count;
+    entry batches[2][BATCH_ENTRIES];
+    char text[TEXT_BYTES]; /* the writer's */
 };
+
+static size_t format_line(char line[LINE_BYTES], const entry *logged)
+{
+    const outcome *result = &logged->result;
+    char second[sizeof "2000-01-01T00:00:00"] = "";
+    struct tm parts;
+    if (gmtime_r(&logged->time.tv_sec, &parts))
+        strftime(second, sizeof second, "%FT%T", &parts);
+    int length = snprintf(
+        line, LINE_BYTES,
+        "{\"time\":\"%s.%03dZ\",\"id\":\"%s\",\"client\":\"%s\",\"method\":\"%s\","
+        "\"route\":\"%s\",\"status\":%u,\"code\":\"%s\",\"rows\":%" PRIu64 ",\"bytes_in\":%" PRIu64
+        ",\"bytes_out\":%" PRIu64 ",\"microseconds\":%" PRId64 "}\n",
+        second, (int)(logged->time.tv_nsec / MILLISECOND), result->id, result->client,
+        result->method, result->route ? result->route->path : "", result->status,
+        result->code ? result->code : "", result->rows, result->bytes_in, result->bytes_out,
+        result->duration / MICROSECOND);
+    return length < LINE_BYTES ? (size_t)length : 0;
+}
 
 /* Only here may the writer be cancelled, since here it holds no lock. */
 static void write_all(int descriptor, const char *text, size_t length)
 {
     pthread_setcancelstate(PTHREAD_CANCEL_ENABLE, NULL);
-    while (length > 0) {
-        ssize_t written = write(descriptor, text, length);
-        if (written <= 0)
+    for (const char *end = text + length; text < end;) {
+        ssize_t written = write(descriptor, text, (size_t)(end - text));
+        if (written > 0)
+            text += written;
+        else if (written < 0 && errno == EAGAIN) /* whoever shares it has made it non-blocking */
+            nanosleep(&(struct timespec){.tv_nsec = MILLISECOND}, NULL);
+        else
             break;
-        text += written;
-        length -= (size_t)written;
     }
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
+}
+
+static void write_entries(request_log *log, const entry *entries, size_t count)
+{
+    for (size_t next = 0; next < count;) {
+        size_t length = 0;
+        while (next < count && length + LINE_BYTES <= TEXT_BYTES)
+            length += format_line(log->text + length, &entries[next++]);
+        write_all(log->descriptor, log->text, length);
+    }
 }
 
 static void *run_writer(void *argument)
@@ -47,16 +84,16 @@ static void *run_writer(void *argument)
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
     for (;;) {
         pthread_mutex_lock(&log->lock);
-        while (log->length == 0 && !log->closing)
+        while (log->count == 0 && !log->closing)
             pthread_cond_wait(&log->added, &log->lock);
-        const char *text = log->batches[log->filling];
-        size_t length = log->length;
+        const entry *entries = log->batches[log->filling];
+        size_t count = log->count;
         bool last = log->closing;
         log->filling = !log->filling;
-        log->length = 0;
+        log->count = 0;
         pthread_mutex_unlock(&log->lock);
 
-        write_all(log->descriptor, text, length);
+        write_entries(log, entries, count);
         if (last)
             return NULL;
         nanosleep(&(struct timespec){.tv_nsec = GATHERING_TIME}, NULL);
@@ -78,46 +115,16 @@ request_log *request_log_open(int descriptor)
     return log;
 }
 
-/* The calendar is consulted once a second, as it takes a lock that all threads share. */
-static const char *calendar_time(time_t second)
-{
-    static _Thread_local time_t known;
-    static _Thread_local char text[sizeof "2000-01-01T00:00:00"];
-    struct tm parts;
-    if (second != known && gmtime_r(&second, &parts)) {
-        strftime(text, sizeof text, "%FT%T", &parts);
-        known = second;
-    }
-    return text;
-}
-
-static size_t format_line(char line[LINE_BYTES], const outcome *result)
+bool request_log_add(request_log *log, const outcome *result)
 {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
-    return (size_t)snprintf(
-        line, LINE_BYTES,
-        "{\"time\":\"%s.%03dZ\",\"id\":\"%s\",\"client\":\"%s\",\"method\":\"%s\","
-        "\"route\":\"%s\",\"status\":%u,\"code\":\"%s\",\"rows\":%" PRIu64 ",\"bytes_in\":%" PRIu64
-        ",\"bytes_out\":%" PRIu64 ",\"microseconds\":%" PRId64 "}\n",
-        calendar_time(now.tv_sec), (int)(now.tv_nsec / MILLISECOND), result->id, result->client,
-        result->method, result->route ? result->route->path : "", result->status,
-        result->code ? result->code : "", result->rows, result->bytes_in, result->bytes_out,
-        result->duration / MICROSECOND);
-}
-
-bool request_log_add(request_log *log, const outcome *result)
-{
-    char line[LINE_BYTES];
-    size_t length = format_line(line, result);
 
     pthread_mutex_lock(&log->lock);
-    bool fits = length < LINE_BYTES && log->length + length <= BATCH_BYTES;
-    if (fits) {
-        memcpy(log->batches[log->filling] + log->length, line, length);
-        log->length += length;
-        pthread_cond_signal(&log->added);
-    }
+    bool fits = log->count < BATCH_ENTRIES;
+    if (fits)
+        log->batches[log->filling][log->count++] = (entry){now, *result};
+    pthread_cond_signal(&log->added);
     pthread_mutex_unlock(&log->lock);
     return fits;
 }

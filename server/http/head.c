@@ -3,7 +3,6 @@
 
 #include "api/output/writer.h"
 
-#include <inttypes.h>
 #include <microhttpd.h>
 #include <stdlib.h>
 #include <string.h>
@@ -94,13 +93,21 @@ void read_accepted_format(request *req)
     req->options.format = (output_format)request_preferred_type(req, types, FORMAT_SVG + 1);
 }
 
+/* Keeps snprintf, which is slow to warm up, off the path of a small request. */
+static void write_hexadecimal(char *text, uint64_t number)
+{
+    for (int shift = 60; shift >= 0; shift -= 4)
+        *text++ = (DIGITS "abcdef")[number >> shift & 0xF];
+    *text = '\0';
+}
+
 void choose_request_id(const request *req, char id[REQUEST_ID_SIZE])
 {
     const char *given = request_header(req, "X-Request-Id");
     if (given && strlen(given) < REQUEST_ID_SIZE && consists_of(given, LETTERS DIGITS "-_.:"))
-        snprintf(id, REQUEST_ID_SIZE, "%s", given);
+        memcpy(id, given, strlen(given) + 1);
     else
-        snprintf(id, REQUEST_ID_SIZE, "%016" PRIx64, req->service->next_request_id++);
+        write_hexadecimal(id, req->service->next_request_id++);
 }
 
 const char *known_method(const char *method)

@@ -5,6 +5,7 @@
 #include "tests/http/wire.h"
 
 #include <criterion/criterion.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -125,6 +126,25 @@ Test(operation, a_log_that_nobody_reads_drops_lines_and_blocks_nothing)
         dropped += !request_log_add(log, &(outcome){.method = "GET"});
     request_log_close(log);
     cr_expect(dropped > 0 && dropped < 100000);
+}
+
+Test(operation, a_log_on_a_non_blocking_pipe_waits_for_its_reader)
+{
+    enum { LINES = 5000 }; /* more than the pipe holds */
+    int ends[2];
+    cr_assert(pipe(ends) == 0 && fcntl(ends[1], F_SETFL, O_NONBLOCK) == 0);
+    request_log *log = request_log_open(ends[1]);
+    for (size_t i = 0; i < LINES; i++)
+        cr_assert(request_log_add(log, &(outcome){.method = "GET", .rows = i}));
+
+    FILE *lines = fdopen(ends[0], "r");
+    for (size_t i = 0; i < LINES; i++) {
+        http_reply line = {.json = json_loadf(lines, JSON_DISABLE_EOF_CHECK, NULL)};
+        cr_assert(http_number(&line, "rows") == (double)i);
+        http_reply_free(&line);
+    }
+    request_log_close(log);
+    fclose(lines);
 }
 
 Test(operation, metrics_count_what_was_done)
