@@ -9,6 +9,7 @@
 #include <inttypes.h>
 #include <malloc.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define LARGEST_SET_ASIDE (UINT64_C(256) << 20)
 #define IDLE_TIME (5 * SECOND)
@@ -52,7 +53,7 @@ resources *resources_create(unsigned threads, uint64_t memory_budget)
     page_cache_init(&shared->cache, part);
     budget_init(&shared->memory, shared->memory_budget - part, part);
 
-    lease_begin(&shared->sole, shared, NULL);
+    shared->sole = (lease){shared, .memory.source = &shared->memory};
 
     shared->pool = workers_start(threads - 1);
     if (!shared->pool) {
@@ -94,10 +95,27 @@ void resources_tidy(resources *shared)
     }
 }
 
+static void *allocate(lease *held, size_t size)
+{
+    void *block = slab_take(&held->first_blocks, size);
+    return block ? block : reallocate_charged(&held->memory, &held->shared->cache, NULL, size);
+}
+
 static void *lease_reallocate(void *context, void *block, size_t size)
 {
     lease *held = context;
-    return reallocate_charged(&held->memory, &held->shared->cache, block, size);
+    if (!block)
+        return size ? allocate(held, size) : NULL;
+    size_t size_in_slab = slab_size_of(&held->first_blocks, block);
+    if (size_in_slab == 0)
+        return reallocate_charged(&held->memory, &held->shared->cache, block, size);
+
+    void *moved = size ? allocate(held, size) : NULL;
+    if (moved)
+        memcpy(moved, block, size < size_in_slab ? size : size_in_slab);
+    if (moved || size == 0)
+        slab_retire(&held->first_blocks, block);
+    return moved;
 }
 
 static void lease_parallel_for(void *context, size_t count,
@@ -121,7 +139,8 @@ static cutline_runtime runtime_of(lease *held)
 
 cutline_runtime lease_begin(lease *held, resources *shared, const atomic_bool *cancelled)
 {
-    *held = (lease){shared, {.source = &shared->memory}, cancelled};
+    *held = (lease){shared, {.source = &shared->memory}, .cancelled = cancelled};
+    slab_open(&held->first_blocks, &held->memory);
     return runtime_of(held);
 }
 
@@ -136,6 +155,7 @@ void lease_explain(const lease *held, problem *failure)
 
 void lease_end(lease *held)
 {
+    slab_close(&held->first_blocks, &held->memory);
     account_close(&held->memory);
 }
 

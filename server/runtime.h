@@ -3,7 +3,7 @@
 #define SERVER_RUNTIME_H
 
 #include "api/problem.h"
-#include "server/resources/budget.h"
+#include "server/resources/slab.h"
 
 #include <cutline/cutline.h>
 
@@ -26,6 +26,7 @@ void resources_tidy(resources *shared);
 typedef struct lease {
     resources *shared;
     account memory;
+    slab first_blocks;
     const atomic_bool *cancelled;
 } lease;
 

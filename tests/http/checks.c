@@ -2,6 +2,7 @@
 #include "tests/http/checks.h"
 
 #include "server/clock.h"
+#include "server/resources/slab.h"
 
 #include <criterion/criterion.h>
 #include <math.h>
@@ -89,8 +90,8 @@ void await_metric(const test_server *server, const char *sample, double least, d
 
 void expect_unharmed(const test_server *server)
 {
-    /* The request for the metrics counts itself, and its first step of credit. */
+    /* The request for the metrics counts itself, and its slab. */
     await_metric(server, "cutline_requests_in_flight", 1, 1);
-    await_metric(server, "cutline_memory_used_bytes", 0, 64 << 10);
+    await_metric(server, "cutline_memory_used_bytes", 0, SLAB_BYTES);
     expect_auroc(http_post(server, EVALUATE, SMALL_BATCH), SMALL_AUROC);
 }

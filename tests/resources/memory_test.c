@@ -1,6 +1,7 @@
 /* The allocator, its cache and the budget. */
 #include "server/clock.h"
 #include "server/resources/allocator.h"
+#include "server/runtime.h"
 
 #include <criterion/criterion.h>
 #include <sys/mman.h>
@@ -58,6 +59,36 @@ Test(memory, blocks_keep_their_contents_and_are_paid_for_through_any_resizing)
         resize(&payer, blocks[i], 0);
     account_close(&payer);
     cr_expect(budget_drawn(&memory) == 0);
+}
+
+Test(memory, small_blocks_keep_their_contents_in_a_slab_and_on_leaving_it)
+{
+    enum { BLOCKS = 8 };
+    resources *shared = resources_create(1, 100 * MIB);
+    for (unsigned round = 0, seed = 1; round < 50; round++) {
+        lease held;
+        cutline_runtime runtime = lease_begin(&held, shared, NULL);
+        cr_assert(resources_memory_used(shared) == SLAB_BYTES);
+        char *blocks[BLOCKS] = {0};
+        size_t sizes[BLOCKS] = {0};
+        bool intact = true;
+        for (int step = 0; step < 100; step++) {
+            size_t which = (size_t)rand_r(&seed) % BLOCKS;
+            size_t size = (size_t)rand_r(&seed) % ((size_t)1 << rand_r(&seed) % 16);
+            char *block = blocks[which] = runtime.reallocate(runtime.context, blocks[which], size);
+            cr_assert((block != NULL) == (size > 0) && (uintptr_t)block % 16 == 0);
+            for (size_t at = 0; at < size; at++) {
+                intact &= at >= sizes[which] || block[at] == (char)(at + which);
+                block[at] = (char)(at + which);
+            }
+            sizes[which] = size;
+        }
+        for (size_t i = 0; i < BLOCKS; i++)
+            runtime.reallocate(runtime.context, blocks[i], 0);
+        lease_end(&held);
+        cr_assert(intact && resources_memory_used(shared) == 0);
+    }
+    resources_destroy(shared);
 }
 
 Test(memory, freed_pages_are_used_again_until_they_expire)

@@ -1,0 +1,57 @@
+/* Cuts blocks from a slab, each after a header that holds its size. */
+#include "server/resources/slab.h"
+
+#include <stdalign.h>
+#include <stdlib.h>
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)(start), (void)(size))
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)(start), (void)(size))
+#endif
+
+enum { ALIGNMENT = alignof(max_align_t), LARGEST_CUT = SLAB_BYTES / 4 };
+
+void slab_open(slab *self, account *payer)
+{
+    if (!account_charge_if_free(payer, SLAB_BYTES))
+        return;
+    self->start = malloc(SLAB_BYTES);
+    if (self->start)
+        ASAN_POISON_MEMORY_REGION(self->start, SLAB_BYTES);
+    else
+        account_refund(payer, SLAB_BYTES);
+}
+
+void slab_close(slab *self, account *payer)
+{
+    if (self->start)
+        account_refund(payer, SLAB_BYTES);
+    free(self->start);
+}
+
+void *slab_take(slab *self, size_t size)
+{
+    size_t length = ALIGNMENT + (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    if (!self->start || size > LARGEST_CUT || self->used + length > SLAB_BYTES)
+        return NULL;
+    size_t offset = atomic_fetch_add(&self->used, length);
+    if (offset + length > SLAB_BYTES) /* another thread came between */
+        return NULL;
+    size_t *block = (size_t *)(self->start + offset + ALIGNMENT);
+    ASAN_UNPOISON_MEMORY_REGION(block - 1, sizeof *block + size);
+    block[-1] = size;
+    return block;
+}
+
+size_t slab_size_of(const slab *self, const void *block)
+{
+    bool inside = self->start && (uintptr_t)block - (uintptr_t)self->start < SLAB_BYTES;
+    return inside ? ((const size_t *)block)[-1] : 0;
+}
+
+void slab_retire(const slab *self, void *block)
+{
+    ASAN_POISON_MEMORY_REGION((size_t *)block - 1, sizeof(size_t) + slab_size_of(self, block));
+}
