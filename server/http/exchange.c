@@ -72,13 +72,12 @@ static bool check_capacity(exchange *self)
                        self->req.service->settings.max_connections);
 }
 
-static bool open_reader(exchange *self, uint64_t length)
+static bool open_reader(exchange *self)
 {
     request *req = &self->req;
     body_hints hints = {
         .content_type = request_header(req, "Content-Type"),
         .content_encoding = request_header(req, "Content-Encoding"),
-        .length = length,
         .comparing = self->result.route->input == TAKES_MODELS,
     };
     self->input = reader_open(&req->ctx, &req->options, &hints);
@@ -100,7 +99,7 @@ static bool admit(exchange *self, const char *method, uint64_t length)
            context_allows(&req->ctx, LIMIT_body_bytes, length) &&
            (found->input == TAKES_NOTHING || read_query_options(req)) &&
            (!found->admit || found->admit(req)) &&
-           (found->input < TAKES_BATCH || open_reader(self, length));
+           (found->input < TAKES_BATCH || open_reader(self));
 }
 
 bool exchange_begin(exchange *self, const char *method)

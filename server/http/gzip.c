@@ -1,9 +1,9 @@
 /* Compresses a document as it is read. */
 #include "server/http/gzip.h"
 
-#include <zlib.h>
+#include "api/zlib_stream.h"
 
-enum { GZIP_WRAPPER = 16, MEMORY_LEVEL = 8 };
+enum { MEMORY_LEVEL = 8 };
 
 struct gzip_encoder {
     z_stream stream;
@@ -12,26 +12,16 @@ struct gzip_encoder {
     char plain[32 << 10];
 };
 
-static void *allocate(void *ctx, unsigned count, unsigned size)
-{
-    return context_allocate(ctx, count, size);
-}
-
-static void release(void *ctx, void *block)
-{
-    context_free(ctx, block);
-}
-
 gzip_encoder *gzip_encoder_open(document *source)
 {
     gzip_encoder *encoder = context_allocate(source->ctx, 1, sizeof *encoder);
     if (!encoder)
         return NULL;
-    encoder->stream = (z_stream){.zalloc = allocate, .zfree = release, .opaque = source->ctx};
+    encoder->stream = zlib_stream(source->ctx);
     encoder->source = source;
     encoder->source_ended = false;
-    if (deflateInit2(&encoder->stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + GZIP_WRAPPER,
-                     MEMORY_LEVEL, Z_DEFAULT_STRATEGY) == Z_OK)
+    if (deflateInit2(&encoder->stream, Z_BEST_SPEED, Z_DEFLATED, ZLIB_GZIP, MEMORY_LEVEL,
+                     Z_DEFAULT_STRATEGY) == Z_OK)
         return encoder;
     context_free(source->ctx, encoder);
     return NULL;

@@ -6,6 +6,12 @@
 #include <string.h>
 #include <sys/mman.h>
 
+static void pages_unmap(pages run)
+{
+    if (run.length > 0)
+        munmap(run.start, run.length);
+}
+
 pages pages_map(size_t length)
 {
     /* mmap aligns only to small pages, so ask for more and cut off both ends. */
@@ -19,12 +25,6 @@ pages pages_map(size_t length)
     pages_unmap((pages){run.start + length, HUGE_PAGE - before});
     madvise(run.start, length, MADV_HUGEPAGE);
     return run;
-}
-
-void pages_unmap(pages run)
-{
-    if (run.length > 0)
-        munmap(run.start, run.length);
 }
 
 pages pages_resize(pages run, size_t length)

@@ -16,7 +16,6 @@ typedef struct pages {
 } pages;
 
 pages pages_map(size_t length);
-void pages_unmap(pages run);
 
 /* Keeps the contents without copying them. On failure `run` stays valid. */
 pages pages_resize(pages run, size_t length);

@@ -3,15 +3,10 @@
 
 #include "api/options.h"
 
-static const char *role_name(role which)
-{
-    return option_describe((option)(OPTION_LABELS + which))->name;
-}
-
 static bool same_shape(context *ctx, role which, const column_header *batch,
                        const column_header *other)
 {
-    const char *name = role_name(which);
+    const char *name = name_of_role(which);
     if (!batch->width != !other->width)
         return problem_set(&ctx->problem, PROBLEM_BATCH_MISMATCH,
                            "The batch has %s%s, but the run has %s. Send the same columns in "
@@ -65,7 +60,7 @@ static bool find_places(context *ctx, role which, const name_list *names, const 
             problem_set(&ctx->problem, PROBLEM_BATCH_MISMATCH,
                         "The run's %s have a column \"%.80s\" that the batch's lack. Send the "
                         "same columns in every batch of a run.",
-                        role_name(which), name);
+                        name_of_role(which), name);
     }
     dictionary_free(ctx, &index);
     return done;

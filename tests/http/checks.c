@@ -36,13 +36,6 @@ void expect_auroc(http_reply reply, double auroc)
     http_reply_free(&reply);
 }
 
-void expect_status(http_reply reply, long status)
-{
-    cr_expect(reply.status == status, "wanted %ld, got %ld %.500s", status, reply.status,
-              reply.body);
-    http_reply_free(&reply);
-}
-
 void expect_header(const http_reply *reply, const char *name, const char *value)
 {
     const char *found = http_header(reply, name);

@@ -17,9 +17,8 @@ char *ladder_batch(size_t rows);
 /* The k-th of m positives outranks k negatives. */
 double ladder_auroc(size_t rows);
 
-/* These two free the reply. */
+/* Frees the reply. */
 void expect_auroc(http_reply reply, double auroc);
-void expect_status(http_reply reply, long status);
 
 /* `value` is NULL for a header that must be absent. */
 void expect_header(const http_reply *reply, const char *name, const char *value);

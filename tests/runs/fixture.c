@@ -87,12 +87,6 @@ http_reply delete_run(const char *path)
     return send_to_runs("DELETE", path, NULL);
 }
 
-void expect_status(http_reply reply, long status)
-{
-    cr_assert_eq(reply.status, status, "got %ld, not %ld: %s", reply.status, status, reply.body);
-    http_reply_free(&reply);
-}
-
 void expect_refusal(http_reply reply, long status, const char *code, const char *in_detail)
 {
     cr_expect(strstr(http_text(&reply, "detail"), in_detail), "no \"%s\" in %s", in_detail,

@@ -29,8 +29,7 @@ http_reply put(const char *path, const char *body);
 http_reply get(const char *path);
 http_reply delete_run(const char *path);
 
-/* Each frees the reply. */
-void expect_status(http_reply reply, long status);
+/* Frees the reply. */
 void expect_refusal(http_reply reply, long status, const char *code, const char *in_detail);
 
 /* A PUT of a new batch, which must succeed. */

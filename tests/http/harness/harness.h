@@ -75,6 +75,9 @@ const char *http_text(const http_reply *reply, const char *path); /* "" if it is
 void http_note_header(http_reply *reply, const char *line, size_t length);
 void http_reply_free(http_reply *reply);
 
+/* Ends the test unless the reply has this status. Frees it. */
+void expect_status(http_reply reply, long status);
+
 /* Fails the test unless the reply is a problem document with this status and code. Frees it. */
 void expect_problem(http_reply reply, long status, const char *code);
 

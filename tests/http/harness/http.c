@@ -114,6 +114,13 @@ void http_reply_free(http_reply *reply)
     *reply = (http_reply){0};
 }
 
+void expect_status(http_reply reply, long status)
+{
+    cr_assert(reply.status == status, "wanted %ld, got %ld %.500s", status, reply.status,
+              reply.body);
+    http_reply_free(&reply);
+}
+
 void expect_problem(http_reply reply, long status, const char *code)
 {
     const char *type = http_header(&reply, "content-type");
