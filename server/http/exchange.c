@@ -4,8 +4,8 @@
 #include "server/clock.h"
 #include "server/counters.h"
 #include "server/http/access.h"
+#include "server/http/delivery.h"
 #include "server/http/head.h"
-#include "server/http/response.h"
 #include "server/http/router.h"
 #include "server/request_log.h"
 
@@ -118,7 +118,7 @@ bool exchange_begin(exchange *self, const char *method)
         self->body_unread = !framed || body.chunked || body.held_back || body.length > SHORT_BODY;
     }
     client_reset_clock(self->client);
-    return !self->body_unread || response_queue(self);
+    return !self->body_unread || delivery_begin(self);
 }
 
 void exchange_receive(exchange *self, const char *bytes, size_t length)
@@ -167,7 +167,7 @@ bool exchange_answer(exchange *self)
     client_reset_clock(self->client);
 
     bool cancelled = self->failed && self->client->abandoned;
-    return !cancelled && response_queue(self);
+    return !cancelled && delivery_begin(self);
 }
 
 static void record(exchange *self, bool completed)
@@ -191,7 +191,7 @@ void exchange_end(exchange *self, bool completed)
 {
     request *req = &self->req;
     record(self, completed);
-    response_free(self);
+    delivery_end(self);
     release_data(self);
     options_free(&req->ctx, &req->options);
     lease_end(&self->lease);

@@ -1,5 +1,5 @@
 /* Puts an exchange's reply, or its problem, on the wire. */
-#include "server/http/response.h"
+#include "server/http/delivery.h"
 
 #include "api/output/writer.h"
 #include "server/http/access.h"
@@ -108,7 +108,7 @@ static bool add_headers(const exchange *self, struct MHD_Response *response)
     return true;
 }
 
-bool response_queue(exchange *self)
+bool delivery_begin(exchange *self)
 {
     struct MHD_Response *response = self->failed ? problem_response(self) : body_response(self);
     self->result.status = self->req.reply.status;
@@ -120,7 +120,7 @@ bool response_queue(exchange *self)
     return queued;
 }
 
-void response_free(exchange *self)
+void delivery_end(exchange *self)
 {
     gzip_encoder_close(self->encoder);
     reply_free(&self->req.reply);
