@@ -21,11 +21,11 @@ static int post_and_wait(const test_server *server, const char *path, const char
 
 Test(clients, that_stall_or_crawl_are_dropped_and_steady_ones_are_not)
 {
-    enum { STEPS = 15, STEADY_STEP = 1000 };
+    enum { STEPS = 35, STEADY_STEP = 3000 }; /* each step earns back nearly all of the time */
     char padding[STEADY_STEP];
     memset(padding, ' ', sizeof padding);
     char *batch = ladder_batch(200000);
-    test_server server = server_start(STRINGS("--idle-seconds", "1"));
+    test_server server = server_start(STRINGS("--idle-seconds", "3"));
 
     int not_reading = post_and_wait(&server, EVALUATE "?max_points=all", batch);
     int silent = wire_open(&server);

@@ -18,13 +18,27 @@ static void await_refusal_to_connect(const test_server *server)
         close(wire);
 }
 
+/* The interim reply shows that the server has begun the request. */
+static int begin_upload(const test_server *server)
+{
+    static const char go_ahead[] = "HTTP/1.1 100 Continue\r\n\r\n";
+    char answer[sizeof go_ahead] = "";
+    int wire = wire_open(server);
+    dprintf(wire,
+            "POST " EVALUATE " HTTP/1.1\r\nHost: x\r\nExpect: 100-continue\r\n"
+            "Content-Length: %zu\r\n\r\n",
+            strlen(SMALL_BATCH));
+    recv(wire, answer, strlen(go_ahead), MSG_WAITALL);
+    cr_assert_str_eq(answer, go_ahead);
+    return wire;
+}
+
 Test(operation, sigterm_lets_requests_finish_and_takes_no_new_ones)
 {
     test_server server = server_start(NULL);
     int idle = wire_open(&server);
     int probe = wire_open(&server);
-    int upload = wire_begin_post(&server, EVALUATE, strlen(SMALL_BATCH));
-    await_metric(&server, "cutline_requests_in_flight", 2, 2);
+    int upload = begin_upload(&server);
 
     kill(server.pid, SIGTERM);
     await_refusal_to_connect(&server);
@@ -41,8 +55,7 @@ Test(operation, sigterm_lets_requests_finish_and_takes_no_new_ones)
 Test(operation, a_request_that_outlasts_the_drain_is_cut_short)
 {
     test_server server = server_start(STRINGS("--drain-seconds", "1"));
-    int upload = wire_begin_post(&server, EVALUATE, 100);
-    await_metric(&server, "cutline_requests_in_flight", 2, 2);
+    int upload = begin_upload(&server);
     kill(server.pid, SIGTERM);
     expect_status(wire_reply(upload), 0);
     cr_expect(server_wait(&server) == 1);
