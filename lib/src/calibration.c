@@ -30,19 +30,19 @@ static double log_likelihood(const cl_tally *tally, size_t cut)
 
 /* Most cuts add one row. Their probabilities are multiplied, so that one logarithm serves many. */
 typedef struct factors {
-    cl_lanes probability[BLOCK / CL_LANES];  /* of the row's class, with either sign */
-    cl_lanes irregularity[BLOCK / CL_LANES]; /* 0 for a cut that adds one row */
+    double probability[BLOCK];  /* of the row's class */
+    double irregularity[BLOCK]; /* 0 for a cut that adds one row */
 } factors;
 
 /* Takes the other cuts' logarithms one by one, and leaves factors of 1 in their place. */
 static double take_irregular_cuts(const cl_tally *tally, size_t from, size_t count, factors *block)
 {
-    double *probability = (double *)block->probability, sum = 0;
-    const double *irregularity = (const double *)block->irregularity;
-    size_t listed[BLOCK], length = 0; /* listed first, as a branch on each would mispredict */
+    double *probability = block->probability, sum = 0;
+    uint8_t listed[BLOCK] = {0},
+            length = 0; /* listed first, as a branch on each would mispredict */
     for (size_t i = 0; i < count; i++) {
-        listed[length] = i;
-        length += irregularity[i] > 0;
+        listed[length] = (uint8_t)i;
+        length += block->irregularity[i] > 0;
     }
     for (size_t i = 0; i < length; i++) {
         sum += log_likelihood(tally, from + 1 + listed[i]);
@@ -59,7 +59,7 @@ static void add_block(const cl_tally *tally, size_t from, size_t to, size_t bin,
     cl_lanes brier = {0}, score_sum = {0}, irregularity = {0};
     factors block;
     size_t used = 0;
-    for (size_t cut = from; cut < to; cut += CL_LANES, used++) {
+    for (size_t cut = from; cut < to; cut += CL_LANES, used += CL_LANES) {
         cl_lanes score = cl_load_lanes(tally->threshold, cut + 1, to);
         cl_lanes hits = cl_load_lanes(tally->tp, cut + 1, to) - cl_load_lanes(tally->tp, cut, to);
         cl_lanes alarms = cl_load_lanes(tally->fp, cut + 1, to) - cl_load_lanes(tally->fp, cut, to);
@@ -68,24 +68,24 @@ static void add_block(const cl_tally *tally, size_t from, size_t to, size_t bin,
         cl_lanes mass = hits + alarms;
         brier += hits * (1 - score) * (1 - score) + alarms * score * score;
         score_sum += mass * score;
-        block.probability[used] = alarms - score;
-        irregularity += block.irregularity[used] = (mass - 1) * (mass - 1) + hits * alarms;
+        cl_lanes irregular = (mass - 1) * (mass - 1) + hits * alarms;
+        irregularity += irregular;
+        cl_store_lanes(block.irregularity + used, irregular);
+        cl_store_lanes(block.probability + used, cl_abs_lanes(alarms - score));
     }
     total->brier += cl_add_lanes(brier);
     total->score[bin] += cl_add_lanes(score_sum);
 
-    double *probability = (double *)block.probability;
-    bool extreme =
-        tally->threshold[from + 1] > 1 - DBL_EPSILON || tally->threshold[to] < DBL_EPSILON;
-    for (size_t i = 0; extreme && i < to - from; i++)
-        probability[i] = cl_clip_probability(fabs(probability[i]));
+    if (tally->threshold[from + 1] > 1 - DBL_EPSILON || tally->threshold[to] < DBL_EPSILON)
+        for (size_t i = 0; i < used; i++)
+            block.probability[i] = cl_clip_probability(block.probability[i]);
     double sum =
         cl_add_lanes(irregularity) > 0 ? take_irregular_cuts(tally, from, to - from, &block) : 0;
     cl_lanes product = {1, 1, 1, 1};
-    for (size_t i = 0; i < used; i++)
-        product *= block.probability[i];
+    for (size_t i = 0; i < used; i += CL_LANES)
+        product *= cl_load_lanes(block.probability, i, SIZE_MAX);
     for (size_t lane = 0; lane < CL_LANES; lane++)
-        sum += log(fabs(product[lane]));
+        sum += log(product[lane]);
     total->log_loss -= sum;
 }
 

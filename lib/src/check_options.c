@@ -35,10 +35,11 @@ static bool is_cost_ratio(double value)
     return value >= 1 / HUGE_FACTOR && value <= HUGE_FACTOR;
 }
 
-static cutline_error check_ranges(const cutline_options *o, const cutline_data *data)
+/* `classes` is how many values of each per-class list to check. */
+static cutline_error check_ranges(const cutline_options *o, size_t classes)
 {
     bool ratios_valid = is_cost_ratio(o->cost_ratio), thresholds_valid = !isinf(o->threshold);
-    for (size_t k = 0; k < cl_score_width(data); k++) {
+    for (size_t k = 0; k < classes; k++) {
         ratios_valid &= !o->cost_ratios || is_cost_ratio(o->cost_ratios[k]);
         thresholds_valid &= !o->thresholds || isfinite(o->thresholds[k]);
     }
@@ -99,8 +100,16 @@ static cutline_error check_fit(const cutline_options *o, const cutline_data *dat
 
 cutline_error cl_check_options(const cutline_options *options, const cutline_data *data)
 {
-    cutline_error error = check_ranges(options, data);
+    cutline_error error = check_ranges(options, cl_score_width(data));
     return error.message ? error : check_fit(options, data);
+}
+
+cutline_status cutline_check_options(const cutline_options *options, cutline_error *error)
+{
+    cutline_error found = check_ranges(options, 0);
+    if (found.message && error)
+        *error = found;
+    return found.message ? CUTLINE_INVALID_OPTION : CUTLINE_OK;
 }
 
 cutline_error cl_check_shape(const cutline_data *data)

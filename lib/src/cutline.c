@@ -1,4 +1,4 @@
-/* The public functions, but for comparison. */
+/* The public functions for one evaluation. */
 #include "report.h"
 
 const char *cutline_version(void)

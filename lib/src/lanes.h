@@ -24,6 +24,11 @@ static inline cl_lanes cl_load_lanes(const double *values, size_t first, size_t 
                       values[first + 2 < last ? first + 2 : last], values[last]};
 }
 
+static inline void cl_store_lanes(double *values, cl_lanes lanes)
+{
+    memcpy(values, &lanes, sizeof lanes);
+}
+
 static inline double cl_add_lanes(cl_lanes lanes)
 {
     return (lanes[0] + lanes[1]) + (lanes[2] + lanes[3]);

@@ -342,6 +342,11 @@ CUTLINE_API const char *cutline_version(void);
 
 CUTLINE_API cutline_options cutline_default_options(void);
 
+/* Checks what can be checked before there is data: the range of each option but the per-class
+ * lists. `error` may be NULL. Evaluating checks these again. */
+CUTLINE_API cutline_status cutline_check_options(const cutline_options *options,
+                                                 cutline_error *error);
+
 /* Evaluates one batch. NULL `options` means the defaults, and `error` may be NULL.
  * On success the caller owns *report, and the runtime's context must outlive it.
  * On failure *report is NULL and nothing stays allocated. */
