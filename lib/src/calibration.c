@@ -32,24 +32,24 @@ static double log_likelihood(const cl_tally *tally, size_t cut)
 typedef struct factors {
     double probability[BLOCK];  /* of the row's class */
     double irregularity[BLOCK]; /* 0 for a cut that adds one row */
+    size_t count;               /* whole lanes, so the last few may lie past the last cut */
 } factors;
 
 /* Takes the other cuts' logarithms one by one, and leaves factors of 1 in their place. */
-static double take_irregular_cuts(const cl_tally *tally, size_t from, size_t count, factors *block)
+static double take_irregular_cuts(const cl_tally *tally, size_t from, size_t to, factors *block)
 {
-    double *probability = block->probability, sum = 0;
     uint8_t listed[BLOCK] = {0},
             length = 0; /* listed first, as a branch on each would mispredict */
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < block->count; i++) {
         listed[length] = (uint8_t)i;
         length += block->irregularity[i] > 0;
     }
+    double sum = 0;
     for (size_t i = 0; i < length; i++) {
-        sum += log_likelihood(tally, from + 1 + listed[i]);
-        probability[listed[i]] = 1;
+        if (from + listed[i] < to)
+            sum += log_likelihood(tally, from + listed[i] + 1);
+        block->probability[listed[i]] = 1;
     }
-    for (size_t i = count; i % CL_LANES; i++)
-        probability[i] = 1;
     return sum;
 }
 
@@ -58,8 +58,8 @@ static void add_block(const cl_tally *tally, size_t from, size_t to, size_t bin,
     const cl_scale scale = tally->scale;
     cl_lanes brier = {0}, score_sum = {0}, irregularity = {0};
     factors block;
-    size_t used = 0;
-    for (size_t cut = from; cut < to; cut += CL_LANES, used += CL_LANES) {
+    block.count = 0;
+    for (size_t cut = from; cut < to; cut += CL_LANES, block.count += CL_LANES) {
         cl_lanes score = cl_load_lanes(tally->threshold, cut + 1, to);
         cl_lanes hits = cl_load_lanes(tally->tp, cut + 1, to) - cl_load_lanes(tally->tp, cut, to);
         cl_lanes alarms = cl_load_lanes(tally->fp, cut + 1, to) - cl_load_lanes(tally->fp, cut, to);
@@ -70,19 +70,18 @@ static void add_block(const cl_tally *tally, size_t from, size_t to, size_t bin,
         score_sum += mass * score;
         cl_lanes irregular = (mass - 1) * (mass - 1) + hits * alarms;
         irregularity += irregular;
-        cl_store_lanes(block.irregularity + used, irregular);
-        cl_store_lanes(block.probability + used, cl_abs_lanes(alarms - score));
+        cl_store_lanes(block.irregularity + block.count, irregular);
+        cl_store_lanes(block.probability + block.count, cl_abs_lanes(alarms - score));
     }
     total->brier += cl_add_lanes(brier);
     total->score[bin] += cl_add_lanes(score_sum);
 
     if (tally->threshold[from + 1] > 1 - DBL_EPSILON || tally->threshold[to] < DBL_EPSILON)
-        for (size_t i = 0; i < used; i++)
+        for (size_t i = 0; i < block.count; i++)
             block.probability[i] = cl_clip_probability(block.probability[i]);
-    double sum =
-        cl_add_lanes(irregularity) > 0 ? take_irregular_cuts(tally, from, to - from, &block) : 0;
+    double sum = cl_add_lanes(irregularity) > 0 ? take_irregular_cuts(tally, from, to, &block) : 0;
     cl_lanes product = {1, 1, 1, 1};
-    for (size_t i = 0; i < used; i += CL_LANES)
+    for (size_t i = 0; i < block.count; i += CL_LANES)
         product *= cl_load_lanes(block.probability, i, SIZE_MAX);
     for (size_t lane = 0; lane < CL_LANES; lane++)
         sum += log(product[lane]);
