@@ -3,16 +3,12 @@
 
 #include <stdio.h>
 
-static const struct {
-    const char *name;
-    const char *aliases[7];
-} roles[ROLE_COUNT] = {
-    [ROLE_LABELS] = {"labels", {"label", "y_true", "y", "truth", "target", "actual"}},
-    [ROLE_SCORES] = {"scores", {"score", "y_score", "y_prob", "y_proba", "prob", "probability"}},
-    [ROLE_PREDICTIONS] = {"predictions", {"prediction", "y_pred", "pred", "predicted"}},
-    [ROLE_WEIGHTS] = {"weights", {"sample_weight"}},
-    [ROLE_COUNTS] = {"counts", {NULL}},
-    [ROLE_GROUPS] = {"groups", {NULL}},
+/* A column also has a role by the role's own name. */
+static const char *const aliases[ROLE_COUNT][7] = {
+    [ROLE_LABELS] = {"label", "y_true", "y", "truth", "target", "actual"},
+    [ROLE_SCORES] = {"score", "y_score", "y_prob", "y_proba", "prob", "probability"},
+    [ROLE_PREDICTIONS] = {"prediction", "y_pred", "pred", "predicted"},
+    [ROLE_WEIGHTS] = {"sample_weight"},
 };
 
 /* A place is a role and a position among its columns, as position x PLACE_STEP + role. */
@@ -80,7 +76,7 @@ bool builder_start(builder *self)
         size_t count = is_wanted(self, which) ? self->in.chosen->columns[which].count : 0;
         if (count > 1 && which > ROLE_PREDICTIONS)
             return problem_set(&ctx->problem, PROBLEM_INVALID_OPTION,
-                               "%s names %zu columns. Name one.", roles[which].name, count);
+                               "%s names %zu columns. Name one.", name_of_role(which), count);
         bool models = which == ROLE_SCORES && self->in.comparing;
         if (count > 1 && !context_allows(ctx, models ? LIMIT_models : LIMIT_classes, count))
             return false;
@@ -122,9 +118,9 @@ role builder_usual_role(span name)
 {
     name = trimmed(name);
     for (role which = 0; which < ROLE_COUNT; which++) {
-        if (spells(name, roles[which].name))
+        if (spells(name, name_of_role(which)))
             return which;
-        for (const char *const *alias = roles[which].aliases; *alias; alias++)
+        for (const char *const *alias = aliases[which]; *alias; alias++)
             if (spells(name, *alias))
                 return which;
     }
@@ -154,7 +150,7 @@ static bool find_place(const builder *self, span name, uint32_t *place)
     if (*place == DICTIONARY_ABSENT) {
         role usual = builder_usual_role(name);
         bool open = usual != ROLE_IGNORED && is_wanted(self, usual) &&
-                    !options_has(self->in.chosen, (option)(OPTION_LABELS + usual));
+                    !options_has(self->in.chosen, role_option(usual));
         *place = open ? usual : NO_PLACE;
     }
     return true;
@@ -260,7 +256,7 @@ static bool refuse_absent(const builder *self, role which, const char *alternati
 {
     problem_set(&self->in.ctx->problem, PROBLEM_MISSING_COLUMN,
                 "No column holds the %s. Call one \"%s\", or choose one with %s=NAME%s.",
-                roles[which].name, roles[which].name, roles[which].name, alternative);
+                name_of_role(which), name_of_role(which), name_of_role(which), alternative);
     return list_columns(self);
 }
 
@@ -272,7 +268,8 @@ static bool check_chosen(const builder *self, role which)
             continue;
         const char *name = self->in.chosen->columns[which].items[i];
         problem_set(failure, PROBLEM_MISSING_COLUMN,
-                    "%s names the column \"%.100s\", which is not there.", roles[which].name, name);
+                    "%s names the column \"%.100s\", which is not there.", name_of_role(which),
+                    name);
         problem_locate(failure, name, -1, -1);
         return list_columns(self);
     }
@@ -286,7 +283,8 @@ bool builder_check_roles(const builder *self)
         problem_set(&self->in.ctx->problem, PROBLEM_AMBIGUOUS_COLUMN,
                     "Both \"%.100s\" and \"%.100s\" could be the %s. Remove one, or choose one "
                     "with %s=NAME.",
-                    self->rival_of->name, self->rival->name, roles[which].name, roles[which].name);
+                    self->rival_of->name, self->rival->name, name_of_role(which),
+                    name_of_role(which));
         return list_columns(self);
     }
     for (role which = 0; which < ROLE_COUNT; which++)

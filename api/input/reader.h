@@ -9,7 +9,6 @@
 typedef struct body_hints {
     const char *content_type;     /* with its parameters: charset, boundary */
     const char *content_encoding; /* gzip is also known by its first bytes */
-    uint64_t length;              /* 0 if unknown. Only a claim: never allocate by it alone. */
     bool comparing;               /* score columns are models, and predictions are ignored */
 } body_hints;
 

@@ -48,9 +48,8 @@ static void write_column_names(document *out, const char *use, const name_list *
 static void write_footer(document *out, const evaluation *result)
 {
     markup(out, "<footer>\n<p class=\"columns\">\n");
-    for (size_t i = 0; i < ROLE_COUNT; i++)
-        write_column_names(out, option_describe((option)(OPTION_LABELS + i))->name,
-                           &result->batch->sources[i]);
+    for (role which = 0; which < ROLE_COUNT; which++)
+        write_column_names(out, name_of_role(which), &result->batch->sources[which]);
     write_column_names(out, "ignored", &result->batch->ignored);
     markup(out, "</p>\n<p>");
     double level =

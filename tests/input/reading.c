@@ -174,7 +174,7 @@ static bool feed_pieces(span body, const reading *how, reader *input, stage *tex
 
 static bool read_whole(context *ctx, options *chosen, span body, const reading *how, table *batch)
 {
-    body_hints hints = {how->type, how->encoding, body.length, how->comparing};
+    body_hints hints = {how->type, how->encoding, how->comparing};
     reader *input = reader_open(ctx, chosen, &hints);
     bool done = input && feed_pieces(body, how, input, NULL) && reader_finish(input, batch);
     reader_close(input);
@@ -197,7 +197,9 @@ char *read_body(span body, reading *how)
     limits defaults = limits_default();
     ledger books = {how, 0};
     context ctx = {.limits = how->limits ? how->limits : &defaults,
-                   .runtime = {&books, reallocate, how->threads ? parallel_for : NULL, NULL}};
+                   .runtime = {.context = &books,
+                               .reallocate = reallocate,
+                               .parallel_for = how->threads ? parallel_for : NULL}};
     options chosen = options_default();
     table batch = {0};
     how->allocations = how->peak_bytes = how->parallel_calls = 0;
