@@ -426,6 +426,13 @@ static bool find_option(context *ctx, const char *name, option *which)
                        search.nearest);
 }
 
+static bool in_range(context *ctx, const options *chosen)
+{
+    cutline_error error;
+    return cutline_check_options(&chosen->metrics, &error) == CUTLINE_OK ||
+           problem_set(&ctx->problem, PROBLEM_INVALID_OPTION, "%s %s.", error.field, error.message);
+}
+
 typedef bool value_reader(context *ctx, options *into, const option_entry *entry,
                           const void *value);
 
@@ -435,7 +442,7 @@ static bool set_option(context *ctx, options *chosen, option which, value_reader
     const option_entry *entry = &entries[which];
     if (!options_has(chosen, which)) {
         chosen->given |= UINT32_C(1) << which;
-        return read(ctx, chosen, entry, value);
+        return read(ctx, chosen, entry, value) && in_range(ctx, chosen);
     }
     options repeat = options_default();
     bool ok = read(ctx, &repeat, entry, value) &&

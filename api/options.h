@@ -99,10 +99,10 @@ static inline const char *name_of_role(role which)
 /* Reads "1000", "1000.0" or "1e3". */
 bool option_parse_whole(const char *text, uint64_t *value);
 
-/* Both refuse an unknown name (giving the nearest real one), a value of the wrong kind, and a
- * second value that differs from the first; ranges are the library's to check. Text lists are
- * separated by commas, with "\," for a comma in an item. JSON scalars may be boxed, as in [10],
- * and null sets nothing. */
+/* Both refuse an unknown name (giving the nearest real one), a value of the wrong kind, a single
+ * number out of range, and a second value that differs from the first. Text lists are separated by
+ * commas, with "\," for a comma in an item. JSON scalars may be boxed, as in [10], and null sets
+ * nothing. */
 bool options_set_text(context *ctx, options *chosen, const char *name, const char *value);
 bool options_set_json(context *ctx, options *chosen, const char *name, const json_t *value);
 

@@ -66,6 +66,12 @@ Test(options, values_of_the_wrong_kind_or_range_are_refused)
     REFUSED(BODY, "format=xml", "invalid_option", "json, text, html or svg, not \\'xml\\'");
 }
 
+Test(options, a_range_is_checked_before_the_body_is_read)
+{
+    REFUSED("{'labels':[", "cost_ratio=0", "invalid_option", "cost_ratio must be above 0");
+    REFUSED("{'labels':[", "confidence=95", "invalid_option", "confidence must lie");
+}
+
 Test(options, a_plus_that_became_a_space_is_restored_in_numbers_and_refused_in_labels)
 {
     EXPECT(BODY, "cost_ratio=1e 3&threshold= 0.25",
