@@ -65,7 +65,8 @@ static double bytes_per_row(const arrival *added)
 {
     const column_header *columns = added->outline.header.columns;
     double stored = column_bytes_per_row(columns);
-    bool transformed = added->chosen->metrics.transform != CUTLINE_TRANSFORM_NONE;
+    bool transformed = added->chosen->metrics.transform != CUTLINE_TRANSFORM_NONE ||
+                       columns[ROLE_SCORES].width > 1; /* its report may have to ask for one */
     return stored + working_bytes_per_row(added) +
            (transformed ? (double)columns[ROLE_SCORES].width * sizeof(double) : 0) +
            (columns[ROLE_GROUPS].width ? stored + sizeof(size_t) : 0);

@@ -7,7 +7,8 @@
 
 #include <sqlite3.h>
 
-enum { SQL_MAX_STATEMENTS = 32 };
+/* Well above the number of distinct statements in server/runs/. */
+enum { SQL_MAX_STATEMENTS = 64 };
 
 typedef struct connection {
     sqlite3 *handle;

@@ -9,7 +9,7 @@ RUNS_SUITE(capacity);
 enum { VALUES_PER_BATCH = 20000, MOST_BATCHES = 400 };
 
 typedef struct shape {
-    const char *name, *query;
+    const char *name, *query, *report_query;
     unsigned least_batches; /* so that the estimate cannot pass by refusing everything */
     unsigned classes;       /* 0 for binary, with one score */
     unsigned groups;
@@ -65,7 +65,8 @@ static void expect_readable_when_full(const shape *kind)
     expect_refusal(reply, 413, "limit_exceeded", "--memory-budget");
     cr_expect_geq(stored, kind->least_batches, "%s: only %u batches", kind->name, stored);
 
-    reply = http_send(&server, (http_request){.path = "/v1/runs/r"});
+    snprintf(path, sizeof path, "/r?%s", kind->report_query ? kind->report_query : "");
+    reply = get(path);
     cr_expect_eq(http_number(&reply, "batches"), stored, "%s: %.200s", kind->name, reply.body);
     http_reply_free(&reply);
     expect_status(delete_run("/r"), 204);
@@ -94,7 +95,7 @@ Test(capacity, the_largest_run_of_many_classes_that_is_taken_can_be_read)
 {
     static const shape kinds[] = {
         {"3 classes", "transform=softmax", .least_batches = 12, .classes = 3},
-        {"100 classes", "transform=softmax", .least_batches = 20, .classes = 100, .groups = 4},
+        {"100 classes", "", "transform=softmax", .least_batches = 20, .classes = 100, .groups = 4},
         {"multilabel", "", .least_batches = 12, .classes = 100, .multilabel = true},
         {"predictions", "", .least_batches = 30, .classes = 5, .groups = 1, .weighted = true,
          .unscored = true},
