@@ -52,10 +52,8 @@ static size_t format_line(char line[LINE_BYTES], const entry *logged)
     return length < LINE_BYTES ? (size_t)length : 0;
 }
 
-/* Only here may the writer be cancelled, since here it holds no lock. */
 static void write_all(int descriptor, const char *text, size_t length)
 {
-    pthread_setcancelstate(PTHREAD_CANCEL_ENABLE, NULL);
     for (const char *end = text + length; text < end;) {
         ssize_t written = write(descriptor, text, (size_t)(end - text));
         if (written > 0)
@@ -65,7 +63,6 @@ static void write_all(int descriptor, const char *text, size_t length)
         else
             break;
     }
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
 }
 
 static void write_entries(request_log *log, const entry *entries, size_t count)
@@ -81,7 +78,6 @@ static void write_entries(request_log *log, const entry *entries, size_t count)
 static void *run_writer(void *argument)
 {
     request_log *log = argument;
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
     for (;;) {
         pthread_mutex_lock(&log->lock);
         while (log->count == 0 && !log->closing)
@@ -142,8 +138,8 @@ void request_log_close(request_log *log)
     clock_gettime(CLOCK_REALTIME, &deadline);
     deadline.tv_sec++;
     if (pthread_timedjoin_np(log->writer, NULL, &deadline) == ETIMEDOUT) {
-        pthread_cancel(log->writer);
-        pthread_join(log->writer, NULL);
+        pthread_detach(log->writer); /* it is stuck in a write, and ends with the process */
+        return;
     }
     pthread_cond_destroy(&log->added);
     pthread_mutex_destroy(&log->lock);

@@ -15,7 +15,7 @@ request_log *request_log_open(int descriptor);
 /* False if the line was dropped. */
 bool request_log_add(request_log *log, const outcome *result);
 
-/* Writes what is left, unless that takes over a second. NULL is allowed. */
+/* Before exit: waits up to a second for what is left to be written. NULL is allowed. */
 void request_log_close(request_log *log);
 
 #endif
