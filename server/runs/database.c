@@ -83,7 +83,7 @@ run_store *run_store_open(const char *folder, uint64_t max_bytes)
 static uint64_t log_bytes(const run_store *store)
 {
     struct stat status;
-    return stat(store->log_path, &status) == 0 ? (uint64_t)status.st_size : 0;
+    return store->log_path && stat(store->log_path, &status) == 0 ? (uint64_t)status.st_size : 0;
 }
 
 static bool is_absent(const run_store *store)
