@@ -53,10 +53,15 @@ static inline void transpose(const tile *part, cl_range rows, void *to, const vo
 {
     size_t height = part->data->rows, width = part->data->classes;
     const cl_range classes = part->classes;
-    for (size_t row = rows.from; to && row < rows.to; row++)
+    for (size_t row = rows.from; to && row < rows.to; row++) {
+        /* Rows lie too far apart for the processor to foresee. */
+        const char *ahead = (const char *)from + cl_min(row + 16, height - 1) * width * size;
+        __builtin_prefetch(ahead + classes.from * size);
+        __builtin_prefetch(ahead + (classes.to - 1) * size);
         for (size_t k = classes.from; k < classes.to; k++)
             memcpy((char *)to + ((k - classes.from) * height + row) * size,
                    (const char *)from + (row * width + k) * size, size);
+    }
 }
 
 static void fill_tile(void *argument, size_t index)

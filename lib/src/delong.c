@@ -1,5 +1,6 @@
 #include "delong.h"
 
+#include "lanes.h"
 #include "locate.h"
 #include "rows.h"
 
@@ -58,6 +59,7 @@ static void place_part(void *argument, size_t part)
         }
     }
 }
+CL_AVX2_TWIN(place_part)
 
 double *cl_deviations(cl_arena *arena, const cutline_data *data, const cl_tally *tally,
                       double auroc)
@@ -65,7 +67,8 @@ double *cl_deviations(cl_arena *arena, const cutline_data *data, const cl_tally 
     placing work = {data, tally, auroc, .deviations = cl_take(arena, data->rows, sizeof(double))};
     cl_arena scratch = {.job = arena->job};
     bool done = cl_locator_for(&scratch, tally, &work.locator) &&
-                cl_run(arena->job, cl_row_parts(data), data->rows, place_part, &work);
+                cl_run(arena->job, cl_row_parts(data), data->rows,
+                       CL_FASTEST(arena->job, place_part), &work);
     cl_release(&scratch);
     return done ? work.deviations : NULL;
 }

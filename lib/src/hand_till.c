@@ -1,5 +1,6 @@
 #include "hand_till.h"
 
+#include "lanes.h"
 #include "locate.h"
 #include "rows.h"
 
@@ -34,6 +35,7 @@ static void rank_part(void *argument, size_t part)
     }
     work->sums[part] = sum;
 }
+CL_AVX2_TWIN(rank_part)
 
 bool cl_auroc_against_each(cl_arena *scratch, const cutline_data *rows, const cl_tally *tally,
                            const cutline_label *classes, const double *inverse_support, double *sum)
@@ -48,7 +50,8 @@ bool cl_auroc_against_each(cl_arena *scratch, const cutline_data *rows, const cl
         cl_append_cut(&work.positives, tally->threshold[cut], tally->tp[cut], 0);
 
     if (!cl_locator_for(scratch, &work.positives, &work.locator) ||
-        !cl_run(scratch->job, cl_row_parts(rows), rows->rows, rank_part, &work))
+        !cl_run(scratch->job, cl_row_parts(rows), rows->rows, CL_FASTEST(scratch->job, rank_part),
+                &work))
         return false;
     for (size_t part = 0; part < cl_row_parts(rows); part++)
         *sum += work.sums[part];

@@ -6,6 +6,7 @@
 #include "areas.h"
 #include "averages.h"
 #include "curve.h"
+#include "lanes.h"
 #include "locate.h"
 #include "rows.h"
 
@@ -132,6 +133,7 @@ static void count_stripe(void *argument, size_t stripe)
         }
     }
 }
+CL_AVX2_TWIN(count_stripe)
 
 /* Its cuts are true operating points. Those that it lacks lie on straight lines between them. */
 static bool tally_gaps(cl_arena *arena, pooling *work, size_t positives, cl_tally *tally)
@@ -143,7 +145,8 @@ static bool tally_gaps(cl_arena *arena, pooling *work, size_t positives, cl_tall
     work->slots = 2 * work->positives.last + 2;
     work->stripes = cl_min(cl_part_count(scores, 4 * work->slots), MAX_STRIPES);
     work->negatives = cl_take_zeroed(arena, work->stripes * work->slots, sizeof(double));
-    if (!work->negatives || !cl_run(arena->job, work->stripes, scores, count_stripe, work) ||
+    if (!work->negatives ||
+        !cl_run(arena->job, work->stripes, scores, CL_FASTEST(arena->job, count_stripe), work) ||
         !cl_tally_like(arena, &work->positives, work->slots, tally))
         return false;
     double fp = 0;

@@ -6,6 +6,8 @@
 
 #include <float.h>
 
+enum { BLOCK = 32 };
+
 /* Two results of a few operations on equal inputs differ by no more than this. */
 #define ROUNDING (8 * DBL_EPSILON)
 
@@ -41,27 +43,38 @@ static double cases_needed(double floor_rate, double risk)
 cl_rule cl_rule_for(const cutline_options *options, const cl_tally *tally)
 {
     double risk = risk_per_floor(options);
-    return (cl_rule){options, assured_count(cl_positives(tally), options->min_recall, risk),
+    return (cl_rule){options,
+                     !isnan(options->min_recall) || !isnan(options->min_precision) ||
+                         !isnan(options->max_fpr) || !isnan(options->max_alert_rate),
+                     assured_count(cl_positives(tally), options->min_recall, risk),
                      assured_count(cl_negatives(tally), 1 - options->max_fpr, risk)};
 }
 
-static bool is_constrained(const cutline_options *options)
+/* tp and fp only grow. So on every objective and rate, no cut from `first` to `last` beats the
+ * last one's hits with the first one's false alarms. That rules out most blocks of cuts at once. */
+static cl_cells best_corner(const cl_tally *tally, size_t first, size_t last)
 {
-    return !isnan(options->min_recall) || !isnan(options->min_precision) ||
-           !isnan(options->max_fpr) || !isnan(options->max_alert_rate);
+    cl_cells early = cl_cells_at(tally, first), late = cl_cells_at(tally, last);
+    return (cl_cells){late.tp, early.fp, late.fn, early.tn};
 }
 
-/* An undefined rate meets no constraint. */
-static bool is_allowed(const cl_tally *tally, size_t cut, const cl_rule *rule)
+/* Exact for one cut. An undefined rate meets no constraint. */
+static bool may_be_allowed(const cl_tally *tally, size_t first, size_t last, const cl_rule *rule)
 {
+    if (!rule->constrained)
+        return true;
     const cutline_options *o = rule->options;
-    cl_cells sample = cl_unscaled_cells(tally, cut), cells = cl_cells_at(tally, cut);
+    cl_cells best = best_corner(tally, first, last);
+    /* Calling nobody has no precision, though the cuts after it have one of 0 or more. */
+    double precision = first < last ? fmax(cl_precision(best), 0) : cl_precision(best);
     double leeway = 1 + ROUNDING + tally->rounding;
-    return sample.tp >= rule->least_tp && sample.tn >= rule->least_tn &&
-           (isnan(o->min_recall) || cl_recall(sample) * leeway >= o->min_recall) &&
-           (isnan(o->max_fpr) || cl_fpr(sample) <= o->max_fpr * leeway) &&
-           (isnan(o->min_precision) || cl_precision(cells) * leeway >= o->min_precision) &&
-           (isnan(o->max_alert_rate) || cl_alert_rate(cells) <= o->max_alert_rate * leeway);
+    return tally->tp[last] >= rule->least_tp &&
+           cl_negatives(tally) - tally->fp[first] >= rule->least_tn &&
+           (isnan(o->min_recall) || cl_recall(best) * leeway >= o->min_recall) &&
+           (isnan(o->max_fpr) || cl_fpr(best) <= o->max_fpr * leeway) &&
+           (isnan(o->min_precision) || precision * leeway >= o->min_precision) &&
+           (isnan(o->max_alert_rate) ||
+            cl_alert_rate(cl_cells_at(tally, first)) <= o->max_alert_rate * leeway);
 }
 
 /* Higher is better. */
@@ -94,46 +107,40 @@ static double merit_noise(const cl_tally *tally, const cutline_options *options,
     return -value * ROUNDING + (all_missed - value) * tally->rounding;
 }
 
-/* No cut of a block costs less than its first cut's false alarms and its last cut's misses, which
- * rules out most blocks. */
-static cl_range cheapest_region(const cl_tally *tally, const cutline_options *options)
+/* A merit that the best cut, and any that ties with it, is sure to exceed. */
+static double sampled_floor(const cl_tally *tally, const cl_rule *rule)
 {
-    enum { STRIDE = 32 };
-    double least = INFINITY;
-    for (size_t cut = 0; cut <= tally->last; cut += STRIDE) {
-        double cost = cl_cost(cl_cells_at(tally, cut), options->cost_ratio);
-        least = cost < least ? cost : least;
+    double best = -INFINITY;
+    for (size_t cut = 0; cut <= tally->last; cut += BLOCK) {
+        double value = merit(cl_cells_at(tally, cut), rule->options);
+        if (value > best && may_be_allowed(tally, cut, cut, rule))
+            best = value;
     }
-    least += 2 * merit_noise(tally, options, -least);
-    cl_range region = {tally->last, 0};
-    for (size_t first = 0; first < tally->last; first += STRIDE) {
-        size_t last = cl_min(first + STRIDE, tally->last);
-        cl_cells corner = {.fp = cl_cells_at(tally, first).fp, .fn = cl_cells_at(tally, last).fn};
-        if (cl_cost(corner, options->cost_ratio) <= least)
-            region = (cl_range){cl_min(region.from, first), last + 1};
-    }
-    return region;
+    return isinf(best) ? best : best - 4 * merit_noise(tally, rule->options, best);
 }
 
 size_t cl_best_cut(const cl_tally *tally, const cl_rule *rule)
 {
     const cutline_options *options = rule->options;
-    bool by_cost = options->objective == CUTLINE_OBJECTIVE_COST;
-    if (tally->last == 0 || (cl_positives(tally) == 0 && !by_cost))
+    if (tally->last == 0 ||
+        (cl_positives(tally) == 0 && options->objective != CUTLINE_OBJECTIVE_COST))
         return CL_NO_CUT;
-    bool constrained = is_constrained(options);
-    cl_range cuts =
-        by_cost && !constrained ? cheapest_region(tally, options) : (cl_range){0, tally->last + 1};
     /* Of equals the first wins, but at equal precision more recall is free. */
     double tie = options->objective == CUTLINE_OBJECTIVE_PRECISION ? -1 : 1;
+    double floor_merit = sampled_floor(tally, rule), to_beat = -INFINITY;
     size_t best = CL_NO_CUT;
-    double to_beat = -INFINITY;
-    for (size_t cut = cuts.from; cut < cuts.to; cut++) {
-        double value = merit(cl_cells_at(tally, cut), options);
-        if (value > to_beat && (!constrained || is_allowed(tally, cut, rule))) {
-            best = cut;
-            double bar = value + tie * merit_noise(tally, options, value);
-            to_beat = bar > to_beat ? bar : to_beat;
+    for (size_t first = 0; first <= tally->last; first += BLOCK) {
+        size_t last = cl_min(first + BLOCK - 1, tally->last);
+        if (merit(best_corner(tally, first, last), options) < floor_merit ||
+            !may_be_allowed(tally, first, last, rule))
+            continue;
+        for (size_t cut = first; cut <= last; cut++) {
+            double value = merit(cl_cells_at(tally, cut), options);
+            if (value > to_beat && may_be_allowed(tally, cut, cut, rule)) {
+                best = cut;
+                double bar = value + tie * merit_noise(tally, options, value);
+                to_beat = bar > to_beat ? bar : to_beat;
+            }
         }
     }
     return best;
@@ -147,16 +154,28 @@ double cl_least_cost_threshold(const cl_tally *hull, double cost_ratio)
     return cut == CL_NO_CUT ? NAN : hull->threshold[cut];
 }
 
+/* Works outward from the best cut, whose neighbours narrow the range most. */
 static cutline_interval optimal_ratios(const cl_tally *tally, size_t best, const cl_rule *rule)
 {
+    const cl_cells own = cl_cells_at(tally, best);
     cutline_interval range = {0, INFINITY};
-    for (size_t cut = 0; cut <= tally->last; cut++) {
-        if (cut == best || !is_allowed(tally, cut, rule))
+    for (size_t end = best; end > 0; end -= cl_min(end, BLOCK)) {
+        size_t first = end - cl_min(end, BLOCK);
+        if (cl_cost(best_corner(tally, first, end - 1), range.low) > cl_cost(own, range.low) ||
+            !may_be_allowed(tally, first, end - 1, rule))
             continue;
-        if (cut < best)
-            range.low = fmax(range.low, cl_break_even(tally, cut, best));
-        else
-            range.high = fmin(range.high, cl_break_even(tally, best, cut));
+        for (size_t cut = first; cut < end; cut++)
+            if (may_be_allowed(tally, cut, cut, rule))
+                range.low = fmax(range.low, cl_break_even(tally, cut, best));
+    }
+    for (size_t first = best + 1; first <= tally->last; first += BLOCK) {
+        size_t last = cl_min(first + BLOCK - 1, tally->last);
+        if (cl_cost(best_corner(tally, first, last), range.high) > cl_cost(own, range.high) ||
+            !may_be_allowed(tally, first, last, rule))
+            continue;
+        for (size_t cut = first; cut <= last; cut++)
+            if (may_be_allowed(tally, cut, cut, rule))
+                range.high = fmin(range.high, cl_break_even(tally, best, cut));
     }
     return range;
 }
@@ -184,7 +203,7 @@ cutline_warnings cl_recommend(const cl_tally *tally, const cl_tally *hull, const
         return CL_WARNING(TOO_FEW_TO_ASSURE);
 
     bool by_cost = options->objective == CUTLINE_OBJECTIVE_COST;
-    const cl_tally *candidates = by_cost && !is_constrained(options) ? hull : tally;
+    const cl_tally *candidates = by_cost && !rule->constrained ? hull : tally;
     size_t best = cl_best_cut(candidates, rule);
     if (best == CL_NO_CUT)
         return CL_WARNING(NO_RECOMMENDATION);

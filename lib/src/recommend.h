@@ -9,6 +9,7 @@
 /* The options' objective and constraints, for a number of positive and negative cases. */
 typedef struct cl_rule {
     const cutline_options *options;
+    bool constrained;
     double least_tp, least_tn; /* what `assurance` demands of the sample */
 } cl_rule;
 
