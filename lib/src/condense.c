@@ -8,6 +8,8 @@ enum {
     ROWS_PER_PART = 1 << 18,
     ROWS_PER_SCORE = 16, /* the fewest for which this pays */
     MAX_SLOT_BITS = 15,
+    TRIAL_SCORES = 1024, /* by which scores that fit the table will have repeated some 32 times */
+    TRIAL_REPEATS = 12,
     MAX_PROBES = 64, /* so that no choice of scores can make it slow */
 };
 
@@ -44,7 +46,10 @@ static size_t count_rows(const cutline_data data, cl_range rows, slot *table, un
         while (own->key != key) {
             if (own->key == 0) {
                 own->key = key;
-                if (++scores >> (slot_bits - 1))
+                scores++;
+                bool hardly_repeats =
+                    scores == TRIAL_SCORES && row - rows.from < TRIAL_SCORES + TRIAL_REPEATS;
+                if (hardly_repeats || scores >> (slot_bits - 1))
                     return 0;
             } else if (++own == home + MAX_PROBES) {
                 return 0;
