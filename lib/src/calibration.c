@@ -38,8 +38,8 @@ typedef struct factors {
 /* Takes the other cuts' logarithms one by one, and leaves factors of 1 in their place. */
 static double take_irregular_cuts(const cl_tally *tally, size_t from, size_t to, factors *block)
 {
-    uint8_t listed[BLOCK] = {0},
-            length = 0; /* listed first, as a branch on each would mispredict */
+    /* Listed first, as a branch on each would mispredict. */
+    uint8_t listed[BLOCK] = {0}, length = 0;
     for (size_t i = 0; i < block->count; i++) {
         listed[length] = (uint8_t)i;
         length += block->irregularity[i] > 0;

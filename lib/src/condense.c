@@ -63,13 +63,11 @@ static size_t count_rows(const cutline_data data, cl_range rows, slot *table, un
 static void count_part(void *argument, size_t part)
 {
     condensing *work = argument;
-    slot *table =
-        work->given_up ? NULL : cl_take_zeroed(work->arena, table_size(work), sizeof *table);
-    work->tables[part] = table;
-    work->scores[part] = table
-                             ? count_rows(*work->data, cl_part(work->data->rows, work->parts, part),
-                                          table, work->slot_bits)
-                             : 0;
+    if (work->given_up)
+        return;
+    slot *table = work->tables[part] = cl_take_zeroed(work->arena, table_size(work), sizeof *table);
+    cl_range rows = cl_part(work->data->rows, work->parts, part);
+    work->scores[part] = table ? count_rows(*work->data, rows, table, work->slot_bits) : 0;
     if (work->scores[part] == 0)
         work->given_up = true;
 }

@@ -18,7 +18,7 @@ typedef struct dealing {
     cl_entries items;
     cl_bins bins;
     size_t parts;
-    uint32_t *tallies; /* for each part: rows per bin, and later the next place in each bucket */
+    uint32_t *counters; /* for each part: rows per bin, and later the next place in each bucket */
     uint16_t *bin_of_row;
     uint16_t *bucket_of; /* for each bin */
     bool in_place;       /* all rows go to one bucket */
@@ -30,9 +30,9 @@ static size_t bin_count(cl_bins bins)
     return cl_bin_count(bins) + 1;
 }
 
-static uint32_t *tallies_of(const dealing *deal, size_t part)
+static uint32_t *counters_of(const dealing *deal, size_t part)
 {
-    return deal->tallies + part * bin_count(deal->bins);
+    return deal->counters + part * bin_count(deal->bins);
 }
 
 static void count_part(void *argument, size_t part)
@@ -40,7 +40,7 @@ static void count_part(void *argument, size_t part)
     const dealing *deal = argument;
     const cutline_data *data = deal->data;
     const cl_bins by = deal->bins;
-    uint32_t *rows_in = memset(tallies_of(deal, part), 0, bin_count(by) * sizeof *rows_in);
+    uint32_t *rows_in = memset(counters_of(deal, part), 0, bin_count(by) * sizeof *rows_in);
     cl_range rows = cl_part(data->rows, deal->parts, part);
     for (size_t first = rows.from; first < rows.to; first += CL_BATCH) {
         size_t count = cl_min(CL_BATCH, rows.to - first);
@@ -80,7 +80,7 @@ static void deal_part(void *argument, size_t part)
 {
     const dealing deal = *(const dealing *)argument;
     const cutline_data data = *deal.data;
-    uint32_t *next_place = tallies_of(&deal, part);
+    uint32_t *next_place = counters_of(&deal, part);
     cl_range rows = cl_part(data.rows, deal.parts, part);
     for (size_t first = rows.from; first < rows.to; first += CL_BATCH) {
         size_t count = cl_min(CL_BATCH, rows.to - first), i = 0;
@@ -105,7 +105,7 @@ static void assign_bin(const dealing *deal, size_t bin, size_t bucket, uint32_t 
 {
     deal->bucket_of[bin] = (uint16_t)bucket;
     for (size_t part = 0; part < deal->parts; part++)
-        rows_in[bucket * deal->parts + part] += tallies_of(deal, part)[bin];
+        rows_in[bucket * deal->parts + part] += counters_of(deal, part)[bin];
 }
 
 /* Joins neighbouring bins into buckets. rows_in[bucket][part] gets each part's share. */
@@ -118,7 +118,7 @@ static void form_buckets(const dealing *deal, size_t bucket_rows, cl_partition *
         bool negative = bin >= (size_t)deal->bins.per_sign;
         size_t rows = 0;
         for (size_t part = 0; part < deal->parts; part++)
-            rows += tallies_of(deal, part)[bin];
+            rows += counters_of(deal, part)[bin];
         if (rows == 0)
             continue;
         if (!bucket || bucket->negative != negative || bucket->count + rows > bucket_rows) {
@@ -146,7 +146,7 @@ bool cl_partition_rows(cl_arena *arena, const cutline_data *data, cl_entries ite
     cl_arena scratch = {.job = arena->job};
     dealing deal = {data, items, cl_bins_for(data, bins_per_sign),
                     .parts = cl_part_count(data->rows, ROWS_PER_PART)};
-    deal.tallies = cl_take(&scratch, deal.parts * bin_count(deal.bins), sizeof(uint32_t));
+    deal.counters = cl_take(&scratch, deal.parts * bin_count(deal.bins), sizeof(uint32_t));
     deal.bin_of_row = cl_take(&scratch, data->rows, sizeof(uint16_t));
     deal.bucket_of = cl_take(&scratch, bin_count(deal.bins), sizeof(uint16_t));
     uint32_t *rows_in = cl_take_zeroed(&scratch, most_buckets * deal.parts, sizeof(uint32_t));
@@ -158,7 +158,7 @@ bool cl_partition_rows(cl_arena *arena, const cutline_data *data, cl_entries ite
         uint32_t place = 0;
         for (size_t bucket = 0; bucket <= partition->count; bucket++) {
             for (size_t part = 0; part < deal.parts; part++) {
-                tallies_of(&deal, part)[bucket] = place;
+                counters_of(&deal, part)[bucket] = place;
                 place += *rows_in++;
             }
         }

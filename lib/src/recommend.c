@@ -18,7 +18,7 @@ static double risk_per_floor(const cutline_options *options)
 }
 
 /* How many of a class's cases a threshold must call right for its rate in the population to reach
- * `floor`, but for `risk`; cases + 1 if none can (Tong, Feng and Li, 2018). */
+ * `floor_rate`, but for `risk`; cases + 1 if none can (Tong, Feng and Li, 2018). */
 static double assured_count(double cases, double floor_rate, double risk)
 {
     if (isnan(risk) || !(floor_rate > 0))
