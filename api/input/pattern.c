@@ -57,7 +57,8 @@ bool pattern_add_value(context *ctx, pattern *self, column *target, size_t offse
             spelling.at++;
         while (spelling.length && is_wrapping(spelling.at[spelling.length - 1]))
             spelling.length--;
-        self->usable &= spelling.length > 0;
+        /* A quote that is left, behind some rarer blank, would not be asked of later records. */
+        self->usable &= spelling.length > 0 && !memchr(spelling.at, '"', spelling.length);
         added.padded = !style.strict && take_padding(self, &spelling);
     }
     return add_step(ctx, self, added, spelling);
