@@ -258,11 +258,16 @@ static bool refuse_one_line(delimited *self, const window *text)
                        SPAN_SHOWN(line));
 }
 
+static const char *second_line(const window *text)
+{
+    const char *first_end = text->at + strcspn(text->at, "\r\n");
+    return first_end + strspn(first_end, "\r\n");
+}
+
 /* JSON below a comment or a code fence is taken for a table. Returns READ_FAILED. */
 static progress explain_json(delimited *self, const window *text)
 {
-    const char *second = text->at + strcspn(text->at, "\r\n");
-    second += strspn(second, "\r\n");
+    const char *second = second_line(text);
     if (*text->at == '{' || *second == '{' || *second == '[')
         problem_set(&self->ctx->problem, PROBLEM_MALFORMED_BODY,
                     "The body looks like JSON, but was read as a table. Remove any line above the "
@@ -289,6 +294,8 @@ static progress read_header(delimited *self, window *text)
 {
     if (text->last && bytes_find(text->at, text->end, '\n', '\r', '\r') == text->end)
         return progress_if(refuse_one_line(self, text));
+    if (!text->last && second_line(text) == text->end) /* explain_json may need it */
+        return READ_MORE;
     field_walk header;
     progress state = field_find_header(self->columns, text, &header);
     if (state != READ_ON)

@@ -73,6 +73,7 @@ Test(delimited, names_what_is_wrong)
         {T("label,score\n"), "!no_rows"}, {T(ROWS), "!missing_column", "\"1\", \"0.8\""},
         {T("Title\nlabel;risk\n1;2\n"), "!missing_column", "\"label\", \"risk\""},
         {T("// May\n{'y':[1],'score':[1]}"), "!malformed_body", "JSON"},
+        {T("y,a\n[1,2]\n"), "!malformed_body", "JSON", "scores=a,b"},
         {T("y,target,score\n1,1,1\n"), "!ambiguous_column", "labels=NAME"},
         {T("y,score\n1,1\n"), "!missing_column column=p", "\"y\", \"score\"", "scores=p"},
         {T("y,score\n1,1\n"), "!invalid_option", "twice", "scores=y&groups=y"},
