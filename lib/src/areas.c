@@ -2,9 +2,12 @@
 
 #include "lanes.h"
 
+enum { BLOCK = 256 };
+
 typedef struct measuring {
     const cl_tally *tally;
     cl_cells unseen;
+    bool both_classes;
     size_t parts;
     cl_areas sums[CL_MAX_PARTS];
 } measuring;
@@ -18,46 +21,76 @@ static inline cl_lanes share_of(cl_lanes part, cl_lanes rest)
     return part / (part + rest);
 }
 
-static void measure_part(void *argument, size_t part)
+typedef struct lane_sums {
+    cl_lanes roc, pr, pr_left, negative_pr;
+} lane_sums;
+
+static inline void add_hits(const measuring *work, cl_range cuts, double skew, lane_sums *sums)
+{
+    const double *tps = work->tally->tp, *fps = work->tally->fp;
+    const double unseen = work->unseen.fp, negatives = cl_negatives(work->tally);
+    cl_lanes precision =
+        share_of(cl_same_lanes(tps[cuts.from]), cl_same_lanes(skew * (fps[cuts.from] + unseen)));
+    for (size_t cut = cuts.from; cut < cuts.to; cut += CL_LANES) {
+        cl_lanes tp = cl_load_lanes(tps, cut + 1, cuts.to),
+                 fp = cl_load_lanes(fps, cut + 1, cuts.to);
+        cl_lanes hits = tp - cl_load_lanes(tps, cut, cuts.to), earlier = precision;
+        precision = share_of(tp, skew * (fp + unseen));
+        sums->roc += hits * ((negatives - fp) + (negatives - cl_load_lanes(fps, cut, cuts.to)));
+        sums->pr += hits * precision;
+        sums->pr_left += hits * (cl_lanes){earlier[3], precision[0], precision[1], precision[2]};
+    }
+}
+
+static inline void add_alarms(const measuring *work, cl_range cuts, double skew, lane_sums *sums)
+{
+    const double *tps = work->tally->tp, *fps = work->tally->fp;
+    const double negatives = cl_negatives(work->tally);
+    const double positives = cl_positives(work->tally) + work->unseen.fn;
+    for (size_t cut = cuts.from; cut < cuts.to; cut += CL_LANES) {
+        __builtin_prefetch(tps + cut + 2 * BLOCK);
+        __builtin_prefetch(fps + cut + 2 * BLOCK);
+        cl_lanes fp = cl_load_lanes(fps, cut, cuts.to), tp = cl_load_lanes(tps, cut, cuts.to);
+        cl_lanes alarms = cl_load_lanes(fps, cut + 1, cuts.to) - fp;
+        sums->negative_pr += alarms * share_of(skew * (negatives - fp), positives - tp);
+    }
+}
+
+/* Divisions take the time, so each class passes over the blocks that have none of its rows. */
+static void sum_part(void *argument, size_t part)
 {
     measuring *work = argument;
-    const cl_tally tally = *work->tally;
-    const double positives = cl_positives(&tally), negatives = cl_negatives(&tally);
-    const double skew = tally.scale.negative / tally.scale.positive;
-    const double unseen_fp = work->unseen.fp, all_fn = positives + work->unseen.fn;
-    const cl_range cuts = cl_part(tally.last, work->parts, part);
-    cl_lanes roc = {0}, pr = {0}, pr_left = {0}, negative_pr = {0};
-    cl_lanes precision = share_of((cl_lanes){0} + tally.tp[cuts.from],
-                                  (cl_lanes){0} + skew * (tally.fp[cuts.from] + unseen_fp));
-    for (size_t cut = cuts.from; cut < cuts.to; cut += CL_LANES) {
-        cl_lanes tp_before = cl_load_lanes(tally.tp, cut, cuts.to);
-        cl_lanes fp_before = cl_load_lanes(tally.fp, cut, cuts.to);
-        cl_lanes tp = cl_load_lanes(tally.tp, cut + 1, cuts.to);
-        cl_lanes fp = cl_load_lanes(tally.fp, cut + 1, cuts.to);
-        cl_lanes hits = tp - tp_before, alarms = fp - fp_before, earlier = precision;
-        precision = share_of(tp, skew * (fp + unseen_fp));
-        roc += alarms * (tp_before + tp);
-        pr += hits * precision;
-        pr_left += hits * (cl_lanes){earlier[3], precision[0], precision[1], precision[2]};
-        negative_pr += alarms * share_of(skew * (negatives - fp_before), all_fn - tp_before);
+    const cl_tally *tally = work->tally;
+    const double skew = tally->scale.negative / tally->scale.positive;
+    const cl_range cuts = cl_part(tally->last, work->parts, part);
+    lane_sums sums = {0};
+    for (size_t from = cuts.from; from < cuts.to; from += BLOCK) {
+        cl_range block = {from, cl_min(from + BLOCK, cuts.to)};
+        if (tally->tp[block.to] > tally->tp[from])
+            add_hits(work, block, skew, &sums);
+        if (work->both_classes && tally->fp[block.to] > tally->fp[from])
+            add_alarms(work, block, skew, &sums);
     }
-    work->sums[part] = (cl_areas){cl_add_lanes(roc), cl_add_lanes(pr), cl_add_lanes(pr + pr_left),
-                                  cl_add_lanes(negative_pr)};
+    work->sums[part] = (cl_areas){cl_add_lanes(sums.roc), cl_add_lanes(sums.pr),
+                                  cl_add_lanes(sums.pr + sums.pr_left),
+                                  work->both_classes ? cl_add_lanes(sums.negative_pr) : NAN};
 }
-CL_AVX2_TWIN(measure_part)
+CL_AVX2_TWIN(sum_part)
 
 static double share_of_square(double sum, double whole)
 {
     return cl_clamp(cl_ratio(sum, whole), 0, 1);
 }
 
-bool cl_measure_areas_with(cl_job *job, const cl_tally *tally, cl_cells unseen, cl_areas *areas)
+bool cl_measure_areas(cl_job *job, const cl_tally *tally, bool both_classes, cl_cells unseen,
+                      cl_areas *areas)
 {
     measuring work;
     work.tally = tally;
     work.unseen = unseen;
+    work.both_classes = both_classes;
     work.parts = cl_part_count(tally->last, CL_PARALLEL_WORK);
-    if (!cl_run(job, work.parts, tally->last, CL_FASTEST(job, measure_part), &work))
+    if (!cl_run(job, work.parts, tally->last, CL_FASTEST(job, sum_part), &work))
         return false;
     cl_areas sums = {0};
     for (size_t part = 0; part < work.parts; part++) {

@@ -9,13 +9,9 @@ typedef struct cl_areas {
     double negative_pr; /* average precision of the negative class, ranked by ascending score */
 } cl_areas;
 
-/* As if there were more errors at every cut: `unseen.fp` lowers the positive class's precision, and
- * `unseen.fn` the negative class's. */
-bool cl_measure_areas_with(cl_job *job, const cl_tally *tally, cl_cells unseen, cl_areas *areas);
-
-static inline bool cl_measure_areas(cl_job *job, const cl_tally *tally, cl_areas *areas)
-{
-    return cl_measure_areas_with(job, tally, (cl_cells){0}, areas);
-}
+/* `negative_pr` is NaN without `both_classes`. The areas are as if there were more errors at every
+ * cut: `unseen.fp` lowers the positive class's precision, and `unseen.fn` the negative class's. */
+bool cl_measure_areas(cl_job *job, const cl_tally *tally, bool both_classes, cl_cells unseen,
+                      cl_areas *areas);
 
 #endif

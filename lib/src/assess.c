@@ -38,7 +38,8 @@ static bool assess_scores(assessing *work, cl_arena *scratch)
     cutline_class *entry = &result->positive;
     cl_tally *tally = problem->tally, hull;
     tally->scale = cl_scale_to(options->prevalence, cl_positives(tally), cl_negatives(tally));
-    if (!cl_measure_areas(work->job, tally, &result->areas) || !cl_hull(scratch, tally, &hull))
+    if (!cl_measure_areas(work->job, tally, problem->standalone, (cl_cells){0}, &result->areas) ||
+        !cl_hull(scratch, tally, &hull))
         return false;
     entry->auroc = result->areas.roc;
     entry->auprc = result->areas.pr;

@@ -50,8 +50,8 @@ static void add_areas(const resampling *work, const cl_tally *tally, outcome *re
     cl_cells unseen = {.fp = half_a_case(&strata[0], cl_negatives(tally)),
                        .fn = half_a_case(&strata[1], cl_positives(tally))};
     cl_areas seen, low;
-    if (!cl_measure_areas(work->job, tally, &seen) ||
-        !cl_measure_areas_with(work->job, tally, unseen, &low))
+    if (!cl_measure_areas(work->job, tally, true, (cl_cells){0}, &seen) ||
+        !cl_measure_areas(work->job, tally, true, unseen, &low))
         return;
     result->value[NEGATIVE_AUPRC] = seen.negative_pr;
     result->value[AUPRC] = seen.pr;

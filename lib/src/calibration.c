@@ -1,10 +1,11 @@
 #include "calibration.h"
 
-#include "lanes.h"
+#include "logarithm.h"
 
 enum {
     BINS = CUTLINE_CALIBRATION_BINS,
-    BLOCK = 18 * CL_LANES, /* 18 clipped probabilities multiply without underflow */
+    FACTORS = 18, /* this many clipped probabilities multiply without underflow */
+    BLOCK = FACTORS * CL_LANES,
 };
 
 typedef struct sums {
@@ -18,85 +19,99 @@ typedef struct measuring {
     sums sums[CL_MAX_PARTS];
 } measuring;
 
-static double log_likelihood(const cl_tally *tally, size_t cut)
+/* Four neighbouring cuts: their scores, and the masses that each adds. */
+typedef struct steps {
+    cl_lanes score, hits, alarms;
+} steps;
+
+static inline steps steps_after(const cl_tally *tally, size_t cut, size_t last)
 {
-    double p[2] = {1 - tally->threshold[cut], tally->threshold[cut]};
-    double mass[2] = {(tally->fp[cut] - tally->fp[cut - 1]) * tally->scale.negative,
-                      (tally->tp[cut] - tally->tp[cut - 1]) * tally->scale.positive};
-    size_t most = mass[1] > mass[0], rest = 1 - most;
-    double sum = mass[most] * log(cl_clip_probability(p[most]));
-    return mass[rest] > 0 ? sum + mass[rest] * log(cl_clip_probability(p[rest])) : sum;
+    cl_lanes hits = cl_load_lanes(tally->tp, cut + 1, last) - cl_load_lanes(tally->tp, cut, last);
+    cl_lanes alarms = cl_load_lanes(tally->fp, cut + 1, last) - cl_load_lanes(tally->fp, cut, last);
+    return (steps){cl_load_lanes(tally->threshold, cut + 1, last), hits * tally->scale.positive,
+                   alarms * tally->scale.negative};
 }
 
-/* Most cuts add one row. Their probabilities are multiplied, so that one logarithm serves many. */
-typedef struct factors {
-    double probability[BLOCK];  /* of the row's class */
-    double irregularity[BLOCK]; /* 0 for a cut that adds one row */
-    size_t count;               /* whole lanes, so the last few may lie past the last cut */
-} factors;
-
-/* Takes the other cuts' logarithms one by one, and leaves factors of 1 in their place. */
-static double take_irregular_cuts(const cl_tally *tally, size_t from, size_t to, factors *block)
+static inline cl_lanes clipped(cl_lanes p)
 {
-    /* Listed first, as a branch on each would mispredict. */
-    uint8_t listed[BLOCK] = {0}, length = 0;
-    for (size_t i = 0; i < block->count; i++) {
-        listed[length] = (uint8_t)i;
-        length += block->irregularity[i] > 0;
+    const cl_lanes least = cl_same_lanes(DBL_EPSILON), most = 1 - least;
+    return cl_choose_lanes(p < least, least, cl_choose_lanes(p > most, most, p));
+}
+
+/* Most cuts add one row. Their probabilities are multiplied, so that one logarithm serves all. */
+typedef struct lane_sums {
+    cl_lanes brier, score;
+    cl_factored likelihood;  /* of those cuts */
+    cl_lanes log_likelihood; /* of the others */
+} lane_sums;
+
+static inline cl_lane_mask adds_one_row(steps four, double row_mass)
+{
+    return (four.hits + four.alarms == row_mass) & (four.hits * four.alarms == 0);
+}
+
+/* Bit i of `listed` is set if the i-th four cuts hold any that are not in the product. */
+static inline cl_lanes log_likelihood_of(const cl_tally *tally, size_t from, size_t to,
+                                         double row_mass, uint64_t listed)
+{
+    /* A logarithm is a long chain, which overlaps with the next only in a short loop. */
+    cl_factored probability[2 * FACTORS];
+    cl_lanes mass[2 * FACTORS], sum = {0};
+    size_t count = 0;
+    for (; listed; listed &= listed - 1) {
+        steps four = steps_after(tally, from + (size_t)__builtin_ctzll(listed) * CL_LANES, to);
+        cl_lane_mask wanted = ~adds_one_row(four, row_mass), found = four.hits > 0;
+        cl_lanes doubt = 1 - four.score, none = {0};
+        probability[count] = cl_factor_lanes(clipped(cl_choose_lanes(found, four.score, doubt)));
+        mass[count++] =
+            cl_choose_lanes(wanted, cl_choose_lanes(found, four.hits, four.alarms), none);
+        probability[count] = cl_factor_lanes(clipped(doubt));
+        mass[count] = cl_choose_lanes(found, four.alarms, none);
+        count += cl_or_lanes((cl_lane_bits)mass[count]) != 0;
     }
-    double sum = 0;
-    for (size_t i = 0; i < length; i++) {
-        if (from + listed[i] < to)
-            sum += log_likelihood(tally, from + listed[i] + 1);
-        block->probability[listed[i]] = 1;
-    }
+    for (size_t i = 0; i < count; i++)
+        sum += mass[i] * cl_log_lanes(probability[i]);
     return sum;
 }
 
-static void add_block(const cl_tally *tally, size_t from, size_t to, size_t bin, sums *total)
+static inline void add_block(const cl_tally *tally, size_t from, size_t to, lane_sums *total)
 {
-    const cl_scale scale = tally->scale;
-    cl_lanes brier = {0}, score_sum = {0}, irregularity = {0};
-    factors block;
-    block.count = 0;
-    for (size_t cut = from; cut < to; cut += CL_LANES, block.count += CL_LANES) {
-        cl_lanes score = cl_load_lanes(tally->threshold, cut + 1, to);
-        cl_lanes hits = cl_load_lanes(tally->tp, cut + 1, to) - cl_load_lanes(tally->tp, cut, to);
-        cl_lanes alarms = cl_load_lanes(tally->fp, cut + 1, to) - cl_load_lanes(tally->fp, cut, to);
-        hits *= scale.positive;
-        alarms *= scale.negative;
-        cl_lanes mass = hits + alarms;
-        brier += hits * (1 - score) * (1 - score) + alarms * score * score;
-        score_sum += mass * score;
-        cl_lanes irregular = (mass - 1) * (mass - 1) + hits * alarms;
-        irregularity += irregular;
-        cl_store_lanes(block.irregularity + block.count, irregular);
-        cl_store_lanes(block.probability + block.count, cl_abs_lanes(alarms - score));
+    bool needs_clipping =
+        tally->threshold[from + 1] > 1 - DBL_EPSILON || tally->threshold[to] < DBL_EPSILON;
+    const double row_mass = needs_clipping ? NAN : 1; /* which no cut has */
+    cl_lanes product = total->likelihood.fraction;
+    cl_lane_bits listed = {0}, bit = listed + 1;
+    for (size_t cut = from; cut < to; cut += CL_LANES, bit += bit) {
+        const steps four = steps_after(tally, cut, to);
+        cl_lanes doubt = 1 - four.score;
+        total->brier += four.hits * doubt * doubt + four.alarms * four.score * four.score;
+        total->score += (four.hits + four.alarms) * four.score;
+        cl_lane_mask single = adds_one_row(four, row_mass);
+        product *=
+            cl_choose_lanes(single, cl_abs_lanes(four.alarms - four.score), cl_same_lanes(1));
+        listed |= bit & ~(cl_lane_bits)single;
     }
-    total->brier += cl_add_lanes(brier);
-    total->score[bin] += cl_add_lanes(score_sum);
-
-    if (tally->threshold[from + 1] > 1 - DBL_EPSILON || tally->threshold[to] < DBL_EPSILON)
-        for (size_t i = 0; i < block.count; i++)
-            block.probability[i] = cl_clip_probability(block.probability[i]);
-    double sum = cl_add_lanes(irregularity) > 0 ? take_irregular_cuts(tally, from, to, &block) : 0;
-    cl_lanes product = {1, 1, 1, 1};
-    for (size_t i = 0; i < block.count; i += CL_LANES)
-        product *= cl_load_lanes(block.probability, i, SIZE_MAX);
-    for (size_t lane = 0; lane < CL_LANES; lane++)
-        sum += log(product[lane]);
-    total->log_loss -= sum;
+    cl_factored joined = cl_factor_lanes(product);
+    total->likelihood =
+        (cl_factored){joined.fraction, total->likelihood.exponent + joined.exponent};
+    if (cl_or_lanes(listed))
+        total->log_likelihood += log_likelihood_of(tally, from, to, row_mass, cl_or_lanes(listed));
 }
 
 static void measure_part(void *argument, size_t part)
 {
     measuring *work = argument;
-    cl_range steps = cl_part(work->tally->last, work->parts, part);
+    const cl_tally tally = *work->tally;
+    const cl_range cuts = cl_part(tally.last, work->parts, part);
     sums total = {0};
     for (size_t bin = 0; bin < BINS; bin++) {
-        size_t to = cl_min(steps.to, work->edge[bin]);
-        for (size_t from = cl_max(steps.from, work->edge[bin + 1]); from < to; from += BLOCK)
-            add_block(work->tally, from, cl_min(from + BLOCK, to), bin, &total);
+        size_t to = cl_min(cuts.to, work->edge[bin]);
+        lane_sums own = {.likelihood.fraction = cl_same_lanes(1)};
+        for (size_t from = cl_max(cuts.from, work->edge[bin + 1]); from < to; from += BLOCK)
+            add_block(&tally, from, cl_min(from + BLOCK, to), &own);
+        total.log_loss -= cl_add_lanes(own.log_likelihood + cl_log_lanes(own.likelihood));
+        total.brier += cl_add_lanes(own.brier);
+        total.score[bin] = cl_add_lanes(own.score);
     }
     work->sums[part] = total;
 }

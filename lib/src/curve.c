@@ -19,7 +19,7 @@ typedef struct path {
     size_t first, last;
     const double *across, *up; /* a tally's fp and tp, or a polyline's x and y */
     const double *threshold;
-    double positives, negatives;
+    double positives, negatives, per_positive, per_negative;
     double skew; /* what a negative weighs against a positive */
 } path;
 
@@ -35,6 +35,7 @@ typedef struct stray {
 /* The points between two kept ones. */
 typedef struct span {
     size_t from, to;
+    chord line;
     stray farthest;
     struct span *next;
 } span;
@@ -54,12 +55,13 @@ static inline cl_lanes gathered(const double *values, const size_t at[CL_LANES])
     return (cl_lanes){values[at[0]], values[at[1]], values[at[2]], values[at[3]]};
 }
 
+/* Within an ulp of the points that are reported, for less work. */
 static inline points points_from(const path *curve, cl_lanes across, cl_lanes up)
 {
     if (curve->kind == POLYLINE)
         return (points){across, up};
-    cl_lanes recall = up / curve->positives;
-    return curve->kind == ROC ? (points){across / curve->negatives, recall}
+    cl_lanes recall = up * curve->per_positive;
+    return curve->kind == ROC ? (points){across * curve->per_negative, recall}
                               : (points){recall, up / (up + curve->skew * across)};
 }
 
@@ -112,13 +114,12 @@ static size_t stride_of(const span *between)
 /* Closes in on the bend near a span's farthest sample. */
 static size_t bend_of(const path *curve, const span *between)
 {
-    chord line = chord_of(curve, between);
     stray farthest = between->farthest;
     for (size_t reach = stride_of(between); reach > 1;) {
         size_t from = farthest.point - cl_min(reach, farthest.point - between->from);
         size_t to = cl_min(farthest.point + reach, between->to);
         reach = cl_max(2 * reach / ZOOM_SAMPLES, 1);
-        farthest = farthest_sample(curve, &line, from, to, reach, farthest);
+        farthest = farthest_sample(curve, &between->line, from, to, reach, farthest);
     }
     return farthest.point;
 }
@@ -135,14 +136,17 @@ static inline points corners_around(const path *curve, size_t from, size_t to)
     return corners;
 }
 
-/* The greatest squared distance of a span's points, or `known` if that is greater. Strides lengthen
+/* The greatest squared distance of some points, or `known` if that is greater. Strides lengthen
  * while their boxes stay within `known`. */
-static double greatest_distance(const path *curve, const span *between, double known)
+static double greatest_distance(const path *curve, chord line, cl_range some, double known)
 {
-    const chord line = chord_of(curve, between);
     size_t stride = SCANNED_WHOLE;
-    for (size_t from = between->from + 1; from < between->to;) {
-        size_t to = cl_min(from + stride, between->to);
+    for (size_t from = some.from; from < some.to;) {
+        size_t to = cl_min(from + stride, some.to);
+        for (size_t i = from; i < cl_min(to, from + 128); i += 8) {
+            __builtin_prefetch(curve->across + i + 256);
+            __builtin_prefetch(curve->up + i + 256);
+        }
         if (curve->kind != POLYLINE &&
             cl_max_lane(squared_distances(&line, corners_around(curve, from, to - 1)), known) <=
                 known) {
@@ -151,11 +155,14 @@ static double greatest_distance(const path *curve, const span *between, double k
             stride = cl_max(stride / 2, SCANNED_WHOLE);
             continue;
         } else {
+            cl_lanes greatest = {0};
             for (size_t i = from; i < to; i += CL_LANES) {
-                points some = points_from(curve, cl_load_lanes(curve->across, i, between->to),
-                                          cl_load_lanes(curve->up, i, between->to));
-                known = cl_max_lane(squared_distances(&line, some), known);
+                points four = points_from(curve, cl_load_lanes(curve->across, i, to - 1),
+                                          cl_load_lanes(curve->up, i, to - 1));
+                cl_lanes distance = squared_distances(&line, four);
+                greatest = cl_choose_lanes(distance > greatest, distance, greatest);
             }
+            known = cl_max_lane(greatest, known);
         }
         from = to;
     }
@@ -169,9 +176,9 @@ static bool strays_more(const span *a, const span *b)
 
 static void push(heap *waiting, const path *curve, span *between)
 {
-    chord line = chord_of(curve, between);
-    between->farthest =
-        farthest_sample(curve, &line, between->from, between->to, stride_of(between), (stray){0});
+    between->line = chord_of(curve, between);
+    between->farthest = farthest_sample(curve, &between->line, between->from, between->to,
+                                        stride_of(between), (stray){0});
     size_t place = waiting->count++;
     for (; place > 0 && strays_more(between, waiting->spans[(place - 1) / 2]);
          place = (place - 1) / 2)
@@ -221,9 +228,9 @@ static bool write_points(cl_job *job, const path *curve, const span *spans, size
         return false;
     double *y = x + count, *threshold = curve->threshold ? y + count : NULL;
     for (size_t i = 0, point = curve->first; i < count; i++) {
-        points place = points_at(curve, (size_t[]){point, point, point, point});
-        x[i] = place.x[0];
-        y[i] = place.y[0];
+        double across = curve->across[point], up = curve->up[point];
+        x[i] = curve->kind == PR ? up / curve->positives : across / curve->negatives;
+        y[i] = up / (curve->kind == PR ? up + curve->skew * across : curve->positives);
         if (threshold)
             threshold[i] = curve->threshold[point];
         point = spans ? spans->to : point + 1;
@@ -233,62 +240,97 @@ static bool write_points(cl_job *job, const path *curve, const span *spans, size
     return true;
 }
 
-static bool thin(cl_job *job, const path *curve, size_t max_points, size_t kept, cutline_curve *out)
-{
-    if (curve->last - curve->first < max_points)
-        return write_points(job, curve, NULL, curve->last - curve->first + 1, out);
+typedef struct thinning {
+    path curve;
+    cutline_curve *out;
+    const span *spans;             /* NULL if every point is kept */
+    double sampled;                /* the greatest squared distance among the samples, */
+    double measured[CL_MAX_PARTS]; /* and in each part */
+} thinning;
 
-    cl_arena scratch = {.job = job};
-    span *spans = cl_take(&scratch, max_points, sizeof *spans);
-    heap waiting = {.spans = cl_take(&scratch, max_points, sizeof(span *))};
-    bool done = spans && waiting.spans &&
-                write_points(job, curve, spans,
-                             split_spans(curve, kept, spans, max_points - 1, &waiting) + 1, out);
-    if (done) {
-        double worst = fmax(waiting.spans[0]->farthest.squared_distance, STRAIGHT);
-        for (const span *between = spans; between; between = between->next)
-            worst = greatest_distance(curve, between, worst);
-        out->max_error = worst > STRAIGHT ? sqrt(worst) + 4 * DBL_EPSILON : 0;
+typedef struct drawing {
+    cl_arena scratch;
+    size_t max_points, kept, parts, count;
+    thinning curves[2];
+} drawing;
+
+static void choose_points(void *argument, size_t index)
+{
+    drawing *work = argument;
+    thinning *own = &work->curves[index];
+    const path curve = own->curve;
+    size_t count = curve.last - curve.first + 1;
+    if (count > work->max_points) {
+        span *spans = cl_take(&work->scratch, work->max_points, sizeof *spans);
+        heap waiting = {.spans = cl_take(&work->scratch, work->max_points, sizeof(span *))};
+        if (!spans || !waiting.spans)
+            return;
+        count = split_spans(&curve, work->kept, spans, work->max_points - 1, &waiting) + 1;
+        own->spans = spans;
+        own->sampled = fmax(waiting.spans[0]->farthest.squared_distance, STRAIGHT);
     }
-    cl_release(&scratch);
+    write_points(work->scratch.job, &curve, own->spans, count, own->out);
+}
+CL_AVX2_TWIN(choose_points)
+
+static void measure_errors(void *argument, size_t part)
+{
+    drawing *work = argument;
+    for (thinning *own = work->curves; own < work->curves + work->count; own++) {
+        const path curve = own->curve;
+        const cl_range all = cl_part(curve.last, work->parts, part);
+        double worst = own->sampled;
+        for (const span *next = own->spans; next && next->from < all.to; next = next->next) {
+            cl_range some = {cl_max(next->from + 1, all.from), cl_min(next->to, all.to)};
+            worst = greatest_distance(&curve, next->line, some, worst);
+        }
+        own->measured[part] = worst;
+    }
+}
+CL_AVX2_TWIN(measure_errors)
+
+static bool draw(cl_job *job, drawing *work, size_t length)
+{
+    work->parts = cl_part_count(length, CL_PARALLEL_WORK);
+    bool done = cl_run(job, work->count, length, CL_FASTEST(job, choose_points), work) &&
+                cl_run(job, work->parts, length, CL_FASTEST(job, measure_errors), work);
+    for (thinning *own = work->curves; done && own < work->curves + work->count; own++) {
+        double worst = 0;
+        for (size_t part = 0; part < work->parts; part++)
+            worst = fmax(worst, own->measured[part]);
+        own->out->max_error = worst > STRAIGHT ? sqrt(worst) + 8 * DBL_EPSILON : 0;
+    }
+    cl_release(&work->scratch);
     return done;
 }
 
-typedef struct drawing {
-    cl_job *job;
-    const cl_tally *tally;
-    size_t max_points, kept;
-    cutline_curve *out[2];
-} drawing;
-
-static void draw(void *argument, size_t kind)
+bool cl_tally_curves(cl_job *job, const cl_tally *tally, size_t max_points, size_t kept,
+                     cutline_curve *roc, cutline_curve *pr)
 {
-    const drawing *work = argument;
-    const cl_tally *tally = work->tally;
-    path curve = {.kind = (path_kind)kind,
-                  .first = kind == PR, /* calling nobody has no precision */
+    path curve = {.kind = ROC,
                   .last = tally->last,
                   .threshold = tally->threshold,
                   .across = tally->fp,
                   .up = tally->tp,
                   .positives = cl_positives(tally),
                   .negatives = cl_negatives(tally),
+                  .per_positive = cl_ratio(1, cl_positives(tally)),
+                  .per_negative = cl_ratio(1, cl_negatives(tally)),
                   .skew = tally->scale.negative / tally->scale.positive};
-    if (curve.positives > 0 && (kind == PR || curve.negatives > 0))
-        thin(work->job, &curve, work->max_points, work->kept, work->out[kind]);
-}
-CL_AVX2_TWIN(draw)
-
-bool cl_tally_curves(cl_job *job, const cl_tally *tally, size_t max_points, size_t kept,
-                     cutline_curve *roc, cutline_curve *pr)
-{
-    drawing work = {job, tally, max_points, kept, {[ROC] = roc, [PR] = pr}};
-    return cl_run(job, 2, tally->last, CL_FASTEST(job, draw), &work);
+    drawing work = {{.job = job}, max_points, .kept = kept};
+    if (curve.positives > 0 && curve.negatives > 0)
+        work.curves[work.count++] = (thinning){curve, .out = roc};
+    curve.kind = PR;
+    curve.first = 1; /* calling nobody has no precision */
+    if (curve.positives > 0)
+        work.curves[work.count++] = (thinning){curve, .out = pr};
+    return draw(job, &work, tally->last);
 }
 
 bool cl_polyline_curve(cl_job *job, const double *x, const double *y, size_t count,
                        size_t max_points, cutline_curve *curve)
 {
-    path polyline = {.kind = POLYLINE, .last = count - 1, .across = x, .up = y};
-    return thin(job, &polyline, max_points, 0, curve);
+    const path polyline = {POLYLINE, .last = count - 1, x, y, .positives = 1, .negatives = 1};
+    drawing work = {{.job = job}, max_points, .count = 1, .curves = {{polyline, .out = curve}}};
+    return draw(job, &work, count);
 }

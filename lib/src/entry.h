@@ -4,9 +4,8 @@
 #ifndef CL_ENTRY_H
 #define CL_ENTRY_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "job.h"
+
 #include <string.h>
 
 typedef uint64_t cl_entry;
@@ -33,15 +32,8 @@ static inline cl_entry cl_entry_of(uint64_t score_bits, unsigned label)
     return (score_bits ^ flip_unless_negative) << 1 | label;
 }
 
-static inline double cl_entry_score(cl_entry entry, bool negative)
-{
-    return cl_from_bits((entry >> 1) ^ (negative ? CL_SIGN_BIT : ~CL_SIGN_BIT));
-}
-
-static inline bool cl_scores_differ(cl_entry a, cl_entry b)
-{
-    return (a ^ b) > 1;
-}
+/* Of one entry, or of lanes of them. */
+#define CL_SCORE_BITS(entry, negative) ((entry) >> 1 ^ ((negative) ? CL_SIGN_BIT : ~CL_SIGN_BIT))
 
 /* Entries and, unless all rows have mass 1, their masses. */
 typedef struct cl_entries {
@@ -52,6 +44,20 @@ typedef struct cl_entries {
 static inline cl_entries cl_entries_from(cl_entries all, size_t first)
 {
     return (cl_entries){all.entry + first, all.mass ? all.mass + first : NULL};
+}
+
+static inline bool cl_take_entries(cl_arena *arena, size_t count, bool masses, cl_entries *taken)
+{
+    *taken = (cl_entries){cl_take(arena, count, sizeof(cl_entry)),
+                          masses ? cl_take(arena, count, sizeof(double)) : NULL};
+    return taken->entry && (taken->mass || !masses);
+}
+
+static inline void cl_copy_entries(cl_entries to, cl_entries from, size_t count)
+{
+    memcpy(to.entry, from.entry, count * sizeof(cl_entry));
+    if (from.mass)
+        memcpy(to.mass, from.mass, count * sizeof(double));
 }
 
 /* A load waits for the addresses of the stores before it. Moving items a few at a time, with all
@@ -69,7 +75,32 @@ static inline void cl_sizes_to_starts(uint32_t *sizes, size_t count)
     }
 }
 
-/* Sorts by score, keeping the order of ties. `spare` has room for as many. */
-void cl_sort(cl_entries items, cl_entries spare, size_t count);
+static inline void cl_deal_some(cl_entries to, cl_entries from, size_t first, size_t at_once,
+                                const uint16_t *pile, uint32_t *next_place)
+{
+    cl_entry entry[CL_AT_ONCE];
+    uint32_t place[CL_AT_ONCE];
+    for (size_t i = 0; i < at_once; i++) {
+        entry[i] = from.entry[first + i];
+        place[i] = pile[first + i];
+    }
+    for (size_t i = 0; i < at_once; i++)
+        place[i] = next_place[place[i]]++;
+    for (size_t i = 0; i < at_once; i++)
+        to.entry[place[i]] = entry[i];
+    for (size_t i = 0; from.mass && i < at_once; i++)
+        to.mass[place[i]] = from.mass[first + i];
+}
+
+/* The last step: each entry goes to the next place in its pile. */
+static inline void cl_deal_entries(cl_entries to, cl_entries from, size_t count,
+                                   const uint16_t *pile, uint32_t *next_place)
+{
+    size_t i = 0;
+    for (; i + CL_AT_ONCE <= count; i += CL_AT_ONCE)
+        cl_deal_some(to, from, i, CL_AT_ONCE, pile, next_place);
+    for (; i < count; i++)
+        cl_deal_some(to, from, i, 1, pile, next_place);
+}
 
 #endif

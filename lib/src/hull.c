@@ -2,7 +2,7 @@
  * cuts that rise above that rough hull. A last run joins the parts. */
 #include "hull.h"
 
-#include <string.h>
+#include "lanes.h"
 
 typedef struct chain {
     cl_arena *arena;
@@ -43,6 +43,17 @@ static bool extend(chain *hull, size_t cut)
     return true;
 }
 
+/* The same for a whole block of cuts, most of which have none. */
+static inline bool any_rises(const cl_tally *t, size_t from, size_t to, size_t first, size_t last)
+{
+    const double fp = t->fp[from], tp = t->tp[from], run = t->fp[to] - fp, climb = t->tp[to] - tp;
+    cl_lane_bits any = {0};
+    for (size_t cut = first + 1; cut <= last; cut += CL_LANES)
+        any |= (cl_lane_bits)((cl_load_lanes(t->tp, cut, last) - tp) * run >
+                              (cl_load_lanes(t->fp, cut, last) - fp) * climb);
+    return cl_or_lanes(any) != 0;
+}
+
 /* Extends the hull past one edge of the rough hull. */
 static bool refine_edge(chain *hull, size_t from, size_t to, size_t stride)
 {
@@ -50,7 +61,8 @@ static bool refine_edge(chain *hull, size_t from, size_t to, size_t stride)
     for (size_t first = from; first < to; first += stride) {
         size_t last = cl_min(first + stride, to);
         /* tp and fp only grow, so no cut of the block is higher than its top left corner. */
-        if (rise(t, from, to, t->fp[first], t->tp[last]) <= 0)
+        if (rise(t, from, to, t->fp[first], t->tp[last]) <= 0 ||
+            !any_rises(t, from, to, first, last))
             continue;
         for (size_t cut = first + 1; cut <= last && cut < to; cut++) {
             bool corner = (t->tp[cut] > t->tp[cut - 1]) & (t->fp[cut + 1] > t->fp[cut]);
@@ -72,23 +84,27 @@ static void hull_of_part(void *argument, size_t part)
     chain exact = work->chains[part], rough = exact;
     cl_range cuts = cl_part(exact.tally->last, work->parts, part);
     bool going = true;
-    for (size_t cut = cuts.from; going && cut < cuts.to; cut += work->stride)
+    for (size_t cut = cuts.from; going && cut < cuts.to; cut += work->stride) {
+        __builtin_prefetch(exact.tally->tp + cut + 8 * work->stride);
+        __builtin_prefetch(exact.tally->fp + cut + 8 * work->stride);
         going = extend(&rough, cut);
+    }
     going = going && extend(&rough, cuts.to) && extend(&exact, cuts.from);
     for (size_t i = 1; going && i < rough.count; i++)
         going = refine_edge(&exact, rough.cuts[i - 1], rough.cuts[i], work->stride);
     work->chains[part] = exact;
 }
+CL_AVX2_TWIN(hull_of_part)
 
 bool cl_hull(cl_arena *arena, const cl_tally *tally, cl_tally *hull)
 {
     hulling work;
     work.parts = cl_part_count(tally->last, CL_PARALLEL_WORK);
     /* A curve stays about the cube root of its length below its hull. */
-    work.stride = 4 + (size_t)cbrt((double)tally->last) / 3;
+    work.stride = CL_LANES * (1 + (size_t)cbrt((double)tally->last) / 12);
     for (size_t part = 0; part < work.parts; part++)
         work.chains[part] = (chain){.arena = arena, .tally = tally};
-    if (!cl_run(arena->job, work.parts, tally->last, hull_of_part, &work))
+    if (!cl_run(arena->job, work.parts, tally->last, CL_FASTEST(arena->job, hull_of_part), &work))
         return false;
     chain whole = work.chains[0];
     for (const chain *next = work.chains + 1; next < work.chains + work.parts; next++)

@@ -3,6 +3,7 @@
 #ifndef CL_LANES_H
 #define CL_LANES_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -10,23 +11,44 @@
 enum { CL_LANES = 4 };
 
 typedef double cl_lanes __attribute__((vector_size(CL_LANES * sizeof(double))));
+typedef int64_t cl_lane_mask __attribute__((vector_size(sizeof(cl_lanes)))); /* of a comparison */
+typedef uint64_t cl_lane_bits __attribute__((vector_size(sizeof(cl_lanes))));
+
+static inline cl_lanes cl_lanes_at(const void *values)
+{
+    cl_lanes lanes;
+    memcpy(&lanes, values, sizeof lanes);
+    return lanes;
+}
 
 /* Lanes past the last value repeat it. For running totals, they are steps that add nothing. */
 static inline cl_lanes cl_load_lanes(const double *values, size_t first, size_t last)
 {
-    cl_lanes lanes;
-    if (first + CL_LANES - 1 <= last) {
-        memcpy(&lanes, values + first, sizeof lanes);
-        return lanes;
-    }
+    if (__builtin_expect(first + CL_LANES - 1 <= last, 1))
+        return cl_lanes_at(values + first);
     return (cl_lanes){values[first < last ? first : last],
                       values[first + 1 < last ? first + 1 : last],
                       values[first + 2 < last ? first + 2 : last], values[last]};
 }
 
-static inline void cl_store_lanes(double *values, cl_lanes lanes)
+static inline void cl_store_lanes(void *values, cl_lanes lanes)
 {
     memcpy(values, &lanes, sizeof lanes);
+}
+
+/* Writes nothing from values[end] on. */
+static inline void cl_put_lanes(double *values, size_t first, size_t end, cl_lanes lanes)
+{
+    if (__builtin_expect(first + CL_LANES <= end, 1)) {
+        cl_store_lanes(values + first, lanes);
+        return;
+    }
+    if (first < end)
+        values[first] = lanes[0];
+    if (first + 1 < end)
+        values[first + 1] = lanes[1];
+    if (first + 2 < end)
+        values[first + 2] = lanes[2];
 }
 
 static inline double cl_add_lanes(cl_lanes lanes)
@@ -36,8 +58,22 @@ static inline double cl_add_lanes(cl_lanes lanes)
 
 static inline cl_lanes cl_abs_lanes(cl_lanes lanes)
 {
-    typedef int64_t bits __attribute__((vector_size(sizeof lanes)));
-    return (cl_lanes)((bits)lanes & INT64_MAX);
+    return (cl_lanes)((cl_lane_bits)lanes & INT64_MAX);
+}
+
+static inline cl_lanes cl_same_lanes(double value)
+{
+    return (cl_lanes){value, value, value, value};
+}
+
+static inline cl_lanes cl_choose_lanes(cl_lane_mask first, cl_lanes a, cl_lanes b)
+{
+    return (cl_lanes)((first & (cl_lane_mask)a) | (~first & (cl_lane_mask)b));
+}
+
+static inline uint64_t cl_or_lanes(cl_lane_bits lanes)
+{
+    return (lanes[0] | lanes[1]) | (lanes[2] | lanes[3]);
 }
 
 /* The greatest lane, or `least` if that is greater. */
@@ -50,21 +86,22 @@ static inline double cl_max_lane(cl_lanes lanes, double least)
 }
 
 /* CL_AVX2_TWIN compiles a task, and all that it calls in its file, a second time for AVX2.
- * CL_FASTEST gives the one that a job is to run. */
+ * CL_FASTEST gives the one of `name` and `name`_avx2 that a job is to run. */
 #if defined(__x86_64__) && !defined(CUTLINE_PORTABLE)
+#define CL_HAS_AVX2
+#define CL_AVX2 __attribute__((target("avx2,bmi,bmi2")))
 #define CL_AVX2_TWIN(task)                                                                         \
-    __attribute__((target("avx2,bmi2"), flatten)) static void task##_avx2(void *argument,          \
-                                                                          size_t index)            \
+    CL_AVX2 __attribute__((flatten)) static void task##_avx2(void *argument, size_t index)         \
     {                                                                                              \
         task(argument, index);                                                                     \
     }
-#define CL_FASTEST(job, task)                                                                      \
+#define CL_FASTEST(job, name)                                                                      \
     (!(job)->runtime.portable && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")  \
-         ? task##_avx2                                                                             \
-         : (task))
+         ? name##_avx2                                                                             \
+         : (name))
 #else
 #define CL_AVX2_TWIN(task)
-#define CL_FASTEST(job, task) (task)
+#define CL_FASTEST(job, name) (name)
 #endif
 
 #endif

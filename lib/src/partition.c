@@ -1,169 +1,164 @@
 #include "partition.h"
 
 #include "bins.h"
-#include "lanes.h"
+#include "keys.h"
 #include "rows.h"
 
 enum {
-    ROWS_PER_PART = 1 << 16,
-    MIN_ROWS_TO_BIN = 1 << 14, /* fewer are only parted by sign */
-    ROWS_PER_BIN = 128,
-    MAX_BINS = 1 << 13,
-    MIN_BUCKET_ROWS = 3072,
-    MAX_BUCKETS = 1024, /* more write streams than this thrash the cache */
+    PART_ROWS = 1 << 15, /* stays in the second-level cache, and its places fit 16 bits */
+    ROWS_PER_BIN = 64,
+    MAX_BINS = 1 << 12, /* of each sign */
+    LINE_ENTRIES = 8,
+    PARTS_AHEAD = 2,
 };
 
 typedef struct dealing {
+    cl_job *job;
     const cutline_data *data;
-    cl_entries items;
     cl_bins bins;
-    size_t parts;
-    uint32_t *counters; /* for each part: rows per bin, and later the next place in each bucket */
-    uint16_t *bin_of_row;
-    uint16_t *bucket_of; /* for each bin */
-    bool in_place;       /* all rows go to one bucket */
+    const cl_partition *partition;
 } dealing;
 
-/* One more than the scores need: rows without mass go to the last. */
-static size_t bin_count(cl_bins bins)
+static uint16_t *starts_of(const cl_partition *partition, size_t part)
 {
-    return cl_bin_count(bins) + 1;
+    return partition->starts + part * (partition->bins + 1);
 }
 
-static uint32_t *counters_of(const dealing *deal, size_t part)
+/* As in sorted rows, or in a batch too small to bin. Each would wait for the same counter. */
+static bool all_equal(const uint16_t *bin, size_t count)
 {
-    return deal->counters + part * bin_count(deal->bins);
+    if (bin[0] != bin[count - 1])
+        return false;
+    uint16_t differences = 0;
+    for (size_t i = 0; i < count; i++)
+        differences |= bin[i] ^ bin[0];
+    return differences == 0;
 }
 
-static void count_part(void *argument, size_t part)
+/* Rows without mass go to a bin behind all others, which is never read. */
+static inline void count_batch(const cutline_data *data, cl_bins by, size_t first, size_t count,
+                               uint16_t *bin, uint32_t *rows_in)
 {
-    const dealing *deal = argument;
-    const cutline_data *data = deal->data;
-    const cl_bins by = deal->bins;
-    uint32_t *rows_in = memset(counters_of(deal, part), 0, bin_count(by) * sizeof *rows_in);
-    cl_range rows = cl_part(data->rows, deal->parts, part);
-    for (size_t first = rows.from; first < rows.to; first += CL_BATCH) {
-        size_t count = cl_min(CL_BATCH, rows.to - first);
-        double scores[CL_BATCH];
-        cl_copy_scores(data, first, count, scores);
-        uint16_t *bin = deal->bin_of_row + first;
+    for (size_t i = 0; i < count; i++)
+        bin[i] = (uint16_t)cl_bin_of(by, cl_score(data, first + i));
+    if (cl_has_masses(data)) {
+        double masses[CL_BATCH];
+        cl_copy_masses(data, first, count, masses);
         for (size_t i = 0; i < count; i++)
-            bin[i] = (uint16_t)cl_bin_of(by, scores[i]);
-        for (size_t i = 0; cl_has_masses(data) && i < count; i++)
-            bin[i] = cl_mass(data, first + i) > 0 ? bin[i] : (uint16_t)(bin_count(by) - 1);
+            bin[i] = masses[i] > 0 ? bin[i] : (uint16_t)by.count;
+    }
+    if (all_equal(bin, count))
+        rows_in[bin[0]] += count;
+    else
         for (size_t i = 0; i < count; i++)
             rows_in[bin[i]]++;
-    }
 }
-CL_AVX2_TWIN(count_part)
 
-static inline void deal_rows(const dealing *deal, const cutline_data *data, uint32_t *next_place,
-                             const cl_entry *entries, size_t first, size_t at_once)
+static inline void deal_batch(const cutline_data *data, size_t first, size_t count,
+                              const uint16_t *bin, uint32_t *next_place, cl_entries to)
 {
-    cl_entry entry[CL_AT_ONCE];
-    uint32_t place[CL_AT_ONCE];
-    for (size_t i = 0; i < at_once; i++) {
-        entry[i] = entries[i];
-        place[i] = deal->bucket_of[deal->bin_of_row[first + i]];
+    double masses[CL_BATCH];
+    cl_entry entries[CL_BATCH];
+    for (size_t i = 0; i < count; i++)
+        entries[i] = cl_entry_of(cl_bits(cl_score(data, first + i)), data->labels[first + i]);
+    if (to.mass)
+        cl_copy_masses(data, first, count, masses);
+    const cl_entries from = {entries, to.mass ? masses : NULL};
+    if (all_equal(bin, count)) {
+        cl_copy_entries(cl_entries_from(to, next_place[bin[0]]), from, count);
+        next_place[bin[0]] += count;
+    } else {
+        cl_deal_entries(to, from, count, bin, next_place);
     }
-    for (size_t i = 0; i < at_once; i++)
-        place[i] = next_place[place[i]]++;
-    for (size_t i = 0; i < at_once; i++) {
-        deal->items.entry[place[i]] = entry[i];
-        __builtin_prefetch((char *)&deal->items.entry[place[i]] + 64, 1);
-    }
-    for (size_t i = 0; deal->items.mass && i < at_once; i++)
-        deal->items.mass[place[i]] = cl_mass(data, first + i);
 }
 
 static void deal_part(void *argument, size_t part)
 {
     const dealing deal = *(const dealing *)argument;
     const cutline_data data = *deal.data;
-    uint32_t *next_place = counters_of(&deal, part);
-    cl_range rows = cl_part(data.rows, deal.parts, part);
-    for (size_t first = rows.from; first < rows.to; first += CL_BATCH) {
-        size_t count = cl_min(CL_BATCH, rows.to - first), i = 0;
-        double scores[CL_BATCH];
-        cl_entry entries[CL_BATCH];
-        cl_copy_scores(&data, first, count, scores);
-        for (size_t k = 0; k < count; k++)
-            entries[k] = cl_entry_of(cl_bits(scores[k]), data.labels[first + k]);
-        if (deal.in_place) {
-            memcpy(deal.items.entry + first, entries, count * sizeof *entries);
-            continue;
+    const size_t first = part * PART_ROWS, rows = cl_min(PART_ROWS, data.rows - first);
+    const size_t bins = deal.partition->bins + 1;
+    const cl_entries to = cl_entries_from(deal.partition->items, first);
+    cl_arena scratch = {.job = deal.job};
+    uint32_t *places = cl_take_zeroed(&scratch, bins, sizeof *places);
+    uint16_t *bin = cl_take(&scratch, rows, sizeof *bin), *starts = starts_of(deal.partition, part);
+    if (places && bin) {
+        for (size_t row = 0; row < rows; row += CL_BATCH) {
+            size_t count = cl_min(CL_BATCH, rows - row);
+            count_batch(&data, deal.bins, first + row, count, bin + row, places);
+            /* No prefetcher foresees the order in which these will be written. */
+            for (size_t i = row; i < row + count; i += LINE_ENTRIES)
+                __builtin_prefetch(to.entry + i, 1);
         }
-        for (; i + CL_AT_ONCE <= count; i += CL_AT_ONCE)
-            deal_rows(&deal, &data, next_place, entries + i, first + i, CL_AT_ONCE);
-        for (; i < count; i++)
-            deal_rows(&deal, &data, next_place, entries + i, first + i, 1);
+        cl_sizes_to_starts(places, bins);
+        for (size_t i = 0; i < bins; i++)
+            starts[i] = (uint16_t)places[i];
+        for (size_t row = 0; row < rows; row += CL_BATCH)
+            deal_batch(&data, first + row, cl_min(CL_BATCH, rows - row), bin + row, places, to);
     }
+    cl_release(&scratch);
 }
 CL_AVX2_TWIN(deal_part)
 
-static void assign_bin(const dealing *deal, size_t bin, size_t bucket, uint32_t *rows_in)
+/* Joins neighbouring bins. `rows_before` has room for each bin and one more, and is all 0. */
+static void form_buckets(cl_partition *partition, size_t first_negative, uint32_t *rows_before)
 {
-    deal->bucket_of[bin] = (uint16_t)bucket;
-    for (size_t part = 0; part < deal->parts; part++)
-        rows_in[bucket * deal->parts + part] += counters_of(deal, part)[bin];
-}
-
-/* Joins neighbouring bins into buckets. rows_in[bucket][part] gets each part's share. */
-static void form_buckets(const dealing *deal, size_t bucket_rows, cl_partition *partition,
-                         uint32_t *rows_in)
-{
-    size_t placed = 0;
+    for (size_t part = 0; part < partition->parts; part++) {
+        const uint16_t *starts = starts_of(partition, part);
+        for (size_t bin = 0; bin <= partition->bins; bin++)
+            rows_before[bin] += starts[bin];
+    }
     cl_bucket *bucket = NULL;
-    for (size_t bin = 0; bin < cl_bin_count(deal->bins); bin++) {
-        bool negative = bin >= (size_t)deal->bins.per_sign;
-        size_t rows = 0;
-        for (size_t part = 0; part < deal->parts; part++)
-            rows += counters_of(deal, part)[bin];
+    for (size_t bin = 0; bin < partition->bins; bin++) {
+        size_t rows = rows_before[bin + 1] - rows_before[bin];
+        bool negative = bin >= first_negative;
         if (rows == 0)
             continue;
-        if (!bucket || bucket->negative != negative || bucket->count + rows > bucket_rows) {
+        if (!bucket || bucket->negative != negative || bucket->count + rows > CL_MAX_KEYS) {
             bucket = &partition->buckets[partition->count++];
-            *bucket = (cl_bucket){.first = placed, .negative = negative};
+            *bucket = (cl_bucket){rows_before[bin], .bins.from = bin, .negative = negative};
         }
         bucket->count += rows;
-        placed += rows;
-        assign_bin(deal, bin, partition->count - 1, rows_in);
+        bucket->bins.to = bin + 1;
     }
-    /* Rows without mass go behind the last bucket, and are never read. */
-    assign_bin(deal, bin_count(deal->bins) - 1, partition->count, rows_in);
 }
 
-bool cl_partition_rows(cl_arena *arena, const cutline_data *data, cl_entries items,
+bool cl_partition_rows(cl_arena *arena, cl_arena *pieces, const cutline_data *data,
                        cl_partition *partition)
 {
-    size_t bucket_rows = cl_max(MIN_BUCKET_ROWS, data->rows / MAX_BUCKETS);
-    /* Two neighbours of one sign hold more than bucket_rows between them. */
-    size_t most_buckets = 2 * (data->rows / bucket_rows) + 4;
-    *partition = (cl_partition){.buckets = cl_take(arena, most_buckets, sizeof(cl_bucket))};
+    const size_t rows = data->rows;
+    const cl_bins bins =
+        cl_bins_for(data, rows <= CL_MAX_KEYS ? 1 : cl_min(rows / ROWS_PER_BIN, MAX_BINS));
+    *partition = (cl_partition){.parts = (rows + PART_ROWS - 1) / PART_ROWS, .bins = bins.count};
+    /* Two neighbours of one sign hold more than CL_MAX_KEYS between them. */
+    partition->buckets = cl_take(arena, 2 * (rows / CL_MAX_KEYS) + 4, sizeof(cl_bucket));
+    partition->starts = cl_take(pieces, partition->parts * (partition->bins + 1), sizeof(uint16_t));
+    uint32_t *rows_before = cl_take_zeroed(pieces, partition->bins + 1, sizeof *rows_before);
+    dealing deal = {arena->job, data, bins, partition};
+    if (!cl_take_entries(pieces, rows, cl_has_masses(data), &partition->items) ||
+        !cl_run(arena->job, partition->parts, rows, CL_FASTEST(arena->job, deal_part), &deal))
+        return false;
+    form_buckets(partition, bins.first_negative, rows_before);
+    return true;
+}
 
-    size_t bins_per_sign =
-        data->rows < MIN_ROWS_TO_BIN ? 1 : cl_min(data->rows / ROWS_PER_BIN, MAX_BINS);
-    cl_arena scratch = {.job = arena->job};
-    dealing deal = {data, items, cl_bins_for(data, bins_per_sign),
-                    .parts = cl_part_count(data->rows, ROWS_PER_PART)};
-    deal.counters = cl_take(&scratch, deal.parts * bin_count(deal.bins), sizeof(uint32_t));
-    deal.bin_of_row = cl_take(&scratch, data->rows, sizeof(uint16_t));
-    deal.bucket_of = cl_take(&scratch, bin_count(deal.bins), sizeof(uint16_t));
-    uint32_t *rows_in = cl_take_zeroed(&scratch, most_buckets * deal.parts, sizeof(uint32_t));
-    bool done =
-        cl_run(arena->job, deal.parts, data->rows, CL_FASTEST(arena->job, count_part), &deal);
-    if (done) {
-        form_buckets(&deal, bucket_rows, partition, rows_in);
-        deal.in_place = partition->count == 1 && !items.mass;
-        uint32_t place = 0;
-        for (size_t bucket = 0; bucket <= partition->count; bucket++) {
-            for (size_t part = 0; part < deal.parts; part++) {
-                counters_of(&deal, part)[bucket] = place;
-                place += *rows_in++;
-            }
+static cl_range piece_of(const cl_partition *partition, const cl_bucket *bucket, size_t part)
+{
+    const uint16_t *starts = starts_of(partition, part);
+    return (cl_range){part * PART_ROWS + starts[bucket->bins.from],
+                      part * PART_ROWS + starts[bucket->bins.to]};
+}
+
+void cl_copy_bucket(const cl_partition *partition, const cl_bucket *bucket, cl_entries to)
+{
+    for (size_t part = 0; part < partition->parts; part++) {
+        cl_range piece = piece_of(partition, bucket, part);
+        if (part + PARTS_AHEAD < partition->parts) {
+            cl_range ahead = piece_of(partition, bucket, part + PARTS_AHEAD);
+            for (size_t i = ahead.from; i < ahead.to; i += LINE_ENTRIES)
+                __builtin_prefetch(partition->items.entry + i);
         }
-        done = cl_run(arena->job, deal.parts, data->rows, CL_FASTEST(arena->job, deal_part), &deal);
+        cl_copy_entries(to, cl_entries_from(partition->items, piece.from), piece.to - piece.from);
+        to = cl_entries_from(to, piece.to - piece.from);
     }
-    cl_release(&scratch);
-    return done;
 }

@@ -178,7 +178,7 @@ static bool pool(cl_arena *scratch, const cutline_options *options, const cutlin
     cl_areas areas;
     if (!(rare ? tally_gaps(scratch, &work, positives, &tally)
                : tally_every_score(scratch, &work, &tally)) ||
-        !cl_measure_areas(scratch->job, &tally, &areas))
+        !cl_measure_areas(scratch->job, &tally, false, (cl_cells){0}, &areas))
         return false;
     report->micro.auroc = areas.roc;
     report->micro.auprc = areas.pr;

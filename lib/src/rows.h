@@ -47,6 +47,14 @@ static inline double cl_mass(const cutline_data *data, size_t row)
     return cl_weight(data, row) * cl_cases(data, row);
 }
 
+static inline void cl_copy_masses(const cutline_data *data, size_t first, size_t count,
+                                  double *restrict masses)
+{
+    const cutline_data source = {.weights = data->weights, .counts = data->counts};
+    for (size_t i = 0; i < count; i++)
+        masses[i] = cl_mass(&source, first + i);
+}
+
 /* What a row adds to a variance: its weight is squared, its count is not. */
 static inline double cl_square(const cutline_data *data, size_t row)
 {

@@ -1,163 +1,174 @@
-/* A radix sort that reads only the leading bits in which the entries differ, a few more than it
- * takes to tell that many apart. The few runs still out of order are then sorted the same way. */
-#include "entry.h"
+/* Entries are sorted through 32-bit keys: the leading bits in which they differ, then their index.
+ * The few that those bits do not tell apart are then sorted the same way. Too many entries for one
+ * set of keys are first split by their leading byte. */
+#include "sort.h"
 
-enum {
-    INSERTION_MAX = 24,
-    MAX_DIGIT_BITS = 11,
-    MAX_DIGITS = 3,
-    MARGIN_BITS = 4,  /* about one entry in 16 then shares its leading bits with another */
-    BINADE_BITS = 53, /* the part of an entry below its exponent */
-};
+#include "keys.h"
+#include "rows.h"
 
-/* The bits to sort by: `count` digits of (entry - base) >> shift. */
-typedef struct digits {
+enum { INSERTION_MAX = 12, SPLIT_BITS = 8, CHECKED_AT_ONCE = 32 };
+
+typedef struct sorting {
+    cl_entries to, from;
+    uint32_t *keys;
+    cl_task *sort; /* sort_items or its twin, through which it calls itself */
+    cl_key_sort *sort_keys;
+} sorting;
+
+/* The highest few of the bits that vary are (entry - base) >> shift. */
+typedef struct leading {
     cl_entry base;
-    unsigned shift, bits, count;
-} digits;
+    unsigned shift;
+} leading;
+
+static inline uint32_t leading_bits(leading by, cl_entry entry)
+{
+    return (uint32_t)((entry - by.base) >> by.shift);
+}
 
 static unsigned bit_width(uint64_t value)
 {
-    unsigned width = 0;
-    for (unsigned step = 32; step; step /= 2)
-        if (value >> (width + step))
-            width += step;
-    return width + (value != 0);
+    return value ? 64 - (unsigned)__builtin_clzll(value) : 0;
 }
 
-static unsigned least(unsigned a, unsigned b)
+/* False if all scores are equal. */
+static bool choose_leading(const cl_entry *entries, size_t count, unsigned bits, leading *by)
 {
-    return a < b ? a : b;
+    int64_t low = INT64_MAX, high = 0; /* vectors compare only with a sign */
+    for (size_t i = 0; i < count; i++) {
+        int64_t score = (int64_t)(entries[i] >> 1);
+        low = score < low ? score : low;
+        high = score > high ? score : high;
+    }
+    unsigned varying = bit_width((uint64_t)(high - low));
+    *by = (leading){(cl_entry)low << 1, 1 + (varying > bits ? varying - bits : 0)};
+    return varying > 0;
 }
 
-static bool precedes(cl_entry a, cl_entry b)
+static inline bool precedes(cl_entry a, cl_entry b)
 {
     return (a | 1) < b;
 }
 
-static void insertion_sort(cl_entries items, size_t count)
+static void insertion_sort(cl_entries to, cl_entries from, size_t count)
 {
-    for (size_t i = 1; i < count; i++) {
-        cl_entry entry = items.entry[i];
-        double mass = items.mass ? items.mass[i] : 1;
+    for (size_t i = 0; i < count; i++) {
         size_t place = i;
-        for (; place > 0 && precedes(entry, items.entry[place - 1]); place--) {
-            items.entry[place] = items.entry[place - 1];
-            if (items.mass)
-                items.mass[place] = items.mass[place - 1];
+        for (; place > 0 && precedes(from.entry[i], to.entry[place - 1]); place--)
+            cl_copy_entries(cl_entries_from(to, place), cl_entries_from(to, place - 1), 1);
+        cl_copy_entries(cl_entries_from(to, place), cl_entries_from(from, i), 1);
+    }
+}
+
+/* Sorts some of the entries that have already been moved. */
+static void sort_again(const sorting *work, size_t first, size_t end)
+{
+    sorting some = *work;
+    some.to = cl_entries_from(work->to, first);
+    cl_copy_entries(some.from, some.to, end - first);
+    some.sort(&some, end - first);
+}
+
+static void sort_by_splitting(const sorting *work, size_t count, leading by)
+{
+    const cl_entries from = work->from;
+    uint32_t ends[1 << SPLIT_BITS] = {0};
+    for (size_t i = 0; i < count; i++)
+        ends[leading_bits(by, from.entry[i])]++;
+    cl_sizes_to_starts(ends, 1 << SPLIT_BITS);
+    for (size_t first = 0; first < count; first += CL_BATCH) {
+        size_t batch = cl_min(CL_BATCH, count - first);
+        uint16_t pile[CL_BATCH];
+        for (size_t i = 0; i < batch; i++)
+            pile[i] = (uint16_t)leading_bits(by, from.entry[first + i]);
+        cl_deal_entries(work->to, cl_entries_from(from, first), batch, pile, ends);
+    }
+    for (size_t pile = 0, first = 0; by.shift > 1 && first < count; pile++) {
+        if (ends[pile] == count || ends[pile + 1] - first > CL_MAX_KEYS) {
+            sort_again(work, first, ends[pile]);
+            first = ends[pile];
         }
-        items.entry[place] = entry;
-        if (items.mass)
-            items.mass[place] = mass;
     }
 }
 
-static digits choose_digits(const cl_entry *entries, size_t count)
-{
-    cl_entry low = entries[0], high = entries[0];
-    for (size_t i = count % 2; i < count; i += 2) { /* in pairs, which halves the two chains */
-        cl_entry a = entries[i], b = entries[i + 1];
-        cl_entry lower = a < b ? a : b, higher = a ^ b ^ lower;
-        low = lower < low ? lower : low;
-        high = higher > high ? higher : high;
-    }
-    low &= ~(cl_entry)1;
-    unsigned varying = bit_width((high - low) >> 1);
-    if (varying == 0)
-        return (digits){0};
-
-    /* Scores crowd into a few exponents, so those bits tell little apart. */
-    unsigned exponent_bits = varying >= BINADE_BITS ? varying + 1 - BINADE_BITS : 0;
-    unsigned wanted = least(varying, bit_width(count) + MARGIN_BITS + exponent_bits);
-    unsigned widest = least(MAX_DIGIT_BITS, bit_width(count) + 1);
-    digits chosen = {.base = low, .count = least(MAX_DIGITS, (wanted + widest - 1) / widest)};
-    chosen.bits = least(widest, (wanted + chosen.count - 1) / chosen.count);
-    chosen.shift = 1 + varying - least(varying, chosen.count * chosen.bits);
-    return chosen;
-}
-
-static inline uint64_t leading_bits(digits by, cl_entry entry)
-{
-    return (entry - by.base) >> by.shift;
-}
-
-static inline void count_digits(const cl_entry *entries, size_t at_once, digits by,
-                                uint32_t sizes[][1 << MAX_DIGIT_BITS])
-{
-    uint64_t leading[CL_AT_ONCE], mask = ((uint64_t)1 << by.bits) - 1;
-    for (size_t i = 0; i < at_once; i++)
-        leading[i] = leading_bits(by, entries[i]);
-    for (unsigned digit = 0; digit < by.count; digit++)
-        for (size_t i = 0; i < at_once; leading[i++] >>= by.bits)
-            sizes[digit][leading[i] & mask]++;
-}
-
-static inline void move_by_digit(cl_entries from, cl_entries to, size_t first, size_t at_once,
-                                 digits by, uint32_t *next_place)
+static inline void move_in_order(cl_entries to, cl_entries from, const uint32_t *sorted,
+                                 size_t at_once, uint32_t index_mask)
 {
     cl_entry entry[CL_AT_ONCE];
-    uint32_t place[CL_AT_ONCE];
     for (size_t i = 0; i < at_once; i++)
-        entry[i] = from.entry[first + i];
+        entry[i] = from.entry[sorted[i] & index_mask];
     for (size_t i = 0; i < at_once; i++)
-        place[i] = next_place[leading_bits(by, entry[i]) & (((uint64_t)1 << by.bits) - 1)]++;
-    for (size_t i = 0; i < at_once; i++)
-        to.entry[place[i]] = entry[i];
+        to.entry[i] = entry[i];
     for (size_t i = 0; from.mass && i < at_once; i++)
-        to.mass[place[i]] = from.mass[first + i];
+        to.mass[i] = from.mass[sorted[i] & index_mask];
 }
 
-static void sort_by_digits(cl_entries items, cl_entries spare, size_t count, digits by)
+static void order_by_keys(const sorting *work, size_t count, leading by, unsigned index_bits)
 {
-    uint32_t places[MAX_DIGITS][1 << MAX_DIGIT_BITS];
-    size_t values = (size_t)1 << by.bits, bulk = count - count % CL_AT_ONCE;
-    for (unsigned digit = 0; digit < by.count; digit++)
-        memset(places[digit], 0, values * sizeof(uint32_t));
-    for (size_t i = 0; i < bulk; i += CL_AT_ONCE)
-        count_digits(items.entry + i, CL_AT_ONCE, by, places);
-    for (size_t i = bulk; i < count; i++)
-        count_digits(items.entry + i, 1, by, places);
-
-    cl_entries from = items, to = spare;
-    for (unsigned digit = 0; digit < by.count; digit++, by.shift += by.bits) {
-        uint32_t *place = places[digit];
-        cl_sizes_to_starts(place, values);
-        for (size_t i = 0; i < bulk; i += CL_AT_ONCE)
-            move_by_digit(from, to, i, CL_AT_ONCE, by, place);
-        for (size_t i = bulk; i < count; i++)
-            move_by_digit(from, to, i, 1, by, place);
-        cl_entries filled = to;
-        to = from;
-        from = filled;
-    }
-    if (from.entry != items.entry) {
-        memcpy(items.entry, from.entry, count * sizeof(cl_entry));
-        if (items.mass)
-            memcpy(items.mass, from.mass, count * sizeof(double));
-    }
+    const cl_entries to = work->to, from = work->from;
+    uint32_t *keys = work->keys;
+    for (uint32_t i = 0; i < (uint32_t)count; i++)
+        keys[i] = leading_bits(by, from.entry[i]) << index_bits | i;
+    const uint32_t *sorted =
+        work->sort_keys(keys, keys + cl_key_room(index_bits), count, index_bits);
+    const uint32_t index_mask = (1U << index_bits) - 1;
+    size_t i = 0;
+    for (; i + CL_AT_ONCE <= count; i += CL_AT_ONCE)
+        move_in_order(cl_entries_from(to, i), from, sorted + i, CL_AT_ONCE, index_mask);
+    for (; i < count; i++)
+        move_in_order(cl_entries_from(to, i), from, sorted + i, 1, index_mask);
 }
 
-void cl_sort(cl_entries items, cl_entries spare, size_t count)
+/* The first entry from `first` on that belongs before its neighbour, or `count`. */
+static size_t next_misplaced(const cl_entry *entry, size_t first, size_t count)
 {
-    if (count <= INSERTION_MAX) {
-        insertion_sort(items, count);
-        return;
+    for (; first + CHECKED_AT_ONCE <= count; first += CHECKED_AT_ONCE) {
+        uint64_t any = 0;
+        for (size_t i = first; i < first + CHECKED_AT_ONCE; i++)
+            any |= (entry[i] >> 1) - (entry[i - 1] >> 1);
+        if (any & CL_SIGN_BIT)
+            break;
     }
-    digits by = choose_digits(items.entry, count);
-    if (by.count == 0)
-        return;
-    sort_by_digits(items, spare, count, by);
+    while (first < count && !precedes(entry[first], entry[first - 1]))
+        first++;
+    return first;
+}
 
-    const cl_entry *entry = items.entry;
-    for (size_t i = 1; i < count; i++) {
-        if (!precedes(entry[i], entry[i - 1]))
-            continue;
-        uint64_t leading = leading_bits(by, entry[i]);
-        size_t first = i - 1;
-        while (first > 0 && leading_bits(by, entry[first - 1]) == leading)
+static void sort_by_keys(const sorting *work, size_t count, leading by, unsigned index_bits)
+{
+    order_by_keys(work, count, by, index_bits);
+    const cl_entry *entry = work->to.entry;
+    for (size_t end = 1; by.shift > 1 && (end = next_misplaced(entry, end, count)) < count;) {
+        uint32_t shared = leading_bits(by, entry[end]);
+        size_t first = end - 1;
+        while (first > 0 && leading_bits(by, entry[first - 1]) == shared)
             first--;
-        while (i + 1 < count && leading_bits(by, entry[i + 1]) == leading)
-            i++;
-        cl_sort(cl_entries_from(items, first), spare, i + 1 - first);
+        while (end < count && leading_bits(by, entry[end]) == shared)
+            end++;
+        sort_again(work, first, end);
     }
+}
+
+static void sort_items(void *argument, size_t count)
+{
+    const sorting *work = argument;
+    const unsigned index_bits = bit_width(count - 1);
+    const bool fits = count <= CL_MAX_KEYS;
+    leading by;
+    if (count <= INSERTION_MAX)
+        insertion_sort(work->to, work->from, count);
+    else if (!choose_leading(work->from.entry, count, fits ? 32 - index_bits : SPLIT_BITS, &by))
+        cl_copy_entries(work->to, work->from, count);
+    else if (fits)
+        sort_by_keys(work, count, by, index_bits);
+    else
+        sort_by_splitting(work, count, by);
+}
+CL_AVX2_TWIN(sort_items)
+
+void cl_sort(const cl_job *job, cl_entries to, cl_entries from, size_t count)
+{
+    _Alignas(64) uint32_t keys[2 * CL_MAX_KEYS];
+    sorting work = {to, from, keys, CL_FASTEST(job, sort_items), CL_FASTEST(job, cl_sort_keys)};
+    work.sort(&work, count);
 }

@@ -4,6 +4,7 @@
 #include "lanes.h"
 #include "partition.h"
 #include "rows.h"
+#include "sort.h"
 
 #include <float.h>
 
@@ -18,10 +19,18 @@ typedef struct share {
     double tp, fp;
 } share;
 
+/* What is left to know of 64 sorted rows once their scores are out: a bit for each. */
+typedef struct marks {
+    uint64_t positive, ends_cut;
+} marks;
+
+enum { MARKED_ROWS = 64 };
+
 typedef struct tallying {
     cl_job *job;
-    cl_entries items;
     cl_partition partition;
+    cl_entries sorted;
+    marks *marks;
     share *shares;
     cl_tally *tally;
 } tallying;
@@ -34,96 +43,155 @@ static inline double add_exactly(exact_sum *total, double term)
     return sum + total->dropped;
 }
 
-static share share_of(cl_entries items, size_t count)
+static marks *marks_of(const tallying *work, size_t bucket)
 {
-    size_t cuts = 1, positives = items.entry[0] & 1;
-    for (size_t i = 1; i < count; i++) {
-        cuts += cl_scores_differ(items.entry[i - 1], items.entry[i]);
-        positives += items.entry[i] & 1;
+    return work->marks + work->partition.buckets[bucket].first / MARKED_ROWS + bucket;
+}
+
+/* Reads one entry more, unless these are the `last`. */
+static inline marks marks_for(const cl_entry *entry, size_t count, bool last)
+{
+    uint64_t positive = 0, ends_cut = (uint64_t)last << (count - 1);
+    for (uint64_t i = 0; i < count; i++)
+        positive |= (entry[i] & 1) << i;
+    for (uint64_t i = 0; i < count - last; i++)
+        ends_cut |= -((entry[i] ^ entry[i + 1]) >> 1) >> 63 << i;
+    return (marks){positive, ends_cut};
+}
+
+static inline cl_entry *write_thresholds(cl_entry *out, const cl_entry *entry, uint64_t ends_cut,
+                                         bool negative)
+{
+    if (ends_cut == UINT64_MAX) { /* no ties */
+        for (size_t i = 0; i < MARKED_ROWS; i += CL_LANES) {
+            cl_lane_bits some = (cl_lane_bits)cl_lanes_at(entry + i);
+            cl_store_lanes(out + i, (cl_lanes)CL_SCORE_BITS(some, negative));
+        }
+        return out + MARKED_ROWS;
     }
-    share own = {cuts, (double)positives, (double)(count - positives)};
-    exact_sum tp = {0}, fp = {0};
-    for (size_t i = 0; items.mass && i < count; i++) {
-        double positive = items.mass[i] * (double)(items.entry[i] & 1);
-        own.tp = add_exactly(&tp, positive);
-        own.fp = add_exactly(&fp, items.mass[i] - positive);
+    for (; ends_cut; ends_cut &= ends_cut - 1) {
+        uint64_t score = CL_SCORE_BITS(entry[__builtin_ctzll(ends_cut)], negative);
+        memcpy(out++, &score, sizeof score);
     }
-    return own;
+    return out;
+}
+
+/* The bucket's distinct scores take the place of its first entries. */
+static share mark_rows(cl_entry *entries, const cl_bucket *bucket, marks *next)
+{
+    cl_entry *threshold = entries;
+    size_t positives = 0;
+    for (size_t row = 0; row < bucket->count; row += MARKED_ROWS) {
+        size_t left = bucket->count - row;
+        marks found = *next++ = left > MARKED_ROWS ? marks_for(entries + row, MARKED_ROWS, false)
+                                                   : marks_for(entries + row, left, true);
+        threshold = write_thresholds(threshold, entries + row, found.ends_cut, bucket->negative);
+        positives += (size_t)__builtin_popcountll(found.positive);
+    }
+    return (share){(size_t)(threshold - entries), (double)positives,
+                   (double)(bucket->count - positives)};
+}
+
+/* Sums the masses after `before`, and writes each cut's unless `tp` is NULL. Each row overwrites
+ * its cut, so that nothing branches on ties. */
+static inline share add_masses(const double *mass, size_t count, const marks *marked, share before,
+                               double *tp, double *fp)
+{
+    exact_sum hits = {0}, alarms = {0};
+    share after = before;
+    for (size_t row = 0, cut = 0; row < count; row++) {
+        const marks *own = &marked[row / MARKED_ROWS];
+        double positive = mass[row] * (double)(int)(own->positive >> row % MARKED_ROWS & 1);
+        after.tp = before.tp + add_exactly(&hits, positive);
+        after.fp = before.fp + add_exactly(&alarms, mass[row] - positive);
+        if (tp) {
+            tp[cut] = after.tp;
+            fp[cut] = after.fp;
+        }
+        cut += own->ends_cut >> row % MARKED_ROWS & 1;
+    }
+    return after;
+}
+
+/* For four rows, by which of them end a cut and which are chosen: how many are chosen up to the
+ * first end, the second, and so on. Lanes past the last end count all four rows. */
+#define COUNT(rows) (0x4332322132212110 >> 4 * (rows)&7)
+#define UP_TO(ends, chosen) COUNT(((ends) ^ ((ends)-1)) & (chosen))
+#define LATER(ends) ((ends) & ((ends)-1))
+#define LANES(e, c)                                                                                \
+    {                                                                                              \
+        UP_TO(e, c), UP_TO(LATER(e), c), UP_TO(LATER(LATER(e)), c), COUNT(c)                       \
+    }
+#define FOUR(e, c) LANES(e, c), LANES(e, (c) + 1), LANES(e, (c) + 2), LANES(e, (c) + 3)
+#define ALL(e)                                                                                     \
+    {                                                                                              \
+        FOUR(e, 0), FOUR(e, 4), FOUR(e, 8), FOUR(e, 12)                                            \
+    }
+static const cl_lanes chosen_up_to[16][16] = {ALL(0),  ALL(1),  ALL(2),  ALL(3), ALL(4),  ALL(5),
+                                              ALL(6),  ALL(7),  ALL(8),  ALL(9), ALL(10), ALL(11),
+                                              ALL(12), ALL(13), ALL(14), ALL(15)};
+
+static void add_rows(const marks *marked, share before, size_t cuts, double *tp, double *fp)
+{
+    cl_lanes hits = cl_same_lanes(before.tp), alarms = cl_same_lanes(before.fp);
+    for (size_t cut = 0; cut < cuts;) {
+        marks own = *marked++;
+        for (size_t row = 0; row < MARKED_ROWS; row += 4, own.positive >>= 4, own.ends_cut >>= 4) {
+            size_t ends = own.ends_cut & 15, positive = own.positive & 15, negative = positive ^ 15;
+            cl_put_lanes(tp, cut, cuts, hits + chosen_up_to[ends][positive]);
+            cl_put_lanes(fp, cut, cuts, alarms + chosen_up_to[ends][negative]);
+            hits += chosen_up_to[0][positive];
+            alarms += chosen_up_to[0][negative];
+            cut += COUNT(ends);
+        }
+    }
 }
 
 static void sort_bucket(void *argument, size_t index)
 {
     const tallying *work = argument;
-    cl_bucket bucket = work->partition.buckets[index];
-    cl_entries items = cl_entries_from(work->items, bucket.first);
+    const cl_bucket *bucket = &work->partition.buckets[index];
+    cl_entries sorted = cl_entries_from(work->sorted, bucket->first), dealt;
     cl_arena scratch = {.job = work->job};
-    cl_entries spare = {cl_take(&scratch, bucket.count, sizeof(cl_entry)),
-                        items.mass ? cl_take(&scratch, bucket.count, sizeof(double)) : NULL};
-    if (spare.entry && (spare.mass || !items.mass)) {
-        cl_sort(items, spare, bucket.count);
-        work->shares[index] = share_of(items, bucket.count);
+    if (cl_take_entries(&scratch, bucket->count, sorted.mass, &dealt)) {
+        cl_copy_bucket(&work->partition, bucket, dealt);
+        cl_sort(work->job, sorted, dealt, bucket->count);
+        marks *marked = marks_of(work, index);
+        share own = mark_rows(sorted.entry, bucket, marked);
+        work->shares[index] = sorted.mass ? add_masses(sorted.mass, bucket->count, marked,
+                                                       (share){.cuts = own.cuts}, NULL, NULL)
+                                          : own;
     }
     cl_release(&scratch);
 }
 CL_AVX2_TWIN(sort_bucket)
 
-/* Where the writing of one bucket's cuts has got to. */
-typedef struct writer {
-    cl_entries items;
-    bool negative;
-    double *tp, *fp;
-    share before;
-    size_t cut;
-    cl_entry previous;
-    int64_t rows[2];   /* by label, from the start of the tally; without masses */
-    exact_sum mass[2]; /* by label, from the start of the bucket; with masses */
-} writer;
-
-/* Each row overwrites its cut, so the last of a tie stays and nothing branches on ties. The
- * bucket's distinct scores take the place of its first entries. */
-static inline void write_rows(writer *out, size_t first, size_t at_once)
+/* Ties leave a gap after a bucket's thresholds. */
+static void close_gaps(const tallying *work)
 {
-    cl_entry entry[CL_AT_ONCE];
-    for (size_t i = 0; i < at_once; i++)
-        entry[i] = out->items.entry[first + i];
-    for (size_t i = 0; i < at_once; i++) {
-        int64_t label = (int64_t)(entry[i] & 1);
-        size_t cut = out->cut += cl_scores_differ(out->previous, entry[i]);
-        out->previous = entry[i];
-        double score = cl_entry_score(entry[i], out->negative);
-        memcpy(&out->items.entry[cut], &score, sizeof score);
-        if (out->items.mass) {
-            double mass = out->items.mass[first + i], positive = mass * (double)label;
-            out->tp[cut] = out->before.tp + add_exactly(&out->mass[1], positive);
-            out->fp[cut] = out->before.fp + add_exactly(&out->mass[0], mass - positive);
-        } else {
-            out->tp[cut] = (double)(out->rows[1] += label);
-            out->fp[cut] = (double)(out->rows[0] += 1 - label);
-        }
+    for (size_t i = 0; i < work->partition.count; i++) {
+        size_t from = work->partition.buckets[i].first, to = work->shares[i].cuts;
+        if (from != to)
+            memmove(work->sorted.entry + to, work->sorted.entry + from,
+                    (work->shares[i + 1].cuts - to) * sizeof(cl_entry));
     }
 }
 
 static void write_bucket(void *argument, size_t index)
 {
     const tallying *work = argument;
-    const cl_bucket bucket = work->partition.buckets[index];
+    const cl_bucket *bucket = &work->partition.buckets[index];
     const share before = work->shares[index];
-    writer out = {.items = cl_entries_from(work->items, bucket.first),
-                  .negative = bucket.negative,
-                  .tp = work->tally->tp + 1 + before.cuts,
-                  .fp = work->tally->fp + 1 + before.cuts,
-                  .before = before,
-                  .previous = work->items.entry[bucket.first]};
-    size_t row = 0;
-    if (!out.items.mass) {
-        out.rows[0] = (int64_t)before.fp;
-        out.rows[1] = (int64_t)before.tp;
-        for (; row + CL_AT_ONCE <= bucket.count; row += CL_AT_ONCE)
-            write_rows(&out, row, CL_AT_ONCE);
-    }
-    for (; row < bucket.count; row++)
-        write_rows(&out, row, 1);
+    double *tp = work->tally->tp + 1 + before.cuts, *fp = work->tally->fp + 1 + before.cuts;
+    if (work->sorted.mass)
+        add_masses(work->sorted.mass + bucket->first, bucket->count, marks_of(work, index), before,
+                   tp, fp);
+    else
+        add_rows(marks_of(work, index), before, work->shares[index + 1].cuts - before.cuts, tp, fp);
+    if (index == 0) /* work for one thread, while the others write */
+        close_gaps(work);
 }
+CL_AVX2_TWIN(write_bucket)
 
 /* Finite, and above `top` even when both are rounded to float. Nothing finite is above DBL_MAX. */
 static double just_above(double top)
@@ -144,6 +212,18 @@ static void accumulate_shares(share *shares, size_t count)
     shares[count] = before;
 }
 
+static bool sort_rows(cl_arena *scratch, const cutline_data *data, tallying *work)
+{
+    cl_arena dealt = {.job = work->job};
+    bool done = cl_partition_rows(scratch, &dealt, data, &work->partition);
+    size_t buckets = work->partition.count;
+    work->shares = cl_take(scratch, buckets + 1, sizeof(share));
+    work->marks = cl_take(scratch, data->rows / MARKED_ROWS + buckets + 1, sizeof(marks));
+    done = done && cl_run(work->job, buckets, data->rows, CL_FASTEST(work->job, sort_bucket), work);
+    cl_release(&dealt);
+    return done;
+}
+
 static bool fill_tally(cl_arena *arena, cl_arena *scratch, const cutline_data *data,
                        cl_tally *tally)
 {
@@ -152,31 +232,20 @@ static bool fill_tally(cl_arena *arena, cl_arena *scratch, const cutline_data *d
     double *masses = cl_has_masses(data) ? cl_take(scratch, data->rows, sizeof *masses) : NULL;
     if (!entries || (cl_has_masses(data) && !masses))
         return false;
-    tallying work = {.job = arena->job, .items = {entries + 1, masses}, .tally = tally};
-    if (!cl_partition_rows(scratch, data, work.items, &work.partition))
+    tallying work = {.job = arena->job, .sorted = {entries + 1, masses}, .tally = tally};
+    if (!sort_rows(scratch, data, &work))
         return false;
 
     size_t buckets = work.partition.count;
-    work.shares = cl_take(scratch, buckets + 1, sizeof(share));
-    if (!work.shares ||
-        !cl_run(work.job, buckets, data->rows, CL_FASTEST(work.job, sort_bucket), &work))
-        return false;
     accumulate_shares(work.shares, buckets);
-
     tally->last = work.shares[buckets].cuts;
+    tally->threshold = (double *)entries;
     tally->tp = cl_take(arena, tally->last + 1, sizeof(double));
     tally->fp = cl_take(arena, tally->last + 1, sizeof(double));
-    if (!tally->tp || !tally->fp || !cl_run(work.job, buckets, data->rows, write_bucket, &work))
+    if (!tally->tp || !tally->fp)
         return false;
-    for (size_t i = 0; i < buckets; i++) {
-        size_t from = work.partition.buckets[i].first, to = work.shares[i].cuts;
-        if (from != to)
-            memmove(entries + 1 + to, entries + 1 + from,
-                    (work.shares[i + 1].cuts - to) * sizeof *entries);
-    }
-    tally->threshold = (double *)entries;
     tally->tp[0] = tally->fp[0] = 0;
-    return true;
+    return cl_run(work.job, buckets, data->rows, CL_FASTEST(work.job, write_bucket), &work);
 }
 
 bool cl_tally_rows(cl_arena *arena, const cutline_data *data, cl_tally *tally)

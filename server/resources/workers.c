@@ -5,6 +5,7 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <stdalign.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -14,50 +15,65 @@
  * of one. So a thread that runs out of work stays awake for this long. */
 #define WAKEFUL_TIME (200 * MICROSECOND)
 
+/* Each thread starts on the same share of every job, and helps with the other shares when its own
+ * is done. Successive passes over an array then find most of it in their own core's cache. */
+enum { MOST_SHARES = 64 };
+
+typedef struct share {
+    alignas(64) atomic_size_t next;
+    size_t end;
+} share;
+
 /* Lives on its caller's stack. */
 typedef struct job {
+    share shares[MOST_SHARES];
+    size_t share_count;
     void (*task)(void *argument, size_t index);
     void *argument;
-    size_t count;
-    atomic_size_t next;
+    atomic_bool all_taken;
     atomic_uint helpers;
     LIST_ENTRY(job) link;
 } job;
 
-/* `lock` guards `jobs` and `stopping`, and every change to `posts` and to a job's `helpers`.
- * A worker joins only a job that is listed, and a caller returns only when its job is unlisted
- * and has no helper. */
+/* `lock` guards `jobs`, `stopping` and `seated`, and every change to `posts` and to a job's
+ * `helpers`. A worker joins only a job that is listed, and a caller returns only when its job is
+ * unlisted and has no helper. */
 struct workers {
     pthread_mutex_t lock;
     pthread_cond_t posted, helper_left;
     LIST_HEAD(, job) jobs;
     atomic_uint posts;
     bool stopping;
-    unsigned count;
+    unsigned count, seated;
     pthread_t threads[];
 };
 
-static void run_tasks(job *work)
+/* The caller has seat 0. */
+static void run_tasks(job *work, unsigned seat)
 {
-    for (size_t i; (i = atomic_fetch_add(&work->next, 1)) < work->count;)
-        work->task(work->argument, i);
+    for (size_t turn = 0; turn < work->share_count && !work->all_taken; turn++) {
+        share *tasks = &work->shares[(seat + turn) % work->share_count];
+        for (size_t i; (i = atomic_fetch_add(&tasks->next, 1)) < tasks->end;)
+            work->task(work->argument, i);
+    }
+    work->all_taken = true;
 }
 
 static job *least_helped_job(workers *pool)
 {
     job *best = NULL;
     for (job *work = LIST_FIRST(&pool->jobs); work; work = LIST_NEXT(work, link))
-        if (work->next < work->count && (!best || work->helpers < best->helpers))
+        if (!work->all_taken && (!best || work->helpers < best->helpers))
             best = work;
     return best;
 }
 
 /* This and await_job are entered and left with the lock held. */
-static void help_with(workers *pool, job *work)
+static void help_with(workers *pool, job *work, unsigned seat)
 {
     work->helpers++;
     pthread_mutex_unlock(&pool->lock);
-    run_tasks(work);
+    run_tasks(work, seat);
     pthread_mutex_lock(&pool->lock);
     if (--work->helpers == 0)
         pthread_cond_broadcast(&pool->helper_left);
@@ -78,10 +94,11 @@ static void *run_worker(void *argument)
 {
     workers *pool = argument;
     pthread_mutex_lock(&pool->lock);
+    const unsigned seat = ++pool->seated;
     while (!pool->stopping) {
         job *work = least_helped_job(pool);
         if (work)
-            help_with(pool, work);
+            help_with(pool, work, seat);
         else
             await_job(pool);
     }
@@ -89,13 +106,13 @@ static void *run_worker(void *argument)
     return NULL;
 }
 
-static void post(workers *pool, job *work)
+static void post(workers *pool, job *work, size_t count)
 {
     pthread_mutex_lock(&pool->lock);
     LIST_INSERT_HEAD(&pool->jobs, work, link);
     pool->posts++;
     pthread_mutex_unlock(&pool->lock);
-    for (size_t woken = 0; woken < pool->count && woken + 1 < work->count; woken++)
+    for (size_t woken = 0; woken < pool->count && woken + 1 < count; woken++)
         pthread_cond_signal(&pool->posted);
 }
 
@@ -114,11 +131,16 @@ static void withdraw(workers *pool, job *work)
 void workers_run(workers *pool, size_t count, void (*task)(void *argument, size_t index),
                  void *argument)
 {
-    job work = {.task = task, .argument = argument, .count = count};
+    job work = {.task = task, .argument = argument};
+    work.share_count = pool->count < MOST_SHARES ? pool->count + 1 : MOST_SHARES;
+    for (size_t i = 0; i < work.share_count; i++) {
+        atomic_init(&work.shares[i].next, count * i / work.share_count);
+        work.shares[i].end = count * (i + 1) / work.share_count;
+    }
     bool shared = count > 1 && pool->count > 0;
     if (shared)
-        post(pool, &work);
-    run_tasks(&work);
+        post(pool, &work, count);
+    run_tasks(&work, 0);
     if (shared)
         withdraw(pool, &work);
 }
