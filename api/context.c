@@ -60,8 +60,7 @@ char *context_string(context *ctx, const char *text, size_t length)
     return copy;
 }
 
-void context_parallel_for(context *ctx, size_t count, void (*task)(void *argument, size_t index),
-                          void *argument)
+void context_parallel_for(context *ctx, size_t count, context_task *task, void *argument)
 {
     if (count > 1 && ctx->runtime.parallel_for) {
         ctx->runtime.parallel_for(ctx->runtime.context, count, task, argument);
@@ -69,6 +68,21 @@ void context_parallel_for(context *ctx, size_t count, void (*task)(void *argumen
     }
     for (size_t i = 0; i < count; i++)
         task(argument, i);
+}
+
+void context_begin_tasks(context *ctx, size_t count, context_task *task, void *argument)
+{
+    if (ctx->background)
+        ctx->unfinished_tasks = ctx->background->begin(ctx->runtime.context, count, task, argument);
+    else
+        context_parallel_for(ctx, count, task, argument);
+}
+
+void context_finish_tasks(context *ctx)
+{
+    if (ctx->unfinished_tasks)
+        ctx->background->finish(ctx->runtime.context, ctx->unfinished_tasks);
+    ctx->unfinished_tasks = NULL;
 }
 
 bool context_continues(context *ctx)

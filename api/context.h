@@ -8,11 +8,22 @@
 
 #include <cutline/cutline.h>
 
+typedef void context_task(void *argument, size_t index);
+
+/* A parallel-for in two halves. `lent` is the runtime's context. */
+typedef struct background {
+    /* Gives what `finish` takes, or NULL if the tasks are already done. */
+    void *(*begin)(void *lent, size_t count, context_task *task, void *argument);
+    void (*finish)(void *lent, void *tasks);
+} background;
+
 typedef struct context {
     const limits *limits;
     /* All memory that grows with the input comes from here, so that one budget can count it.
      * Any of its functions may be NULL. */
     cutline_runtime runtime;
+    const background *background; /* may be NULL */
+    void *unfinished_tasks;
     problem problem;
 } context;
 
@@ -28,8 +39,11 @@ void *context_reserve(context *ctx, void *block, size_t *capacity, size_t count,
 /* A terminated copy of `length` bytes. */
 char *context_string(context *ctx, const char *text, size_t length);
 
-void context_parallel_for(context *ctx, size_t count, void (*task)(void *argument, size_t index),
-                          void *argument);
+void context_parallel_for(context *ctx, size_t count, context_task *task, void *argument);
+
+/* The same, but the caller may go on until it calls context_finish_tasks. One set at a time. */
+void context_begin_tasks(context *ctx, size_t count, context_task *task, void *argument);
+void context_finish_tasks(context *ctx);
 
 /* False once the work has been cancelled. */
 bool context_continues(context *ctx);

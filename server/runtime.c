@@ -101,9 +101,9 @@ static void *allocate(lease *held, size_t size)
     return block ? block : reallocate_charged(&held->memory, &held->shared->cache, NULL, size);
 }
 
-static void *lease_reallocate(void *context, void *block, size_t size)
+static void *lease_reallocate(void *borrower, void *block, size_t size)
 {
-    lease *held = context;
+    lease *held = borrower;
     if (!block)
         return size ? allocate(held, size) : NULL;
     size_t size_in_slab = slab_size_of(&held->first_blocks, block);
@@ -118,16 +118,30 @@ static void *lease_reallocate(void *context, void *block, size_t size)
     return moved;
 }
 
-static void lease_parallel_for(void *context, size_t count,
+static void lease_parallel_for(void *borrower, size_t count,
                                void (*task)(void *argument, size_t index), void *argument)
 {
-    const lease *held = context;
+    const lease *held = borrower;
     workers_run(held->shared->pool, count, task, argument);
 }
 
-static bool lease_cancelled(void *context)
+static void *lease_begin_tasks(void *borrower, size_t count, context_task *task, void *argument)
 {
-    const lease *held = context;
+    const lease *held = borrower;
+    return workers_begin(held->shared->pool, count, task, argument);
+}
+
+static void lease_finish_tasks(void *borrower, void *tasks)
+{
+    const lease *held = borrower;
+    workers_finish(held->shared->pool, tasks);
+}
+
+const background lease_background = {lease_begin_tasks, lease_finish_tasks};
+
+static bool lease_cancelled(void *borrower)
+{
+    const lease *held = borrower;
     return held->cancelled && *held->cancelled;
 }
 

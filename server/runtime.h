@@ -2,7 +2,7 @@
 #ifndef SERVER_RUNTIME_H
 #define SERVER_RUNTIME_H
 
-#include "api/problem.h"
+#include "api/context.h"
 #include "server/resources/slab.h"
 
 #include <cutline/cutline.h>
@@ -42,5 +42,8 @@ void lease_end(lease *held);
 /* The same for a process that has one job, never cancelled: the command line and benchmarks. */
 cutline_runtime resources_runtime(resources *shared);
 void resources_explain(const resources *shared, problem *failure);
+
+/* Goes with either runtime. */
+extern const background lease_background;
 
 #endif

@@ -329,7 +329,7 @@ static progress read_table(parser *base, window *text)
 static void close_table(parser *base)
 {
     delimited *self = (delimited *)base;
-    pattern_free(self->ctx, &self->sequence.layout);
+    records_free(&self->sequence);
     context_free(self->ctx, self->fields);
     context_free(self->ctx, self->space.bytes);
     context_free(self->ctx, self);

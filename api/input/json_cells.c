@@ -54,7 +54,7 @@ void *json_reader_open(builder *columns, size_t size, parser methods,
 
 void json_reader_close(json_reader *self)
 {
-    pattern_free(self->ctx, &self->sequence.layout);
+    records_free(&self->sequence);
     context_free(self->ctx, self->space.bytes);
     context_free(self->ctx, self);
 }

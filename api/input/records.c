@@ -1,26 +1,11 @@
 /* A window is cut into slices where records seem to start, and all slices are matched at once,
- * straight into the columns. The window is then read in order. Where that reading arrives exactly
- * at a slice's start, the guess was right and the slice's rows are adopted; all else is read the
- * ordinary way. So the result never depends on a guess, or on the number of threads. */
+ * straight into the columns, while the next window arrives. The window is then read in order. Where
+ * that reading arrives exactly at a slice's start, the guess was right and the slice's rows are
+ * adopted; all else is read the ordinary way. So the result never depends on a guess, or on the
+ * number of threads. */
 #include "api/input/records.h"
 
-enum { MOST_SLICES = 16, LEAST_SLICES = 3 };
-
-typedef struct slice {
-    const char *start;
-    size_t first_row;
-    stretch part;
-} slice;
-
-typedef struct forecast {
-    const pattern *layout;
-    const char *end;
-    const char *earliest; /* no slices are cut before the reading gets here */
-    size_t count, next;
-    slice slices[MOST_SLICES];
-    size_t target_count;
-    column **targets; /* the layout's, which may have changed by the time a slice is adopted */
-} forecast;
+enum { LEAST_SLICES = 3 };
 
 static void match_slice(void *argument, size_t index)
 {
@@ -62,13 +47,13 @@ static bool list_targets(context *ctx, forecast *ahead)
     return true;
 }
 
-static bool match_ahead(records *sequence, const window *text, forecast *ahead)
+static progress match_ahead(records *sequence, const window *text, forecast *ahead)
 {
     size_t slice_size = text->size / MOST_SLICES + 1, row = sequence->rows, room;
     const char *at = text->at, *last = horizon(sequence, text);
     if ((size_t)(last - at) < LEAST_SLICES * slice_size) {
         ahead->earliest = last + 1;
-        return true;
+        return READ_ON;
     }
     ahead->earliest = text->end + 1;
 
@@ -82,9 +67,9 @@ static bool match_ahead(records *sequence, const window *text, forecast *ahead)
         row += most;
     }
     if (!pattern_reserve(&sequence->layout, row, &room) || !list_targets(sequence->ctx, ahead))
-        return false;
-    context_parallel_for(sequence->ctx, ahead->count, match_slice, ahead);
-    return true;
+        return READ_FAILED;
+    context_begin_tasks(sequence->ctx, ahead->count, match_slice, ahead);
+    return READ_LATER;
 }
 
 static bool adopt(records *sequence, window *text, const forecast *ahead, const slice *done)
@@ -176,8 +161,10 @@ static progress read_window(records *sequence, window *text, forecast *ahead)
 {
     for (;;) {
         if (sequence->layout.usable) {
-            if (text->at >= ahead->earliest && !match_ahead(sequence, text, ahead))
-                return READ_FAILED;
+            progress begun =
+                text->at >= ahead->earliest ? match_ahead(sequence, text, ahead) : READ_ON;
+            if (begun != READ_ON)
+                return begun;
             if (!catch_up(sequence, text, ahead) || !match_here(sequence, text, ahead))
                 return READ_FAILED;
         }
@@ -191,17 +178,37 @@ static progress read_window(records *sequence, window *text, forecast *ahead)
     }
 }
 
-progress records_read(records *sequence, window *text)
+static void start_forecast(records *sequence, const window *text)
 {
-    forecast ahead = {.layout = &sequence->layout, .end = text->end, .earliest = text->end + 1};
+    forecast *ahead = &sequence->ahead;
+    ahead->layout = &sequence->layout;
+    ahead->end = text->end;
+    ahead->count = ahead->next = 0;
     /* A new label stops a slice, and most labels show in the first rows. */
     size_t warm_up = sequence->rows ? 0 : text->size / 256;
-    if (sequence->ctx->runtime.parallel_for && (size_t)(text->end - text->at) > warm_up)
-        ahead.earliest = text->at + warm_up;
-    progress state = read_window(sequence, text, &ahead);
-    context_free(sequence->ctx, ahead.targets);
+    bool pays = sequence->ctx->runtime.parallel_for && (size_t)(text->end - text->at) > warm_up;
+    ahead->earliest = pays ? text->at + warm_up : text->end + 1;
+}
+
+progress records_read(records *sequence, window *text)
+{
+    forecast *ahead = &sequence->ahead;
+    if (ahead->in_progress)
+        context_finish_tasks(sequence->ctx);
+    else
+        start_forecast(sequence, text);
+    progress state = read_window(sequence, text, ahead);
+    ahead->in_progress = state == READ_LATER;
+    if (state == READ_FAILED || state == READ_LATER)
+        return state;
     /* Rows that fill no column count too. */
-    return state == READ_FAILED || context_allows(sequence->ctx, LIMIT_scores, sequence->rows)
-               ? state
-               : READ_FAILED;
+    return context_allows(sequence->ctx, LIMIT_scores, sequence->rows) ? state : READ_FAILED;
+}
+
+void records_free(records *sequence)
+{
+    if (sequence->ahead.in_progress)
+        context_finish_tasks(sequence->ctx);
+    context_free(sequence->ctx, sequence->ahead.targets);
+    pattern_free(sequence->ctx, &sequence->layout);
 }

@@ -5,6 +5,25 @@
 #include "api/input/pattern.h"
 #include "api/input/window.h"
 
+enum { MOST_SLICES = 16 };
+
+typedef struct slice {
+    const char *start;
+    size_t first_row;
+    stretch part;
+} slice;
+
+typedef struct forecast {
+    const pattern *layout;
+    const char *end;
+    const char *earliest; /* no slices are cut before the reading gets here */
+    bool in_progress;     /* on other threads */
+    size_t count, next;
+    slice slices[MOST_SLICES];
+    size_t target_count;
+    column **targets; /* the layout's, which may have changed by the time a slice is adopted */
+} forecast;
+
 typedef struct records {
     context *ctx;
     /* The format's own reader. It takes one record from the window, counts it in `rows` and
@@ -17,9 +36,11 @@ typedef struct records {
     char closer; /* the byte that ends the sequence; 0 if only the body's end does */
     size_t rows;
     pattern layout;
+    forecast ahead;
 } records;
 
 /* Reads until the window or the sequence ends. */
 progress records_read(records *sequence, window *text);
+void records_free(records *sequence);
 
 #endif

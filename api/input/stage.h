@@ -50,9 +50,8 @@ stage *charset_open(context *ctx, const char *name, stage *next);
 stage *multipart_open(builder *columns, const char *boundary, unsigned layers);
 stage *safetensors_open(builder *columns);
 
-/* Enough to keep every core busy, yet still in the cache when it is read. With the margins, it
- * makes a round allocation. */
-enum { TEXT_WINDOW_SIZE = (1 << 20) - 256 };
+/* Enough to keep every core busy, yet still in the cache when it is read. */
+enum { TEXT_WINDOW_SIZE = 512 << 10 };
 
 stage *text_open(builder *columns, body_format format, size_t window_size);
 

@@ -1,8 +1,15 @@
-/* Gathers text into a window, and hands each full window to the reader of its format. */
+/* Gathers text into a window, and hands each full window to the reader of its format. There are
+ * two buffers, so that one fills while other threads read the other. */
 #include "api/input/bytes.h"
 #include "api/input/formats.h"
 #include "api/input/json_syntax.h"
 #include "api/input/stage.h"
+
+/* `length` bytes from `start` on, with room for a margin on either side. */
+typedef struct buffer {
+    char *block;
+    size_t capacity, start, length;
+} buffer;
 
 typedef struct text_stage {
     stage base;
@@ -11,9 +18,9 @@ typedef struct text_stage {
     body_format format;
     parser *reader; /* once the first bytes have shown the format */
     window text;
-    char *block; /* a margin, `length` bytes of text, and room for another margin */
-    size_t length, capacity;
-    size_t goal; /* the window's size, or more while one record outgrows it */
+    buffer filling, full; /* `text` lies in the full one */
+    bool reading;         /* the reader has yet to finish with it */
+    size_t goal;          /* the window's size, or more while one record outgrows it */
 } text_stage;
 
 progress window_locate(const window *text, const char *at, problem *failure)
@@ -67,12 +74,36 @@ static parser *open_reader(text_stage *self, const char *first)
     return has_rows ? json_rows_open(self->columns) : json_columns_open(self->columns);
 }
 
-static progress read_window(text_stage *self)
+static bool make_room(text_stage *self, size_t length)
+{
+    enum { SMALL_BODY = 1 << 15 };
+    buffer *own = &self->filling;
+    if (own->start + length + BYTES_MARGIN <= own->capacity)
+        return true;
+    size_t wanted = length <= SMALL_BODY ? 2 * length + 4096 : self->goal;
+    size_t capacity = own->start + (wanted > length ? wanted : length) + BYTES_MARGIN;
+    char *block = context_resize(self->ctx, own->block, capacity, 1);
+    if (!block)
+        return false;
+    own->block = block;
+    own->capacity = capacity;
+    return true;
+}
+
+static progress read_filled(text_stage *self)
 {
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    const buffer filled = self->filling;
+    /* It starts far enough in for the usual part of a record to be put before it. */
+    self->filling = (buffer){self->full.block, self->full.capacity,
+                             .start = BYTES_MARGIN + self->text.size / 16};
+    self->full = filled;
+    self->goal = self->text.size;
+
     window *text = &self->text;
-    text->begin = text->at = self->block + BYTES_MARGIN;
-    text->end = memset(self->block + BYTES_MARGIN + self->length, 0, BYTES_MARGIN);
+    memset(filled.block + filled.start - BYTES_MARGIN, 0, BYTES_MARGIN);
+    text->begin = text->at = filled.block + filled.start;
+    text->end = memset(filled.block + filled.start + filled.length, 0, BYTES_MARGIN);
     if (text->bytes_before == 0 && memcmp(text->at, byte_order_mark, 3) == 0)
         text->at += 3;
 
@@ -86,47 +117,60 @@ static progress read_window(text_stage *self)
     return self->reader->read(self->reader, text);
 }
 
-/* Keeps what the reader left, at the front. */
-static bool slide(text_stage *self)
+static progress finish_reading(text_stage *self, progress state)
+{
+    while (state == READ_LATER)
+        state = self->reader->read(self->reader, &self->text);
+    return state;
+}
+
+/* Puts what the reader left before the text that has come since. */
+static bool carry_over(text_stage *self)
 {
     window *text = &self->text;
     if (text->line_end)
         text->lines_before += bytes_count(text->begin, text->at, (unsigned char)text->line_end);
     text->bytes_before += (uint64_t)(text->at - text->begin);
-    self->length = (size_t)(text->end - text->at);
-    memmove(self->block + BYTES_MARGIN, text->at, self->length);
-
+    size_t left = (size_t)(text->end - text->at);
+    if (!context_allows(self->ctx, LIMIT_row_bytes, left) || !context_continues(self->ctx))
+        return false;
     size_t longest = (size_t)self->ctx->limits->most[LIMIT_row_bytes];
-    size_t doubled = 2 * self->length > longest ? longest + 1 : 2 * self->length;
+    size_t doubled = 2 * left > longest ? longest + 1 : 2 * left;
     self->goal = doubled > text->size ? doubled : text->size;
-    return context_allows(self->ctx, LIMIT_row_bytes, self->length) && context_continues(self->ctx);
+
+    buffer *next = &self->filling;
+    size_t lacking = BYTES_MARGIN + left > next->start ? BYTES_MARGIN + left - next->start : 0;
+    if (!make_room(self, lacking + next->length))
+        return false;
+    if (lacking)
+        memmove(next->block + next->start + lacking, next->block + next->start, next->length);
+    next->start = next->start + lacking - left;
+    next->length += left;
+    memcpy(next->block + next->start, text->at, left);
+    return true;
 }
 
-static bool make_room(text_stage *self, size_t length)
+/* One step towards having room for more. */
+static bool advance(text_stage *self)
 {
-    enum { SMALL_BODY = 1 << 15 };
-    if (self->block && length <= self->capacity)
-        return true;
-    size_t capacity = length > SMALL_BODY ? self->goal : 2 * length + 4096;
-    char *block = context_resize(self->ctx, self->block, capacity + 2 * (size_t)BYTES_MARGIN, 1);
-    if (!block)
-        return false;
-    self->block = memset(block, 0, BYTES_MARGIN);
-    self->capacity = capacity;
-    return true;
+    progress state = self->reading ? finish_reading(self, READ_LATER) : read_filled(self);
+    self->reading = state == READ_LATER;
+    return state != READ_FAILED && (self->reading || carry_over(self));
 }
 
 static bool feed(stage *base, const char *bytes, size_t length)
 {
     text_stage *self = (text_stage *)base;
+    buffer *own = &self->filling;
     for (size_t taken; length; bytes += taken, length -= taken) {
-        if (self->length == self->goal && (read_window(self) == READ_FAILED || !slide(self)))
+        while (own->length >= self->goal)
+            if (!advance(self))
+                return false;
+        taken = length < self->goal - own->length ? length : self->goal - own->length;
+        if (!make_room(self, own->length + taken))
             return false;
-        taken = length < self->goal - self->length ? length : self->goal - self->length;
-        if (!make_room(self, self->length + taken))
-            return false;
-        memcpy(self->block + BYTES_MARGIN + self->length, bytes, taken);
-        self->length += taken;
+        memcpy(own->block + own->start + own->length, bytes, taken);
+        own->length += taken;
     }
     return true;
 }
@@ -134,8 +178,11 @@ static bool feed(stage *base, const char *bytes, size_t length)
 static bool finish(stage *base)
 {
     text_stage *self = (text_stage *)base;
+    if (self->reading && !advance(self))
+        return false;
     self->text.last = true;
-    return make_room(self, self->length) && read_window(self) == READ_DONE;
+    return make_room(self, self->filling.length) &&
+           finish_reading(self, read_filled(self)) == READ_DONE;
 }
 
 static void close_text(stage *base)
@@ -143,7 +190,8 @@ static void close_text(stage *base)
     text_stage *self = (text_stage *)base;
     if (self->reader)
         self->reader->close(self->reader);
-    context_free(self->ctx, self->block);
+    context_free(self->ctx, self->filling.block);
+    context_free(self->ctx, self->full.block);
     context_free(self->ctx, self);
 }
 
@@ -157,6 +205,7 @@ stage *text_open(builder *columns, body_format format, size_t window_size)
                          .columns = columns,
                          .format = format,
                          .text.size = window_size,
+                         .filling.start = BYTES_MARGIN,
                          .goal = window_size};
     return &self->base;
 }

@@ -16,7 +16,8 @@ typedef struct window {
 
 typedef enum progress {
     READ_FAILED,
-    READ_MORE, /* the next record does not end in this window, and nothing of it was taken */
+    READ_MORE,  /* the next record does not end in this window, and nothing of it was taken */
+    READ_LATER, /* other threads are reading ahead: leave the window as it is, and call again */
     READ_ON,
     READ_DONE
 } progress;
@@ -32,7 +33,7 @@ progress window_locate(const window *text, const char *at, problem *failure);
 /* A reader of one text format. */
 typedef struct parser parser;
 struct parser {
-    /* Reads all it can. In the last window it gives READ_DONE or READ_FAILED. */
+    /* Reads all it can. In the last window it never gives READ_MORE. */
     progress (*read)(parser *self, window *text);
     void (*close)(parser *self);
 };

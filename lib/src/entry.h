@@ -56,7 +56,7 @@ static inline bool cl_take_entries(cl_arena *arena, size_t count, bool masses, c
 static inline void cl_copy_entries(cl_entries to, cl_entries from, size_t count)
 {
     memcpy(to.entry, from.entry, count * sizeof(cl_entry));
-    if (from.mass)
+    if (to.mass && from.mass)
         memcpy(to.mass, from.mass, count * sizeof(double));
 }
 

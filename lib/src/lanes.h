@@ -101,7 +101,7 @@ static inline double cl_max_lane(cl_lanes lanes, double least)
          : (name))
 #else
 #define CL_AVX2_TWIN(task)
-#define CL_FASTEST(job, name) (name)
+#define CL_FASTEST(job, name) ((void)(job), (name))
 #endif
 
 #endif

@@ -98,7 +98,9 @@ static bool print_report(session *s)
 
 static int run_session(const arguments *given, char **argv, bool comparing, resources *shared)
 {
-    session s = {.ctx = {.limits = &given->computing.limits, .runtime = resources_runtime(shared)},
+    session s = {.ctx = {.limits = &given->computing.limits,
+                         .runtime = resources_runtime(shared),
+                         .background = &lease_background},
                  .given = given,
                  .comparing = comparing,
                  .chosen = options_default(),

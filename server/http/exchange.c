@@ -39,6 +39,7 @@ exchange *exchange_create(client *sender, struct MHD_Connection *connection, con
     req->connection = connection;
     req->ctx.limits = &req->service->settings.limits;
     req->ctx.runtime = lease_begin(&self->lease, req->service->resources, &sender->abandoned);
+    req->ctx.background = &lease_background;
     req->options = options_default();
     req->reply.body.ctx = &req->ctx;
     req->service->counters->requests_in_flight++;

@@ -17,14 +17,13 @@
 
 /* Each thread starts on the same share of every job, and helps with the other shares when its own
  * is done. Successive passes over an array then find most of it in their own core's cache. */
-enum { MOST_SHARES = 64 };
+enum { MOST_SHARES = 32 };
 
 typedef struct share {
     alignas(64) atomic_size_t next;
     size_t end;
 } share;
 
-/* Lives on its caller's stack. */
 typedef struct job {
     share shares[MOST_SHARES];
     size_t share_count;
@@ -106,13 +105,13 @@ static void *run_worker(void *argument)
     return NULL;
 }
 
-static void post(workers *pool, job *work, size_t count)
+static void post(workers *pool, job *work, size_t helpers_wanted)
 {
     pthread_mutex_lock(&pool->lock);
     LIST_INSERT_HEAD(&pool->jobs, work, link);
     pool->posts++;
     pthread_mutex_unlock(&pool->lock);
-    for (size_t woken = 0; woken < pool->count && woken + 1 < count; woken++)
+    for (size_t woken = 0; woken < pool->count && woken < helpers_wanted; woken++)
         pthread_cond_signal(&pool->posted);
 }
 
@@ -128,21 +127,47 @@ static void withdraw(workers *pool, job *work)
     pthread_mutex_unlock(&pool->lock);
 }
 
+static void share_out(const workers *pool, job *work, size_t count)
+{
+    work->share_count = pool->count < MOST_SHARES ? pool->count + 1 : MOST_SHARES;
+    for (size_t i = 0; i < work->share_count; i++) {
+        atomic_init(&work->shares[i].next, count * i / work->share_count);
+        work->shares[i].end = count * (i + 1) / work->share_count;
+    }
+}
+
 void workers_run(workers *pool, size_t count, void (*task)(void *argument, size_t index),
                  void *argument)
 {
     job work = {.task = task, .argument = argument};
-    work.share_count = pool->count < MOST_SHARES ? pool->count + 1 : MOST_SHARES;
-    for (size_t i = 0; i < work.share_count; i++) {
-        atomic_init(&work.shares[i].next, count * i / work.share_count);
-        work.shares[i].end = count * (i + 1) / work.share_count;
-    }
+    share_out(pool, &work, count);
     bool shared = count > 1 && pool->count > 0;
     if (shared)
-        post(pool, &work, count);
+        post(pool, &work, count - 1);
     run_tasks(&work, 0);
     if (shared)
         withdraw(pool, &work);
+}
+
+workers_job *workers_begin(workers *pool, size_t count, void (*task)(void *argument, size_t index),
+                           void *argument)
+{
+    job *work = pool->count > 0 ? aligned_alloc(alignof(job), sizeof *work) : NULL;
+    if (!work) {
+        workers_run(pool, count, task, argument);
+        return NULL;
+    }
+    *work = (job){.task = task, .argument = argument};
+    share_out(pool, work, count);
+    post(pool, work, count);
+    return work;
+}
+
+void workers_finish(workers *pool, workers_job *work)
+{
+    run_tasks(work, 0);
+    withdraw(pool, work);
+    free(work);
 }
 
 workers *workers_start(unsigned count)

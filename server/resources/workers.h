@@ -16,4 +16,11 @@ void workers_stop(workers *pool);
 void workers_run(workers *pool, size_t count, void (*task)(void *argument, size_t index),
                  void *argument);
 
+/* The same in two halves, between which the caller is free. Without memory or workers,
+ * workers_begin does it all and gives NULL; else workers_finish must follow. */
+typedef struct job workers_job;
+workers_job *workers_begin(workers *pool, size_t count, void (*task)(void *argument, size_t index),
+                           void *argument);
+void workers_finish(workers *pool, workers_job *work);
+
 #endif

@@ -15,6 +15,9 @@ CPU_INFO = Path("/proc/cpuinfo").read_text()
 if "AuthenticAMD" in CPU_INFO and "avx512f" in CPU_INFO:
     os.environ.setdefault("NPY_DISABLE_CPU_FEATURES", "X86_V4 AVX512_ICL AVX512_SPR")
 
+# After each call, OpenBLAS's idle threads would spin on through the next entrant's turn.
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+
 HERE = Path(__file__).resolve().parent
 SECTIONS = [module.name for module in pkgutil.iter_modules([str(HERE / "sections")])]
 

@@ -26,9 +26,9 @@ bool shim_start(void)
     return shared != NULL;
 }
 
-static void *reallocate_metered(void *context, void *block, size_t size)
+static void *reallocate_metered(void *unused, void *block, size_t size)
 {
-    (void)context;
+    (void)unused;
     live_bytes -= malloc_usable_size(block);
     if (size == 0) {
         free(block);

@@ -40,6 +40,8 @@ typedef struct batch_of_tasks {
     void (*task)(void *, size_t);
     void *argument;
     atomic_long left;
+    bool helped;
+    pthread_t helper;
 } batch_of_tasks;
 
 static void *work(void *argument)
@@ -50,16 +52,32 @@ static void *work(void *argument)
     return NULL;
 }
 
-static void parallel_for(void *books, size_t count, void (*task)(void *, size_t), void *argument)
+/* With no second thread, the tasks run as late as they may. */
+static void *begin_tasks(void *books, size_t count, context_task *task, void *argument)
 {
     reading *how = ((ledger *)books)->how;
-    batch_of_tasks tasks = {task, argument, (long)count};
-    pthread_t helper;
-    bool helped = how->threads > 1 && pthread_create(&helper, NULL, work, &tasks) == 0;
-    work(&tasks);
-    if (helped)
-        pthread_join(helper, NULL);
+    batch_of_tasks *tasks = malloc(sizeof *tasks);
+    if (!tasks)
+        abort();
+    *tasks = (batch_of_tasks){task, argument, .left = (long)count};
+    tasks->helped = how->threads > 1 && pthread_create(&tasks->helper, NULL, work, tasks) == 0;
     how->parallel_calls++;
+    return tasks;
+}
+
+static void finish_tasks(void *books, void *argument)
+{
+    (void)books;
+    batch_of_tasks *tasks = argument;
+    work(tasks);
+    if (tasks->helped)
+        pthread_join(tasks->helper, NULL);
+    free(tasks);
+}
+
+static void parallel_for(void *books, size_t count, context_task *task, void *argument)
+{
+    finish_tasks(books, begin_tasks(books, count, task, argument));
 }
 
 static void print_number(FILE *out, double value)
@@ -199,7 +217,8 @@ char *read_body(span body, reading *how)
     context ctx = {.limits = how->limits ? how->limits : &defaults,
                    .runtime = {.context = &books,
                                .reallocate = reallocate,
-                               .parallel_for = how->threads ? parallel_for : NULL}};
+                               .parallel_for = how->threads ? parallel_for : NULL},
+                   .background = &(const background){begin_tasks, finish_tasks}};
     options chosen = options_default();
     table batch = {0};
     how->allocations = how->peak_bytes = how->parallel_calls = 0;

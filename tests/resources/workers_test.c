@@ -19,7 +19,13 @@ static void *run_many_loops(void *pool)
     for (size_t round = 0; round < 300; round++) {
         int visits[MOST_TASKS] = {0};
         size_t count = round % MOST_TASKS;
-        workers_run(pool, count, count_visit, visits);
+        workers_job *begun = NULL;
+        if (round % 3)
+            workers_run(pool, count, count_visit, visits);
+        else
+            begun = workers_begin(pool, count, count_visit, visits);
+        if (begun)
+            workers_finish(pool, begun);
         for (size_t i = 0; i < MOST_TASKS; i++)
             if (visits[i] != (i < count))
                 return NULL;
@@ -75,5 +81,20 @@ Test(workers, all_help_one_caller_and_still_hold_up_no_other)
     pthread_barrier_wait(&held.meeting);
 
     pthread_join(caller, NULL);
+    workers_stop(held.pool);
+}
+
+Test(workers, run_begun_tasks_while_the_caller_goes_on)
+{
+    blockade held = {.pool = workers_start(2)};
+    pthread_barrier_init(&held.meeting, NULL, 3);
+    workers_job *begun = workers_begin(held.pool, 2, meet_twice, &held);
+    cr_assert(begun);
+
+    pthread_barrier_wait(&held.meeting);
+    cr_expect(run_many_loops(held.pool));
+    pthread_barrier_wait(&held.meeting);
+
+    workers_finish(held.pool, begun);
     workers_stop(held.pool);
 }
