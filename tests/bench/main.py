@@ -9,10 +9,10 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-# NumPy's AVX-512 sort is several times slower than its AVX2 one on AMD processors. This must be
-# set before NumPy is imported, and the peer services inherit it.
+# NumPy's AVX-512 sort is several times slower than its AVX2 one on Zen 4, though not on Zen 5.
+# This must be set before NumPy is imported, and the peer services inherit it.
 CPU_INFO = Path("/proc/cpuinfo").read_text()
-if "AuthenticAMD" in CPU_INFO and "avx512f" in CPU_INFO:
+if all(sign in CPU_INFO for sign in ("AuthenticAMD", "cpu family\t: 25\n", "avx512f")):
     os.environ.setdefault("NPY_DISABLE_CPU_FEATURES", "X86_V4 AVX512_ICL AVX512_SPR")
 
 # After each call, OpenBLAS's idle threads would spin on through the next entrant's turn.
