@@ -11,6 +11,14 @@
 #if defined(__SSE2__) && !defined(CUTLINE_PORTABLE)
 #define BYTES_SSE2
 #include <emmintrin.h>
+#define AVX2 __attribute__((target("avx2,fma,bmi,bmi2")))
+#define BYTES_FASTEST(avx2, portable)                                                              \
+    (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&                            \
+             __builtin_cpu_supports("bmi2")                                                        \
+         ? (avx2)                                                                                  \
+         : (portable))
+#else
+#define BYTES_FASTEST(avx2, portable) (portable)
 #endif
 
 /* For the few functions that run once per value. */
@@ -89,22 +97,11 @@ ALWAYS_INLINE unsigned bytes_leading_digits(const char *at)
     return (unsigned)__builtin_ctzll(~(uint64_t)(bytes_digits(at) | bytes_digits(at + 16) << 16));
 }
 
-static inline size_t bytes_count(const char *at, const char *end, unsigned char wanted)
-{
-    enum { STEP = 64, MOST_STEPS = 63 }; /* so that no lane counts past 255 */
-    size_t count = 0;
-    while (end - at >= STEP) {
-        byte_vector lanes = {0};
-        for (int i = 0; i < MOST_STEPS && end - at >= STEP; i++, at += STEP)
-            lanes -=
-                (byte_vector)((bytes_load(at) == wanted) + (bytes_load(at + 16) == wanted) +
-                              (bytes_load(at + 32) == wanted) + (bytes_load(at + 48) == wanted));
-        for (int i = 0; i < 16; i++)
-            count += lanes[i];
-    }
-    for (; at < end; at++)
-        count += (unsigned char)*at == wanted;
-    return count;
-}
+/* Lists the places just after the first `most` of the `wanted` bytes between `at` and `end`, and
+ * gives their number. `found` has room for BYTES_MARGIN more. */
+size_t bytes_list(const char *at, const char *end, unsigned char wanted, const char **found,
+                  size_t most);
+
+size_t bytes_count(const char *at, const char *end, unsigned char wanted);
 
 #endif

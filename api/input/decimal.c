@@ -28,43 +28,27 @@ void decimal_convert_portable(const numeral *scanned, size_t count)
 {
     for (const numeral *item = scanned; item < scanned + count; item++) {
         const char *end = item->start + item->length;
-        char mark = item->digits_end[-1 - item->places];
-        if (item->places && mark != '.')
+        char mark = item->start[(*item->start == '-') + item->whole];
+        if (item->digits > item->whole && mark != '.')
             decimal_read(item->start, mark, item->value);
         else
             number_parse(item->start, end, item->value);
     }
 }
 
-#ifdef BYTES_SSE2
-
-static bool has_avx2(void)
-{
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-           __builtin_cpu_supports("bmi2");
-}
-
 void decimal_convert(const numeral *scanned, size_t count)
 {
-    (has_avx2() ? decimal_convert_avx2 : decimal_convert_portable)(scanned, count);
+    BYTES_FASTEST(decimal_convert_avx2, decimal_convert_portable)(scanned, count);
 }
 
-void decimal_read_run(decimal_run *run)
+static uint64_t leave_all(const decimal_batch *batch)
 {
-    if (has_avx2())
-        decimal_read_run_avx2(run);
+    (void)batch;
+    return UINT64_MAX;
 }
 
-#else
-
-void decimal_convert(const numeral *scanned, size_t count)
+uint64_t decimal_read_batch(const decimal_batch *batch)
 {
-    decimal_convert_portable(scanned, count);
+    uint64_t left = BYTES_FASTEST(decimal_read_batch_avx2, leave_all)(batch);
+    return batch->count < DECIMAL_QUEUE ? left & ((UINT64_C(1) << batch->count) - 1) : left;
 }
-
-void decimal_read_run(decimal_run *run)
-{
-    (void)run;
-}
-
-#endif

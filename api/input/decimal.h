@@ -4,15 +4,14 @@
 #define API_INPUT_DECIMAL_H
 
 #include "api/input/bytes.h"
-#include "api/input/span.h"
 
 enum {
     DECIMAL_NO_MARK = 256, /* equals no byte: only whole numbers are read */
     DECIMAL_QUEUE = 64,    /* the most numbers to convert in one call */
     /* Numbers beyond these go straight to number_parse. */
     DECIMAL_MAX_DIGITS = 23,
-    DECIMAL_MIN_EXPONENT = -64,
-    DECIMAL_MAX_EXPONENT = 7
+    DECIMAL_MIN_EXPONENT = -70,
+    DECIMAL_MAX_EXPONENT = 0
 };
 
 typedef struct notation {
@@ -20,35 +19,38 @@ typedef struct notation {
     bool strict; /* JSON's grammar, which has no +1, 01, .5 or 1. */
 } notation;
 
-/* A scanned number: its digits, without the mark, times ten to the exponent. */
+/* A scanned number: its digits, without the mark and with zeros after them up to
+ * DECIMAL_MAX_DIGITS, times ten to the exponent. */
 typedef struct numeral {
     const char *start;
-    const char *digits_end; /* a number with no mark counts as ending in one */
     double *value;
-    uint8_t digits, places; /* in all, and after the mark */
+    uint8_t digits, whole; /* in all, and before the mark */
     int16_t exponent;
     uint32_t length;
 } numeral;
 
-/* Numbers that follow each other with the same bytes between them, as in a JSON array. */
-typedef struct decimal_run {
-    const char *at, *stop; /* no number starts at or after `stop` */
-    span gap;              /* after each number; 16 bytes of it can be read */
-    double *values, *values_end;
-} decimal_run;
+/* Numbers in known places, each with the same byte after it. */
+typedef struct decimal_batch {
+    const char *const *starts;
+    size_t count;
+    short mark;
+    char follower;
+    const char **ends;
+    double *values; /* with room for a whole queue */
+} decimal_batch;
 
 /* Gives each number its value. */
 void decimal_convert(const numeral *scanned, size_t count);
 
-/* Reads JSON numbers and advances `at` and `values`. It may stop anywhere, even at once, and may
- * write anything to the values after its last. */
-void decimal_read_run(decimal_run *run);
+/* Reads those numbers that need no scan, such as 0.123 or -1e-05. Bit i is set if number i is left
+ * to the caller, as any may be. */
+uint64_t decimal_read_batch(const decimal_batch *batch);
 
 /* What those two choose from, by the processor. */
 void decimal_convert_portable(const numeral *scanned, size_t count);
 #ifdef BYTES_SSE2
 void decimal_convert_avx2(const numeral *scanned, size_t count);
-void decimal_read_run_avx2(decimal_run *run);
+uint64_t decimal_read_batch_avx2(const decimal_batch *batch);
 #endif
 
 /* The end of the finite number at `at`, or NULL. */
@@ -60,23 +62,22 @@ ALWAYS_INLINE const char *decimal_scan(const char *start, notation style, double
                                        numeral **queue)
 {
     const char *at = start + (*start == '-');
-    unsigned digits = 1, places = 0;
+    unsigned whole = 1, places = 0;
     bool usual = bytes_is_digit(at[0]);
     if (RARELY(bytes_is_digit(at[1]))) {
-        digits = bytes_leading_digits(at);
-        usual &= at[0] != '0' && digits <= DECIMAL_MAX_DIGITS;
+        whole = bytes_leading_digits(at);
+        usual &= at[0] != '0' && whole <= DECIMAL_MAX_DIGITS;
     }
-    at += digits;
-    const char *digits_end = at + 1;
+    at += whole;
     if (USUALLY((unsigned char)*at == style.mark)) {
         places = bytes_leading_digits(at + 1);
-        at = digits_end += places;
+        at += 1 + places;
         usual &= places > 0;
     }
     if (RARELY(!usual))
         return style.strict ? NULL : decimal_read(start, style.mark, value);
 
-    int exponent = -(int)places;
+    int exponent = (int)whole - DECIMAL_MAX_DIGITS;
     if (RARELY((*at | 0x20) == 'e')) {
         bool down = at[1] == '-';
         at += 1 + (down | (at[1] == '+'));
@@ -89,13 +90,12 @@ ALWAYS_INLINE const char *decimal_scan(const char *start, notation style, double
         if (exponent < DECIMAL_MIN_EXPONENT || exponent > DECIMAL_MAX_EXPONENT || at - start > 64)
             return decimal_read(start, style.mark, value);
     }
-    if (RARELY(digits + places > DECIMAL_MAX_DIGITS))
+    if (RARELY(whole + places > DECIMAL_MAX_DIGITS))
         return decimal_read(start, style.mark, value);
     *(*queue)++ = (numeral){start,
-                            digits_end,
                             value,
-                            (uint8_t)(digits + places),
-                            (uint8_t)places,
+                            (uint8_t)(whole + places),
+                            (uint8_t)whole,
                             (int16_t)exponent,
                             (uint32_t)(at - start)};
     return at;

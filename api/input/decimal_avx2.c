@@ -6,10 +6,14 @@
 #ifdef BYTES_SSE2
 #include <immintrin.h>
 
-#define AVX2 __attribute__((target("avx2,fma,bmi,bmi2")))
-
 /* The nearest double to each power of ten, and the nearest to what that leaves. */
 static const double powers[DECIMAL_MAX_EXPONENT - DECIMAL_MIN_EXPONENT + 1][2] = {
+    {1e-70, 0x1.b96c1ad4ef863p-291},
+    {1e-69, 0x1.227c7218a2b68p-284},
+    {1e-68, -0x1.4a7238b09a4dfp-280},
+    {1e-67, 0x1.62f139233f1e9p-277},
+    {1e-66, 0x1.775b0ed81dcc7p-275},
+    {1e-65, 0x1.754c74a3894fep-270},
     {1e-64, 0x1.a53f2398d747bp-268},
     {1e-63, -0x1.f8b889c079733p-264},
     {1e-62, -0x1.76e6ac3097d00p-261},
@@ -75,18 +79,13 @@ static const double powers[DECIMAL_MAX_EXPONENT - DECIMAL_MIN_EXPONENT + 1][2] =
     {1e-2, -0x1.eb851eb851eb8p-63},
     {1e-1, -0x1.999999999999ap-58},
     {1e0, 0},
-    {1e1, 0},
-    {1e2, 0},
-    {1e3, 0},
-    {1e4, 0},
-    {1e5, 0},
-    {1e6, 0},
-    {1e7, 0}};
+};
 
 /* Numbers on their way. Each step is a short loop over all of them, so that their work overlaps. */
 typedef struct staging {
     __m256i groups[DECIMAL_QUEUE]; /* 32 digits as eight numbers below 10^4 */
-    __m128d powers[DECIMAL_QUEUE]; /* with the number's sign */
+    double power[DECIMAL_QUEUE], power_low[DECIMAL_QUEUE];
+    uint64_t signs[DECIMAL_QUEUE]; /* in their place in a double */
 } staging;
 
 AVX2 ALWAYS_INLINE __m256i load(const void *at)
@@ -94,31 +93,27 @@ AVX2 ALWAYS_INLINE __m256i load(const void *at)
     return _mm256_loadu_si256(at);
 }
 
-/* Ones in the last `count` bytes. */
-AVX2 ALWAYS_INLINE __m256i last_bytes(size_t count)
+/* Keeps the first `count` bytes, and makes digits their values. */
+AVX2 ALWAYS_INLINE __m256i first_bytes(size_t count)
 {
-    _Alignas(64) static const int64_t edge[8] = {0, 0, 0, 0, -1, -1, -1, -1};
-    return load((const char *)edge + count);
+    _Alignas(64) static const unsigned char edge[64] = {[0 ... 31] = 0x8F};
+    return load(edge + 32 - count);
 }
 
-AVX2 ALWAYS_INLINE void stage(staging *batch, size_t i, const char *digits_end, size_t digits,
-                              size_t places, ptrdiff_t exponent, bool negative)
+/* Of the first two bytes, only the one at `leading` is a digit. */
+AVX2 ALWAYS_INLINE __m256i groups_of(__m256i text, size_t length, int leading)
 {
-    static const __m128d signs[2] = {{0.0, 0.0}, {-0.0, -0.0}};
-    /* The digits before the mark move up by one, over it. */
-    __m256i text =
-        _mm256_blendv_epi8(load(digits_end - 33), load(digits_end - 32), last_bytes(places));
-    __m256i values = text & last_bytes(digits) & _mm256_set1_epi8(0x0F);
-    __m256i pairs = _mm256_maddubs_epi16(values, _mm256_set1_epi16(1 << 8 | 10));
-    batch->groups[i] = _mm256_madd_epi16(pairs, _mm256_set1_epi32(1 << 16 | 100));
-    batch->powers[i] =
-        _mm_xor_pd(_mm_loadu_pd(powers[exponent - DECIMAL_MIN_EXPONENT]), signs[negative]);
+    enum { PAIR = 1 << 8 | 10 };
+    const __m256i weights = _mm256_insert_epi16(_mm256_set1_epi16(PAIR), 1 << 8 * leading, 0);
+    __m256i digits = text & first_bytes(length);
+    return _mm256_madd_epi16(_mm256_maddubs_epi16(digits, weights),
+                             _mm256_set1_epi32(1 << 16 | 100));
 }
 
-AVX2 ALWAYS_INLINE void stage_nothing(staging *batch, size_t i)
+AVX2 ALWAYS_INLINE void stage_power(staging *batch, size_t i, ptrdiff_t exponent)
 {
-    batch->groups[i] = _mm256_setzero_si256();
-    batch->powers[i] = _mm_setzero_pd();
+    batch->power[i] = powers[exponent - DECIMAL_MIN_EXPONENT][0];
+    batch->power_low[i] = powers[exponent - DECIMAL_MIN_EXPONENT][1];
 }
 
 /* For two numbers a and b, their groups of eight digits as a0 a1 b0 b1 a2 a3 b2 b3. */
@@ -135,33 +130,37 @@ AVX2 ALWAYS_INLINE void join_groups(const __m256i *four, __m256d *high, __m256d 
     __m256i even = (__m256i)_mm256_shuffle_ps(ab, cd, _MM_SHUFFLE(2, 0, 2, 0));
     __m256i odd = (__m256i)_mm256_shuffle_ps(ab, cd, _MM_SHUFFLE(3, 1, 3, 1));
     __m256d shift = _mm256_set1_pd(1e8);
-    /* The first group is 0 and the second has 7 digits at most, so this fits 53 bits. */
-    __m256d leading = _mm256_fmadd_pd(_mm256_cvtepi32_pd(_mm256_castsi256_si128(odd)), shift,
-                                      _mm256_cvtepi32_pd(_mm256_extracti128_si256(even, 1)));
-    __m256d trailing = _mm256_cvtepi32_pd(_mm256_extracti128_si256(odd, 1));
+    /* The first group has 7 digits, so this fits 53 bits. The last group is empty. */
+    __m256d leading = _mm256_fmadd_pd(_mm256_cvtepi32_pd(_mm256_castsi256_si128(even)), shift,
+                                      _mm256_cvtepi32_pd(_mm256_castsi256_si128(odd)));
+    __m256d trailing = _mm256_cvtepi32_pd(_mm256_extracti128_si256(even, 1));
     *high = _mm256_fmadd_pd(leading, shift, trailing);
     *low = _mm256_fmsub_pd(leading, shift, *high) + trailing;
 }
 
-/* Writes the values of `count` staged numbers, a multiple of 4. Bit i is set if i is in doubt. */
-AVX2 ALWAYS_INLINE uint64_t convert(const staging *batch, size_t count, double *values)
+/* Writes the values of `count` staged numbers, and zeros up to a multiple of 4. Bit i is set if
+ * number i is in doubt. */
+AVX2 ALWAYS_INLINE uint64_t convert(staging *batch, size_t count, double *values)
 {
+    for (; count % 4; count++) {
+        batch->groups[count] = _mm256_setzero_si256();
+        batch->signs[count] = 0;
+        stage_power(batch, count, 0);
+    }
     __m256d high[DECIMAL_QUEUE / 4], low[DECIMAL_QUEUE / 4];
     for (size_t i = 0; i < count / 4; i++)
         join_groups(batch->groups + 4 * i, &high[i], &low[i]);
 
     uint64_t doubtful = 0;
     for (size_t i = 0; i < count / 4; i++) {
-        const __m128d *four = batch->powers + 4 * i;
-        __m256d ac = _mm256_set_m128d(four[2], four[0]), bd = _mm256_set_m128d(four[3], four[1]);
-        __m256d power = _mm256_unpacklo_pd(ac, bd), power_low = _mm256_unpackhi_pd(ac, bd);
+        __m256d power = (__m256d)load(batch->power + 4 * i),
+                power_low = (__m256d)load(batch->power_low + 4 * i);
         __m256d product = high[i] * power;
         __m256d rest = _mm256_fmsub_pd(high[i], power, product) +
                        _mm256_fmadd_pd(high[i], power_low, low[i] * power);
         __m256d doubt = product * 0x1p-90;
         __m256d one = product + (rest - doubt), other = product + (rest + doubt);
-        __m256d sign = _mm256_and_pd(power, _mm256_set1_pd(-0.0)); /* which a zero has lost */
-        _mm256_storeu_pd(values + 4 * i, _mm256_or_pd(one, sign));
+        _mm256_storeu_pd(values + 4 * i, _mm256_or_pd(one, (__m256d)load(batch->signs + 4 * i)));
         doubtful |= (uint64_t)_mm256_movemask_pd((__m256d)(one != other)) << 4 * i;
     }
     return doubtful;
@@ -171,128 +170,119 @@ AVX2 void decimal_convert_avx2(const numeral *scanned, size_t count)
 {
     staging batch;
     double values[DECIMAL_QUEUE];
-    size_t staged = 0;
-    for (const numeral *item = scanned; staged < count; item++)
-        stage(&batch, staged++, item->digits_end, item->digits, item->places, item->exponent,
-              *item->start == '-');
-    while (staged % 4)
-        stage_nothing(&batch, staged++);
-    uint64_t doubtful = convert(&batch, staged, values);
+    for (size_t i = 0; i < count; i++) {
+        const numeral *item = &scanned[i];
+        bool negative = *item->start == '-';
+        const char *first = item->start + negative;
+        /* The digits before the mark move up by one, over it. */
+        __m256i text =
+            _mm256_blendv_epi8(load(first), load(first - 1), first_bytes(item->whole + 1U));
+        batch.groups[i] = groups_of(text, item->digits + 1U, 1);
+        batch.signs[i] = (uint64_t)negative << 63;
+        stage_power(&batch, i, item->exponent);
+    }
+    uint64_t doubtful = convert(&batch, count, values);
     for (size_t i = 0; i < count; i++)
         *scanned[i].value = values[i];
     for (; doubtful; doubtful &= doubtful - 1)
         decimal_convert_portable(scanned + __builtin_ctzll(doubtful), 1);
 }
 
-/* ---- Runs ----------------------------------------------------------------------------------- */
+/* ---- Numbers that need no scan --------------------------------------------------------------- */
 
-/* Lists where numbers would end, by the first byte of the gap. Each can then be read without
- * waiting for the one before it. `ends` has room for a queue and a block more. */
-AVX2 ALWAYS_INLINE size_t list_ends(const decimal_run *run, const char **ends)
+enum { PLAIN_EXPONENT = 1 - DECIMAL_MAX_DIGITS };
+
+typedef struct queue_bytes {
+    char of[DECIMAL_QUEUE];
+} queue_bytes;
+
+/* Bit i is set if byte i lies between `least` and `most`. */
+AVX2 ALWAYS_INLINE uint64_t where_between(const queue_bytes *bytes, char least, char most)
 {
-    __m256i mark = _mm256_set1_epi8(*run->gap.at);
-    size_t count = 0;
-    for (const char *at = run->at; at < run->stop && count < DECIMAL_QUEUE; at += 64) {
-        uint64_t marks = (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(load(at), mark)) |
-                         (uint64_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(load(at + 32), mark))
-                             << 32;
-        const char **out = ends + count;
-        count += (size_t)__builtin_popcountll(marks);
-        do { /* four, wanted or not, since a branch on their number would be a guess */
-            for (int i = 0; i < 4; i++, marks = _blsr_u64(marks)) {
-                const char *end = at + _tzcnt_u64(marks);
-                __asm__("" : "+r"(end)); /* packing these into a vector costs more than it saves */
-                *out++ = end;
-            }
-        } while (marks);
+    uint64_t found = 0;
+    for (int i = 0; i < DECIMAL_QUEUE; i += 32) {
+        __m256i above = _mm256_sub_epi8(load(bytes->of + i), _mm256_set1_epi8(least));
+        __m256i capped = _mm256_min_epu8(above, _mm256_set1_epi8((char)(most - least)));
+        found |= (uint64_t)(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(above, capped)) << i;
     }
-    while (count > 0 && ends[count - 1] >= run->stop)
-        count--;
-    return count;
+    return found;
 }
 
-/* How many of the numbers have the whole gap after them. */
-AVX2 ALWAYS_INLINE size_t count_gaps(span gap, const char *const *ends, size_t count)
+/* How far the text is one digit, the mark and more digits. It compares as bytes_digits does. */
+AVX2 ALWAYS_INLINE char plain_length(const char *at, short mark)
 {
-    __m128i wanted = (__m128i)bytes_load(gap.at), mask = (__m128i)bytes_prefix_mask(gap.length);
-    size_t i = gap.length == 1 ? count : 0;
-    while (i < count && _mm_testz_si128((__m128i)bytes_load(ends[i]) ^ wanted, mask))
-        i++;
-    return i;
+    const __m256i shift = _mm256_insert_epi8(_mm256_set1_epi8(128 - '0'), (char)(128 - mark), 1);
+    const __m256i highest = _mm256_insert_epi8(_mm256_set1_epi8(INT8_MIN + 9), INT8_MIN, 1);
+    __m256i others = _mm256_cmpgt_epi8(_mm256_add_epi8(load(at), shift), highest);
+    return (char)_tzcnt_u32((uint32_t)_mm256_movemask_epi8(others));
 }
 
-/* The 5 of a number that ends in e-05; else 0. It does not branch, as such numbers come mixed. */
-AVX2 ALWAYS_INLINE size_t final_exponent(const char *end)
+/* Signs are looked for only if the first few numbers show one, as probabilities never do. */
+AVX2 ALWAYS_INLINE void stage_signs(staging *batch, const char *const *starts, size_t count,
+                                    const char **restrict digits)
 {
-    size_t tens = (unsigned char)end[-2] - (size_t)'0',
-           units = (unsigned char)end[-1] - (size_t)'0';
-    size_t found = (memcmp(end - 4, "e-", 2) == 0) & (tens < 10) & (units < 10);
-    return (tens * 10 + units) & -found;
-}
-
-/* Stages those of the form 0.123 or -1.23, and if asked 1.23e-05, which need no scan.
- * Bit i is set if number i is of another form. */
-AVX2 ALWAYS_INLINE uint64_t stage_plain(staging *batch, const char *start, size_t gap,
-                                        const char *const *ends, size_t count, bool exponents)
-{
-    uint64_t others = 0;
-    for (size_t i = 0; i < count; start = ends[i++] + gap) {
-        bool negative = *start == '-';
-        size_t down = exponents ? final_exponent(ends[i]) : 0;
-        const char *first = start + negative, *end = ends[i] - (down ? 4 : 0);
-        size_t places = (size_t)(end - first) - 2;
-        /* As in bytes_digits. Shifted, the mark must be the only bit. */
-        uint32_t non_digits = (uint32_t)_mm256_movemask_epi8(
-            _mm256_cmpgt_epi8(_mm256_add_epi8(load(end - 32), _mm256_set1_epi8(128 - '0')),
-                              _mm256_set1_epi8(INT8_MIN + 9)));
-        if (USUALLY(places - 1 < DECIMAL_MAX_DIGITS - 1 && first[1] == '.' &&
-                    non_digits >> (30 - places) == 2 && places + down <= -DECIMAL_MIN_EXPONENT)) {
-            stage(batch, i, end, places + 1, places, -(ptrdiff_t)(places + down), negative);
-        } else {
-            stage_nothing(batch, i);
-            others |= UINT64_C(1) << i;
-        }
+    enum { FEW = 8 };
+    bool any = false;
+    for (size_t i = 0; i < FEW && i < count; i++)
+        any |= *starts[i] == '-';
+    for (size_t i = 0; i < count; i++) {
+        bool negative = any && *starts[i] == '-';
+        digits[i] = starts[i] + negative;
+        batch->signs[i] = (uint64_t)negative << 63;
+        stage_power(batch, i, PLAIN_EXPONENT);
     }
-    return others;
 }
 
-/* Reads the numbers in `left`, and gives how many of the `count` are then good. */
-AVX2 static size_t read_others(const decimal_run *run, const char *const *ends, size_t count,
-                               uint64_t left)
+/* Stages each number as far as it is plain. Bit i is set if that much of it is a number. */
+AVX2 ALWAYS_INLINE uint64_t stage_plain(staging *batch, const decimal_batch numbers,
+                                        queue_bytes *followers)
 {
-    numeral queue[DECIMAL_QUEUE], *next = queue;
-    for (; left; left &= left - 1) {
-        size_t i = (size_t)__builtin_ctzll(left);
-        const char *start = i ? ends[i - 1] + run->gap.length : run->at;
-        if (decimal_scan(start, (notation){'.', true}, run->values + i, &next) != ends[i]) {
-            count = i;
-            break;
-        }
+    const char **restrict at = numbers.ends;
+    queue_bytes lengths;
+    memset(&lengths, -1, sizeof lengths);
+    stage_signs(batch, numbers.starts, numbers.count, at);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < numbers.count; i++)
+        lengths.of[i] = plain_length(at[i], numbers.mark);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < numbers.count; i++) {
+        const char *first = at[i];
+        size_t length = (unsigned char)lengths.of[i];
+        batch->groups[i] = groups_of(load(first), length, 0);
+        followers->of[i] = first[length];
+        at[i] = first + length;
     }
-    decimal_convert_avx2(queue, (size_t)(next - queue));
-    return count;
+    return where_between(&lengths, 1, 1) | where_between(&lengths, 3, DECIMAL_MAX_DIGITS + 1);
 }
 
-AVX2 void decimal_read_run_avx2(decimal_run *run)
+/* Takes e-7 or e-05 after number i. Such forms come mixed, so it does not branch on them. */
+AVX2 ALWAYS_INLINE bool stage_exponent(staging *batch, const decimal_batch *numbers, size_t i)
 {
+    const char *at = numbers->ends[i];
+    size_t first = (unsigned char)at[2] - (size_t)'0', second = (unsigned char)at[3] - (size_t)'0';
+    size_t has_second = second < 10, down = first + ((9 * first + second) & -has_second);
+    if (RARELY(at[1] != '-' || first > 9 || at[3 + has_second] != numbers->follower ||
+               down > PLAIN_EXPONENT - DECIMAL_MIN_EXPONENT))
+        return false;
+    stage_power(batch, i, PLAIN_EXPONENT - (ptrdiff_t)down);
+    numbers->ends[i] = at + 3 + has_second;
+    return true;
+}
+
+AVX2 uint64_t decimal_read_batch_avx2(const decimal_batch *numbers)
+{
+    if (numbers->mark == DECIMAL_NO_MARK)
+        return UINT64_MAX;
     staging batch;
-    const char *ends[DECIMAL_QUEUE + 64];
-    for (bool exponents = false;;) {
-        size_t room = (size_t)(run->values_end - run->values), count = list_ends(run, ends);
-        room = room < DECIMAL_QUEUE ? room : DECIMAL_QUEUE;
-        count = count_gaps(run->gap, ends, count < room ? count : room) / 4 * 4;
-        uint64_t left = exponents
-                            ? stage_plain(&batch, run->at, run->gap.length, ends, count, true)
-                            : stage_plain(&batch, run->at, run->gap.length, ends, count, false);
-        exponents |= __builtin_popcountll(left) > DECIMAL_QUEUE / 16;
-        left |= convert(&batch, count, run->values);
-        size_t good = left ? read_others(run, ends, count, left) : count;
-        if (good > 0)
-            run->at = ends[good - 1] + run->gap.length;
-        run->values += good;
-        if (good < DECIMAL_QUEUE)
-            return;
-    }
+    queue_bytes followers = {0};
+    uint64_t plain = stage_plain(&batch, *numbers, &followers);
+    uint64_t read = plain & where_between(&followers, numbers->follower, numbers->follower);
+    uint64_t scaled =
+        plain & (where_between(&followers, 'e', 'e') | where_between(&followers, 'E', 'E'));
+    for (; scaled; scaled &= scaled - 1)
+        if (stage_exponent(&batch, numbers, (size_t)__builtin_ctzll(scaled)))
+            read |= scaled & -scaled;
+    return ~read | convert(&batch, numbers->count, numbers->values);
 }
 
 #endif

@@ -99,6 +99,37 @@ static void finish_members(pattern *self, size_t record_length)
     self->gap = literal_of(self->text + self->object_length, record_length - self->object_length);
 }
 
+static size_t count_in(span text, unsigned char wanted)
+{
+    return bytes_count(text.at, text.at + text.length, wanted);
+}
+
+static void try_anchor(pattern *self, span tail, char candidate)
+{
+    const unsigned char anchor = (unsigned char)candidate;
+    const char *place = memrchr(tail.at, anchor, tail.length);
+    if (!place || self->anchors == 1)
+        return;
+    size_t count = count_in(self->lead.text, anchor);
+    for (size_t i = 0; i < self->step_count; i++)
+        count += count_in(self->steps[i].after.text, anchor);
+    if (count < self->anchors) {
+        self->anchor = anchor;
+        self->anchors = count;
+        self->after_anchor = (size_t)(tail.at + tail.length - 1 - place);
+    }
+}
+
+static void choose_anchor(pattern *self)
+{
+    const span tail = self->steps[self->step_count - 1].after.text;
+    self->anchors = SIZE_MAX;
+    for (const char *seldom_in_values = "}]\n\r,"; *seldom_in_values; seldom_in_values++)
+        try_anchor(self, tail, *seldom_in_values);
+    if (self->anchors == SIZE_MAX)
+        try_anchor(self, tail, tail.at[tail.length - 1]);
+}
+
 bool pattern_finish(context *ctx, pattern *self, const char *end)
 {
     size_t length = (size_t)(end - self->start);
@@ -122,6 +153,7 @@ bool pattern_finish(context *ctx, pattern *self, const char *end)
     }
     self->boundary = self->steps[self->step_count - 1].after.text;
     self->boundary.length += lead;
+    choose_anchor(self);
     if (self->member_count)
         finish_members(self, length);
     return true;
@@ -152,29 +184,12 @@ bool pattern_reserve(pattern *self, size_t rows, size_t *room)
     return true;
 }
 
-/* A byte that every record has, as often as the learned one. */
-static unsigned char anchor_of(const pattern *self)
-{
-    if (self->member_count)
-        return '{';
-    span tail = self->steps[self->step_count - 1].after.text;
-    while (tail.length > 1 && tail.at[tail.length - 1] == ' ')
-        tail.length--;
-    return (unsigned char)tail.at[tail.length - 1];
-}
-
 size_t pattern_most_records(const pattern *self, const char *at, const char *stop)
 {
-    unsigned char anchor = anchor_of(self);
-    span lead = self->lead.text;
-    size_t anchors = bytes_count(lead.at, lead.at + lead.length, anchor), least_length = 1;
-    for (size_t i = 0; i < self->step_count; i++) {
-        span after = self->steps[i].after.text;
-        anchors += bytes_count(after.at, after.at + after.length, anchor);
+    size_t least_length = 1;
+    for (size_t i = 0; i < self->step_count; i++)
         least_length += self->steps[i].target != NULL;
-    }
-    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): some literal holds the anchor */
-    size_t by_anchors = bytes_count(at, stop, anchor) / anchors;
+    size_t by_anchors = bytes_count(at, stop, self->anchor) / self->anchors;
     size_t by_length = (size_t)(stop - at) / least_length;
     return by_anchors < by_length ? by_anchors : by_length;
 }

@@ -1,7 +1,7 @@
 /* The fast path of every text format. A program prints all its records alike: the same bytes stand
  * between the values. So a format's reader takes one record with all its checks and notes where
  * the values were, and the records that follow are only matched against that pattern.
- * pattern.c learns, and pattern_match.c matches. */
+ * pattern.c learns, and the other pattern_* files match. */
 #ifndef API_INPUT_PATTERN_H
 #define API_INPUT_PATTERN_H
 
@@ -57,6 +57,8 @@ typedef struct pattern {
     bool spells_labels; /* some step is a STEP_LABEL */
     literal lead;       /* before the first value */
     span boundary; /* what stands between the last value of a record and the first of the next */
+    unsigned char anchor;         /* the rarest byte after the last value: */
+    size_t anchors, after_anchor; /* how often the literals have it, and how many bytes follow it */
     size_t step_count, step_capacity;
     step *steps;
     const char *start; /* of the record that is being learned */

@@ -6,24 +6,28 @@
 
 #include <stdlib.h>
 
-/* The input comes after enough numbers with exponents to bring in the loop for those. */
-static void check_run(const uint8_t *data, size_t size)
+/* Each place in the text is the start of a number. */
+static void check_batch(const uint8_t *data, size_t size)
 {
     static const char alphabet[] = "0123456789.e-,.,";
-    char padded[16 * BYTES_MARGIN] = {0}, *start = padded + BYTES_MARGIN, *end = start;
-    for (size_t i = 0; i < size % 2 * DECIMAL_QUEUE; i++)
-        end = stpcpy(end, "1.5e-05,");
-    for (size_t i = 0; i < size; i++)
-        *end++ = alphabet[data[i] % 16];
-    end = stpcpy(end, ",1,2,3,");
-
-    double values[2 * DECIMAL_QUEUE];
-    decimal_run run = {start, end, {end - 1, 1}, values, values + 2 * DECIMAL_QUEUE};
-    decimal_read_run(&run);
-    for (const double *value = values; value < run.values; value++, start = end + 1) {
+    char padded[3 * BYTES_MARGIN] = {0}, *text = padded + BYTES_MARGIN;
+    const char *starts[DECIMAL_QUEUE], *ends[DECIMAL_QUEUE];
+    for (size_t i = 0; i < size; i++) {
+        text[i] = alphabet[data[i] % 16];
+        starts[i] = text + i;
+    }
+    double values[DECIMAL_QUEUE];
+    uint64_t left = decimal_read_batch(&(decimal_batch){starts, size, '.', ',', ends, values});
+    for (size_t i = 0; i < size; i++) {
+        if (left >> i & 1)
+            continue;
+        char *end;
         json_fault fault;
-        require(*value == strtod(start, &end) && *end == ',', start, "the same value");
-        require(json_scan_value(start, &fault) == end, start, "JSON's grammar");
+        double expected = strtod(starts[i], &end);
+        require(values[i] == expected && !signbit(values[i]) == !signbit(expected), starts[i],
+                "the same value");
+        require(ends[i] == end && *end == ',', starts[i], "the same end");
+        require(json_scan_value(starts[i], &fault) == end, starts[i], "JSON's grammar");
     }
 }
 
@@ -44,6 +48,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         require(fast == slow && fast == strtod(text, NULL) && !signbit(fast) == !signbit(slow),
                 text, "the same value");
     }
-    check_run(data, size);
+    check_batch(data, size);
     return 0;
 }

@@ -23,7 +23,7 @@ static void check_numeral(const char *text)
     char padded[8 * BYTES_MARGIN] = {0}, *at = padded + BYTES_MARGIN;
     memset(padded, '7', BYTES_MARGIN);
     char *end = stpcpy(at, text);
-    double values[4] = {NAN};
+    double values[DECIMAL_QUEUE] = {NAN};
     if (number_parse(at, end, values) != end)
         cr_assert_fail("%s was not read to its end", text);
     check_value(text, values[0]);
@@ -41,11 +41,13 @@ static void check_numeral(const char *text)
     }
 
     values[0] = NAN;
-    end = stpcpy(end, ",1,2,3,");
-    decimal_run run = {at, end, {end - 1, 1}, values, values + 4};
-    decimal_read_run(&run);
-    if (run.values > values)
+    *end = ',';
+    const char *start = at, *found_end;
+    if (!decimal_read_batch(&(decimal_batch){&start, 1, '.', ',', &found_end, values})) {
+        if (found_end != end)
+            cr_assert_fail("%s was not read to its end in a batch", text);
         check_value(text, values[0]);
+    }
 }
 
 Test(number, awkward_numerals_read_as_strtod_reads_them)
@@ -68,8 +70,9 @@ Test(number, awkward_numerals_read_as_strtod_reads_them)
         "1e23",
         "1e15",
         "1e16",
-        "1e-64",
-        "1e-65",
+        "1e-48",
+        "1e-49",
+        "1e22",
         "4.9e-324",
         "2e-324",
         "1.7976931348623157e308",
@@ -80,7 +83,8 @@ Test(number, awkward_numerals_read_as_strtod_reads_them)
         "1000e-99999999999",
         "1e0000000000001",
         "9.9999999999999999999999",
-        "99999999999999999999999e7",
+        "99999999999999999999999",
+        "99999999999999999999999e1",
         "1e8"};
     for (size_t i = 0; i < sizeof numerals / sizeof *numerals; i++)
         check_numeral(numerals[i]);
@@ -169,25 +173,49 @@ Test(label, folds_case_beyond_ascii)
     context_free(&ctx, folded);
 }
 
-Test(number, runs_read_as_strtod_reads_them)
+/* Which of the numbers in `text`, each with a semicolon after it, a batch leaves to its caller. */
+static uint64_t left_by_batch(const char *text, size_t *count)
 {
-    enum { COUNT = 4096 };
-    static char text[COUNT * 32];
-    static double values[COUNT];
-    static const char *const odd[] = {"0",       "-0.0",  "12.5",   "1.5e-00",
-                                      "1.5e-64", "1e-05", "1.5E-05"};
-    char *start = text + BYTES_MARGIN, *end = start;
-    for (uint64_t i = 0; i < COUNT; i++) {
-        uint64_t random = dictionary_mix(dictionary_mix(i + 1));
-        double value = ldexp((double)(int64_t)random, -60 - (int)(random % (1 + i / 16)));
-        end += i % 50 ? sprintf(end, "%.*g, ", (int)(1 + i % 23), value)
-                      : sprintf(end, "%s, ", odd[i / 50 % 7]);
+    char padded[(2 + DECIMAL_QUEUE) * BYTES_MARGIN] = {0}, *at = padded + BYTES_MARGIN;
+    const char *starts[DECIMAL_QUEUE], *ends[DECIMAL_QUEUE];
+    double values[DECIMAL_QUEUE];
+    stpcpy(at, text);
+    for (*count = 0; *at; at = strchr(at, ';') + 1)
+        starts[(*count)++] = at;
+    uint64_t left = decimal_read_batch(&(decimal_batch){starts, *count, '.', ';', ends, values});
+    for (size_t i = 0; i < *count; i++) {
+        if (!(left >> i & 1)) {
+            check_value(starts[i], values[i]);
+            cr_assert_eq(ends[i], strchr(starts[i], ';'));
+        }
     }
-    decimal_run run = {start, end, {end - 2, 2}, values, values + COUNT};
-    decimal_read_run(&run);
-    if (run.at == start)
-        cr_skip_test("This processor has no vector code for runs.");
-    cr_assert(run.at == end && run.values == run.values_end);
-    for (size_t i = 0; i < COUNT; i++, start = strchr(start, ' ') + 1)
-        check_value(start, values[i]);
+    return left;
+}
+
+Test(number, batches_take_the_plain_forms_and_no_others)
+{
+    size_t count;
+    uint64_t left =
+        left_by_batch("1.;.5;01;-;--1;+1;1e;1e-;1e-5x;1.5.5;0.5 ;1e-005;1,5;;x;", &count);
+    cr_expect_eq(left, (UINT64_C(1) << count) - 1);
+    if (left_by_batch("0.5;", &count))
+        cr_skip_test("This processor has no vector code for batches.");
+    cr_expect_eq(
+        left_by_batch("0;-0.0;7;1e-7;-1.5e-00;1.5E-05;2.5e-48;0.1234567890123456789012;", &count),
+        0);
+}
+
+Test(number, batches_of_any_size_read_as_strtod_reads_them)
+{
+    for (uint64_t size = 1, i = 0; size <= DECIMAL_QUEUE; size++) {
+        char text[DECIMAL_QUEUE * 32], *end = text;
+        for (uint64_t last = i + size; i < last; i++) {
+            uint64_t random = dictionary_mix(dictionary_mix(i + 1));
+            double value = ldexp((double)(int64_t)random, -60 - (int)(random % (4 * size)));
+            end += sprintf(end, "%.*g;", (int)(1 + i % 23), value);
+        }
+        size_t count;
+        left_by_batch(text, &count);
+        cr_assert_eq(count, size);
+    }
 }
