@@ -91,6 +91,31 @@ static bool put_new_label(column *target, size_t cell, const dtype *type, uint64
     return column_put_text(target, cell, spelling, (span){text, strlen(text)});
 }
 
+ALWAYS_INLINE uint32_t known_code(const column *target, uint64_t bits, size_t size)
+{
+    return dictionary_find_by_head(&target->spellings, (dictionary_head){bits}, (const char *)&bits,
+                                   size);
+}
+
+/* False unless the elements are all 0 or 1, and both have been seen. It becomes vector code. */
+ALWAYS_INLINE bool put_flags(column *target, size_t first, const char *restrict elements,
+                             size_t count, size_t size)
+{
+    if (target->labels.count != 2 || target->cell_size != sizeof(cutline_label))
+        return false;
+    const uint32_t zero = known_code(target, 0, size), one = known_code(target, 1, size);
+    if (zero > 1 || one != (zero ^ 1))
+        return false;
+    cutline_label *restrict codes = (cutline_label *)target->cells + first;
+    uint64_t seen = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t bits = bits_at(elements, i, size);
+        seen |= bits;
+        codes[i] = (cutline_label)(bits ^ zero); /* the two codes are 0 and 1 too */
+    }
+    return seen <= 1;
+}
+
 /* A label is spelled by its bytes. A small cache before the dictionary makes that one load. */
 ALWAYS_INLINE bool put_labels(column *target, size_t first, const dtype *type, const char *elements,
                               size_t count, size_t size)
@@ -109,8 +134,7 @@ ALWAYS_INLINE bool put_labels(column *target, size_t first, const dtype *type, c
         size_t slot = bits * 0x9e3779b97f4a7c15 >> (64 - CACHE_BITS);
         if (RARELY(cache[slot].bits != bits || cache[slot].code == COLUMN_MISSING)) {
             span spelling = {elements + i * size, size};
-            uint32_t code = dictionary_find_by_head(&target->spellings, (dictionary_head){bits},
-                                                    spelling.at, size);
+            uint32_t code = known_code(target, bits, size);
             if (code == DICTIONARY_ABSENT &&
                 !put_new_label(target, first + i, type, bits, spelling))
                 return false;
@@ -168,8 +192,10 @@ ALWAYS_INLINE bool put_doubles(column *target, size_t first, const dtype *type,
 ALWAYS_INLINE bool put_sized(column *target, size_t first, const dtype *type, const char *elements,
                              size_t count, size_t size)
 {
-    return column_holds_labels(target) ? put_labels(target, first, type, elements, count, size)
-                                       : put_doubles(target, first, type, elements, count, size);
+    if (!column_holds_labels(target))
+        return put_doubles(target, first, type, elements, count, size);
+    return put_flags(target, first, elements, count, size) ||
+           put_labels(target, first, type, elements, count, size);
 }
 
 bool tensor_put(column *target, size_t first_cell, const dtype *type, const char *elements,
