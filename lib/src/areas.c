@@ -1,6 +1,7 @@
 #include "areas.h"
 
 #include "lanes.h"
+#include "processor.h"
 
 enum { BLOCK = 256 };
 
@@ -48,8 +49,6 @@ static inline void add_alarms(const measuring *work, cl_range cuts, double skew,
     const double negatives = cl_negatives(work->tally);
     const double positives = cl_positives(work->tally) + work->unseen.fn;
     for (size_t cut = cuts.from; cut < cuts.to; cut += CL_LANES) {
-        __builtin_prefetch(tps + cut + 2 * BLOCK);
-        __builtin_prefetch(fps + cut + 2 * BLOCK);
         cl_lanes fp = cl_load_lanes(fps, cut, cuts.to), tp = cl_load_lanes(tps, cut, cuts.to);
         cl_lanes alarms = cl_load_lanes(fps, cut + 1, cuts.to) - fp;
         sums->negative_pr += alarms * share_of(skew * (negatives - fp), positives - tp);
@@ -75,7 +74,7 @@ static void sum_part(void *argument, size_t part)
                                   cl_add_lanes(sums.pr + sums.pr_left),
                                   work->both_classes ? cl_add_lanes(sums.negative_pr) : NAN};
 }
-CL_AVX2_TWIN(sum_part)
+CL_VECTOR_TWINS(sum_part)
 
 static double share_of_square(double sum, double whole)
 {

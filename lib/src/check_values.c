@@ -1,6 +1,6 @@
 #include "check.h"
 #include "entry.h"
-#include "lanes.h"
+#include "processor.h"
 #include "rows.h"
 
 #include <math.h>
@@ -110,7 +110,7 @@ static void check_part(void *argument, size_t part)
     found.beyond_unit = found.beyond_unit && present_row_beyond_unit(work->data, rows);
     work->found[part] = found;
 }
-CL_AVX2_TWIN(check_part)
+CL_VECTOR_TWINS(check_part)
 
 cutline_error cl_check_values(cl_job *job, const cutline_data *data, bool *probabilities)
 {

@@ -3,6 +3,7 @@
 #include "curve.h"
 
 #include "lanes.h"
+#include "processor.h"
 
 #include <float.h>
 
@@ -143,10 +144,6 @@ static double greatest_distance(const path *curve, chord line, cl_range some, do
     size_t stride = SCANNED_WHOLE;
     for (size_t from = some.from; from < some.to;) {
         size_t to = cl_min(from + stride, some.to);
-        for (size_t i = from; i < cl_min(to, from + 128); i += 8) {
-            __builtin_prefetch(curve->across + i + 256);
-            __builtin_prefetch(curve->up + i + 256);
-        }
         if (curve->kind != POLYLINE &&
             cl_max_lane(squared_distances(&line, corners_around(curve, from, to - 1)), known) <=
                 known) {
@@ -271,7 +268,7 @@ static void choose_points(void *argument, size_t index)
     }
     write_points(work->scratch.job, &curve, own->spans, count, own->out);
 }
-CL_AVX2_TWIN(choose_points)
+CL_VECTOR_TWINS(choose_points)
 
 static void measure_errors(void *argument, size_t part)
 {
@@ -287,7 +284,7 @@ static void measure_errors(void *argument, size_t part)
         own->measured[part] = worst;
     }
 }
-CL_AVX2_TWIN(measure_errors)
+CL_VECTOR_TWINS(measure_errors)
 
 static bool draw(cl_job *job, drawing *work, size_t length)
 {

@@ -1,7 +1,7 @@
 #include "delong.h"
 
-#include "lanes.h"
 #include "locate.h"
+#include "processor.h"
 #include "rows.h"
 
 /* Placements carry rounding errors near 1e-16, so a variance this small is none. */
@@ -59,7 +59,7 @@ static void place_part(void *argument, size_t part)
         }
     }
 }
-CL_AVX2_TWIN(place_part)
+CL_VECTOR_TWINS(place_part)
 
 double *cl_deviations(cl_arena *arena, const cutline_data *data, const cl_tally *tally,
                       double auroc)

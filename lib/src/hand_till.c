@@ -1,7 +1,7 @@
 #include "hand_till.h"
 
-#include "lanes.h"
 #include "locate.h"
+#include "processor.h"
 #include "rows.h"
 
 typedef struct ranking {
@@ -35,7 +35,7 @@ static void rank_part(void *argument, size_t part)
     }
     work->sums[part] = sum;
 }
-CL_AVX2_TWIN(rank_part)
+CL_VECTOR_TWINS(rank_part)
 
 bool cl_auroc_against_each(cl_arena *scratch, const cutline_data *rows, const cl_tally *tally,
                            const cutline_label *classes, const double *inverse_support, double *sum)

@@ -3,6 +3,7 @@
 #include "hull.h"
 
 #include "lanes.h"
+#include "processor.h"
 
 typedef struct chain {
     cl_arena *arena;
@@ -43,7 +44,7 @@ static bool extend(chain *hull, size_t cut)
     return true;
 }
 
-/* The same for a whole block of cuts, most of which have none. */
+/* Whether any cut after `first`, up to `last`, has a positive `rise`. */
 static inline bool any_rises(const cl_tally *t, size_t from, size_t to, size_t first, size_t last)
 {
     const double fp = t->fp[from], tp = t->tp[from], run = t->fp[to] - fp, climb = t->tp[to] - tp;
@@ -84,17 +85,14 @@ static void hull_of_part(void *argument, size_t part)
     chain exact = work->chains[part], rough = exact;
     cl_range cuts = cl_part(exact.tally->last, work->parts, part);
     bool going = true;
-    for (size_t cut = cuts.from; going && cut < cuts.to; cut += work->stride) {
-        __builtin_prefetch(exact.tally->tp + cut + 8 * work->stride);
-        __builtin_prefetch(exact.tally->fp + cut + 8 * work->stride);
+    for (size_t cut = cuts.from; going && cut < cuts.to; cut += work->stride)
         going = extend(&rough, cut);
-    }
     going = going && extend(&rough, cuts.to) && extend(&exact, cuts.from);
     for (size_t i = 1; going && i < rough.count; i++)
         going = refine_edge(&exact, rough.cuts[i - 1], rough.cuts[i], work->stride);
     work->chains[part] = exact;
 }
-CL_AVX2_TWIN(hull_of_part)
+CL_VECTOR_TWINS(hull_of_part)
 
 bool cl_hull(cl_arena *arena, const cl_tally *tally, cl_tally *hull)
 {

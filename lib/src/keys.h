@@ -2,11 +2,11 @@
 #ifndef CL_KEYS_H
 #define CL_KEYS_H
 
-#include "lanes.h"
+#include "processor.h"
 
-enum { CL_MAX_KEYS = 4096, CL_MIN_KEY_ROOM = 64 };
+enum { CL_MAX_KEYS = 4096, CL_MIN_KEY_ROOM = 128 };
 
-/* Key i holds i in its lowest `index_bits`. Both arrays are 32-byte aligned and have room for
+/* Key i holds i in its lowest `index_bits`. Both arrays are 64-byte aligned and have room for
  * cl_key_room(index_bits). Gives the one that ends up with the sorted keys. */
 typedef const uint32_t *cl_key_sort(uint32_t *keys, uint32_t *spare, size_t count,
                                     unsigned index_bits);
@@ -18,8 +18,8 @@ static inline size_t cl_key_room(unsigned index_bits)
 }
 
 cl_key_sort cl_sort_keys;
-#ifdef CL_HAS_AVX2
-cl_key_sort cl_sort_keys_avx2;
+#ifdef CL_HAS_TWINS
+cl_key_sort cl_sort_keys_avx2, cl_sort_keys_avx512;
 #endif
 
 #endif

@@ -85,23 +85,4 @@ static inline double cl_max_lane(cl_lanes lanes, double least)
     return greatest > least ? greatest : least;
 }
 
-/* CL_AVX2_TWIN compiles a task, and all that it calls in its file, a second time for AVX2.
- * CL_FASTEST gives the one of `name` and `name`_avx2 that a job is to run. */
-#if defined(__x86_64__) && !defined(CUTLINE_PORTABLE)
-#define CL_HAS_AVX2
-#define CL_AVX2 __attribute__((target("avx2,bmi,bmi2")))
-#define CL_AVX2_TWIN(task)                                                                         \
-    CL_AVX2 __attribute__((flatten)) static void task##_avx2(void *argument, size_t index)         \
-    {                                                                                              \
-        task(argument, index);                                                                     \
-    }
-#define CL_FASTEST(job, name)                                                                      \
-    (!(job)->runtime.portable && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")  \
-         ? name##_avx2                                                                             \
-         : (name))
-#else
-#define CL_AVX2_TWIN(task)
-#define CL_FASTEST(job, name) ((void)(job), (name))
-#endif
-
 #endif

@@ -2,6 +2,7 @@
 
 #include "bins.h"
 #include "keys.h"
+#include "processor.h"
 #include "rows.h"
 
 enum {
@@ -98,7 +99,7 @@ static void deal_part(void *argument, size_t part)
     }
     cl_release(&scratch);
 }
-CL_AVX2_TWIN(deal_part)
+CL_VECTOR_TWINS(deal_part)
 
 /* Joins neighbouring bins. `rows_before` has room for each bin and one more, and is all 0. */
 static void form_buckets(cl_partition *partition, size_t first_negative, uint32_t *rows_before)

@@ -6,8 +6,8 @@
 #include "areas.h"
 #include "averages.h"
 #include "curve.h"
-#include "lanes.h"
 #include "locate.h"
+#include "processor.h"
 #include "rows.h"
 
 enum { SCORES_PER_RARE_POSITIVE = 16, MAX_STRIPES = 16 };
@@ -133,7 +133,7 @@ static void count_stripe(void *argument, size_t stripe)
         }
     }
 }
-CL_AVX2_TWIN(count_stripe)
+CL_VECTOR_TWINS(count_stripe)
 
 /* Its cuts are true operating points. Those that it lacks lie on straight lines between them. */
 static bool tally_gaps(cl_arena *arena, pooling *work, size_t positives, cl_tally *tally)

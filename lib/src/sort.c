@@ -4,6 +4,7 @@
 #include "sort.h"
 
 #include "keys.h"
+#include "processor.h"
 #include "rows.h"
 
 enum { INSERTION_MAX = 12, SPLIT_BITS = 8, CHECKED_AT_ONCE = 32 };
@@ -164,7 +165,7 @@ static void sort_items(void *argument, size_t count)
     else
         sort_by_splitting(work, count, by);
 }
-CL_AVX2_TWIN(sort_items)
+CL_VECTOR_TWINS(sort_items)
 
 void cl_sort(const cl_job *job, cl_entries to, cl_entries from, size_t count)
 {

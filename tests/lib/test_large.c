@@ -59,14 +59,16 @@ static cutline_data draw_shaped(shape *score_of, double positive_share, masses k
     return data;
 }
 
-/* Right on one thread, and the same to the last bit on several that run portable code. */
+/* Right on one thread, and the same to the last bit on several with narrower instructions. */
 static void audit_on_threads(cutline_data data, cutline_options options)
 {
     const cutline_report *report = evaluate(data, options);
     audit(report, &data, &options);
     cutline_runtime other = FIVE_THREADS;
-    other.portable = true;
-    check_figures(report_figures(evaluate_on(&other, data, options)), report_figures(report), 0);
+    for (other.instructions = CUTLINE_UP_TO_AVX2; other.instructions <= CUTLINE_BASE_INSTRUCTIONS;
+         other.instructions++)
+        check_figures(report_figures(evaluate_on(&other, data, options)), report_figures(report),
+                      0);
 }
 
 #define TEST_SHAPE(name, score_of, positive_share, kind, points)                                   \

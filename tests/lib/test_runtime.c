@@ -63,7 +63,8 @@ static void check_same_bits(call made)
     const figure *alone = figures_on(NULL, made);
     check_figures(figures_on(&BACKWARDS, made), alone, 0);
     check_figures(figures_on(&TWO_THREADS, made), alone, 0);
-    check_figures(figures_on(&(cutline_runtime){.portable = true}, made), alone, 0);
+    for (cutline_instructions set = CUTLINE_UP_TO_AVX2; set <= CUTLINE_BASE_INSTRUCTIONS; set++)
+        check_figures(figures_on(&(cutline_runtime){.instructions = set}, made), alone, 0);
 }
 
 Test(runtime, large_batches_give_the_same_bits_in_any_order)

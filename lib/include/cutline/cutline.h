@@ -109,6 +109,13 @@ typedef struct cutline_options {
     bool class_curves; /* false keeps only the averaged curves of many classes; default true */
 } cutline_options;
 
+/* Which x86 vector instructions a call may choose at run time. The results are the same. */
+typedef enum cutline_instructions {
+    CUTLINE_ALL_INSTRUCTIONS,
+    CUTLINE_UP_TO_AVX2,
+    CUTLINE_BASE_INSTRUCTIONS
+} cutline_instructions;
+
 /* What the caller lends to a call. Any function may be NULL, and so may the whole runtime:
  * the defaults are malloc, the calling thread, and running to the end. With `parallel_for`,
  * the other two are called from its threads. */
@@ -122,7 +129,7 @@ typedef struct cutline_runtime {
                          void *argument);
     /* Polled between steps, so it should be cheap. True ends the call with CUTLINE_CANCELLED. */
     bool (*cancelled)(void *context);
-    bool portable; /* use no instructions that are chosen at run time; results are the same */
+    cutline_instructions instructions;
 } cutline_runtime;
 
 /* ---- Errors and warnings -------------------------------------------------------------------- */
