@@ -13,7 +13,9 @@ enum {
     HELD_TEXT_BYTES = 256 << 10, /* lists that could take the text past this are deferred, */
     SHORT_LIST = 4,              /* unless a note of them would be as large as their text */
     ITEM_BYTES = 1 + NUMBER_MAX_LENGTH,
-    RECENT_BITS = 9
+    RECENT_BITS = 9,
+    CHUNKS = 8, /* of a deferred list, formatted side by side */
+    CHUNK_ITEMS = 1024
 };
 
 /* Curves repeat themselves: one rate stands still while the other moves, and ROC and PR share
@@ -30,11 +32,19 @@ typedef struct deferred_list {
     size_t count;
 } deferred_list;
 
+typedef struct chunk {
+    const double *values;
+    size_t from, to;
+    size_t position, length;
+    recent_number recent[1 << RECENT_BITS];
+    char text[CHUNK_ITEMS * ITEM_BYTES];
+} chunk;
+
 typedef struct deferred_numbers {
     size_t count, capacity;
     size_t next_list, next_value;
-    char item[ITEM_BYTES]; /* a number that did not fit in the reader's buffer */
-    size_t item_position, item_length;
+    size_t next_chunk, chunk_count;
+    chunk chunks[CHUNKS];
     deferred_list lists[];
 } deferred_numbers;
 
@@ -172,21 +182,32 @@ static char *copy_some(char *at, const char *end, const char *bytes, size_t *pos
     return at;
 }
 
-static char *read_list(document *source, const deferred_list *list, char *at, const char *end)
+static void format_chunk(void *chunks, size_t index)
 {
-    deferred_numbers *pending = source->deferred;
-    while (pending->next_value < list->count && end - at >= ITEM_BYTES)
-        at = format_item(source->recent, at, list->values, pending->next_value++);
-    if (pending->next_value < list->count) {
-        char *last =
-            format_item(source->recent, pending->item, list->values, pending->next_value++);
-        pending->item_position = 0;
-        pending->item_length = (size_t)(last - pending->item);
-    } else {
+    chunk *own = (chunk *)chunks + index;
+    char *at = own->text;
+    for (size_t i = own->from; i < own->to; i++)
+        at = format_item(own->recent, at, own->values, i);
+    own->position = 0;
+    own->length = (size_t)(at - own->text);
+}
+
+static void format_next_chunks(context *ctx, deferred_numbers *pending)
+{
+    const deferred_list *list = &pending->lists[pending->next_list];
+    pending->next_chunk = pending->chunk_count = 0;
+    while (pending->chunk_count < CHUNKS && pending->next_value < list->count) {
+        chunk *own = &pending->chunks[pending->chunk_count++];
+        size_t left = list->count - pending->next_value;
+        own->values = list->values;
+        own->from = pending->next_value;
+        own->to = pending->next_value += left < CHUNK_ITEMS ? left : CHUNK_ITEMS;
+    }
+    context_parallel_for(ctx, pending->chunk_count, format_chunk, pending->chunks);
+    if (pending->next_value == list->count) {
         pending->next_list++;
         pending->next_value = 0;
     }
-    return at;
 }
 
 size_t document_read(document *source, char *buffer, size_t capacity)
@@ -197,14 +218,17 @@ size_t document_read(document *source, char *buffer, size_t capacity)
     while (at < end) {
         bool lists_remain = pending && pending->next_list < pending->count;
         size_t text_end = lists_remain ? pending->lists[pending->next_list].offset : source->length;
-        if (pending && pending->item_position < pending->item_length)
-            at = copy_some(at, end, pending->item, &pending->item_position, pending->item_length);
-        else if (source->position < text_end)
+        if (pending && pending->next_chunk < pending->chunk_count) {
+            chunk *own = &pending->chunks[pending->next_chunk];
+            at = copy_some(at, end, own->text, &own->position, own->length);
+            pending->next_chunk += own->position == own->length;
+        } else if (source->position < text_end) {
             at = copy_some(at, end, source->text, &source->position, text_end);
-        else if (lists_remain)
-            at = read_list(source, &pending->lists[pending->next_list], at, end);
-        else
+        } else if (lists_remain) {
+            format_next_chunks(source->ctx, pending);
+        } else {
             break;
+        }
     }
     return (size_t)(at - buffer);
 }
