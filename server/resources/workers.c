@@ -34,15 +34,16 @@ typedef struct job {
     LIST_ENTRY(job) link;
 } job;
 
-/* `lock` guards `jobs`, `stopping` and `seated`, and every change to `posts` and to a job's
- * `helpers`. A worker joins only a job that is listed, and a caller returns only when its job is
- * unlisted and has no helper. */
+/* `lock` guards `jobs`, `stopping`, `shunned_core` and `seated`, and every change to `posts` and to
+ * a job's `helpers`. A worker joins only a job that is listed, and a caller returns only when its
+ * job is unlisted and has no helper. */
 struct workers {
     pthread_mutex_t lock;
     pthread_cond_t posted, helper_left;
     LIST_HEAD(, job) jobs;
     atomic_uint posts;
     bool stopping;
+    int shunned_core;
     unsigned count, seated;
     pthread_t threads[];
 };
@@ -105,9 +106,25 @@ static void *run_worker(void *argument)
     return NULL;
 }
 
+/* The kernel often wakes a worker on its caller's core, and leaves the two to take turns there for
+ * milliseconds while another core idles. A refusal costs only that time. */
+static void shun_callers_core(workers *pool)
+{
+    int core = sched_getcpu();
+    cpu_set_t others;
+    if (core < 0 || core == pool->shunned_core || sched_getaffinity(0, sizeof others, &others) != 0)
+        return;
+    pool->shunned_core = core;
+    CPU_CLR((unsigned)core, &others);
+    for (unsigned i = 0; i < pool->count; i++)
+        pthread_setaffinity_np(pool->threads[i], sizeof others, &others);
+}
+
 static void post(workers *pool, job *work, size_t helpers_wanted)
 {
     pthread_mutex_lock(&pool->lock);
+    if (LIST_EMPTY(&pool->jobs))
+        shun_callers_core(pool);
     LIST_INSERT_HEAD(&pool->jobs, work, link);
     pool->posts++;
     pthread_mutex_unlock(&pool->lock);
@@ -175,6 +192,7 @@ workers *workers_start(unsigned count)
     workers *pool = calloc(1, sizeof *pool + count * sizeof *pool->threads);
     if (!pool)
         return NULL;
+    pool->shunned_core = -1;
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->posted, NULL);
     pthread_cond_init(&pool->helper_left, NULL);
