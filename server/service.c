@@ -18,7 +18,7 @@
 
 enum {
     /* A connection's buffer and stack lie outside the budget, and come to a quarter of this. */
-    BUDGET_PER_CONNECTION = 512 << 10,
+    BUDGET_PER_CONNECTION = 768 << 10,
     MOST_CONNECTIONS_BY_DEFAULT = 4096,
     OTHER_DESCRIPTORS = SURPLUS_CONNECTIONS + 2 * MAX_READERS + 64
 };

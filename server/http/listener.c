@@ -8,7 +8,7 @@
 
 enum {
     /* Holds the headers and each piece of an upload. It is zeroed for every request. */
-    CONNECTION_BUFFER = 64 << 10,
+    CONNECTION_BUFFER = 128 << 10,
     THREAD_STACK = 2 << 20
 };
 
