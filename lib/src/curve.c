@@ -2,6 +2,7 @@
  * Samples steer the splits. The error is then measured over every point, so it is a true bound. */
 #include "curve.h"
 
+#include "entry.h"
 #include "lanes.h"
 #include "processor.h"
 
@@ -38,14 +39,18 @@ typedef struct span {
     size_t from, to;
     chord line;
     stray farthest;
-    struct span *next;
+    struct span *next, *next_waiting;
 } span;
 
-/* A max-heap, by how far each span strays. */
-typedef struct heap {
-    span **spans;
-    size_t count;
-} heap;
+/* The spans that bend, in lists by how far they stray. A rank is the leading bits of a squared
+ * distance, so it is right to 6% of the distance. Unlike a heap, this does not branch. */
+enum { RANK_BITS = 3, RANKS = 128 << RANK_BITS };
+
+typedef struct queue {
+    unsigned filled_words;
+    uint64_t filled[RANKS / 64];
+    span *first[RANKS];
+} queue;
 
 typedef struct points {
     cl_lanes x, y;
@@ -166,52 +171,59 @@ static double greatest_distance(const path *curve, chord line, cl_range some, do
     return known;
 }
 
-static bool strays_more(const span *a, const span *b)
+static void push(queue *waiting, span *between)
 {
-    return a->farthest.squared_distance > b->farthest.squared_distance;
+    const double squared = between->farthest.squared_distance;
+    if (!(squared > STRAIGHT))
+        return;
+    size_t rank = (cl_bits(squared) - cl_bits(STRAIGHT)) >> (DBL_MANT_DIG - 1 - RANK_BITS);
+    rank = cl_min(rank, RANKS - 1);
+    uint64_t *word = &waiting->filled[rank / 64], bit = UINT64_C(1) << rank % 64;
+    between->next_waiting = waiting->first[rank];
+    waiting->first[rank] = between;
+    *word |= bit;
+    waiting->filled_words |= 1U << rank / 64;
 }
 
-static void push(heap *waiting, const path *curve, span *between)
+static span *pop(queue *waiting)
+{
+    unsigned word = 31 - (unsigned)__builtin_clz(waiting->filled_words);
+    unsigned bit = 63 - (unsigned)__builtin_clzll(waiting->filled[word]);
+    span *top = waiting->first[64 * word + bit];
+    waiting->first[64 * word + bit] = top->next_waiting;
+    waiting->filled[word] ^= (uint64_t)!top->next_waiting << bit;
+    waiting->filled_words ^= (unsigned)!waiting->filled[word] << word;
+    return top;
+}
+
+static void sample(const path *curve, span *between, queue *waiting)
 {
     between->line = chord_of(curve, between);
     between->farthest = farthest_sample(curve, &between->line, between->from, between->to,
                                         stride_of(between), (stray){0});
-    size_t place = waiting->count++;
-    for (; place > 0 && strays_more(between, waiting->spans[(place - 1) / 2]);
-         place = (place - 1) / 2)
-        waiting->spans[place] = waiting->spans[(place - 1) / 2];
-    waiting->spans[place] = between;
+    push(waiting, between);
 }
 
-static span *pop(heap *waiting)
+static void split(const path *curve, span *left, size_t point, span *right, queue *waiting)
 {
-    span *top = waiting->spans[0], *last = waiting->spans[--waiting->count];
-    size_t place = 0;
-    for (size_t child = 1; child < waiting->count; place = child, child = 2 * child + 1) {
-        child += strays_more(waiting->spans[child + 1], waiting->spans[child]);
-        if (!strays_more(waiting->spans[child], last))
-            break;
-        waiting->spans[place] = waiting->spans[child];
-    }
-    waiting->spans[place] = last;
-    return top;
+    *right = (span){.from = point, .to = left->to, .next = left->next};
+    *left = (span){.from = left->from, .to = point, .next = right};
+    sample(curve, left, waiting);
+    sample(curve, right, waiting);
 }
 
 /* Links `spans` into a list that covers the curve, and returns how many it took. */
-static size_t split_spans(const path *curve, size_t kept, span *spans, size_t most, heap *waiting)
+static size_t split_spans(const path *curve, size_t kept, span *spans, size_t most, queue *waiting)
 {
     size_t count = 1;
     spans[0] = (span){.from = curve->first, .to = curve->last};
-    push(waiting, curve, spans);
-    bool must_keep = curve->first < kept && kept < curve->last;
-    while (count < most && (must_keep || waiting->spans[0]->farthest.squared_distance > STRAIGHT)) {
-        span *left = pop(waiting), *right = &spans[count++];
-        size_t split = must_keep ? kept : bend_of(curve, left);
-        must_keep = false;
-        *right = (span){.from = split, .to = left->to, .next = left->next};
-        *left = (span){.from = left->from, .to = split, .next = right};
-        push(waiting, curve, left);
-        push(waiting, curve, right);
+    if (curve->first < kept && kept < curve->last)
+        split(curve, spans, kept, &spans[count++], waiting);
+    else
+        sample(curve, spans, waiting);
+    while (count < most && waiting->filled_words) {
+        span *left = pop(waiting);
+        split(curve, left, bend_of(curve, left), &spans[count++], waiting);
     }
     return count;
 }
@@ -241,8 +253,8 @@ typedef struct thinning {
     path curve;
     cutline_curve *out;
     const span *spans;             /* NULL if every point is kept */
-    double sampled;                /* the greatest squared distance among the samples, */
-    double measured[CL_MAX_PARTS]; /* and in each part */
+    double sampled;                /* a squared distance that the samples reach, */
+    double measured[CL_MAX_PARTS]; /* and the greatest in each part */
 } thinning;
 
 typedef struct drawing {
@@ -259,12 +271,12 @@ static void choose_points(void *argument, size_t index)
     size_t count = curve.last - curve.first + 1;
     if (count > work->max_points) {
         span *spans = cl_take(&work->scratch, work->max_points, sizeof *spans);
-        heap waiting = {.spans = cl_take(&work->scratch, work->max_points, sizeof(span *))};
-        if (!spans || !waiting.spans)
+        queue waiting = {0};
+        if (!spans)
             return;
         count = split_spans(&curve, work->kept, spans, work->max_points - 1, &waiting) + 1;
         own->spans = spans;
-        own->sampled = fmax(waiting.spans[0]->farthest.squared_distance, STRAIGHT);
+        own->sampled = waiting.filled_words ? pop(&waiting)->farthest.squared_distance : STRAIGHT;
     }
     write_points(work->scratch.job, &curve, own->spans, count, own->out);
 }

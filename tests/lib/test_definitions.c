@@ -3,6 +3,8 @@
 #include "support/definitions.h"
 #include "support/draw.h"
 
+#include <float.h>
+
 static const double *draw_per_class(size_t classes)
 {
     double *values = SCRATCH(double, classes);
@@ -115,5 +117,17 @@ Test(definitions, sizes_around_powers_of_two)
         cutline_data data = draw_batch(plan);
         cutline_options options = draw_options(&data);
         audit(evaluate(data, options), &data, &options);
+    }
+}
+
+/* The library takes its own logarithms, four at a time. */
+Test(definitions, log_loss_of_one_row_is_the_c_librarys_logarithm)
+{
+    FOR_SEEDS (2000) {
+        const double score = ldexp(0.5 + draw_uniform() / 2, -(int)(seed % 50)), weight = 3;
+        cutline_data data = {.rows = 1, .labels = &(cutline_label){1}, .scores = &score};
+        data.weights = seed / 50 % 2 ? &weight : NULL;
+        double loss = evaluate(data, cutline_default_options())->log_loss;
+        CHECK(fabs(loss / -log(score) - 1) < 4 * DBL_EPSILON);
     }
 }

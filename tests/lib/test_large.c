@@ -101,6 +101,19 @@ TEST_SHAPE(nested_clusters, nested_clusters, 0.3, UNIT_MASSES, CUTLINE_ALL_POINT
 TEST_SHAPE(rounded, rounded, 0.3, UNIT_MASSES, CUTLINE_ALL_POINTS)
 TEST_SHAPE(periodic, periodic, 0.3, UNIT_MASSES, 256)
 
+/* The sorting network has a shape of its own for each power of two. */
+Test(large, sizes_around_each_power_of_two)
+{
+    cutline_options options = cutline_default_options();
+    options.max_points = CUTLINE_ALL_POINTS;
+    for (size_t power = 16; power <= 8192; power *= 2) {
+        for (size_t rows = power - 1; rows <= power + 1; rows++) {
+            scenario("%zu rows", rows);
+            audit_on_threads(draw_batch((recipe){.rows = rows}), options);
+        }
+    }
+}
+
 /* Few distinct scores are counted rather than sorted, by several threads that must all succeed. */
 Test(large, ties_in_every_part_or_only_in_the_first)
 {
