@@ -4,7 +4,10 @@
 #include "api/input/pattern_values.h"
 
 /* Batches start small, so that a wrong guess wastes no more work than the right ones have saved. */
-enum { FIRST_BATCH = 4, MOST_BATCHED_STEPS = 128 };
+enum { FIRST_BATCH = 4 };
+
+/* How far to look for each record's anchor. It may never come again. */
+enum { REACH = 1024 };
 
 typedef struct batch {
     size_t row, count; /* `count` shrinks to the first record that does not match */
@@ -97,9 +100,10 @@ static size_t guess_starts(const pattern *layout, const stretch *part, size_t mo
     const size_t after = layout->after_anchor;
     if (part->at >= part->stop || (size_t)(part->stop - part->at) <= after)
         return 0;
-    size_t room = part->row_limit - part->row;
-    size_t count = bytes_list(part->at, part->stop - after, layout->anchor, starts + 1,
-                              most < room ? most : room);
+    size_t room = part->row_limit - part->row, length = (size_t)(part->stop - part->at) - after;
+    const char *last = part->at + (length < most * REACH ? length : most * REACH);
+    size_t count =
+        bytes_list(part->at, last, layout->anchor, starts + 1, most < room ? most : room);
     starts[0] = part->at;
     for (size_t i = 1; after && i <= count; i++)
         starts[i] += after;
@@ -138,7 +142,7 @@ void pattern_match_batches(const pattern *layout, stretch *part, const char *end
     matcher self = {layout, end, queue, queue};
     const char *starts[1 + DECIMAL_QUEUE + BYTES_MARGIN];
     batch some;
-    bool going = layout->anchors == 1 && layout->step_count <= MOST_BATCHED_STEPS;
+    bool going = layout->anchors == 1;
     for (size_t size = FIRST_BATCH; going; size = size < DECIMAL_QUEUE ? 2 * size : size) {
         some.row = part->row;
         if (!(some.count = guess_starts(layout, part, size, starts)))
