@@ -207,8 +207,6 @@ progress records_read(records *sequence, window *text)
 
 void records_free(records *sequence)
 {
-    if (sequence->ahead.in_progress)
-        context_finish_tasks(sequence->ctx);
     context_free(sequence->ctx, sequence->ahead.targets);
     pattern_free(sequence->ctx, &sequence->layout);
 }

@@ -188,6 +188,7 @@ static bool finish(stage *base)
 static void close_text(stage *base)
 {
     text_stage *self = (text_stage *)base;
+    context_finish_tasks(self->ctx); /* which may use anything that the reader has */
     if (self->reader)
         self->reader->close(self->reader);
     context_free(self->ctx, self->filling.block);

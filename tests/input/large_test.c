@@ -138,6 +138,23 @@ Test(large, passes_through_gzip_a_form_and_a_charset)
     free(form.bytes);
 }
 
+/* The reader is closed while other threads are still matching its last window. */
+Test(large, a_body_may_break_off_in_any_format)
+{
+    for (size_t i = 0; i < sizeof layouts / sizeof *layouts; i++) {
+        text made;
+        span packed = gzipped(print_layout(&made, layouts[i], ROWS, false));
+        for (size_t threads = 1; threads <= 2; threads++) {
+            reading how = {.query = "missing=drop", .threads = threads};
+            free(read_body((span){packed.at, packed.length - 100}, &how));
+            cr_assert(strstr(how.problem.detail, "gzip"), "%zu: %s", i, how.problem.detail);
+            cr_assert_gt(how.parallel_calls, 0);
+        }
+        free((void *)packed.at);
+        free(made.bytes);
+    }
+}
+
 static span repeated(text *made, const char *opening, const char *item, size_t count,
                      const char *closing)
 {
