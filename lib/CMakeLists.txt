@@ -5,6 +5,8 @@ set_target_properties(cutline_objects PROPERTIES C_VISIBILITY_PRESET hidden)
 target_compile_definitions(cutline_objects PRIVATE CUTLINE_VERSION="${PROJECT_VERSION}")
 # Vectors pass only between static functions, so their calling convention is no concern.
 target_compile_options(cutline_objects PRIVATE -Wno-psabi)
+# The sorting network is several times slower unless its loops are unrolled.
+target_compile_options(cutline_objects PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
 target_include_directories(cutline_objects PRIVATE include)
 set(objects $<TARGET_OBJECTS:cutline_objects>)
 

@@ -93,7 +93,8 @@ AVX2 ALWAYS_INLINE __m256i load(const void *at)
     return _mm256_loadu_si256(at);
 }
 
-/* Keeps the first `count` bytes, and makes digits their values. */
+/* A mask for the first `count` bytes. Its low bits keep a digit's value, and its top bit selects in
+ * a blend. */
 AVX2 ALWAYS_INLINE __m256i first_bytes(size_t count)
 {
     _Alignas(64) static const unsigned char edge[64] = {[0 ... 31] = 0x8F};

@@ -55,7 +55,7 @@ static inline void add_alarms(const measuring *work, cl_range cuts, double skew,
     }
 }
 
-/* Divisions take the time, so each class passes over the blocks that have none of its rows. */
+/* Divisions take the time, so each class skips the blocks that have none of its rows. */
 static void sum_part(void *argument, size_t part)
 {
     measuring *work = argument;

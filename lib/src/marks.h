@@ -136,5 +136,6 @@ static inline void add_rows(const marks *marked, share before, size_t cuts, doub
         }
     }
 }
+#undef COUNT
 
 #endif

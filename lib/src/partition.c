@@ -40,8 +40,10 @@ static bool all_equal(const uint16_t *bin, size_t count)
 static inline void count_batch(const cutline_data *data, cl_bins by, size_t first, size_t count,
                                uint16_t *bin, uint32_t *rows_in)
 {
+    double scores[CL_BATCH];
+    cl_copy_scores(data, first, count, scores);
     for (size_t i = 0; i < count; i++)
-        bin[i] = (uint16_t)cl_bin_of(by, cl_score(data, first + i));
+        bin[i] = (uint16_t)cl_bin_of(by, scores[i]);
     if (cl_has_masses(data)) {
         double masses[CL_BATCH];
         cl_copy_masses(data, first, count, masses);
@@ -58,10 +60,11 @@ static inline void count_batch(const cutline_data *data, cl_bins by, size_t firs
 static inline void deal_batch(const cutline_data *data, size_t first, size_t count,
                               const uint16_t *bin, uint32_t *next_place, cl_entries to)
 {
-    double masses[CL_BATCH];
+    double scores[CL_BATCH], masses[CL_BATCH];
     cl_entry entries[CL_BATCH];
+    cl_copy_scores(data, first, count, scores);
     for (size_t i = 0; i < count; i++)
-        entries[i] = cl_entry_of(cl_bits(cl_score(data, first + i)), data->labels[first + i]);
+        entries[i] = cl_entry_of(cl_bits(scores[i]), data->labels[first + i]);
     if (to.mass)
         cl_copy_masses(data, first, count, masses);
     const cl_entries from = {entries, to.mass ? masses : NULL};

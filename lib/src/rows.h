@@ -21,9 +21,15 @@ enum { CL_BATCH = 64 };
 static inline void cl_copy_scores(const cutline_data *data, size_t first, size_t count,
                                   double *restrict scores)
 {
-    const cutline_data source = {.scores = data->scores, .scores_f32 = data->scores_f32};
-    for (size_t i = 0; i < count; i++)
-        scores[i] = cl_score(&source, first + i);
+    /* As one loop, Clang makes masked loads from both columns, and those from NULL are slow. */
+    const double *wide = data->scores;
+    const float *narrow = data->scores_f32;
+    if (wide)
+        for (size_t i = 0; i < count; i++)
+            scores[i] = wide[first + i] + 0.0;
+    else
+        for (size_t i = 0; i < count; i++)
+            scores[i] = narrow[first + i] + 0.0;
 }
 
 static inline double cl_weight(const cutline_data *data, size_t row)
