@@ -5,6 +5,9 @@
 #include "lanes.h"
 #include "processor.h"
 
+/* Between the rough hull's cuts. At most 64, for a bit each. */
+enum { STRIDE = 64 };
+
 typedef struct chain {
     cl_arena *arena;
     const cl_tally *tally;
@@ -44,38 +47,41 @@ static bool extend(chain *hull, size_t cut)
     return true;
 }
 
-/* Whether any cut after `first`, up to `last`, has a positive `rise`. */
-static inline bool any_rises(const cl_tally *t, size_t from, size_t to, size_t first, size_t last)
+/* Bit i is set if cut first + 1 + i, up to `last`, has a positive `rise` and is a top left corner.
+ */
+static inline uint64_t rising_corners(const cl_tally *t, size_t from, size_t to, size_t first,
+                                      size_t last)
 {
-    const double fp = t->fp[from], tp = t->tp[from], run = t->fp[to] - fp, climb = t->tp[to] - tp;
-    cl_lane_bits any = {0};
-    for (size_t cut = first + 1; cut <= last; cut += CL_LANES)
-        any |= (cl_lane_bits)((cl_load_lanes(t->tp, cut, last) - tp) * run >
-                              (cl_load_lanes(t->fp, cut, last) - fp) * climb);
-    return cl_or_lanes(any) != 0;
+    const double run = t->fp[to] - t->fp[from], climb = t->tp[to] - t->tp[from];
+    cl_lane_bits found = {0}, bit = {1, 2, 4, 8};
+    for (size_t cut = first + 1; cut <= last; cut += CL_LANES, bit <<= CL_LANES) {
+        cl_lanes tp = cl_load_lanes(t->tp, cut, last), fp = cl_load_lanes(t->fp, cut, last);
+        cl_lane_mask corner = (tp > cl_load_lanes(t->tp, cut - 1, last)) &
+                              (cl_load_lanes(t->fp, cut + 1, last + 1) > fp);
+        found |=
+            bit & (cl_lane_bits)(corner & ((tp - t->tp[from]) * run > (fp - t->fp[from]) * climb));
+    }
+    return cl_or_lanes(found);
 }
 
 /* Extends the hull past one edge of the rough hull. */
-static bool refine_edge(chain *hull, size_t from, size_t to, size_t stride)
+static bool refine_edge(chain *hull, size_t from, size_t to)
 {
     const cl_tally *t = hull->tally;
-    for (size_t first = from; first < to; first += stride) {
-        size_t last = cl_min(first + stride, to);
+    for (size_t first = from; first < to; first += STRIDE) {
+        size_t last = cl_min(first + STRIDE, to - 1);
         /* tp and fp only grow, so no cut of the block is higher than its top left corner. */
-        if (rise(t, from, to, t->fp[first], t->tp[last]) <= 0 ||
-            !any_rises(t, from, to, first, last))
+        if (rise(t, from, to, t->fp[first], t->tp[last]) <= 0)
             continue;
-        for (size_t cut = first + 1; cut <= last && cut < to; cut++) {
-            bool corner = (t->tp[cut] > t->tp[cut - 1]) & (t->fp[cut + 1] > t->fp[cut]);
-            if ((corner & (rise(t, from, to, t->fp[cut], t->tp[cut]) > 0)) && !extend(hull, cut))
+        for (uint64_t left = rising_corners(t, from, to, first, last); left; left &= left - 1)
+            if (!extend(hull, first + 1 + (size_t)__builtin_ctzll(left)))
                 return false;
-        }
     }
     return extend(hull, to);
 }
 
 typedef struct hulling {
-    size_t parts, stride;
+    size_t parts;
     chain chains[CL_MAX_PARTS];
 } hulling;
 
@@ -85,11 +91,11 @@ static void hull_of_part(void *argument, size_t part)
     chain exact = work->chains[part], rough = exact;
     cl_range cuts = cl_part(exact.tally->last, work->parts, part);
     bool going = true;
-    for (size_t cut = cuts.from; going && cut < cuts.to; cut += work->stride)
+    for (size_t cut = cuts.from; going && cut < cuts.to; cut += STRIDE)
         going = extend(&rough, cut);
     going = going && extend(&rough, cuts.to) && extend(&exact, cuts.from);
     for (size_t i = 1; going && i < rough.count; i++)
-        going = refine_edge(&exact, rough.cuts[i - 1], rough.cuts[i], work->stride);
+        going = refine_edge(&exact, rough.cuts[i - 1], rough.cuts[i]);
     work->chains[part] = exact;
 }
 CL_VECTOR_TWINS(hull_of_part)
@@ -98,8 +104,6 @@ bool cl_hull(cl_arena *arena, const cl_tally *tally, cl_tally *hull)
 {
     hulling work;
     work.parts = cl_part_count(tally->last, CL_PARALLEL_WORK);
-    /* A curve stays about the cube root of its length below its hull. */
-    work.stride = CL_LANES * (1 + (size_t)cbrt((double)tally->last) / 12);
     for (size_t part = 0; part < work.parts; part++)
         work.chains[part] = (chain){.arena = arena, .tally = tally};
     if (!cl_run(arena->job, work.parts, tally->last, CL_FASTEST(arena->job, hull_of_part), &work))
