@@ -1,11 +1,10 @@
 /* A report for each group: the rows are put in order of group, and each slice is evaluated like any
  * other batch. */
-#include "entry.h"
 #include "report.h"
 #include "rows.h"
 
 /* A group with this many scores gets all threads; smaller ones get one each. */
-enum { SCORES_TO_SHARE = 1 << 18 };
+enum { SCORES_TO_SHARE = 1 << 18, ROWS_PER_PART = 1 << 17 };
 
 typedef struct grouping {
     cl_job *job;
@@ -16,21 +15,52 @@ typedef struct grouping {
     bool large_turn;
 } grouping;
 
+typedef struct placing {
+    const cutline_data *data;
+    size_t parts;
+    uint32_t *next; /* for each part and group */
+    uint32_t *places;
+} placing;
+
+static void count_part(void *argument, size_t part)
+{
+    const placing *work = argument;
+    const uint32_t *groups = work->data->groups;
+    uint32_t *rows_in = work->next + part * work->data->group_count;
+    const cl_range rows = cl_part(work->data->rows, work->parts, part);
+    for (size_t row = rows.from; row < rows.to; row++)
+        rows_in[groups[row]]++;
+}
+
+static void place_part(void *argument, size_t part)
+{
+    const placing *work = argument;
+    const uint32_t *groups = work->data->groups;
+    uint32_t *next = work->next + part * work->data->group_count;
+    const cl_range rows = cl_part(work->data->rows, work->parts, part);
+    for (size_t row = rows.from; row < rows.to; row++)
+        work->places[row] = next[groups[row]]++;
+}
+
 /* A counting sort, which keeps the order of rows in a group. */
 static bool order_rows(cl_arena *arena, const cutline_data *data, grouping *work)
 {
+    const size_t groups = data->group_count;
+    const size_t parts = cl_part_count(data->rows, cl_max(ROWS_PER_PART, 16 * groups));
     cl_arena scratch = {.job = arena->job};
-    uint32_t *places = cl_take(&scratch, data->rows, sizeof *places);
-    uint32_t *next = work->ends = cl_take_zeroed(arena, data->group_count, sizeof *next);
-    bool done = places && next;
-    if (done) {
-        for (size_t row = 0; row < data->rows; row++)
-            next[data->groups[row]]++;
-        cl_sizes_to_starts(next, data->group_count);
-        for (size_t row = 0; row < data->rows; row++)
-            places[row] = next[data->groups[row]]++;
-        done = cl_reorder_rows(arena, data, places, &work->ordered);
+    placing sort = {data, parts, cl_take_zeroed(arena, parts * groups, sizeof(uint32_t)),
+                    cl_take(&scratch, data->rows, sizeof(uint32_t))};
+    bool done = cl_run(arena->job, parts, data->rows, count_part, &sort);
+    for (size_t group = 0, start = 0; done && group < groups; group++) {
+        for (size_t i = group; i < parts * groups; i += groups) {
+            size_t rows = sort.next[i];
+            sort.next[i] = (uint32_t)start;
+            start += rows;
+        }
     }
+    done = done && cl_run(arena->job, parts, data->rows, place_part, &sort) &&
+           cl_reorder_rows(arena, data, sort.places, &work->ordered);
+    work->ends = done ? sort.next + (parts - 1) * groups : NULL;
     cl_release(&scratch);
     return done;
 }

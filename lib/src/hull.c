@@ -5,7 +5,7 @@
 #include "lanes.h"
 #include "processor.h"
 
-/* Between the rough hull's cuts. At most 64, for a bit each. */
+/* How far apart the evenly spaced cuts lie: at most 64, for a bit each. */
 enum { STRIDE = 64 };
 
 typedef struct chain {
@@ -47,8 +47,7 @@ static bool extend(chain *hull, size_t cut)
     return true;
 }
 
-/* Bit i is set if cut first + 1 + i, up to `last`, has a positive `rise` and is a top left corner.
- */
+/* Bit i is set if cut first + 1 + i, up to `last`, is a top left corner with a positive `rise`. */
 static inline uint64_t rising_corners(const cl_tally *t, size_t from, size_t to, size_t first,
                                       size_t last)
 {

@@ -64,6 +64,13 @@ Test(groups, hundreds_of_small_ones)
     }
 }
 
+Test(groups, enough_rows_to_be_ordered_in_parts)
+{
+    seeded_scenario(0);
+    cutline_data data = draw_batch((recipe){.rows = 530000, .groups = 7, .levels = 1000});
+    check_groups_alone(&data, cutline_default_options());
+}
+
 static void check_column(const cutline_report *whole, const cutline_report *part,
                          const cutline_data *alone, size_t k, const cutline_options *options)
 {
