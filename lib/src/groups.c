@@ -17,8 +17,8 @@ typedef struct grouping {
 
 typedef struct placing {
     const cutline_data *data;
-    size_t parts;
-    uint32_t *next; /* for each part and group */
+    size_t parts, stride;
+    uint32_t *next; /* for each part and group, with a cache line between parts */
     uint32_t *places;
 } placing;
 
@@ -26,7 +26,7 @@ static void count_part(void *argument, size_t part)
 {
     const placing *work = argument;
     const uint32_t *groups = work->data->groups;
-    uint32_t *rows_in = work->next + part * work->data->group_count;
+    uint32_t *rows_in = work->next + part * work->stride;
     const cl_range rows = cl_part(work->data->rows, work->parts, part);
     for (size_t row = rows.from; row < rows.to; row++)
         rows_in[groups[row]]++;
@@ -36,7 +36,7 @@ static void place_part(void *argument, size_t part)
 {
     const placing *work = argument;
     const uint32_t *groups = work->data->groups;
-    uint32_t *next = work->next + part * work->data->group_count;
+    uint32_t *next = work->next + part * work->stride;
     const cl_range rows = cl_part(work->data->rows, work->parts, part);
     for (size_t row = rows.from; row < rows.to; row++)
         work->places[row] = next[groups[row]]++;
@@ -45,14 +45,14 @@ static void place_part(void *argument, size_t part)
 /* A counting sort, which keeps the order of rows in a group. */
 static bool order_rows(cl_arena *arena, const cutline_data *data, grouping *work)
 {
-    const size_t groups = data->group_count;
+    const size_t groups = data->group_count, stride = groups + 64 / sizeof(uint32_t);
     const size_t parts = cl_part_count(data->rows, cl_max(ROWS_PER_PART, 16 * groups));
     cl_arena scratch = {.job = arena->job};
-    placing sort = {data, parts, cl_take_zeroed(arena, parts * groups, sizeof(uint32_t)),
+    placing sort = {data, parts, stride, cl_take_zeroed(arena, parts * stride, sizeof(uint32_t)),
                     cl_take(&scratch, data->rows, sizeof(uint32_t))};
     bool done = cl_run(arena->job, parts, data->rows, count_part, &sort);
     for (size_t group = 0, start = 0; done && group < groups; group++) {
-        for (size_t i = group; i < parts * groups; i += groups) {
+        for (size_t i = group; i < parts * stride; i += stride) {
             size_t rows = sort.next[i];
             sort.next[i] = (uint32_t)start;
             start += rows;
@@ -60,7 +60,7 @@ static bool order_rows(cl_arena *arena, const cutline_data *data, grouping *work
     }
     done = done && cl_run(arena->job, parts, data->rows, place_part, &sort) &&
            cl_reorder_rows(arena, data, sort.places, &work->ordered);
-    work->ends = done ? sort.next + (parts - 1) * groups : NULL;
+    work->ends = done ? sort.next + (parts - 1) * stride : NULL;
     cl_release(&scratch);
     return done;
 }
