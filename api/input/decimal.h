@@ -44,13 +44,13 @@ void decimal_convert(const numeral *scanned, size_t count);
 
 /* Reads those numbers that need no scan, such as 0.123 or -1e-05. Bit i is set if number i is left
  * to the caller, as any may be. */
-uint64_t decimal_read_batch(const decimal_batch *batch);
+uint64_t decimal_read_batch(const decimal_batch *numbers);
 
 /* What those two choose from, by the processor. */
 void decimal_convert_portable(const numeral *scanned, size_t count);
 #ifdef BYTES_SSE2
 void decimal_convert_avx2(const numeral *scanned, size_t count);
-uint64_t decimal_read_batch_avx2(const decimal_batch *batch);
+uint64_t decimal_read_batch_avx2(const decimal_batch *numbers);
 #endif
 
 /* The end of the finite number at `at`, or NULL. */

@@ -61,7 +61,7 @@ static void match_numbers(matcher *self, const step *current, batch *some)
             break;
         }
     }
-    if (current->after.text.length > 1)
+    if (current->after.text.length != 1)
         count = match_literals(current->after, some->value_end, some->at, count, self->end);
     else
         for (size_t i = 0; i < count; i++)
@@ -88,9 +88,12 @@ static void match_batch(matcher *self, const char *const *starts, batch *some)
             match_each(self, *current, current->kind, some);
     }
     flush(self);
-    if (memcmp(some->at, starts + 1, some->count * sizeof *starts) != 0)
-        for (some->count = 0; some->at[some->count] == starts[some->count + 1];)
-            some->count++;
+    if (memcmp(some->at, starts + 1, some->count * sizeof *starts) == 0)
+        return;
+    size_t good = 0;
+    while (good < some->count && some->at[good] == starts[good + 1])
+        good++;
+    some->count = good;
 }
 
 /* Gives the number of records, and one start more. */

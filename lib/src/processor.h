@@ -24,8 +24,7 @@ static inline bool cl_may_use_avx2(const cl_job *job)
            __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
 }
 
-/* Processors from before VBMI2 lower their clock for AVX-512. All later ones have the other parts.
- */
+/* Processors from before VBMI2 lower their clock for AVX-512. Later ones have all that we use. */
 static inline bool cl_may_use_avx512(const cl_job *job)
 {
     return job->runtime.instructions == CUTLINE_ALL_INSTRUCTIONS &&
