@@ -60,8 +60,8 @@ AVX2 static size_t list_avx2(const char *at, const char *end, unsigned char want
         do { /* four, wanted or not, since a branch on their number would be a guess */
             for (int i = 0; i < 4; i++, marks = _blsr_u64(marks)) {
                 const char *place = at + 1 + _tzcnt_u64(marks);
-                __asm__(""
-                        : "+r"(place)); /* packing these into a vector costs more than it saves */
+                /* Packing these into a vector costs more than it saves. */
+                __asm__("" : "+r"(place));
                 *out++ = place;
             }
         } while (marks);

@@ -4,7 +4,9 @@
 #include "rows.h"
 
 /* A group with this many scores gets all threads; smaller ones get one each. */
-enum { SCORES_TO_SHARE = 1 << 18, ROWS_PER_PART = 1 << 17 };
+enum { SCORES_TO_SHARE = 1 << 18 };
+
+enum { ROWS_PER_PART = 1 << 17 };
 
 typedef struct grouping {
     cl_job *job;
@@ -22,24 +24,18 @@ typedef struct placing {
     uint32_t *places;
 } placing;
 
-static void count_part(void *argument, size_t part)
-{
-    const placing *work = argument;
-    const uint32_t *groups = work->data->groups;
-    uint32_t *rows_in = work->next + part * work->stride;
-    const cl_range rows = cl_part(work->data->rows, work->parts, part);
-    for (size_t row = rows.from; row < rows.to; row++)
-        rows_in[groups[row]]++;
-}
-
+/* Without `places`, this only counts the part's rows in each group. */
 static void place_part(void *argument, size_t part)
 {
-    const placing *work = argument;
-    const uint32_t *groups = work->data->groups;
-    uint32_t *next = work->next + part * work->stride;
-    const cl_range rows = cl_part(work->data->rows, work->parts, part);
-    for (size_t row = rows.from; row < rows.to; row++)
-        work->places[row] = next[groups[row]]++;
+    const placing work = *(const placing *)argument;
+    const uint32_t *groups = work.data->groups;
+    uint32_t *next = work.next + part * work.stride;
+    const cl_range rows = cl_part(work.data->rows, work.parts, part);
+    for (size_t row = rows.from; row < rows.to; row++) {
+        uint32_t place = next[groups[row]]++;
+        if (work.places)
+            work.places[row] = place;
+    }
 }
 
 /* A counting sort, which keeps the order of rows in a group. */
@@ -48,9 +44,10 @@ static bool order_rows(cl_arena *arena, const cutline_data *data, grouping *work
     const size_t groups = data->group_count, stride = groups + 64 / sizeof(uint32_t);
     const size_t parts = cl_part_count(data->rows, cl_max(ROWS_PER_PART, 16 * groups));
     cl_arena scratch = {.job = arena->job};
-    placing sort = {data, parts, stride, cl_take_zeroed(arena, parts * stride, sizeof(uint32_t)),
-                    cl_take(&scratch, data->rows, sizeof(uint32_t))};
-    bool done = cl_run(arena->job, parts, data->rows, count_part, &sort);
+    uint32_t *places = cl_take(&scratch, data->rows, sizeof *places);
+    placing sort = {data, parts, stride,
+                    .next = cl_take_zeroed(arena, parts * stride, sizeof(uint32_t))};
+    bool done = cl_run(arena->job, parts, data->rows, place_part, &sort);
     for (size_t group = 0, start = 0; done && group < groups; group++) {
         for (size_t i = group; i < parts * stride; i += stride) {
             size_t rows = sort.next[i];
@@ -58,8 +55,9 @@ static bool order_rows(cl_arena *arena, const cutline_data *data, grouping *work
             start += rows;
         }
     }
+    sort.places = places;
     done = done && cl_run(arena->job, parts, data->rows, place_part, &sort) &&
-           cl_reorder_rows(arena, data, sort.places, &work->ordered);
+           cl_reorder_rows(arena, data, places, &work->ordered);
     work->ends = done ? sort.next + (parts - 1) * stride : NULL;
     cl_release(&scratch);
     return done;
