@@ -72,6 +72,8 @@ Test(number, awkward_numerals_read_as_strtod_reads_them)
         "1e16",
         "1e-48",
         "1e-49",
+        "1e-64",
+        "1e-65",
         "1e22",
         "4.9e-324",
         "2e-324",
@@ -85,6 +87,7 @@ Test(number, awkward_numerals_read_as_strtod_reads_them)
         "9.9999999999999999999999",
         "99999999999999999999999",
         "99999999999999999999999e1",
+        "99999999999999999999999e7",
         "1e8"};
     for (size_t i = 0; i < sizeof numerals / sizeof *numerals; i++)
         check_numeral(numerals[i]);
@@ -207,6 +210,9 @@ Test(number, batches_take_the_plain_forms_and_no_others)
 
 Test(number, batches_of_any_size_read_as_strtod_reads_them)
 {
+    size_t count, taken = 0, total = 0;
+    if (left_by_batch("0.5;", &count))
+        cr_skip_test("This processor has no vector code for batches.");
     for (uint64_t size = 1, i = 0; size <= DECIMAL_QUEUE; size++) {
         char text[DECIMAL_QUEUE * 32], *end = text;
         for (uint64_t last = i + size; i < last; i++) {
@@ -214,8 +220,9 @@ Test(number, batches_of_any_size_read_as_strtod_reads_them)
             double value = ldexp((double)(int64_t)random, -60 - (int)(random % (4 * size)));
             end += sprintf(end, "%.*g;", (int)(1 + i % 23), value);
         }
-        size_t count;
-        left_by_batch(text, &count);
+        taken += size - (size_t)__builtin_popcountll(left_by_batch(text, &count));
+        total += size;
         cr_assert_eq(count, size);
     }
+    cr_expect_gt(taken, total / 2, "only those that a batch takes are checked");
 }
