@@ -1,5 +1,5 @@
-cmake_minimum_required(VERSION 3.18)
-project(cutline VERSION 0.1.0 LANGUAGES C
+cmake_minimum_required(VERSION 4.4)
+project(cutline VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "Exact classifier metrics and cost-based thresholds")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -14,9 +14,10 @@ set(CUTLINE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or t
 if(CUTLINE_SERVICE)
   enable_language(CXX)
 endif()
-set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD 23)
 set(CMAKE_C_EXTENSIONS OFF)
-set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 

@@ -6,7 +6,3 @@ add_library(cutline_api STATIC ${sources})
 target_compile_definitions(cutline_api PUBLIC _GNU_SOURCE)
 target_include_directories(cutline_api PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(cutline_api PUBLIC cutline_static PkgConfig::api_libraries)
-
-include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
-embed_file(cutline_api openapi_json openapi.json)
-embed_file(cutline_api report_css output/report.css)

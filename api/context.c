@@ -7,7 +7,7 @@
 void *context_resize(context *ctx, void *block, size_t count, size_t size)
 {
     size_t bytes;
-    void *resized = NULL;
+    void *resized = nullptr;
     if (!__builtin_mul_overflow(count, size, &bytes)) {
         bytes += bytes == 0; /* 0 would free the block */
         resized = ctx->runtime.reallocate
@@ -21,13 +21,13 @@ void *context_resize(context *ctx, void *block, size_t count, size_t size)
 
 void *context_allocate(context *ctx, size_t count, size_t size)
 {
-    return context_resize(ctx, NULL, count, size);
+    return context_resize(ctx, nullptr, count, size);
 }
 
 void *context_zeroed(context *ctx, size_t count, size_t size)
 {
     void *block = context_allocate(ctx, count, size);
-    return block ? memset(block, 0, count * size) : NULL;
+    return block ? memset(block, 0, count * size) : nullptr;
 }
 
 void context_free(context *ctx, void *block)
@@ -82,7 +82,7 @@ void context_finish_tasks(context *ctx)
 {
     if (ctx->unfinished_tasks)
         ctx->background->finish(ctx->runtime.context, ctx->unfinished_tasks);
-    ctx->unfinished_tasks = NULL;
+    ctx->unfinished_tasks = nullptr;
 }
 
 bool context_continues(context *ctx)

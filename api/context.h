@@ -1,7 +1,6 @@
 /* What every step of one request shares: its limits, its memory and threads, and its failure.
  * A function that takes a context and returns false or NULL has filled `problem`. */
-#ifndef API_CONTEXT_H
-#define API_CONTEXT_H
+#pragma once
 
 #include "api/limit.h"
 #include "api/problem.h"
@@ -49,5 +48,3 @@ void context_finish_tasks(context *ctx);
 bool context_continues(context *ctx);
 
 bool context_allows(context *ctx, limit which, uint64_t amount);
-
-#endif

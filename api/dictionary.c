@@ -49,5 +49,5 @@ void dictionary_free(context *ctx, dictionary *map)
 {
     context_free(ctx, map->slots);
     context_free(ctx, map->keys);
-    *map = (dictionary){0};
+    *map = (dictionary){};
 }

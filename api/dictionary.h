@@ -1,6 +1,5 @@
 /* A hash table from byte strings to numbers. Lookups change nothing, so threads may share them. */
-#ifndef API_DICTIONARY_H
-#define API_DICTIONARY_H
+#pragma once
 
 #include "api/context.h"
 
@@ -33,7 +32,7 @@ void dictionary_free(context *ctx, dictionary *map);
 
 static inline dictionary_head dictionary_head_of(const char *key, size_t length)
 {
-    dictionary_head head = {0};
+    dictionary_head head = {};
     if (length >= sizeof head)
         memcpy(&head, key, sizeof head);
     else if (length)
@@ -81,5 +80,3 @@ static inline uint32_t dictionary_find_by_head(const dictionary *map, dictionary
 {
     return map->count ? dictionary_probe(map, head, key, length)->value : DICTIONARY_ABSENT;
 }
-
-#endif

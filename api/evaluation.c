@@ -150,7 +150,7 @@ static bool succeeded(context *ctx, cutline_status status, const cutline_error *
     bool in_data = status == CUTLINE_INVALID_DATA;
     problem_set(&ctx->problem, in_data ? PROBLEM_INVALID_VALUE : PROBLEM_INVALID_OPTION, "%s %s.",
                 error->field ? error->field : "The request", error->message);
-    problem_locate(&ctx->problem, in_data ? error->field : NULL,
+    problem_locate(&ctx->problem, in_data ? error->field : nullptr,
                    error->row == CUTLINE_NO_ROW ? -1 : (int64_t)error->row, -1);
     return problem_state_place(&ctx->problem);
 }
@@ -159,8 +159,8 @@ static void free_scores(context *ctx, score_column *scores)
 {
     context_free(ctx, scores->values);
     context_free(ctx, scores->values_f32);
-    scores->values = NULL;
-    scores->values_f32 = NULL;
+    scores->values = nullptr;
+    scores->values_f32 = nullptr;
 }
 
 bool evaluation_run(context *ctx, table *batch, const options *chosen, evaluation *result)
@@ -211,12 +211,13 @@ static bool compare_models(context *ctx, table *batch, job *work, cutline_compar
 {
     size_t models = batch->scores.width;
     const double **columns = context_allocate(ctx, models, sizeof *columns);
-    double *values = columns ? context_allocate(ctx, models * batch->rows, sizeof *values) : NULL;
-    bool ok = values != NULL;
+    double *values =
+        columns ? context_allocate(ctx, models * batch->rows, sizeof *values) : nullptr;
+    bool ok = values != nullptr;
     if (ok) {
         split_models(ctx, batch, values, columns);
-        work->data.scores = NULL;
-        work->data.scores_f32 = NULL;
+        work->data.scores = nullptr;
+        work->data.scores_f32 = nullptr;
         cutline_error error;
         cutline_status status = cutline_compare(&work->data, columns, models, &work->settings,
                                                 &ctx->runtime, comparison, &error);
@@ -254,7 +255,7 @@ void evaluation_free(context *ctx, evaluation *result)
         context_free(ctx, held->groups);
         context_free(ctx, held);
     }
-    *result = (evaluation){0};
+    *result = (evaluation){};
 }
 
 const char *class_name(const evaluation *result, size_t index)

@@ -1,6 +1,5 @@
 /* From a table and options to the library's reports, with the names that writers need. */
-#ifndef API_EVALUATION_H
-#define API_EVALUATION_H
+#pragma once
 
 #include "api/options.h"
 #include "api/table.h"
@@ -69,5 +68,3 @@ typedef void owned_warning_visitor(void *argument, const char *owner, const char
                                    const char *message);
 void evaluation_all_warnings(const evaluation *result, owned_warning_visitor *visit,
                              void *argument);
-
-#endif

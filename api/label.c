@@ -59,23 +59,23 @@ static char *normalized(context *ctx, const char *text, size_t length, utf8proc_
 {
     const utf8proc_uint8_t *bytes = (const utf8proc_uint8_t *)text;
     flags |= UTF8PROC_STABLE | UTF8PROC_COMPOSE;
-    utf8proc_ssize_t count = utf8proc_decompose_custom(bytes, (utf8proc_ssize_t)length, NULL, 0,
-                                                       flags, with_plain_space, NULL);
+    utf8proc_ssize_t count = utf8proc_decompose_custom(bytes, (utf8proc_ssize_t)length, nullptr, 0,
+                                                       flags, with_plain_space, nullptr);
     if (memchr(text, '\0', length)) {
         problem_set(&ctx->problem, PROBLEM_INVALID_VALUE,
                     "A label holds a NUL character. Remove it.");
-        return NULL;
+        return nullptr;
     }
     if (count < 0) {
         problem_set(&ctx->problem, PROBLEM_INVALID_VALUE,
                     "A label is not UTF-8 text. Save the data as UTF-8, or name its encoding, as "
                     "in Content-Type: text/csv; charset=windows-1252 (or --charset windows-1252).");
-        return NULL;
+        return nullptr;
     }
     utf8proc_int32_t *points = context_allocate(ctx, (size_t)count + 1, sizeof *points);
     if (points) {
         utf8proc_decompose_custom(bytes, (utf8proc_ssize_t)length, points, count, flags,
-                                  with_plain_space, NULL);
+                                  with_plain_space, nullptr);
         utf8proc_reencode(points, count, flags); /* in place, with a terminator */
     }
     return (char *)points;
@@ -96,7 +96,7 @@ char *label_fold_case(context *ctx, const char *text, size_t length)
  * round, and returns the end. */
 static char *spell_whole(char *out, const char *text, const char *end)
 {
-    const char *mark = text, *point = NULL, *leading = end;
+    const char *mark = text, *point = nullptr, *leading = end;
     for (; mark < end && *mark != 'e' && *mark != 'E'; mark++) {
         if (*mark == '.')
             point = mark;
@@ -179,7 +179,7 @@ void label_set_free(context *ctx, label_set *set)
         context_free(ctx, set->items[i].text);
     context_free(ctx, set->items);
     dictionary_free(ctx, &set->indices);
-    *set = (label_set){0};
+    *set = (label_set){};
 }
 
 int label_compare(const label *a, const label *b)

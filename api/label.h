@@ -1,6 +1,5 @@
 /* Labels by value: 1, 1.0, "1" and 1e0 are one label, and text is trimmed and NFC-normalised. */
-#ifndef API_LABEL_H
-#define API_LABEL_H
+#pragma once
 
 #include "api/dictionary.h"
 
@@ -41,5 +40,3 @@ void label_trim(const char **text, size_t *length);
 
 /* A copy of `text` that is equal for texts that differ only in letter case; context_free it. */
 char *label_fold_case(context *ctx, const char *text, size_t length);
-
-#endif

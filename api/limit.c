@@ -11,7 +11,7 @@ static const struct {
 #undef X
 };
 
-limits limits_default(void)
+limits limits_default()
 {
 #define X(field, flag, value, counted) value,
     return (limits){{LIMITS(X)}};

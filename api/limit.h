@@ -1,6 +1,5 @@
 /* The largest requests that are taken. Each limit is also a flag and a CUTLINE_* variable. */
-#ifndef API_LIMIT_H
-#define API_LIMIT_H
+#pragma once
 
 #include "api/problem.h"
 
@@ -29,9 +28,7 @@ typedef struct limits {
     uint64_t most[LIMIT_COUNT];
 } limits;
 
-limits limits_default(void);
+limits limits_default();
 
 /* True if `amount` is within the limit; else a problem that names the limit and its flag. */
 bool limits_allow(const limits *bounds, limit which, uint64_t amount, problem *failure);
-
-#endif

@@ -1,6 +1,5 @@
 /* Doubles to and from text, exactly and with no regard to the locale. */
-#ifndef API_NUMBER_H
-#define API_NUMBER_H
+#pragma once
 
 #ifdef __cplusplus
 extern "C" {
@@ -21,5 +20,4 @@ char *number_format(char *out, double value);
 
 #ifdef __cplusplus
 }
-#endif
 #endif

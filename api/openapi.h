@@ -1,10 +1,4 @@
-/* The text of api/openapi.json, embedded at build time. */
-#ifndef API_OPENAPI_H
-#define API_OPENAPI_H
-
-#include <stddef.h>
+/* The text of api/openapi.json. */
+#pragma once
 
 extern const char openapi_json[];
-extern const size_t openapi_json_length;
-
-#endif

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <math.h>
+#include <stdcountof.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,89 +22,89 @@ typedef struct option_entry {
     size_t list_offset; /* of the number_list that holds several numbers */
 } option_entry;
 
-static const char *const transforms[] = {"none", "softmax", "sigmoid", NULL};
-static const char *const tasks[] = {"binary", "multiclass", "multilabel", NULL};
+static const char *const transforms[] = {"none", "softmax", "sigmoid", nullptr};
+static const char *const tasks[] = {"binary", "multiclass", "multilabel", nullptr};
 static const char *const objectives[] = {"cost",   "f_beta",    "youden", "mcc",
-                                         "recall", "precision", NULL};
-static const char *const missing_rules[] = {"refuse", "drop", NULL};
-static const char *const formats[] = {"json", "text", "html", "svg", NULL};
-static const char *const plots[] = {"roc", "pr", "cost", "confusion", "calibration", NULL};
+                                         "recall", "precision", nullptr};
+static const char *const missing_rules[] = {"refuse", "drop", nullptr};
+static const char *const formats[] = {"json", "text", "html", "svg", nullptr};
+static const char *const plots[] = {"roc", "pr", "cost", "confusion", "calibration", nullptr};
 
 #define AT(member) .offset = offsetof(options, member)
 #define OR_LIST(member) .list = true, .list_offset = offsetof(options, member)
 
 // clang-format off
 static const option_entry entries[OPTION_COUNT] = {
-    [OPTION_COST_RATIO] = {{"cost_ratio", "R[,R...]", NULL,
+    [OPTION_COST_RATIO] = {{"cost_ratio", "R[,R...]", nullptr,
         "cost of a false negative / a false positive (1)"},
         NUMBER, AT(metrics.cost_ratio), OR_LIST(cost_ratios)},
-    [OPTION_PREVALENCE] = {{"prevalence", "P", NULL,
+    [OPTION_PREVALENCE] = {{"prevalence", "P", nullptr,
         "share of positives in deployment"}, NUMBER, AT(metrics.prevalence)},
-    [OPTION_THRESHOLD] = {{"threshold", "T[,T...]", NULL,
+    [OPTION_THRESHOLD] = {{"threshold", "T[,T...]", nullptr,
         "where the metrics are taken (0.5)"}, NUMBER, AT(metrics.threshold), OR_LIST(thresholds)},
-    [OPTION_TRANSFORM] = {{"transform", NULL, transforms,
+    [OPTION_TRANSFORM] = {{"transform", nullptr, transforms,
         "turn logits into probabilities first"}, CHOICE, AT(metrics.transform)},
-    [OPTION_BETA] = {{"beta", "B", NULL,
+    [OPTION_BETA] = {{"beta", "B", nullptr,
         "weight of recall in f_beta (1)"}, NUMBER, AT(metrics.beta)},
-    [OPTION_POSITIVE] = {{"positive", "LABEL", NULL,
+    [OPTION_POSITIVE] = {{"positive", "LABEL", nullptr,
         "the positive class"}, LABELS, AT(positive)},
-    [OPTION_CLASSES] = {{"classes", "A,B,...", NULL,
+    [OPTION_CLASSES] = {{"classes", "A,B,...", nullptr,
         "class of each score column; order of the report"}, LABELS, AT(classes), .list = true},
-    [OPTION_TASK] = {{"task", NULL, tasks,
+    [OPTION_TASK] = {{"task", nullptr, tasks,
         "where the shapes do not tell"}, CHOICE, AT(task)},
-    [OPTION_OBJECTIVE] = {{"objective", NULL, objectives,
+    [OPTION_OBJECTIVE] = {{"objective", nullptr, objectives,
         "what the recommendation optimises (cost)"}, CHOICE, AT(metrics.objective)},
-    [OPTION_MIN_RECALL] = {{"min_recall", "P", NULL,
+    [OPTION_MIN_RECALL] = {{"min_recall", "P", nullptr,
         "recommend only cuts with at least this recall"}, NUMBER, AT(metrics.min_recall)},
-    [OPTION_MIN_PRECISION] = {{"min_precision", "P", NULL,
+    [OPTION_MIN_PRECISION] = {{"min_precision", "P", nullptr,
         "... with at least this precision"}, NUMBER, AT(metrics.min_precision)},
-    [OPTION_MAX_FPR] = {{"max_fpr", "P", NULL,
+    [OPTION_MAX_FPR] = {{"max_fpr", "P", nullptr,
         "... with at most this false positive rate"}, NUMBER, AT(metrics.max_fpr)},
-    [OPTION_MAX_ALERT_RATE] = {{"max_alert_rate", "P", NULL,
+    [OPTION_MAX_ALERT_RATE] = {{"max_alert_rate", "P", nullptr,
         "... that call at most this share positive"}, NUMBER, AT(metrics.max_alert_rate)},
-    [OPTION_ASSURANCE] = {{"assurance", "P", NULL,
+    [OPTION_ASSURANCE] = {{"assurance", "P", nullptr,
         "chance that recall and FPR bounds hold on new data"}, NUMBER, AT(metrics.assurance)},
-    [OPTION_TOP_K] = {{"top_k", "K", NULL,
+    [OPTION_TOP_K] = {{"top_k", "K", nullptr,
         "add top-k accuracy"}, WHOLE, AT(metrics.top_k)},
-    [OPTION_CONFIDENCE] = {{"confidence", "P", NULL,
+    [OPTION_CONFIDENCE] = {{"confidence", "P", nullptr,
         "add intervals at this level"}, NUMBER, AT(metrics.confidence)},
-    [OPTION_BOOTSTRAP] = {{"bootstrap", "N", NULL,
+    [OPTION_BOOTSTRAP] = {{"bootstrap", "N", nullptr,
         "number of resamples (0)"}, WHOLE, AT(metrics.bootstrap)},
-    [OPTION_SEED] = {{"seed", "N", NULL,
+    [OPTION_SEED] = {{"seed", "N", nullptr,
         "seed of the resamples (0)"}, SEED, AT(metrics.seed)},
-    [OPTION_MAX_POINTS] = {{"max_points", "N|all", NULL,
+    [OPTION_MAX_POINTS] = {{"max_points", "N|all", nullptr,
         "most points in a curve; 0 for no curves (256)"}, POINTS, AT(metrics.max_points)},
-    [OPTION_MISSING] = {{"missing", NULL, missing_rules,
+    [OPTION_MISSING] = {{"missing", nullptr, missing_rules,
         "what to do with incomplete rows (refuse)"}, FLAG, AT(drop_missing)},
-    [OPTION_FORMAT] = {{"format", NULL, formats,
+    [OPTION_FORMAT] = {{"format", nullptr, formats,
         "form of the report"}, CHOICE, AT(format)},
-    [OPTION_PLOT] = {{"plot", NULL, plots,
+    [OPTION_PLOT] = {{"plot", nullptr, plots,
         "what an SVG shows (roc)"}, CHOICE, AT(plot)},
-    [OPTION_LABELS] = {{"labels", "NAME[,...]", NULL,
+    [OPTION_LABELS] = {{"labels", "NAME[,...]", nullptr,
         "column of true classes, or one per label"}, NAMES, AT(columns[ROLE_LABELS]), .list = true},
-    [OPTION_SCORES] = {{"scores", "NAME[,...]", NULL,
+    [OPTION_SCORES] = {{"scores", "NAME[,...]", nullptr,
         "column of scores, or one per class or model"},
         NAMES, AT(columns[ROLE_SCORES]), .list = true},
-    [OPTION_PREDICTIONS] = {{"predictions", "NAME[,...]", NULL,
+    [OPTION_PREDICTIONS] = {{"predictions", "NAME[,...]", nullptr,
         "column of predicted classes, or one per label"},
         NAMES, AT(columns[ROLE_PREDICTIONS]), .list = true},
-    [OPTION_WEIGHTS] = {{"weights", "NAME", NULL,
+    [OPTION_WEIGHTS] = {{"weights", "NAME", nullptr,
         "column of how much each row matters"}, NAMES, AT(columns[ROLE_WEIGHTS])},
-    [OPTION_COUNTS] = {{"counts", "NAME", NULL,
+    [OPTION_COUNTS] = {{"counts", "NAME", nullptr,
         "column of how many cases each row stands for"}, NAMES, AT(columns[ROLE_COUNTS])},
-    [OPTION_GROUPS] = {{"groups", "NAME", NULL,
+    [OPTION_GROUPS] = {{"groups", "NAME", nullptr,
         "column of slices, each with a report of its own"}, NAMES, AT(columns[ROLE_GROUPS])},
 };
 // clang-format on
 
-_Static_assert(sizeof(cutline_task) == sizeof(unsigned), "a CHOICE is stored as an unsigned");
+static_assert(sizeof(cutline_task) == sizeof(unsigned), "a CHOICE is stored as an unsigned");
 
 static void *member_at(options *chosen, size_t offset)
 {
     return (char *)chosen + offset;
 }
 
-options options_default(void)
+options options_default()
 {
     return (options){.metrics = cutline_default_options()};
 }
@@ -166,7 +167,7 @@ bool option_parse_whole(const char *text, uint64_t *value)
 {
     if (text[0] != '\0' && text[strspn(text, "0123456789")] == '\0') {
         errno = 0;
-        *value = strtoull(text, NULL, 10);
+        *value = strtoull(text, nullptr, 10);
         return errno == 0;
     }
     double number;
@@ -266,7 +267,7 @@ static bool read_name(context *ctx, options *into, const item *part)
         return false;
     names->items[part->index] = context_string(ctx, name, strlen(name));
     names->count = part->index + 1;
-    return names->items[part->index] != NULL;
+    return names->items[part->index] != nullptr;
 }
 
 /* ---- Kinds of value ------------------------------------------------------------------------- */
@@ -302,10 +303,14 @@ static const struct {
     size_t size; /* of a value that is compared byte by byte */
     bool (*same)(const void *first, const void *second);
 } kinds[] = {
-    [NUMBER] = {read_number, sizeof(double), NULL},   [WHOLE] = {read_whole, sizeof(size_t), NULL},
-    [POINTS] = {read_whole, sizeof(size_t), NULL},    [SEED] = {read_whole, sizeof(uint64_t), NULL},
-    [CHOICE] = {read_choice, sizeof(unsigned), NULL}, [FLAG] = {read_choice, sizeof(bool), NULL},
-    [LABELS] = {read_label, 0, same_labels},          [NAMES] = {read_name, 0, same_names},
+    [NUMBER] = {read_number, sizeof(double), nullptr},
+    [WHOLE] = {read_whole, sizeof(size_t), nullptr},
+    [POINTS] = {read_whole, sizeof(size_t), nullptr},
+    [SEED] = {read_whole, sizeof(uint64_t), nullptr},
+    [CHOICE] = {read_choice, sizeof(unsigned), nullptr},
+    [FLAG] = {read_choice, sizeof(bool), nullptr},
+    [LABELS] = {read_label, 0, same_labels},
+    [NAMES] = {read_name, 0, same_names},
 };
 
 static bool same_value(const option_entry *entry, options *a, options *b)
@@ -355,7 +360,7 @@ static bool read_text(context *ctx, options *into, const option_entry *entry, co
     const char *text = value;
     char *copy = context_allocate(ctx, strlen(text) + 1, 1);
     item part = {entry, copy, 0, entry->list ? count_text_items(text) : 1};
-    bool ok = copy != NULL;
+    bool ok = copy != nullptr;
     for (; ok && part.index < part.count; part.index++) {
         text = split_item(text, entry->list, copy);
         ok = keeps_its_plus(ctx, &part) && kinds[entry->kind].read(ctx, into, &part);
@@ -381,13 +386,13 @@ static const char *scalar_text(const json_t *value, char digits[NUMBER_MAX_LENGT
 static bool read_json(context *ctx, options *into, const option_entry *entry, const void *value)
 {
     const json_t *json = value;
-    item part = {entry, NULL, 0, json_is_array(json) ? json_array_size(json) : 1};
+    item part = {entry, nullptr, 0, json_is_array(json) ? json_array_size(json) : 1};
     bool shaped = part.count == 1 || (part.count > 1 && entry->list);
     for (; shaped && part.index < part.count; part.index++) {
         char digits[NUMBER_MAX_LENGTH + 1];
         part.text =
             scalar_text(json_is_array(json) ? json_array_get(json, part.index) : json, digits);
-        shaped = part.text != NULL;
+        shaped = part.text != nullptr;
         if (shaped && !kinds[entry->kind].read(ctx, into, &part))
             return false;
     }
@@ -407,7 +412,7 @@ void option_offer_names(spelling *search)
                         {"y_pred", OPTION_PREDICTIONS}};
     for (size_t i = 0; i < OPTION_COUNT; i++)
         spelling_offer(search, entries[i].about.name);
-    for (size_t i = 0; i < sizeof scikit_learn / sizeof *scikit_learn; i++) {
+    for (size_t i = 0; i < countof(scikit_learn); i++) {
         spelling_offer(search, scikit_learn[i].name);
         if (search->nearest == scikit_learn[i].name)
             search->nearest = entries[scikit_learn[i].meant].about.name;

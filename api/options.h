@@ -1,6 +1,5 @@
 /* A request's options, from the query, a JSON body or command-line flags. */
-#ifndef API_OPTIONS_H
-#define API_OPTIONS_H
+#pragma once
 
 #include "api/table.h"
 
@@ -60,7 +59,7 @@ typedef struct options {
     name_list columns[ROLE_COUNT]; /* chosen by name; given but empty for "none" */
 } options;
 
-options options_default(void);
+options options_default();
 void options_free(context *ctx, options *chosen);
 
 static inline bool options_has(const options *chosen, option which)
@@ -105,5 +104,3 @@ bool option_parse_whole(const char *text, uint64_t *value);
  * nothing. */
 bool options_set_text(context *ctx, options *chosen, const char *name, const char *value);
 bool options_set_json(context *ctx, options *chosen, const char *name, const json_t *value);
-
-#endif

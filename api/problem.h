@@ -1,8 +1,6 @@
 /* Why a request failed, in the shape of an RFC 9457 problem document. */
-#ifndef API_PROBLEM_H
-#define API_PROBLEM_H
+#pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* X(name, code, status, title) */
@@ -49,8 +47,8 @@ typedef struct problem {
 } problem;
 
 /* Fills `out`, with no column, row or line. Returns false, for `return problem_set(...)`. */
-bool problem_set(problem *out, problem_kind kind, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+[[gnu::format(printf, 3, 4)]]
+bool problem_set(problem *out, problem_kind kind, const char *format, ...);
 
 /* Adds a place to a problem that is set; NULL and -1 leave a part as it is. Returns false. */
 bool problem_locate(problem *out, const char *column, int64_t row, int64_t line);
@@ -64,5 +62,3 @@ bool problem_out_of_memory(problem *out);
 const char *problem_code(problem_kind kind);
 const char *problem_title(problem_kind kind);
 unsigned problem_status(problem_kind kind);
-
-#endif

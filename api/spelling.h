@@ -1,6 +1,5 @@
 /* Finds the name that a misspelt one was meant to be. */
-#ifndef API_SPELLING_H
-#define API_SPELLING_H
+#pragma once
 
 #include <stddef.h>
 
@@ -12,5 +11,3 @@ typedef struct spelling {
 } spelling;
 
 void spelling_offer(spelling *search, const char *name);
-
-#endif

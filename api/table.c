@@ -6,7 +6,7 @@ void name_list_free(context *ctx, name_list *names)
     for (size_t i = 0; i < names->count; i++)
         context_free(ctx, names->items[i]);
     context_free(ctx, names->items);
-    *names = (name_list){0};
+    *names = (name_list){};
 }
 
 void table_free(context *ctx, table *batch)
@@ -24,5 +24,5 @@ void table_free(context *ctx, table *batch)
     for (role which = 0; which < ROLE_COUNT; which++)
         name_list_free(ctx, &batch->sources[which]);
     name_list_free(ctx, &batch->ignored);
-    *batch = (table){0};
+    *batch = (table){};
 }

@@ -1,7 +1,6 @@
 /* The columns of one batch, by role: what every reader makes, whatever the format.
  * All columns have `rows` rows, none is missing a value, and all numbers are finite. */
-#ifndef API_TABLE_H
-#define API_TABLE_H
+#pragma once
 
 #include "api/label.h"
 
@@ -51,5 +50,3 @@ void name_list_free(context *ctx, name_list *names);
 
 /* Frees the columns and leaves an empty table, which is all zero. */
 void table_free(context *ctx, table *batch);
-
-#endif

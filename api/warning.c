@@ -16,8 +16,8 @@ typedef struct audience {
     void *argument;
 } audience;
 
-__attribute__((format(printf, 3, 4))) static void warn(audience to, const char *code,
-                                                       const char *format, ...)
+[[gnu::format(printf, 3, 4)]]
+static void warn(audience to, const char *code, const char *format, ...)
 {
     char message[MESSAGE_BYTES];
     va_list arguments;
@@ -112,7 +112,7 @@ void evaluation_each_warning(const evaluation *result, const cutline_report *rep
     for (size_t i = 0; i < result->report_count; i++)
         if (report == &result->reports[i])
             warn_of_request(to, result, report);
-    warn_of_each(to, report->warnings, NULL, &report->recommended);
+    warn_of_each(to, report->warnings, nullptr, &report->recommended);
     if (report->at_recommended)
         warn_of_common_cut(to, report);
     for (size_t i = 0; i < report->class_count; i++)
@@ -122,7 +122,7 @@ void evaluation_each_warning(const evaluation *result, const cutline_report *rep
 
 void evaluation_each_pair_warning(const cutline_pair *pair, warning_visitor *visit, void *argument)
 {
-    warn_of_each((audience){visit, argument}, pair->warnings, NULL, NULL);
+    warn_of_each((audience){visit, argument}, pair->warnings, nullptr, nullptr);
 }
 
 typedef struct owned_audience {
@@ -134,7 +134,7 @@ typedef struct owned_audience {
 static void pass_on(void *argument, const char *code, const char *message)
 {
     const owned_audience *to = argument;
-    to->visit(to->argument, to->owner[0] ? to->owner : NULL, code, message);
+    to->visit(to->argument, to->owner[0] ? to->owner : nullptr, code, message);
 }
 
 /* These two are decided for the whole batch, so each group would only repeat them. */

@@ -1,6 +1,5 @@
 /* A zlib stream whose memory comes from a context. */
-#ifndef API_ZLIB_STREAM_H
-#define API_ZLIB_STREAM_H
+#pragma once
 
 #include "api/context.h"
 
@@ -12,5 +11,3 @@ enum { ZLIB_GZIP = 16 + MAX_WBITS };
 
 /* Ready for either of those two. */
 z_stream zlib_stream(context *ctx);
-
-#endif

@@ -12,7 +12,7 @@ if(NOT CUTLINE_SANITIZE)
   # Fortification needs the optimiser. A toolchain or a packager may have chosen a level already.
   if(NOT CMAKE_C_FLAGS MATCHES _FORTIFY_SOURCE)
     set(optimised $<CONFIG:Release,RelWithDebInfo,MinSizeRel>)
-    add_compile_options("$<${optimised}:-U_FORTIFY_SOURCE;-D_FORTIFY_SOURCE=2>")
+    add_compile_options("$<${optimised}:-U_FORTIFY_SOURCE;-D_FORTIFY_SOURCE=3>")
   endif()
   foreach(flag -fstack-clash-protection -fcf-protection -mbranch-protection=standard)
     string(MAKE_C_IDENTIFIER "supports${flag}" supported)

@@ -33,7 +33,7 @@ spec:
         fsGroupChangePolicy: OnRootMismatch # leaves the stored files private
       containers:
         - name: cutline
-          image: cutline:0.1.0 # as you pushed it to your registry
+          image: cutline:0.2.0 # as you pushed it to your registry
           env:
             - name: CUTLINE_TOKEN
               valueFrom:

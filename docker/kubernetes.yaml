@@ -30,7 +30,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: cutline
-          image: cutline:0.1.0 # as you pushed it to your registry
+          image: cutline:0.2.0 # as you pushed it to your registry
           env:
             - {name: CUTLINE_RUNS, value: "off"}
           ports:

@@ -1,6 +1,5 @@
 /* Time that never jumps, for deadlines and durations. */
-#ifndef SERVER_CLOCK_H
-#define SERVER_CLOCK_H
+#pragma once
 
 #include <stdint.h>
 #include <time.h>
@@ -9,7 +8,7 @@
 #define MILLISECOND INT64_C(1000000)
 #define SECOND INT64_C(1000000000)
 
-static inline int64_t clock_now(void)
+static inline int64_t clock_now()
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -20,5 +19,3 @@ static inline struct timespec clock_timespec(int64_t nanoseconds)
 {
     return (struct timespec){.tv_sec = nanoseconds / SECOND, .tv_nsec = nanoseconds % SECOND};
 }
-
-#endif

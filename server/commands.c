@@ -25,7 +25,7 @@ static enum exit_status status_of(problem_kind kind)
 
 int report_failure(const problem *failure)
 {
-    context outside_budget = {0};
+    context outside_budget = {};
     document line = {.ctx = &outside_budget};
     write_printable(&line, failure->detail);
     fprintf(stderr, "cutline: %s\n", line.text ? line.text : problem_title(failure->kind));

@@ -1,7 +1,6 @@
 /* The executable's commands. Each takes the arguments from its own name on, and returns the exit
  * status. */
-#ifndef SERVER_COMMANDS_H
-#define SERVER_COMMANDS_H
+#pragma once
 
 #include "api/problem.h"
 
@@ -22,5 +21,3 @@ bool asks_for_help(int argc, char **argv);
 
 /* Prints the problem on stderr, and returns the exit status for it. */
 int report_failure(const problem *failure);
-
-#endif

@@ -12,7 +12,7 @@ const int64_t duration_bounds[DURATION_BOUNDS] = {
     5 * SECOND,        15 * SECOND,       60 * SECOND,     300 * SECOND,
 };
 
-counters *counters_create(void)
+counters *counters_create()
 {
     return calloc(1, sizeof(counters) + (route_count + 1) * sizeof(route_counters));
 }

@@ -1,6 +1,5 @@
 /* Running totals of what the service has done, for /metrics. */
-#ifndef SERVER_COUNTERS_H
-#define SERVER_COUNTERS_H
+#pragma once
 
 #include "server/outcome.h"
 
@@ -26,8 +25,6 @@ typedef struct counters {
 } counters;
 
 /* NULL on failure; else free() it. */
-counters *counters_create(void);
+counters *counters_create();
 
 void counters_add(counters *totals, const outcome *result);
-
-#endif

@@ -3,6 +3,7 @@
 #include "server/commands.h"
 
 #include <cutline/cutline.h>
+#include <stdcountof.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -15,7 +16,7 @@ static const struct {
     {"serve", "run the HTTP service", command_serve},
     {"health", "ask a running service whether it is alive", command_health},
 };
-enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
+enum { COMMAND_COUNT = countof(commands) };
 
 static void print_usage(FILE *out)
 {

@@ -1,7 +1,6 @@
 /* What became of one request: all that the log and the metrics are told. None of it is the
  * client's data, no string needs escaping, and those that it points to last for ever. */
-#ifndef SERVER_OUTCOME_H
-#define SERVER_OUTCOME_H
+#pragma once
 
 #include <netinet/in.h>
 #include <stdint.h>
@@ -18,5 +17,3 @@ typedef struct outcome {
     uint64_t rows, bytes_in, bytes_out;
     int64_t duration;
 } outcome;
-
-#endif

@@ -59,7 +59,7 @@ static void write_all(int descriptor, const char *text, size_t length)
         if (written > 0)
             text += written;
         else if (written < 0 && errno == EAGAIN) /* whoever shares it has made it non-blocking */
-            nanosleep(&(struct timespec){.tv_nsec = MILLISECOND}, NULL);
+            nanosleep(&(struct timespec){.tv_nsec = MILLISECOND}, nullptr);
         else
             break;
     }
@@ -91,8 +91,8 @@ static void *run_writer(void *argument)
 
         write_entries(log, entries, count);
         if (last)
-            return NULL;
-        nanosleep(&(struct timespec){.tv_nsec = GATHERING_TIME}, NULL);
+            return nullptr;
+        nanosleep(&(struct timespec){.tv_nsec = GATHERING_TIME}, nullptr);
     }
 }
 
@@ -100,13 +100,13 @@ request_log *request_log_open(int descriptor)
 {
     request_log *log = calloc(1, sizeof *log);
     if (!log)
-        return NULL;
+        return nullptr;
     log->descriptor = descriptor;
-    pthread_mutex_init(&log->lock, NULL);
-    pthread_cond_init(&log->added, NULL);
-    if (pthread_create(&log->writer, NULL, run_writer, log) != 0) {
+    pthread_mutex_init(&log->lock, nullptr);
+    pthread_cond_init(&log->added, nullptr);
+    if (pthread_create(&log->writer, nullptr, run_writer, log) != 0) {
         free(log);
-        return NULL;
+        return nullptr;
     }
     return log;
 }
@@ -137,7 +137,7 @@ void request_log_close(request_log *log)
     struct timespec deadline;
     clock_gettime(CLOCK_REALTIME, &deadline);
     deadline.tv_sec++;
-    if (pthread_timedjoin_np(log->writer, NULL, &deadline) == ETIMEDOUT) {
+    if (pthread_timedjoin_np(log->writer, nullptr, &deadline) == ETIMEDOUT) {
         pthread_detach(log->writer); /* it is stuck in a write, and ends with the process */
         return;
     }

@@ -1,11 +1,8 @@
 /* One JSON line for each request. A thread of its own writes them, so that a reader who stalls
  * loses lines and stops no request. */
-#ifndef SERVER_REQUEST_LOG_H
-#define SERVER_REQUEST_LOG_H
+#pragma once
 
 #include "server/outcome.h"
-
-#include <stdbool.h>
 
 typedef struct request_log request_log;
 
@@ -17,5 +14,3 @@ bool request_log_add(request_log *log, const outcome *result);
 
 /* Before exit: waits up to a second for what is left to be written. NULL is allowed. */
 void request_log_close(request_log *log);
-
-#endif

@@ -38,7 +38,7 @@ resources *resources_create(unsigned threads, uint64_t memory_budget)
 {
     resources *shared = calloc(1, sizeof *shared);
     if (!shared)
-        return NULL;
+        return nullptr;
     if (threads == 0)
         threads = machine_cores("");
     tune_malloc(threads);
@@ -58,7 +58,7 @@ resources *resources_create(unsigned threads, uint64_t memory_budget)
     shared->pool = workers_start(threads - 1);
     if (!shared->pool) {
         resources_destroy(shared);
-        return NULL;
+        return nullptr;
     }
     return shared;
 }
@@ -98,19 +98,19 @@ void resources_tidy(resources *shared)
 static void *allocate(lease *held, size_t size)
 {
     void *block = slab_take(&held->first_blocks, size);
-    return block ? block : reallocate_charged(&held->memory, &held->shared->cache, NULL, size);
+    return block ? block : reallocate_charged(&held->memory, &held->shared->cache, nullptr, size);
 }
 
 static void *lease_reallocate(void *borrower, void *block, size_t size)
 {
     lease *held = borrower;
     if (!block)
-        return size ? allocate(held, size) : NULL;
+        return size ? allocate(held, size) : nullptr;
     size_t size_in_slab = slab_size_of(&held->first_blocks, block);
     if (size_in_slab == 0)
         return reallocate_charged(&held->memory, &held->shared->cache, block, size);
 
-    void *moved = size ? allocate(held, size) : NULL;
+    void *moved = size ? allocate(held, size) : nullptr;
     if (moved)
         memcpy(moved, block, size < size_in_slab ? size : size_in_slab);
     if (moved || size == 0)

@@ -1,6 +1,5 @@
 /* The process's threads and memory, lent to each request as a cutline_runtime. */
-#ifndef SERVER_RUNTIME_H
-#define SERVER_RUNTIME_H
+#pragma once
 
 #include "api/context.h"
 #include "server/resources/slab.h"
@@ -45,5 +44,3 @@ void resources_explain(const resources *shared, problem *failure);
 
 /* Goes with either runtime. */
 extern const background lease_background;
-
-#endif

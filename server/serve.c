@@ -18,13 +18,13 @@ static const char usage[] =
     "CUTLINE_MAX_BODY_BYTES; the flag wins. N may be written 1e9, 512M or 4G.\n\n";
 
 /* Blocked before any thread starts, so that they come only to `tick`. */
-static sigset_t block_stop_signals(void)
+static sigset_t block_stop_signals()
 {
     sigset_t signals;
     sigemptyset(&signals);
     sigaddset(&signals, SIGTERM);
     sigaddset(&signals, SIGINT);
-    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
 
     /* A closed log pipe or a file-size limit should fail one write, not end the process. */
     signal(SIGPIPE, SIG_IGN);
@@ -52,7 +52,7 @@ static bool tick(listener *server, const sigset_t *stop_signals)
 {
     clients_watch(&server->clients);
     resources_tidy(server->service->resources);
-    return sigtimedwait(stop_signals, NULL, &(struct timespec){.tv_nsec = TICK}) < 0;
+    return sigtimedwait(stop_signals, nullptr, &(struct timespec){.tv_nsec = TICK}) < 0;
 }
 
 /* Returns how many requests were still under way at the deadline or at a second signal. */
@@ -92,7 +92,7 @@ int command_serve(int argc, char **argv)
         return EXIT_SUCCESS;
     }
     sigset_t stop_signals = block_stop_signals();
-    service shared = {0};
+    service shared = {};
     listener server;
     problem failure;
     bool started = settings_parse(&shared.settings, argc, argv, &failure) &&

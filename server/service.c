@@ -30,7 +30,7 @@ static bool read_file(const char *flag, const char *path, char **text, problem *
         return true;
     errno = 0;
     FILE *file = fopen(path, "re");
-    bool read = file && getdelim(text, &(size_t){0}, '\0', file) > 0;
+    bool read = file && getdelim(text, &(size_t){}, '\0', file) > 0;
     if (!read)
         problem_set(failure, PROBLEM_INVALID_OPTION, "Cannot read --%s %s: %s.", flag, path,
                     errno ? strerror(errno) : "it is empty");
@@ -88,9 +88,9 @@ static uint64_t smaller(uint64_t a, uint64_t b)
 }
 
 /* Raises the limit on open files as far as it goes, and returns how many are for connections. */
-static uint64_t descriptors_for_connections(void)
+static uint64_t descriptors_for_connections()
 {
-    struct rlimit files = {0};
+    struct rlimit files = {};
     getrlimit(RLIMIT_NOFILE, &files);
     if (setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max}) == 0)
         files.rlim_cur = files.rlim_max;
@@ -124,9 +124,9 @@ bool service_open(service *shared, problem *failure)
 
     shared->resources = resources_create((unsigned)chosen->threads, chosen->memory_budget);
     shared->counters = counters_create();
-    shared->log = chosen->log ? request_log_open(STDOUT_FILENO) : NULL;
+    shared->log = chosen->log ? request_log_open(STDOUT_FILENO) : nullptr;
     shared->runs =
-        chosen->runs ? run_store_open(chosen->data_dir, chosen->max_storage_bytes) : NULL;
+        chosen->runs ? run_store_open(chosen->data_dir, chosen->max_storage_bytes) : nullptr;
     if (!shared->resources || !shared->counters || (chosen->log && !shared->log) ||
         (chosen->runs && !shared->runs))
         return problem_set(failure, PROBLEM_OVERLOADED,

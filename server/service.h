@@ -1,6 +1,5 @@
 /* What all requests of one `cutline serve` share. */
-#ifndef SERVER_SERVICE_H
-#define SERVER_SERVICE_H
+#pragma once
 
 #include "server/runtime.h"
 #include "server/settings.h"
@@ -23,5 +22,3 @@ typedef struct service {
  * failure. */
 bool service_open(service *shared, problem *failure);
 void service_close(service *shared);
-
-#endif

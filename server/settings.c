@@ -6,6 +6,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdcountof.h>
 #include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
@@ -59,9 +60,9 @@ static const setting all_settings[] = {
      NUMBER(memory_budget, 16 << 20, UNBOUNDED), .computing = true},
     LIMITS(LIMIT_SETTING)};
 
-enum { SETTING_COUNT = sizeof all_settings / sizeof *all_settings, VARIABLE_SIZE = 64 };
+enum { SETTING_COUNT = countof(all_settings), VARIABLE_SIZE = 64 };
 
-static settings settings_default(void)
+static settings settings_default()
 {
     return (settings){
         .host = "127.0.0.1",
@@ -86,7 +87,7 @@ static const setting *setting_with_flag(const char *flag, size_t length)
     for (const setting *entry = all_settings; entry < all_settings + SETTING_COUNT; entry++)
         if (strlen(entry->flag) == length && memcmp(entry->flag, flag, length) == 0)
             return entry;
-    return NULL;
+    return nullptr;
 }
 
 static void name_variable(const setting *entry, char variable[VARIABLE_SIZE])
@@ -155,7 +156,7 @@ bool settings_load(settings *chosen, settings_scope scope, problem *failure)
     for (const setting *entry = all_settings; entry < all_settings + SETTING_COUNT; entry++) {
         char variable[VARIABLE_SIZE];
         name_variable(entry, variable);
-        const char *value = in_scope(entry, scope) ? getenv(variable) : NULL;
+        const char *value = in_scope(entry, scope) ? getenv(variable) : nullptr;
         if (value && *value && !assign(chosen, entry, variable, value, failure))
             return false;
     }

@@ -1,7 +1,6 @@
 /* What an operator can set. One table gives each setting its flag, its CUTLINE_* variable and its
  * line of help. */
-#ifndef SERVER_SETTINGS_H
-#define SERVER_SETTINGS_H
+#pragma once
 
 #include "api/limit.h"
 
@@ -49,5 +48,3 @@ bool settings_parse(settings *chosen, int argc, char **argv, problem *failure);
 bool settings_is_stray_variable(const char *assignment);
 
 void settings_print_help(FILE *out, settings_scope scope);
-
-#endif

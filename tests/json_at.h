@@ -1,6 +1,5 @@
 /* Finds a value inside JSON. */
-#ifndef TESTS_JSON_AT_H
-#define TESTS_JSON_AT_H
+#pragma once
 
 #include <jansson.h>
 #include <string.h>
@@ -10,11 +9,9 @@ static inline json_t *json_at(json_t *value, const char *path)
 {
     while (value && *path) {
         size_t length = strcspn(path, ".");
-        value = json_is_array(value) ? json_array_get(value, strtoul(path, NULL, 10))
+        value = json_is_array(value) ? json_array_get(value, strtoul(path, nullptr, 10))
                                      : json_object_getn(value, path, length);
         path += length + (path[length] == '.');
     }
     return value;
 }
-
-#endif

@@ -6,6 +6,7 @@
 #include "api/classes/vocabulary.h"
 
 #include <math.h>
+#include <stdcountof.h>
 #include <string.h>
 
 /* Leaves `named` empty unless each of the role's `width` columns has a name. */
@@ -26,7 +27,7 @@ static bool order_columns(const planner *p, role where, const label_set *named, 
 {
     bool by_name = names_every_class(p, named);
     for (uint32_t i = 0; i < p->classes->count; i++) {
-        const label *name = named->count > 0 ? &named->items[i] : NULL;
+        const label *name = named->count > 0 ? &named->items[i] : nullptr;
         uint32_t by_its_name = name ? label_set_find(p->classes, name) : LABEL_ABSENT;
         uint32_t by_position = where != ROLE_LABELS && p->label_order ? p->label_order[i] : i;
         order[i] = by_name ? by_its_name : by_position;
@@ -42,7 +43,7 @@ static bool order_columns(const planner *p, role where, const label_set *named, 
 bool arrange_columns(planner *p, role where, void *cells, size_t cell_size)
 {
     size_t width = p->classes->count;
-    label_set named = {0};
+    label_set named = {};
     uint32_t *order = context_allocate(p->ctx, width, sizeof *order);
     bool ok = order && read_names(p, where, width, &named) &&
               order_columns(p, where, &named, order) &&
@@ -75,7 +76,7 @@ bool arrange_scores(planner *p)
 bool name_label_columns(const planner *p)
 {
     size_t width = p->batch->labels.width;
-    label_set named = {0};
+    label_set named = {};
     bool ok =
         read_names(p, ROLE_LABELS, width, &named) &&
         (named.count > 0 || p->score_width != width || read_names(p, ROLE_SCORES, width, &named)) &&
@@ -127,8 +128,8 @@ static bool negative_may_be_first(const planner *p)
     label pair[2];
     if (names->count != 2 || p->chosen->positive.count > 0 || !evident_pair(p->classes, pair))
         return true;
-    label_set words = {0}, named = {0};
-    bool ok = class_add_all(p->ctx, &words, sides, sizeof sides / sizeof *sides) &&
+    label_set words = {}, named = {};
+    bool ok = class_add_all(p->ctx, &words, sides, countof(sides)) &&
               read_column_names(p->ctx, names, &words, false, &named);
     bool reversed = ok && count_named(&named, &words) == 2 &&
                     label_set_find(&words, &named.items[0]) % 2 == 1 &&
@@ -144,7 +145,7 @@ static bool negative_may_be_first(const planner *p)
 
 bool infer_column_classes(const planner *p)
 {
-    label_set columns = {0};
+    label_set columns = {};
     bool ok = context_allows(p->ctx, LIMIT_classes, p->score_width) &&
               read_names(p, ROLE_SCORES, p->score_width, &columns);
     if (ok && !names_every_class(p, &columns)) {

@@ -1,6 +1,5 @@
 /* Matches the columns of scores, and of rows of labels, to the classes. */
-#ifndef API_CLASSES_COLUMNS_H
-#define API_CLASSES_COLUMNS_H
+#pragma once
 
 #include "api/classes/planner.h"
 
@@ -15,5 +14,3 @@ bool has_a_column_per_class(const planner *p, role where, size_t width);
 /* Both put the columns of a matrix, one for each class, in the order of the classes. */
 bool arrange_columns(planner *p, role where, void *cells, size_t cell_size);
 bool arrange_scores(planner *p);
-
-#endif

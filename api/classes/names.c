@@ -4,6 +4,7 @@
 #include "api/classes/vocabulary.h"
 
 #include <ctype.h>
+#include <stdcountof.h>
 #include <string.h>
 #include <strings.h>
 
@@ -53,7 +54,7 @@ static affixes find_affixes(const name_list *names, const char *joints, bool fro
 static bool is_default_stem(const char *name, size_t length)
 {
     static const char *const stems[] = {"column", "column_", "col", "col_", "field_", "_c", "v"};
-    for (size_t i = 0; i < sizeof stems / sizeof *stems; i++)
+    for (size_t i = 0; i < countof(stems); i++)
         if (strlen(stems[i]) == length && strncasecmp(name, stems[i], length) == 0)
             return true;
     return false;
@@ -84,7 +85,7 @@ typedef struct search {
 
 static bool add_name(const search *s, const char *name, size_t length, label_set *named)
 {
-    label_set scratch = {0};
+    label_set scratch = {};
     uint32_t as_written, as_folded;
     bool ok = label_set_add(s->ctx, &scratch, name, length, &as_written) &&
               class_add_folded(s->ctx, &scratch, &scratch.items[as_written], &as_folded);
@@ -131,7 +132,7 @@ static bool try_trim(const search *s, trim cut, size_t least)
         return true;
     if (s->stated && is_default_stem(s->names->items[0], cut.prefix))
         return true;
-    label_set named = {0};
+    label_set named = {};
     bool ok = add_names(s, cut, &named);
     size_t count = count_named(&named, s->known);
     if (ok && named.count > 0 && count >= least && (count > best_count || s->known->count == 0)) {

@@ -1,6 +1,5 @@
 /* Which class a column is named after. "cat", "CAT", and "prob_cat" beside "prob_dog" all are. */
-#ifndef API_CLASSES_NAMES_H
-#define API_CLASSES_NAMES_H
+#pragma once
 
 #include "api/table.h"
 
@@ -13,5 +12,3 @@ bool read_column_names(context *ctx, const name_list *names, const label_set *kn
 
 /* How many of `known` are among `named`. */
 size_t count_named(const label_set *named, const label_set *known);
-
-#endif

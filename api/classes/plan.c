@@ -12,7 +12,7 @@
 static bool at_cell(const planner *p, role where, size_t row, size_t column)
 {
     const name_list *names = &p->batch->sources[where];
-    const char *name = names->count > 0 ? names->items[column % names->count] : NULL;
+    const char *name = names->count > 0 ? names->items[column % names->count] : nullptr;
     problem_locate(&p->ctx->problem, name, p->batch->rows_dropped ? -1 : (int64_t)row, -1);
     return problem_state_place(&p->ctx->problem);
 }
@@ -24,7 +24,7 @@ static bool asks_for(const planner *p, cutline_task task)
 
 static const label *stated_positive(const planner *p)
 {
-    return p->chosen->positive.count > 0 ? p->chosen->positive.items : NULL;
+    return p->chosen->positive.count > 0 ? p->chosen->positive.items : nullptr;
 }
 
 static class_column *column_of(const planner *p, role where)

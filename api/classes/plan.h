@@ -1,6 +1,5 @@
 /* Decides what a table's labels mean: the task, the classes, and the class of each column. */
-#ifndef API_CLASSES_PLAN_H
-#define API_CLASSES_PLAN_H
+#pragma once
 
 #include "api/options.h"
 
@@ -17,5 +16,3 @@ typedef struct class_plan {
  * are models, and stay as they are. Free plan->classes, after a failure too. */
 bool plan_classes(context *ctx, table *batch, const options *chosen, bool comparing,
                   class_plan *plan);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the rules for labels and for columns share while they make a plan. */
-#ifndef API_CLASSES_PLANNER_H
-#define API_CLASSES_PLANNER_H
+#pragma once
 
 #include "api/classes/plan.h"
 
@@ -17,5 +16,3 @@ typedef struct planner {
 } planner;
 
 #define REFUSE(p, kind, ...) problem_set(&(p)->ctx->problem, PROBLEM_##kind, __VA_ARGS__)
-
-#endif

@@ -188,7 +188,7 @@ void keep_score_margin(context *ctx, table *batch, size_t positive)
             memcpy(pair, &margin, sizeof margin);
         }
         scores->values = block;
-        scores->values_f32 = NULL;
+        scores->values_f32 = nullptr;
     }
     scores->width = 1;
 }
@@ -210,7 +210,7 @@ bool sort_groups(context *ctx, table *batch, label **sorted, size_t *count)
     const label_set *values = &batch->group_values;
     *count = 0;
     *sorted = context_allocate(ctx, values->count, sizeof **sorted);
-    uint32_t *map = *sorted ? context_zeroed(ctx, values->count, sizeof *map) : NULL;
+    uint32_t *map = *sorted ? context_zeroed(ctx, values->count, sizeof *map) : nullptr;
     if (!map)
         return false;
     for (size_t row = 0; row < batch->rows && *count < values->count; row++) {

@@ -1,7 +1,6 @@
 /* The passes over a table's rows that bring it into the library's shape, all in place.
  * A row of weight or count 0 is absent: whatever it holds is neither seen nor refused. */
-#ifndef API_CLASSES_RECODE_H
-#define API_CLASSES_RECODE_H
+#pragma once
 
 #include "api/table.h"
 
@@ -36,5 +35,3 @@ void keep_score_margin(context *ctx, table *batch, size_t positive);
 
 /* Numbers the groups that have rows in label_order, and gives their labels; context_free those. */
 bool sort_groups(context *ctx, table *batch, label **sorted, size_t *count);
-
-#endif

@@ -3,6 +3,7 @@
 
 #include "api/number.h"
 
+#include <stdcountof.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -14,7 +15,7 @@ static const label evident_pairs[][2] = {
     {{LABEL_TEXT, "no", 0}, {LABEL_TEXT, "yes", 0}},
     {{LABEL_TEXT, "negative", 0}, {LABEL_TEXT, "positive", 0}},
 };
-enum { PAIR_COUNT = sizeof evident_pairs / sizeof evident_pairs[0] };
+enum { PAIR_COUNT = countof(evident_pairs) };
 
 int label_order(const void *first, const void *second)
 {
@@ -103,12 +104,12 @@ bool class_add_folded(context *ctx, label_set *folded, const label *added, uint3
 
 bool find_case_twins(context *ctx, const label *labels, size_t count, const char *twins[2])
 {
-    twins[0] = twins[1] = NULL;
+    twins[0] = twins[1] = nullptr;
     size_t first_text = 0;
     while (first_text < count && labels[first_text].kind != LABEL_TEXT)
         first_text++;
 
-    label_set folded = {0};
+    label_set folded = {};
     bool ok = true;
     for (size_t i = first_text; ok && i < count && !twins[0]; i++) {
         uint32_t index;

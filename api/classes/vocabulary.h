@@ -1,6 +1,5 @@
 /* How labels relate as classes: their order, their synonyms, and which of a pair is positive. */
-#ifndef API_CLASSES_VOCABULARY_H
-#define API_CLASSES_VOCABULARY_H
+#pragma once
 
 #include "api/label.h"
 
@@ -34,5 +33,3 @@ typedef struct label_listing {
 } label_listing;
 
 label_listing list_labels(const label_set *classes);
-
-#endif

@@ -106,11 +106,11 @@ static void *interleaved(context *ctx, const column_list *sources)
             column_refuse(sources->items[i], 0, PROBLEM_SHAPE_MISMATCH,
                           "has a row of %zu values. Send one value per row.",
                           sources->items[i]->width);
-            return NULL;
+            return nullptr;
         }
     }
     if (!context_allows(ctx, LIMIT_scores, first->rows * sources->count))
-        return NULL;
+        return nullptr;
     interleaving job = {sources, first->rows,
                         (TASK_CELLS / sources->count / TILE_ROWS + 1) * TILE_ROWS,
                         context_allocate(ctx, first->rows * sources->count, first->cell_size)};
@@ -130,7 +130,7 @@ static void *take_cells(context *ctx, const column_list *sources)
     void *cells =
         wasteful ? context_resize(ctx, source->cells, count, source->cell_size) : source->cells;
     if (cells)
-        source->cells = NULL;
+        source->cells = nullptr;
     return cells;
 }
 
@@ -162,7 +162,7 @@ static bool take_labels(context *ctx, const column_list *sources, bool rows_drop
 {
     if (sources->count == 1 && !rows_dropped) {
         *labels = sources->items[0]->labels;
-        sources->items[0]->labels = (label_set){0};
+        sources->items[0]->labels = (label_set){};
         return true;
     }
     for (size_t i = 0; i < sources->count; i++)
@@ -209,7 +209,7 @@ static bool take_role(const builder *columns, role which, table *batch)
         classes->width = width;
         classes->codes = cells;
     }
-    return cells != NULL;
+    return cells != nullptr;
 }
 
 /* The names of the columns in `list` that have the role. An index column has none. */
@@ -231,7 +231,7 @@ static bool copy_names(context *ctx, const column_list *list, role which, name_l
 bool assemble_table(builder *columns, table *batch)
 {
     context *ctx = columns->in.ctx;
-    *batch = (table){0};
+    *batch = (table){};
     bool done = builder_count_rows(columns, &batch->rows) && row_keys_align(columns) &&
                 settle_missing(columns, batch) &&
                 copy_names(ctx, &columns->all, ROLE_IGNORED, &batch->ignored);

@@ -54,7 +54,7 @@ static bool expect(builder *self, uint32_t place)
                            SPAN_SHOWN(name));
     char *folded;
     if (!dictionary_add(ctx, &self->chosen, name.at, name.length, place) ||
-        !append(ctx, &self->used[place % PLACE_STEP], NULL) || !fold(ctx, name, &folded))
+        !append(ctx, &self->used[place % PLACE_STEP], nullptr) || !fold(ctx, name, &folded))
         return false;
     bool done =
         !folded ||
@@ -191,11 +191,11 @@ static column *add_at(builder *self, span name, uint32_t place)
     context *ctx = self->in.ctx;
     if (!context_allows(ctx, LIMIT_label_bytes, name.length) ||
         !context_allows(ctx, LIMIT_columns, self->all.count + 1))
-        return NULL;
+        return nullptr;
     column *added = column_open(&self->in, name, place % PLACE_STEP);
     if (!added || !append(ctx, &self->all, added)) {
         column_close(added);
-        return NULL;
+        return nullptr;
     }
     if (place == NO_PLACE)
         return added;
@@ -203,7 +203,7 @@ static column *add_at(builder *self, span name, uint32_t place)
     column_list *used = &self->used[added->role];
     size_t position = place / PLACE_STEP;
     if (position == used->count)
-        return append(ctx, used, added) ? added : NULL;
+        return append(ctx, used, added) ? added : nullptr;
     if (used->items[position])
         contest(self, &used->items[position], added);
     else
@@ -215,7 +215,7 @@ column *builder_add(builder *self, span name)
 {
     uint32_t place;
     name = trimmed(name);
-    return find_place(self, name, &place) ? add_at(self, name, place) : NULL;
+    return find_place(self, name, &place) ? add_at(self, name, place) : nullptr;
 }
 
 column *builder_add_model(builder *self, span name)
@@ -230,7 +230,7 @@ column *builder_add_model(builder *self, span name)
         position++;
     self->has_models = true;
     if (!context_allows(self->in.ctx, LIMIT_models, position + 1))
-        return NULL;
+        return nullptr;
     return add_at(self, name, position * PLACE_STEP + ROLE_SCORES);
 }
 

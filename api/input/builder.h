@@ -1,6 +1,5 @@
 /* The column builder, which every format's reader feeds: it gives each named column its role. */
-#ifndef API_INPUT_BUILDER_H
-#define API_INPUT_BUILDER_H
+#pragma once
 
 #include "api/input/column.h"
 
@@ -44,5 +43,3 @@ bool builder_pad(builder *self, size_t rows, bool at_end);
 
 /* Checks the roles, and that the used columns have one length, above 0. */
 bool builder_count_rows(const builder *self, size_t *rows);
-
-#endif

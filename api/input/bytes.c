@@ -5,7 +5,7 @@ static size_t count_portable(const char *at, const char *end, unsigned char want
     enum { STEP = 64, MOST_STEPS = 63 }; /* so that no lane counts past 255 */
     size_t count = 0;
     while (end - at >= STEP) {
-        byte_vector lanes = {0};
+        byte_vector lanes = {};
         for (int i = 0; i < MOST_STEPS && end - at >= STEP; i++, at += STEP)
             lanes -=
                 (byte_vector)((bytes_load(at) == wanted) + (bytes_load(at + 16) == wanted) +

@@ -1,8 +1,6 @@
 /* Searches through text, 16 bytes at a step, which may read BYTES_MARGIN past its end. */
-#ifndef API_INPUT_BYTES_H
-#define API_INPUT_BYTES_H
+#pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -103,5 +101,3 @@ size_t bytes_list(const char *at, const char *end, unsigned char wanted, const c
                   size_t most);
 
 size_t bytes_count(const char *at, const char *end, unsigned char wanted);
-
-#endif

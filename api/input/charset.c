@@ -54,7 +54,7 @@ static bool feed(stage *base, const char *bytes, size_t length)
 static bool finish(stage *base)
 {
     charset *self = (charset *)base;
-    return self->held ? refuse(self) : convert(self, NULL) && self->next->finish(self->next);
+    return self->held ? refuse(self) : convert(self, nullptr) && self->next->finish(self->next);
 }
 
 static void close_charset(stage *base)
@@ -67,7 +67,7 @@ static void close_charset(stage *base)
 
 stage *charset_open(context *ctx, const char *name, stage *next)
 {
-    charset *self = next ? context_zeroed(ctx, 1, sizeof *self) : NULL;
+    charset *self = next ? context_zeroed(ctx, 1, sizeof *self) : nullptr;
     if (self) {
         self->base = (stage){feed, finish, close_charset};
         self->ctx = ctx;
@@ -82,5 +82,5 @@ stage *charset_open(context *ctx, const char *name, stage *next)
     }
     context_free(ctx, self);
     stage_close(next);
-    return NULL;
+    return nullptr;
 }

@@ -20,7 +20,7 @@ column *column_open(const intake *in, span name, role which)
 {
     column *self = context_allocate(in->ctx, 1, sizeof *self + name.length + 1);
     if (!self)
-        return NULL;
+        return nullptr;
     *self = (column){.in = in,
                      .name = memcpy(self + 1, name.at, name.length),
                      .role = which,
@@ -72,8 +72,9 @@ static bool is_one_of(span text, const char *const *words)
     return false;
 }
 
-static const char *const missing_words[] = {"NA", "NaN", "null", "<NA>", "#N/A", NULL};
-static const char *const missing_numbers[] = {"N/A", "None", NULL}; /* but plausible as classes */
+static const char *const missing_words[] = {"NA", "NaN", "null", "<NA>", "#N/A", nullptr};
+static const char *const missing_numbers[] = {"N/A", "None",
+                                              nullptr}; /* but plausible as classes */
 
 /* NA may be a class, if `classes` says so, and it is also Namibia and North America. */
 static bool stands_for_missing(const column *self, const label *value)
@@ -155,7 +156,7 @@ bool column_reserve(column *self, size_t rows)
                                   self->cell_size);
     if (cells)
         self->cells = cells;
-    return cells != NULL;
+    return cells != nullptr;
 }
 
 bool column_claim(column *self, size_t first, size_t end)

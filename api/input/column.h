@@ -1,6 +1,5 @@
 /* One column of the input while it is read: the rules for its values, and their storage. */
-#ifndef API_INPUT_COLUMN_H
-#define API_INPUT_COLUMN_H
+#pragma once
 
 #include "api/input/span.h"
 #include "api/options.h"
@@ -82,8 +81,8 @@ bool column_settle_missing(column *self);
 bool column_is_missing(const column *self, size_t cell);
 
 /* Sets a problem whose detail continues 'Column "name" '. SIZE_MAX is no row. Returns false. */
-bool column_refuse(const column *self, size_t row, problem_kind kind, const char *format, ...)
-    __attribute__((format(printf, 4, 5)));
+[[gnu::format(printf, 4, 5)]]
+bool column_refuse(const column *self, size_t row, problem_kind kind, const char *format, ...);
 
 /* Whether a finite number suits a column of numbers. */
 static inline bool column_accepts(role which, double value)
@@ -106,5 +105,3 @@ static inline void column_set_code(column *self, size_t cell, uint32_t code)
     else
         ((cutline_label *)self->cells)[cell] = (cutline_label)code;
 }
-
-#endif

@@ -1,6 +1,7 @@
 /* Tells from a type and the first bytes what a body is, and counts its size. */
 #include "api/input/stage.h"
 
+#include <stdcountof.h>
 #include <strings.h>
 
 /* Enough for a gzipped file in a form that is itself sent with Content-Encoding. */
@@ -16,10 +17,7 @@ typedef struct content {
     stage *next; /* once `head` is full */
 } content;
 
-#define SIGNATURE(bytes)                                                                           \
-    {                                                                                              \
-        bytes, sizeof(bytes) - 1                                                                   \
-    }
+#define SIGNATURE(bytes) {bytes, sizeof(bytes) - 1}
 static const char as_csv[] = "Save it as CSV.";
 static const char as_tensors[] = "Send safetensors, CSV or JSON.";
 static const char as_gzip[] = "Unpack it, or compress it with gzip.";
@@ -65,7 +63,7 @@ static stage *open_text(const content *self, span head)
             &ctx->problem, PROBLEM_UNSUPPORTED_FORMAT,
             "The body is UTF-16 text or binary data. Save it as UTF-8, or name its "
             "encoding, as in Content-Type: text/csv; charset=utf-16 (or --charset utf-16).");
-        return NULL;
+        return nullptr;
     }
     return text_open(self->columns, self->type.format, TEXT_WINDOW_SIZE);
 }
@@ -79,11 +77,11 @@ static stage *open_next(const content *self, span head)
         return gzip_open(ctx, content_open(self->columns, &self->type, self->layers + 1));
     if (self->type.format == BODY_MULTIPART)
         return multipart_open(self->columns, self->type.boundary, self->layers + 1);
-    for (size_t i = 0; i < sizeof foreign / sizeof *foreign; i++) {
+    for (size_t i = 0; i < countof(foreign); i++) {
         if (starts_with(head, foreign[i].signature)) {
             problem_set(&ctx->problem, PROBLEM_UNSUPPORTED_FORMAT, "The body is %s. %s",
                         foreign[i].what, foreign[i].cure);
-            return NULL;
+            return nullptr;
         }
     }
     return self->type.format == BODY_SAFETENSORS ? safetensors_open(self->columns)
@@ -135,11 +133,11 @@ stage *content_open(builder *columns, const media_type *type, unsigned layers)
     if (layers > MOST_LAYERS) {
         problem_set(&ctx->problem, PROBLEM_UNSUPPORTED_FORMAT,
                     "The data is wrapped more than %d times. Compress it once.", MOST_LAYERS);
-        return NULL;
+        return nullptr;
     }
     content *self = context_allocate(ctx, 1, sizeof *self);
     if (!self)
-        return NULL;
+        return nullptr;
     *self = (content){
         .base = {feed, finish, close_content}, .columns = columns, .type = *type, .layers = layers};
     return &self->base;

@@ -12,7 +12,7 @@ const char *decimal_read(const char *at, int mark, double *value)
     for (;; length++) {
         char c = at[length];
         if (length == sizeof copy)
-            return NULL;
+            return nullptr;
         if ((unsigned char)c == mark)
             copy[length] = '.';
         else if (bytes_is_digit(c) || c == '-' || c == '+' || c == 'e' || c == 'E')
@@ -21,7 +21,7 @@ const char *decimal_read(const char *at, int mark, double *value)
             break;
     }
     const char *end = number_parse(copy, copy + length, value);
-    return end && isfinite(*value) ? at + (end - copy) : NULL;
+    return end && isfinite(*value) ? at + (end - copy) : nullptr;
 }
 
 void decimal_convert_portable(const numeral *scanned, size_t count)

@@ -1,7 +1,6 @@
 /* Reads numbers in two steps: a scan finds the parts of each, and then many are converted at once.
  * Done one by one, a conversion is a chain of instructions too long to overlap with the next. */
-#ifndef API_INPUT_DECIMAL_H
-#define API_INPUT_DECIMAL_H
+#pragma once
 
 #include "api/input/bytes.h"
 
@@ -75,14 +74,14 @@ ALWAYS_INLINE const char *decimal_scan(const char *start, notation style, double
         usual &= places > 0;
     }
     if (RARELY(!usual))
-        return style.strict ? NULL : decimal_read(start, style.mark, value);
+        return style.strict ? nullptr : decimal_read(start, style.mark, value);
 
     int exponent = (int)whole - DECIMAL_MAX_DIGITS;
     if (RARELY((*at | 0x20) == 'e')) {
         bool down = at[1] == '-';
         at += 1 + (down | (at[1] == '+'));
         if (!bytes_is_digit(*at))
-            return NULL;
+            return nullptr;
         int power = 0;
         for (; bytes_is_digit(*at) && power < 1000; at++)
             power = power * 10 + (*at - '0');
@@ -100,5 +99,3 @@ ALWAYS_INLINE const char *decimal_scan(const char *start, notation style, double
                             (uint32_t)(at - start)};
     return at;
 }
-
-#endif

@@ -97,7 +97,7 @@ AVX2 ALWAYS_INLINE __m256i load(const void *at)
  * a blend. */
 AVX2 ALWAYS_INLINE __m256i first_bytes(size_t count)
 {
-    _Alignas(64) static const unsigned char edge[64] = {[0 ... 31] = 0x8F};
+    alignas(64) static const unsigned char edge[64] = {[0 ... 31] = 0x8F};
     return load(edge + 32 - count);
 }
 
@@ -275,7 +275,7 @@ AVX2 uint64_t decimal_read_batch_avx2(const decimal_batch *numbers)
     if (numbers->mark == DECIMAL_NO_MARK)
         return UINT64_MAX;
     staging batch;
-    queue_bytes followers = {0};
+    queue_bytes followers = {};
     uint64_t plain = stage_plain(&batch, *numbers, &followers);
     uint64_t read = plain & where_between(&followers, numbers->follower, numbers->follower);
     uint64_t scaled =

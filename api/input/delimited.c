@@ -27,7 +27,7 @@ typedef struct delimited {
 static const char *skip_field(const char *at, const char *end, char separator)
 {
     const char *stop = field_end(at, end, separator);
-    return separator == ' ' && stop == at ? NULL : stop;
+    return separator == ' ' && stop == at ? nullptr : stop;
 }
 
 static bool unquote(delimited *self, span field, span *text, bool *quoted)
@@ -62,11 +62,11 @@ static const char *comma_to_point(span *text, char copy[LONGEST_NUMERAL])
 {
     const char *comma = memchr(text->at, ',', text->length);
     if (!comma || text->length > LONGEST_NUMERAL)
-        return NULL;
+        return nullptr;
     char *point = (char *)memcpy(copy, text->at, text->length) + (comma - text->at);
     *point = '.';
     if (!is_numeral((span){copy, text->length}))
-        return NULL;
+        return nullptr;
     text->at = copy;
     return point;
 }
@@ -208,11 +208,11 @@ static bool put_row(delimited *self, const char *start)
                     extra ? "Put quotes round any field that holds the separator, such as a "
                             "number with a decimal comma, and name every column."
                           : "Give every row all its fields, and remove notes below the table.");
-        return problem_locate(&self->ctx->problem, NULL, (int64_t)self->sequence.rows, -1);
+        return problem_locate(&self->ctx->problem, nullptr, (int64_t)self->sequence.rows, -1);
     }
     pattern_start(&self->sequence.layout, start);
     for (size_t i = 0; i < self->stored_count && i < header->count + shift; i++)
-        if (!put_field(self, i < shift ? NULL : header->items[i - shift], self->fields[i]))
+        if (!put_field(self, i < shift ? nullptr : header->items[i - shift], self->fields[i]))
             return false;
     return true;
 }
@@ -280,8 +280,9 @@ static bool name_columns(delimited *self, field_walk *header)
     while (field_walk_next(header)) {
         span name;
         bool quoted;
-        column *added =
-            unquote(self, header->field, &name, &quoted) ? builder_add(self->columns, name) : NULL;
+        column *added = unquote(self, header->field, &name, &quoted)
+                            ? builder_add(self->columns, name)
+                            : nullptr;
         if (!added)
             return false;
         self->header_quoted |= quoted;
@@ -310,7 +311,7 @@ static progress read_header(delimited *self, window *text)
     self->separator = self->sequence.layout.separator = header.separator;
     text->at = header.at;
     text->line_end = header.at[-1] == '\r' && header.at[0] != '\r' ? '\r' : '\n';
-    return progress_if(self->fields != NULL);
+    return progress_if(self->fields != nullptr);
 }
 
 static progress read_table(parser *base, window *text)
@@ -340,7 +341,7 @@ parser *delimited_open(builder *columns)
     context *ctx = columns->in.ctx;
     delimited *self = context_allocate(ctx, 1, sizeof *self);
     if (!self)
-        return NULL;
+        return nullptr;
     *self = (delimited){
         .base = {read_table, close_table},
         .ctx = ctx,

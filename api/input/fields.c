@@ -32,7 +32,8 @@ const char *field_end(const char *at, const char *end, char separator)
     while (is_blank(*after, separator))
         after++;
     /* Text may go on after its quote ("Hi" she said), but a stray quote must not swallow rows. */
-    return after == stop || bytes_find(opening, closing, '\n', '\r', '\r') >= closing ? stop : NULL;
+    return after == stop || bytes_find(opening, closing, '\n', '\r', '\r') >= closing ? stop
+                                                                                      : nullptr;
 }
 
 span field_content(span field, bool *quoted)

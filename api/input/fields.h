@@ -1,6 +1,5 @@
 /* Splits delimited text into fields, as RFC 4180 has it and as people bend it. */
-#ifndef API_INPUT_FIELDS_H
-#define API_INPUT_FIELDS_H
+#pragma once
 
 #include "api/input/builder.h"
 #include "api/input/window.h"
@@ -27,5 +26,3 @@ bool field_walk_next(field_walk *walk);
 /* Finds the line that names the columns, below any title, and its separator. If no line names
  * those that are needed, it gives the likeliest. */
 progress field_find_header(const builder *columns, const window *text, field_walk *header);
-
-#endif

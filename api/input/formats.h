@@ -1,6 +1,5 @@
 /* The readers of text. Each fills `columns`, which must outlive it. */
-#ifndef API_INPUT_FORMATS_H
-#define API_INPUT_FORMATS_H
+#pragma once
 
 #include "api/input/builder.h"
 #include "api/input/window.h"
@@ -16,5 +15,3 @@ bool json_rows_detect(const builder *columns, const window *text, bool *is_row);
 
 /* CSV and its relatives. */
 parser *delimited_open(builder *columns);
-
-#endif

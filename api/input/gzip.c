@@ -67,7 +67,7 @@ static void close_gzip(stage *base)
 
 stage *gzip_open(context *ctx, stage *next)
 {
-    gzip *self = next ? context_allocate(ctx, 1, sizeof *self) : NULL;
+    gzip *self = next ? context_allocate(ctx, 1, sizeof *self) : nullptr;
     if (self) {
         self->base = (stage){feed, finish, close_gzip};
         self->ctx = ctx;
@@ -79,5 +79,5 @@ stage *gzip_open(context *ctx, stage *next)
     }
     context_free(ctx, self);
     stage_close(next);
-    return NULL;
+    return nullptr;
 }

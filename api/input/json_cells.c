@@ -94,7 +94,8 @@ bool json_put_value(json_reader *self, column *target, span value)
 {
     size_t row = self->sequence.rows;
     if (target->role == ROLE_IGNORED)
-        return pattern_add_value(self->ctx, &self->sequence.layout, NULL, 0, value, json_notation);
+        return pattern_add_value(self->ctx, &self->sequence.layout, nullptr, 0, value,
+                                 json_notation);
     if (*value.at == '[')
         return put_array(self, target, value);
     if (*value.at == '{')
@@ -106,7 +107,7 @@ bool json_put_value(json_reader *self, column *target, span value)
 
 progress json_take_element(json_reader *self, window *text, const json_element *element)
 {
-    self->sequence.rows += element->value.at != NULL;
+    self->sequence.rows += element->value.at != nullptr;
     text->at = element->next;
     if (!element->closes)
         return progress_if(pattern_finish(self->ctx, &self->sequence.layout, element->next));

@@ -1,6 +1,5 @@
 /* What both JSON readers do with a value: put it into a row of a column. */
-#ifndef API_INPUT_JSON_CELLS_H
-#define API_INPUT_JSON_CELLS_H
+#pragma once
 
 #include "api/input/builder.h"
 #include "api/input/json_syntax.h"
@@ -25,5 +24,3 @@ bool json_put_value(json_reader *self, column *target, span value);
 
 /* Ends a record whose values have been put, or an empty sequence. */
 progress json_take_element(json_reader *self, window *text, const json_element *element);
-
-#endif

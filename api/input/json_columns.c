@@ -26,7 +26,7 @@ typedef struct json_columns {
 static bool put_key(json_columns *self, span key)
 {
     records *sequence = &self->json.sequence;
-    column *keys = self->current->role == ROLE_IGNORED ? NULL : self->current->keys;
+    column *keys = self->current->role == ROLE_IGNORED ? nullptr : self->current->keys;
     if (keys && !column_claim(keys, sequence->rows, sequence->rows + 1))
         return false;
     if (keys)
@@ -201,7 +201,7 @@ static bool settle_options(json_columns *self)
     size_t rows;
     if (!builder_count_rows(columns, &rows))
         return false;
-    bool keyed = columns->used[ROLE_LABELS].items[0]->keys != NULL;
+    bool keyed = columns->used[ROLE_LABELS].items[0]->keys != nullptr;
     for (size_t i = 0; i < columns->all.count; i++) {
         column *unused = columns->all.items[i];
         unused->is_option &= unused->rows != rows || (unused->keys && !keyed);

@@ -18,10 +18,10 @@ static json_t *scalar_of(context *ctx, span value)
     enum { ESCAPE_LENGTH = 6 };
     if (!context_allows(ctx, LIMIT_label_bytes,
                         json_opens_container(value.at) ? 0 : value.length / ESCAPE_LENGTH))
-        return NULL;
+        return nullptr;
     json_t *made = json_opens_container(value.at)
                        ? json_object()
-                       : json_loadb(value.at, value.length, JSON_DECODE_ANY, NULL);
+                       : json_loadb(value.at, value.length, JSON_DECODE_ANY, nullptr);
     if (!made && *value.at != '"')
         made = json_stringn(value.at, value.length);
     if (!made)
@@ -38,10 +38,10 @@ static json_t *array_of(context *ctx, span array)
     for (json_walk walk = {.at = array.at}; made && json_walk_next(&walk);) {
         json_t *item = context_allows(ctx, LIMIT_classes, json_array_size(made) + 1)
                            ? scalar_of(ctx, walk.value)
-                           : NULL;
+                           : nullptr;
         if (!item || (json_array_append_new(made, item) && !problem_out_of_memory(&ctx->problem))) {
             json_decref(made);
-            made = NULL;
+            made = nullptr;
         }
     }
     return made;

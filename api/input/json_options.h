@@ -1,6 +1,5 @@
 /* Hands the options in a JSON body to jansson, which is given only a little at a time. */
-#ifndef API_INPUT_JSON_OPTIONS_H
-#define API_INPUT_JSON_OPTIONS_H
+#pragma once
 
 #include "api/input/column.h"
 
@@ -16,5 +15,3 @@ bool json_options_keep(context *ctx, json_t **kept, const char *name, span first
 /* Sets an option from an array of `length` values that is no column of `rows` rows. */
 bool json_options_set_kept(const intake *in, const json_t *kept, const char *name, size_t length,
                            size_t rows);
-
-#endif

@@ -18,13 +18,14 @@ static column *column_for(json_rows *self, span key)
     builder *columns = self->json.columns;
     span name;
     if (!json_unquote(ctx, &self->json.space, key, &name))
-        return NULL;
+        return nullptr;
     uint32_t index = dictionary_find(&self->by_key, name.at, name.length);
     if (index != DICTIONARY_ABSENT)
         return columns->all.items[index];
     index = (uint32_t)columns->all.count;
     column *added = builder_add(columns, name);
-    return added && dictionary_add(ctx, &self->by_key, name.at, name.length, index) ? added : NULL;
+    return added && dictionary_add(ctx, &self->by_key, name.at, name.length, index) ? added
+                                                                                    : nullptr;
 }
 
 static bool note_unused(json_rows *self, span key)
@@ -63,7 +64,7 @@ static bool put_row(json_rows *self, span object)
                     "\"score\": 0.8}, or one object of columns: {\"labels\": [...], \"scores\": "
                     "[...]}.",
                     SPAN_SHOWN(object));
-        return problem_locate(&self->json.ctx->problem, NULL, (int64_t)row, -1);
+        return problem_locate(&self->json.ctx->problem, nullptr, (int64_t)row, -1);
     }
     pattern *layout = &self->json.sequence.layout;
     pattern_start(layout, object.at);
@@ -172,7 +173,7 @@ bool json_rows_detect(const builder *columns, const window *text, bool *is_row)
             break;
         }
         at = json_scan_value(at, &fault);
-        at = at ? json_scan_space(at) : NULL;
+        at = at ? json_scan_space(at) : nullptr;
     }
     return true;
 }

@@ -4,6 +4,7 @@
 #include "api/input/bytes.h"
 
 #include <inttypes.h>
+#include <stdcountof.h>
 #include <utf8proc.h>
 
 enum { MAX_DEPTH = 1000 };
@@ -11,7 +12,7 @@ enum { MAX_DEPTH = 1000 };
 static const char *fail(json_fault *fault, const char *at, const char *expected)
 {
     *fault = (json_fault){at, expected};
-    return NULL;
+    return nullptr;
 }
 
 static int hex_value(char c)
@@ -50,7 +51,7 @@ static const char *scan_string(const char *at, json_fault *fault)
             return at + 1;
         at = *at == '\\' ? scan_escape(at + 1, fault) : fail(fault, at, "a closing quote");
     }
-    return NULL;
+    return nullptr;
 }
 
 static const char *scan_digits(const char *at, json_fault *fault)
@@ -80,7 +81,7 @@ static const char *scan_scalar(const char *at, json_fault *fault)
         return scan_string(at, fault);
     if (bytes_is_digit(*at) || (*at == '-' && at[1] != 'I'))
         return scan_number(at + (*at == '-'), fault);
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+    for (size_t i = 0; i < countof(words); i++) {
         if (*at != *words[i])
             continue;
         for (const char *letter = words[i]; *letter; letter++, at++)
@@ -96,7 +97,7 @@ const char *json_scan_key(const char *at, span *key, json_fault *fault)
     const char *end =
         *at == '"' ? scan_string(at, fault) : fail(fault, at, "a key in double quotes");
     if (!end)
-        return NULL;
+        return nullptr;
     *key = (span){at, (size_t)(end - at)};
     at = json_scan_space(end);
     return *at == ':' ? json_scan_space(at + 1) : fail(fault, at, "a colon");
@@ -117,7 +118,7 @@ static const char *scan_container(const char *at, json_fault *fault)
         if (opened)
             closers[depth++] = *at++ == '[' ? ']' : '}';
         else if (!(at = scan_scalar(at, fault)))
-            return NULL;
+            return nullptr;
 
         for (at = json_scan_space(at); *at == closers[depth - 1]; at = json_scan_space(at + 1)) {
             opened = false;
@@ -129,7 +130,7 @@ static const char *scan_container(const char *at, json_fault *fault)
         at = json_scan_space(at + !opened);
         span key;
         if (closers[depth - 1] == '}' && !(at = json_scan_key(at, &key, fault)))
-            return NULL;
+            return nullptr;
     }
 }
 
@@ -169,10 +170,10 @@ bool json_walk_next(json_walk *walk)
         return false;
     if (walk->keyed)
         at = json_scan_key(at, &walk->key, &none);
-    walk->at = at ? json_scan_value(at, &none) : NULL;
+    walk->at = at ? json_scan_value(at, &none) : nullptr;
     if (walk->at)
         walk->value = (span){at, (size_t)(walk->at - at)};
-    return walk->at != NULL;
+    return walk->at != nullptr;
 }
 
 span json_member(const char *object, const char *key)
@@ -180,7 +181,7 @@ span json_member(const char *object, const char *key)
     for (json_walk walk = {.at = object}; *object == '{' && json_walk_next(&walk);)
         if (span_is(walk.key, key))
             return walk.value;
-    return (span){0};
+    return (span){};
 }
 
 progress json_scan_element(context *ctx, const window *text, char closer, bool first,
@@ -196,7 +197,7 @@ progress json_scan_element(context *ctx, const window *text, char closer, bool f
     }
     if (closer == '}')
         at = json_scan_key(at, &found->key, &fault);
-    const char *end = at ? json_scan_value(at, &fault) : NULL;
+    const char *end = at ? json_scan_value(at, &fault) : nullptr;
     if (!end)
         return json_refuse(ctx, text, fault);
     found->value = (span){at, (size_t)(end - at)};

@@ -1,6 +1,5 @@
 /* JSON's grammar, over a window. It also allows NaN and Infinity, which Python writes. */
-#ifndef API_INPUT_JSON_SYNTAX_H
-#define API_INPUT_JSON_SYNTAX_H
+#pragma once
 
 #include "api/input/column.h"
 #include "api/input/window.h"
@@ -60,5 +59,3 @@ progress json_scan_end(context *ctx, const window *text);
 
 /* The text of a scanned string, which lasts until `space` is used again. */
 bool json_unquote(context *ctx, scratch *space, span string, span *text);
-
-#endif

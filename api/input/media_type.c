@@ -1,6 +1,7 @@
 /* Reads Content-Type and headers of its form. */
 #include "api/input/stage.h"
 
+#include <stdcountof.h>
 #include <stdio.h>
 #include <strings.h>
 
@@ -43,7 +44,7 @@ span media_parameter(span header, const char *name)
         bool quoted = value.length >= 2 && value.at[0] == '"' && value.at[value.length - 1] == '"';
         return quoted ? (span){value.at + 1, value.length - 2} : value;
     }
-    return (span){0};
+    return (span){};
 }
 
 static void copy_parameter(span header, const char *name, char *out, size_t size)
@@ -57,7 +58,7 @@ media_type media_type_parse(span header)
 {
     media_type type = {.format = BODY_UNKNOWN};
     span parameters = header, name = next_part(&parameters);
-    for (size_t i = 0; i < sizeof types / sizeof *types && type.format == BODY_UNKNOWN; i++) {
+    for (size_t i = 0; i < countof(types) && type.format == BODY_UNKNOWN; i++) {
         size_t length = strlen(types[i].ending);
         if (name.length >= length &&
             strncasecmp(name.at + name.length - length, types[i].ending, length) == 0)

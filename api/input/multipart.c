@@ -58,7 +58,7 @@ static bool begin_part(multipart *self, span headers)
     media_type type = media_type_parse(header_value(headers, "Content-Type:"));
     self->file = content_open(self->columns, &type, self->layers);
     self->place = IN_FILE;
-    return self->file != NULL;
+    return self->file != nullptr;
 }
 
 /* Options that shape the reading must come before the file. */
@@ -162,7 +162,7 @@ stage *multipart_open(builder *columns, const char *boundary, unsigned layers)
 {
     multipart *self = context_zeroed(columns->in.ctx, 1, sizeof *self);
     if (!self)
-        return NULL;
+        return nullptr;
     self->base = (stage){feed, finish, close_multipart};
     self->columns = columns;
     self->layers = layers;
@@ -173,5 +173,5 @@ stage *multipart_open(builder *columns, const char *boundary, unsigned layers)
         return &self->base;
     refuse(self, "has no boundary in its Content-Type");
     close_multipart(&self->base);
-    return NULL;
+    return nullptr;
 }

@@ -188,7 +188,7 @@ size_t pattern_most_records(const pattern *self, const char *at, const char *sto
 {
     size_t least_length = 1;
     for (size_t i = 0; i < self->step_count; i++)
-        least_length += self->steps[i].target != NULL;
+        least_length += self->steps[i].target != nullptr;
     size_t by_anchors = bytes_count(at, stop, self->anchor) / self->anchors;
     size_t by_length = (size_t)(stop - at) / least_length;
     return by_anchors < by_length ? by_anchors : by_length;

@@ -2,8 +2,7 @@
  * between the values. So a format's reader takes one record with all its checks and notes where
  * the values were, and the records that follow are only matched against that pattern.
  * pattern.c learns, and the other pattern_* files match. */
-#ifndef API_INPUT_PATTERN_H
-#define API_INPUT_PATTERN_H
+#pragma once
 
 #include "api/input/column.h"
 #include "api/input/decimal.h"
@@ -110,5 +109,3 @@ const char *pattern_match_around(const pattern *self, const char *at, const char
 
 /* How many records to make room for between `at` and `stop`. Too few only costs time. */
 size_t pattern_most_records(const pattern *self, const char *at, const char *stop);
-
-#endif

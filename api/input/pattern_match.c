@@ -7,7 +7,7 @@
 ALWAYS_INLINE const char *match_step(matcher *self, const step *current, const char *at, size_t row)
 {
     at = match_value(self, current, at, row);
-    return RARELY(!at) ? NULL : match_literal(&current->after, at, self->end);
+    return RARELY(!at) ? nullptr : match_literal(&current->after, at, self->end);
 }
 
 static void match_records(const pattern *layout, stretch *part, const char *end)
@@ -33,7 +33,7 @@ const char *pattern_match_around(const pattern *self, const char *at, const char
 {
     numeral queue[DECIMAL_QUEUE];
     matcher state = {self, end, queue, queue};
-    *found = (new_label){0};
+    *found = (new_label){};
     at = match_literal(&self->lead, at, end);
     for (const step *current = self->steps; at && current < self->steps + self->step_count;
          current++) {
@@ -41,10 +41,10 @@ const char *pattern_match_around(const pattern *self, const char *at, const char
         if (!next && current->kind == STEP_LABEL && !found->place &&
             (next = self->skip(at, end, self->separator)))
             *found = (new_label){current, {at, (size_t)(next - at)}};
-        at = next ? match_literal(&current->after, next, end) : NULL;
+        at = next ? match_literal(&current->after, next, end) : nullptr;
     }
     flush(&state);
-    return found->place ? at : NULL;
+    return found->place ? at : nullptr;
 }
 
 /* ---- Row objects in any order --------------------------------------------------------------- */
@@ -68,8 +68,8 @@ ALWAYS_INLINE const char *match_member(matcher *self, const member *used, const 
     const step *last = self->layout->steps + used->last;
     for (; at && current < last; current++)
         at = match_step(self, current, at, row);
-    at = at ? match_last_value(self, last, at, row) : NULL;
-    return at ? match_literal(&used->closing, at, self->end) : NULL;
+    at = at ? match_last_value(self, last, at, row) : nullptr;
+    return at ? match_literal(&used->closing, at, self->end) : nullptr;
 }
 
 ALWAYS_INLINE const char *match_unused(const pattern *layout, const char *at)
@@ -78,7 +78,7 @@ ALWAYS_INLINE const char *match_unused(const pattern *layout, const char *at)
     span key;
     at = json_scan_key(at, &key, &fault);
     if (!at || look_up(layout->unused_keys, key.at, key.at + key.length) == DICTIONARY_ABSENT)
-        return NULL;
+        return nullptr;
     return json_scan_value(at, &fault);
 }
 
@@ -115,12 +115,12 @@ ALWAYS_INLINE const char *match_object(matcher *self, const char *at, size_t row
     uint64_t awaited = (UINT64_C(1) << layout->member_count) - 1;
     for (char before = '{'; *at == before; before = ',') {
         if (!(at = match_any_member(self, &awaited, json_scan_space(at + 1), row)))
-            return NULL;
+            return nullptr;
         at = json_scan_space(at);
         if (*at == '}' && (!awaited || leave_missing(layout, awaited, row)))
             return match_literal(&layout->gap, at + 1, self->end);
     }
-    return NULL;
+    return nullptr;
 }
 
 static void match_objects(const pattern *layout, stretch *part, const char *end)

@@ -1,6 +1,5 @@
 /* Matches one value or literal of a learned layout. */
-#ifndef API_INPUT_PATTERN_VALUES_H
-#define API_INPUT_PATTERN_VALUES_H
+#pragma once
 
 #include "api/input/pattern.h"
 #include "api/input/row_keys.h"
@@ -28,9 +27,9 @@ ALWAYS_INLINE const char *match_literal(const literal *wanted, const char *at, c
 {
     size_t length = wanted->text.length;
     if (RARELY(!starts_like(wanted, at)))
-        return NULL;
+        return nullptr;
     if (length > 16 && (end - at < (ptrdiff_t)length || memcmp(at, wanted->text.at, length) != 0))
-        return NULL;
+        return nullptr;
     return at + length;
 }
 
@@ -38,7 +37,7 @@ ALWAYS_INLINE const char *store_code(const step *current, uint32_t code, char *c
                                      const char *next)
 {
     if (RARELY(code == DICTIONARY_ABSENT))
-        return NULL;
+        return nullptr;
     if (current->target->cell_size == sizeof(cutline_label))
         *(cutline_label *)cell = (cutline_label)code;
     else
@@ -96,7 +95,7 @@ static inline const char *match_missing(const pattern *layout, const step *curre
             return at + words[i].length;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Most weights and counts show by their spelling that they are allowed. */
@@ -112,7 +111,7 @@ ALWAYS_INLINE const char *match_value(matcher *self, const step *current, const 
                                       size_t row)
 {
     step_kind kind = current->kind;
-    char *cell = kind >= STEP_SKIP ? NULL : current->cells + row * current->row_size;
+    char *cell = kind >= STEP_SKIP ? nullptr : current->cells + row * current->row_size;
     const char *next;
     switch (kind) {
     case STEP_SCORE:
@@ -122,16 +121,16 @@ ALWAYS_INLINE const char *match_value(matcher *self, const step *current, const 
         next = match_number(self, current, at, cell);
         if (RARELY(!next))
             return match_missing(self->layout, current, at, cell);
-        return kind == STEP_SCORE || is_amount(current, at, next) ? next : NULL;
+        return kind == STEP_SCORE || is_amount(current, at, next) ? next : nullptr;
     case STEP_DIGIT:
         if (RARELY(!bytes_is_digit(*at)))
-            return NULL;
+            return nullptr;
         return store_code(current, current->target->digit_codes[*at - '0'], cell, at + 1);
     case STEP_LABEL:
         return match_label(current, at, self->end, cell);
     case STEP_KEY:
     case STEP_SKIP_KEY:
-        next = *at == '"' ? self->layout->skip(at, self->end, self->layout->separator) : NULL;
+        next = *at == '"' ? self->layout->skip(at, self->end, self->layout->separator) : nullptr;
         if (next && kind == STEP_KEY)
             *(uint64_t *)cell = row_key(head_of(at, next), at, (size_t)(next - at));
         return next;
@@ -142,5 +141,3 @@ ALWAYS_INLINE const char *match_value(matcher *self, const step *current, const 
 
 /* pattern_match's first try, which may stop anywhere. */
 void pattern_match_batches(const pattern *layout, stretch *part, const char *end);
-
-#endif

@@ -4,6 +4,7 @@
 #include "api/input/assemble.h"
 #include "api/input/stage.h"
 
+#include <stdcountof.h>
 #include <strings.h>
 
 struct reader {
@@ -15,7 +16,7 @@ struct reader {
 static bool check_encoding(context *ctx, const char *encoding)
 {
     static const char *const known[] = {"", "identity", "gzip", "x-gzip"};
-    for (size_t i = 0; i < sizeof known / sizeof *known; i++)
+    for (size_t i = 0; i < countof(known); i++)
         if (!encoding || strcasecmp(encoding, known[i]) == 0)
             return true;
     return problem_set(&ctx->problem, PROBLEM_UNSUPPORTED_FORMAT,
@@ -25,17 +26,17 @@ static bool check_encoding(context *ctx, const char *encoding)
 reader *reader_open(context *ctx, options *chosen, const body_hints *hints)
 {
     if (!check_encoding(ctx, hints->content_encoding))
-        return NULL;
+        return nullptr;
     reader *input = context_allocate(ctx, 1, sizeof *input);
     if (!input)
-        return NULL;
+        return nullptr;
     *input = (reader){.columns.in = {.ctx = ctx, .chosen = chosen, .comparing = hints->comparing}};
     const char *header = hints->content_type ? hints->content_type : "";
     media_type type = media_type_parse((span){header, strlen(header)});
     if (builder_start(&input->columns) && (input->first = content_open(&input->columns, &type, 0)))
         return input;
     reader_close(input);
-    return NULL;
+    return nullptr;
 }
 
 bool reader_feed(reader *input, const char *bytes, size_t length)
@@ -46,10 +47,10 @@ bool reader_feed(reader *input, const char *bytes, size_t length)
 
 bool reader_finish(reader *input, table *batch)
 {
-    *batch = (table){0};
+    *batch = (table){};
     bool ended = input->first->finish(input->first);
     stage_close(input->first);
-    input->first = NULL;
+    input->first = nullptr;
     return (ended && assemble_table(&input->columns, batch)) ||
            problem_state_place(&input->columns.in.ctx->problem);
 }

@@ -1,6 +1,5 @@
 /* Turns a body in any supported format into a table, piece by piece as it arrives. */
-#ifndef API_INPUT_READER_H
-#define API_INPUT_READER_H
+#pragma once
 
 #include "api/options.h"
 #include "api/table.h"
@@ -26,5 +25,3 @@ bool reader_finish(reader *input, table *batch);
 
 /* NULL is allowed. */
 void reader_close(reader *input);
-
-#endif

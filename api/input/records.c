@@ -29,7 +29,7 @@ static const char *next_record(const pattern *layout, const char *from, const ch
 {
     const char *found = from < stop ? memmem(from, (size_t)(stop - from), layout->boundary.at,
                                              layout->boundary.length)
-                                    : NULL;
+                                    : nullptr;
     return found ? found + layout->boundary.length - layout->lead.text.length : stop;
 }
 

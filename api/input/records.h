@@ -1,6 +1,5 @@
 /* Reads a sequence of records (array elements, row objects or lines) on all cores. */
-#ifndef API_INPUT_RECORDS_H
-#define API_INPUT_RECORDS_H
+#pragma once
 
 #include "api/input/pattern.h"
 #include "api/input/window.h"
@@ -42,5 +41,3 @@ typedef struct records {
 /* Reads until the window or the sequence ends. */
 progress records_read(records *sequence, window *text);
 void records_free(records *sequence);
-
-#endif

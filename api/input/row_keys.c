@@ -15,7 +15,7 @@ bool row_keys_open(column *owner)
         owner->keys->cell_size = sizeof(uint64_t);
         owner->keys->width = 1;
     }
-    return owner->keys != NULL;
+    return owner->keys != nullptr;
 }
 
 static int by_key(const void *left, const void *right)
@@ -55,9 +55,9 @@ static bool move_rows(column *source, const keyed_row *from, const keyed_row *to
 static bool reorder(column *source, const column *labels)
 {
     context *ctx = source->in->ctx;
-    keyed_row *from = sorted_keys(source), *to = from ? sorted_keys(labels) : NULL;
+    keyed_row *from = sorted_keys(source), *to = from ? sorted_keys(labels) : nullptr;
     char *cells =
-        to ? context_allocate(ctx, source->rows * source->width, source->cell_size) : NULL;
+        to ? context_allocate(ctx, source->rows * source->width, source->cell_size) : nullptr;
     bool done = cells && move_rows(source, from, to, cells);
     context_free(ctx, cells);
     context_free(ctx, to);

@@ -1,6 +1,5 @@
 /* Rows that carry keys, as in pandas' {"label": {"7": 1}, "score": {"7": 0.8}}. */
-#ifndef API_INPUT_ROW_KEYS_H
-#define API_INPUT_ROW_KEYS_H
+#pragma once
 
 #include "api/input/builder.h"
 
@@ -15,5 +14,3 @@ static inline uint64_t row_key(dictionary_head head, const char *key, size_t len
 
 /* Puts the rows of every used column, all of one length, in the order of the labels' keys. */
 bool row_keys_align(builder *columns);
-
-#endif

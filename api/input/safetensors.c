@@ -46,7 +46,7 @@ static size_t read_sizes(span array, uint64_t sizes[2])
         if (bytes_leading_digits(walk.value.at) != walk.value.length)
             return SIZE_MAX;
         if (count < 2)
-            sizes[count] = strtoull(walk.value.at, NULL, 10);
+            sizes[count] = strtoull(walk.value.at, nullptr, 10);
     }
     return count;
 }
@@ -89,10 +89,11 @@ static bool add_tensor(safetensors *self, span key, const char *entry)
         return false;
     self->tensors = tensors;
     span name;
-    column *target =
-        json_unquote(self->ctx, &self->name, key, &name) ? builder_add(self->columns, name) : NULL;
-    tensors[self->count++] = (tensor){target, entry, NULL, offsets[0], offsets[1]};
-    return target != NULL;
+    column *target = json_unquote(self->ctx, &self->name, key, &name)
+                         ? builder_add(self->columns, name)
+                         : nullptr;
+    tensors[self->count++] = (tensor){target, entry, nullptr, offsets[0], offsets[1]};
+    return target != nullptr;
 }
 
 static int by_offsets(const void *left, const void *right)
@@ -108,7 +109,7 @@ static bool read_header(safetensors *self)
     const char *header = self->header.bytes + PREFIX_SIZE;
     const char *end = memset(self->header.bytes + self->header_length, 0, BYTES_MARGIN);
     json_fault fault;
-    const char *scanned = *header == '{' ? json_scan_value(header, &fault) : NULL;
+    const char *scanned = *header == '{' ? json_scan_value(header, &fault) : nullptr;
     if (!scanned || json_scan_space(scanned) != end)
         return refuse(self, "has a header that is not a JSON object");
     for (json_walk walk = {.at = header}; json_walk_next(&walk);)
@@ -214,7 +215,7 @@ stage *safetensors_open(builder *columns)
 {
     safetensors *self = context_allocate(columns->in.ctx, 1, sizeof *self);
     if (!self)
-        return NULL;
+        return nullptr;
     *self = (safetensors){.base = {feed, finish, close_safetensors},
                           .ctx = columns->in.ctx,
                           .columns = columns,

@@ -1,8 +1,6 @@
 /* Text that is borrowed, and space to decode it in. */
-#ifndef API_INPUT_SPAN_H
-#define API_INPUT_SPAN_H
+#pragma once
 
-#include <stdbool.h>
 #include <string.h>
 
 typedef struct span {
@@ -23,5 +21,3 @@ typedef struct scratch {
     char *bytes;
     size_t capacity;
 } scratch;
-
-#endif

@@ -1,6 +1,5 @@
 /* A body passes through a chain of stages, such as gzip, then multipart, then text. */
-#ifndef API_INPUT_STAGE_H
-#define API_INPUT_STAGE_H
+#pragma once
 
 #include "api/input/builder.h"
 
@@ -54,5 +53,3 @@ stage *safetensors_open(builder *columns);
 enum { TEXT_WINDOW_SIZE = 512 << 10 };
 
 stage *text_open(builder *columns, body_format format, size_t window_size);
-
-#endif

@@ -5,9 +5,10 @@
 #include "api/number.h"
 
 #include <inttypes.h>
+#include <stdcountof.h>
 #include <stdio.h>
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "elements are read as they lie");
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "elements are read as they lie");
 
 static const dtype dtypes[] = {
     {"BOOL", 1, DTYPE_BOOL},    {"U8", 1, DTYPE_UNSIGNED},  {"U16", 2, DTYPE_UNSIGNED},
@@ -19,10 +20,10 @@ static const dtype dtypes[] = {
 
 const dtype *dtype_named(span name)
 {
-    for (size_t i = 0; i < sizeof dtypes / sizeof *dtypes; i++)
+    for (size_t i = 0; i < countof(dtypes); i++)
         if (span_is(name, dtypes[i].name))
             return &dtypes[i];
-    return NULL;
+    return nullptr;
 }
 
 ALWAYS_INLINE uint64_t bits_at(const char *elements, size_t index, size_t size)

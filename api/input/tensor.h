@@ -1,6 +1,5 @@
 /* Copies the elements of a binary array into a column. */
-#ifndef API_INPUT_TENSOR_H
-#define API_INPUT_TENSOR_H
+#pragma once
 
 #include "api/input/column.h"
 
@@ -22,5 +21,3 @@ static inline bool dtype_is_narrow_float(const dtype *type)
 /* Fills `count` claimed cells from little-endian elements, which need no alignment. */
 bool tensor_put(column *target, size_t first_cell, const dtype *type, const char *elements,
                 size_t count);
-
-#endif

@@ -28,7 +28,7 @@ progress window_locate(const window *text, const char *at, problem *failure)
     if (text->line_end || text->bytes_before == 0) {
         size_t ends =
             bytes_count(text->begin, at, (unsigned char)(text->line_end ? text->line_end : '\n'));
-        problem_locate(failure, NULL, -1, (int64_t)(text->lines_before + ends + 1));
+        problem_locate(failure, nullptr, -1, (int64_t)(text->lines_before + ends + 1));
     }
     return READ_FAILED;
 }
@@ -70,7 +70,7 @@ static parser *open_reader(text_stage *self, const char *first)
     bool has_rows = self->format == BODY_JSON_ROWS || *first == '[';
     bool either = !has_rows && *first == '{' && self->format != BODY_JSON_COLUMNS;
     if (either && !json_rows_detect(self->columns, &self->text, &has_rows))
-        return NULL;
+        return nullptr;
     return has_rows ? json_rows_open(self->columns) : json_columns_open(self->columns);
 }
 
@@ -200,7 +200,7 @@ stage *text_open(builder *columns, body_format format, size_t window_size)
 {
     text_stage *self = context_allocate(columns->in.ctx, 1, sizeof *self);
     if (!self)
-        return NULL;
+        return nullptr;
     *self = (text_stage){.base = {feed, finish, close_text},
                          .ctx = columns->in.ctx,
                          .columns = columns,

@@ -1,6 +1,5 @@
 /* The part of a text body that is in memory. Readers take whole records from its front. */
-#ifndef API_INPUT_WINDOW_H
-#define API_INPUT_WINDOW_H
+#pragma once
 
 #include "api/context.h"
 
@@ -37,5 +36,3 @@ struct parser {
     progress (*read)(parser *self, window *text);
     void (*close)(parser *self);
 };
-
-#endif

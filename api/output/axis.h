@@ -1,6 +1,5 @@
 /* A scale, with round numbers to label it. */
-#ifndef API_OUTPUT_AXIS_H
-#define API_OUTPUT_AXIS_H
+#pragma once
 
 #include "api/output/prose.h"
 
@@ -29,5 +28,3 @@ axis axis_logarithmic(const char *title, double low, double high);
 
 /* How far along the axis `value` lies, held within [0, 1]. */
 double axis_share(const axis *scale, double value);
-
-#endif

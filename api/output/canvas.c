@@ -93,7 +93,7 @@ static void write_bar(document *out, const pen *ink, double x, double y, double 
 
 static void write_axes(const canvas *plot)
 {
-    static const pen grid = {"currentColor", NULL, 1, 0.09};
+    static const pen grid = {"currentColor", nullptr, 1, 0.09};
     document *out = plot->out;
     double bottom = TOP + SIDE;
     for (const tick *at = plot->x.ticks; at < plot->x.ticks + plot->x.tick_count; at++) {

@@ -1,7 +1,6 @@
 /* What plots are drawn with: a sheet, a square frame with axes, lines, markers and a legend.
  * Looks are set by attributes alone, which every SVG viewer reads and any style sheet overrides. */
-#ifndef API_OUTPUT_CANVAS_H
-#define API_OUTPUT_CANVAS_H
+#pragma once
 
 #include "api/output/axis.h"
 
@@ -48,8 +47,9 @@ typedef struct canvas {
 } canvas;
 
 /* Adds an entry whose value is formatted as by printf, and returns it. */
+[[gnu::format(printf, 5, 6)]]
 legend_entry *canvas_explain(canvas *plot, symbol look, const pen *ink, const char *name,
-                             const char *format, ...) __attribute__((format(printf, 5, 6)));
+                             const char *format, ...);
 
 void canvas_open(const canvas *plot);
 void canvas_close(const canvas *plot);
@@ -76,5 +76,3 @@ typedef struct trace {
 trace trace_begin(const canvas *plot, const pen *ink);
 void trace_to(trace *line, double x, double y);
 void trace_end(trace *line);
-
-#endif

@@ -40,7 +40,7 @@ static void choose_classes(heat_map *map)
     bool all = report->class_count <= MAX_SHOWN;
     map->rows = all ? report->class_count : WORST_SHOWN;
     map->columns = map->rows + !all;
-    for (size_t class = 0; class < report->class_count; class ++) {
+    for (size_t class = 0; class < report->class_count; class++) {
         size_t at = class < map->rows ? class : map->rows;
         for (; !all && at > 0 && errors_of(report, map->classes[at - 1]) < errors_of(report, class);
              at--)

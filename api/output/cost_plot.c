@@ -155,9 +155,9 @@ static void describe_cost_per_case(legend_entry *entry, const series *line)
 
 void draw_cost(canvas *plot, const evaluation *result, const series_list *lines)
 {
-    const series *only = lines->alone ? &lines->items[0] : NULL;
+    const series *only = lines->alone ? &lines->items[0] : nullptr;
     /* Constraints and other objectives move the recommendation away from the minimum. */
-    const cutline_point *dearer = NULL;
+    const cutline_point *dearer = nullptr;
     if (only && only->recommended->found &&
         only->recommended->point.cost > cheapest(only).cost * (1 + 1e-9))
         dearer = &only->recommended->point;

@@ -52,7 +52,7 @@ typedef struct deferred_numbers {
 static char *reserve(document *out, size_t extra)
 {
     if (out->failed)
-        return NULL;
+        return nullptr;
     if (extra >= out->capacity - out->length) {
         size_t capacity = out->capacity ? 2 * out->capacity : FIRST_CAPACITY;
         if (capacity <= out->length + extra)
@@ -60,7 +60,7 @@ static char *reserve(document *out, size_t extra)
         char *text = context_resize(out->ctx, out->text, capacity, 1);
         out->failed = !text;
         if (!text)
-            return NULL;
+            return nullptr;
         out->text = text;
         out->capacity = capacity;
     }

@@ -1,7 +1,6 @@
 /* A reply under construction, then read out. Long lists of numbers are formatted only as they are
  * read, so a full curve streams out without its text ever being held. */
-#ifndef API_OUTPUT_DOCUMENT_H
-#define API_OUTPUT_DOCUMENT_H
+#pragma once
 
 #include "api/context.h"
 
@@ -18,7 +17,8 @@ typedef struct document {
 
 void document_append(document *out, const char *bytes, size_t length);
 void document_text(document *out, const char *text);
-void document_printf(document *out, const char *format, ...) __attribute__((format(printf, 2, 3)));
+[[gnu::format(printf, 2, 3)]]
+void document_printf(document *out, const char *format, ...);
 
 /* The shortest form that reads back the same, or null where the value is not finite. */
 void document_number(document *out, double value);
@@ -30,5 +30,3 @@ void document_numbers(document *out, const double *values, size_t count);
 size_t document_read(document *source, char *buffer, size_t capacity);
 
 void document_free(document *out);
-
-#endif

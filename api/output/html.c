@@ -5,8 +5,11 @@
 #include "api/output/writer.h"
 
 #include <math.h>
+#include <stdcountof.h>
 
-extern const char report_css[];
+const char report_css[] = {
+#embed "report.css" suffix(, 0)
+};
 
 enum { MAX_LISTED_WARNINGS = 20, MAX_LISTED_COLUMNS = 12 };
 
@@ -154,7 +157,7 @@ static void write_plots(document *out, const evaluation *result)
     static const plot_kind order[] = {PLOT_ROC, PLOT_PR, PLOT_COST, PLOT_CALIBRATION,
                                       PLOT_CONFUSION};
     markup(out, "<div class=\"plots\">\n");
-    for (size_t i = 0; i < sizeof order / sizeof *order; i++)
+    for (size_t i = 0; i < countof(order); i++)
         plot_draw(out, result, order[i]); /* one that does not exist is left out */
     markup(out, "</div>\n");
 }

@@ -5,6 +5,7 @@
 #include "api/output/measures.h"
 
 #include <math.h>
+#include <stdcountof.h>
 #include <string.h>
 
 /* Anything that the report has a line about. */
@@ -29,7 +30,7 @@ static const measure quality_measures[] = {
     {"F1", RATE(f1)},
     {"F-beta", RATE(f_beta)},
     {"Accuracy", RATE(accuracy)},
-    {0},
+    {},
 };
 
 static const measure advice_measures[] = {
@@ -40,7 +41,7 @@ static const measure advice_measures[] = {
     {"False negatives", OF(advised.fn), .format = prose_amount},
     {"Precision", OF(advised.precision), .format = prose_rate},
     {"Recall", OF(advised.recall), .format = prose_rate},
-    {0},
+    {},
 };
 
 static void write_interval(document *out, cutline_interval range)
@@ -130,7 +131,7 @@ static void write_operating_points(document *out, const evaluation *result)
         open_row(out, what->heading);
         write_cell(out, what, &report->metrics, report->intervals);
         if (advised)
-            write_cell(out, what, &report->recommended.point, NULL);
+            write_cell(out, what, &report->recommended.point, nullptr);
         close_row(out);
     }
     close_table(out);
@@ -153,7 +154,7 @@ static void write_subjects(document *out, const evaluation *result, const char *
                            const char *kind, const measure *measures, subject_source *source,
                            size_t count)
 {
-    const measure *shown[sizeof quality_measures / sizeof *quality_measures];
+    const measure *shown[countof(quality_measures)];
     size_t columns = 0;
     for (const measure *what = measures; what->heading; what++)
         if (!measure_is_redundant(what, result) && is_ever_defined(what, result, source, count))
@@ -175,7 +176,7 @@ static void write_subjects(document *out, const evaluation *result, const char *
     close_table(out);
 }
 
-static cutline_point undefined_point(void)
+static cutline_point undefined_point()
 {
     cutline_point point;
     memset(&point, 0xFF, sizeof point); /* a NaN in every field */

@@ -1,11 +1,8 @@
 /* The numbers of the HTML report. A measure that is undefined throughout is left out. */
-#ifndef API_OUTPUT_HTML_TABLES_H
-#define API_OUTPUT_HTML_TABLES_H
+#pragma once
 
 #include "api/evaluation.h"
 #include "api/output/document.h"
 
 void write_headline(document *out, const cutline_report *report);
 void write_tables(document *out, const evaluation *result);
-
-#endif

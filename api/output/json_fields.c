@@ -1,17 +1,12 @@
 /* The tables of the report's fields. */
 #include "api/output/json_fields.h"
 
-#define IS_INTERVAL(member) _Generic((member), cutline_interval : true, double : false)
+#define IS_INTERVAL(member) _Generic((member), cutline_interval: true, double: false)
 #define NAMED(name, member, when)                                                                  \
-    {                                                                                              \
-        KEY_OF(name), offsetof(HOLDER, member), (when), IS_INTERVAL(((HOLDER *)NULL)->member)      \
-    }
+    {KEY_OF(name), offsetof(HOLDER, member), (when), IS_INTERVAL(((HOLDER *)nullptr)->member)}
 #define FIELD(member, when) NAMED(#member, member, when)
 #define METRIC(member, when) NAMED(#member, metrics.member, when)
-#define END                                                                                        \
-    {                                                                                              \
-        {NULL, 0}, 0, ALWAYS, false                                                                \
-    }
+#define END {{nullptr, 0}, 0, ALWAYS, false}
 
 // clang-format off
 #define HOLDER cutline_point

@@ -1,6 +1,5 @@
 /* The report's numbers: the name of each, where the library keeps it, and when it is written. */
-#ifndef API_OUTPUT_JSON_FIELDS_H
-#define API_OUTPUT_JSON_FIELDS_H
+#pragma once
 
 #include "api/output/json_syntax.h"
 
@@ -36,5 +35,3 @@ extern const field class_interval_fields[];
 extern const field pair_fields[]; /* of a cutline_pair */
 
 void put_fields(document *out, const field *fields, const void *holder, unsigned conditions);
-
-#endif

@@ -1,6 +1,5 @@
 /* JSON, written straight into a document. Commas are put in where they are needed. */
-#ifndef API_OUTPUT_JSON_SYNTAX_H
-#define API_OUTPUT_JSON_SYNTAX_H
+#pragma once
 
 #include "api/label.h"
 #include "api/output/document.h"
@@ -11,10 +10,7 @@ typedef struct json_prefix {
     size_t length;
 } json_prefix;
 
-#define PREFIX_OF(literal)                                                                         \
-    {                                                                                              \
-        "," literal, sizeof(literal)                                                               \
-    }
+#define PREFIX_OF(literal) {"," literal, sizeof(literal)}
 #define KEY_OF(name) PREFIX_OF("\"" name "\":")
 #define KEY(name) ((json_prefix)KEY_OF(name))
 #define ITEM ((json_prefix)PREFIX_OF(""))
@@ -29,5 +25,3 @@ void put_numbers(document *out, json_prefix prefix, const double *values, size_t
 void put_interval(document *out, json_prefix prefix, cutline_interval range);
 void put_string(document *out, json_prefix prefix, const char *text);
 void put_label(document *out, json_prefix prefix, const label *value);
-
-#endif

@@ -13,13 +13,13 @@ enum { COORDINATE_BYTES = 16 };
 /* What to write in place of a character, or NULL to write it as it is. */
 static const char *substitute(int32_t c)
 {
-    static const char *const ascii[128] = {
-        ['&'] = "&amp;",  ['<'] = "&lt;", ['>'] = "&gt;", ['"'] = "&quot;",
-        ['\''] = "&#39;", ['\t'] = " ",   ['\n'] = " ",   ['\r'] = " "};
+    static const char *const ascii[128] = {['&'] = "&amp;",  ['<'] = "&lt;",   ['>'] = "&gt;",
+                                           ['"'] = "&quot;", ['\''] = "&#39;", ['\t'] = " ",
+                                           ['\n'] = " ",     ['\r'] = " "};
     if (c < 128 && ascii[c])
         return ascii[c];
     bool not_a_character = c >= REPLACEMENT_CHARACTER && c <= 0xFFFF;
-    return is_control(c) || not_a_character ? "\uFFFD" : NULL;
+    return is_control(c) || not_a_character ? "\uFFFD" : nullptr;
 }
 
 static void append_escaped(document *out, const char *text, const char *end)

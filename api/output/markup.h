@@ -1,6 +1,5 @@
 /* The one way that text gets into SVG and HTML. */
-#ifndef API_OUTPUT_MARKUP_H
-#define API_OUTPUT_MARKUP_H
+#pragma once
 
 #include "api/output/document.h"
 
@@ -12,7 +11,8 @@
  *     %g    a number, exactly
  *     %zu   a count
  */
-void markup(document *out, const char *format, ...) __attribute__((format(printf, 2, 3)));
+[[gnu::format(printf, 2, 3)]]
+void markup(document *out, const char *format, ...);
 
 /* As markup(out, " %f,%f", x, y), for the inner loop of a curve. */
 void markup_point(document *out, double x, double y);
@@ -23,5 +23,3 @@ double text_width(const char *text);
 /* As %s, with an ellipsis for the middle of a text wider than `ems`: names tend to differ at
  * their ends. A shortened text carries the whole as a tooltip, so this belongs in an SVG <text>. */
 void markup_fitted(document *out, const char *text, double ems);
-
-#endif

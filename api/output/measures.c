@@ -17,7 +17,7 @@ const measure score_measures[] = {
     {"Log loss", OF_REPORT(log_loss), RATE},
     {"Brier score", OF_REPORT(brier), RATE},
     {"Calibration error", OF_REPORT(ece), RATE, .detail = true},
-    {0},
+    {},
 };
 
 const measure overall_measures[] = {
@@ -28,7 +28,7 @@ const measure overall_measures[] = {
     {"Kappa", OF_REPORT(metrics.kappa), RATE},
     {"Hamming loss", OF_REPORT(hamming_loss), RATE},
     {"Jaccard", OF_REPORT(jaccard), RATE},
-    {0},
+    {},
 };
 
 const measure point_measures[] = {
@@ -47,7 +47,7 @@ const measure point_measures[] = {
     {"F1", OF_POINT(f1), RATE_WITHIN(f1)},
     {"F-beta", OF_POINT(f_beta), RATE_WITHIN(f_beta)},
     {"MCC", OF_POINT(mcc), RATE},
-    {0},
+    {},
 };
 
 double measure_value(const measure *what, const void *holder)

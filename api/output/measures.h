@@ -1,6 +1,5 @@
 /* The numbers that reports for people show, with their headings. */
-#ifndef API_OUTPUT_MEASURES_H
-#define API_OUTPUT_MEASURES_H
+#pragma once
 
 #include "api/output/prose.h"
 
@@ -26,5 +25,3 @@ cutline_interval measure_interval(const measure *what, const cutline_intervals *
 
 /* True for F-beta where it would only repeat F1. */
 bool measure_is_redundant(const measure *what, const evaluation *result);
-
-#endif

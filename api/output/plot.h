@@ -1,6 +1,5 @@
 /* The plots, for the SVG and HTML writers. */
-#ifndef API_OUTPUT_PLOT_H
-#define API_OUTPUT_PLOT_H
+#pragma once
 
 #include "api/output/series.h"
 
@@ -21,5 +20,3 @@ void explain_series(canvas *plot, const series_list *lines,
 
 void draw_cost(canvas *plot, const evaluation *result, const series_list *lines);
 void draw_confusion(document *out, const evaluation *result);
-
-#endif

@@ -2,6 +2,7 @@
 #include "api/output/prose.h"
 
 #include <math.h>
+#include <stdcountof.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -101,7 +102,7 @@ static void write_constraints(document *out, const cutline_options *asked)
                        {"a false positive rate of at most", asked->max_fpr},
                        {"an alert rate of at most", asked->max_alert_rate}};
     const char *joint = ", with";
-    for (size_t i = 0; i < sizeof constraints / sizeof *constraints; i++)
+    for (size_t i = 0; i < countof(constraints); i++)
         if (!isnan(constraints[i].bound)) {
             document_printf(out, "%s %s %s", joint, constraints[i].words,
                             significant(6, 100 * constraints[i].bound, "%").text);

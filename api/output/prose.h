@@ -1,6 +1,5 @@
 /* Numbers and the recommendation as people read them: the words that the text and HTML share. */
-#ifndef API_OUTPUT_PROSE_H
-#define API_OUTPUT_PROSE_H
+#pragma once
 
 #include "api/evaluation.h"
 #include "api/number.h"
@@ -22,5 +21,3 @@ figure prose_p_value(double value); /* 0.0272, or < 0.0001 */
  * its classes. They hold no users' text and no character that markup would need escaped. */
 void write_recommendation(document *out, const evaluation *result,
                           const cutline_recommendation *advice);
-
-#endif

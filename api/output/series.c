@@ -7,14 +7,14 @@ enum { LOWEST_NAMED = 5 };
 
 /* Okabe and Ito's palette for colour-blind readers, less its yellow, which is faint on white. */
 static const pen member_pens[MAX_NAMED_SERIES] = {
-    {"#0072b2", NULL, 1.5, 1},  {"#d55e00", NULL, 1.5, 1},  {"#009e73", NULL, 1.5, 1},
-    {"#cc79a7", NULL, 1.5, 1},  {"#e69f00", NULL, 1.5, 1},  {"#56b4e9", NULL, 1.5, 1},
-    {"#0072b2", "5 2", 1.5, 1}, {"#d55e00", "5 2", 1.5, 1}, {"#009e73", "5 2", 1.5, 1},
-    {"#cc79a7", "5 2", 1.5, 1}, {"#e69f00", "5 2", 1.5, 1}, {"#56b4e9", "5 2", 1.5, 1}};
-static const pen only_pen = {"#0072b2", NULL, 2, 1};
-static const pen summary_pen = {"currentColor", NULL, 2.25, 1};
+    {"#0072b2", nullptr, 1.5, 1}, {"#d55e00", nullptr, 1.5, 1}, {"#009e73", nullptr, 1.5, 1},
+    {"#cc79a7", nullptr, 1.5, 1}, {"#e69f00", nullptr, 1.5, 1}, {"#56b4e9", nullptr, 1.5, 1},
+    {"#0072b2", "5 2", 1.5, 1},   {"#d55e00", "5 2", 1.5, 1},   {"#009e73", "5 2", 1.5, 1},
+    {"#cc79a7", "5 2", 1.5, 1},   {"#e69f00", "5 2", 1.5, 1},   {"#56b4e9", "5 2", 1.5, 1}};
+static const pen only_pen = {"#0072b2", nullptr, 2, 1};
+static const pen summary_pen = {"currentColor", nullptr, 2.25, 1};
 static const pen micro_pen = {"currentColor", "2 2.5", 1.5, 1};
-static const pen faint_pen = {"currentColor", NULL, 1, 0.2};
+static const pen faint_pen = {"currentColor", nullptr, 1, 0.2};
 
 static series from_average(const cutline_average *average, const char *name)
 {
@@ -106,8 +106,8 @@ static void add_members(const evaluation *result, plot_kind plot, series_list *l
                         const char *noun, size_t count,
                         series (*member)(const evaluation *, size_t))
 {
-    ranked lowest[LOWEST_NAMED + 1] = {0};
-    size_t first[MAX_NAMED_SERIES] = {0};
+    ranked lowest[LOWEST_NAMED + 1] = {};
+    size_t first[MAX_NAMED_SERIES] = {};
     lines->noun = noun;
     lines->members = count;
     for (size_t i = 0; i < count; i++) {
@@ -124,7 +124,7 @@ static void add_members(const evaluation *result, plot_kind plot, series_list *l
     for (size_t sample = 0; crowded && sample < samples; sample++) {
         size_t i = sample * count / samples;
         series line = member(result, i);
-        line.name = NULL;
+        line.name = nullptr;
         if (!is_among(lowest, i))
             add(lines, plot, line, &faint_pen);
     }
@@ -147,7 +147,7 @@ void series_choose(const evaluation *result, plot_kind plot, series_list *lines)
     const cutline_report *report = result->reports;
     bool binary = report->task == CUTLINE_BINARY;
     bool has_averages = plot == PLOT_ROC || plot == PLOT_PR;
-    *lines = (series_list){0};
+    *lines = (series_list){};
     if (result->comparison) {
         add_members(result, plot, lines, "models", result->report_count, model_at);
     } else if (report->group_count > 0 && (binary || has_averages)) {

@@ -1,6 +1,5 @@
 /* Which lines a plot shows: one for each model, group or class, and their summary. */
-#ifndef API_OUTPUT_SERIES_H
-#define API_OUTPUT_SERIES_H
+#pragma once
 
 #include "api/output/canvas.h"
 
@@ -29,5 +28,3 @@ typedef struct series_list {
 } series_list;
 
 void series_choose(const evaluation *result, plot_kind plot, series_list *lines);
-
-#endif

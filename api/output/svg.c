@@ -8,15 +8,15 @@
 #include <string.h>
 
 const pen GUIDE_PEN = {"currentColor", "4 4", 1, 0.5};
-const pen CUT_PEN = {"#d55e00", NULL, 2.5, 1};
+const pen CUT_PEN = {"#d55e00", nullptr, 2.5, 1};
 static const pen tangent_pen = {"#d55e00", "7 3", 1.25, 1};
-static const pen bar_pen = {"currentColor", NULL, 0, 0.12};
+static const pen bar_pen = {"currentColor", nullptr, 0, 0.12};
 
 void explain_threshold(canvas *plot, symbol look, const char *name, double threshold)
 {
     figure rounded;
     snprintf(rounded.text, sizeof rounded.text, "%.4g", threshold);
-    const char *about = strtod(rounded.text, NULL) == threshold ? "" : "≈ ";
+    const char *about = strtod(rounded.text, nullptr) == threshold ? "" : "≈ ";
     canvas_explain(plot, look, &CUT_PEN, name, "threshold %s%s", about, rounded.text)->part =
         "threshold";
 }
@@ -44,12 +44,12 @@ static void describe_area(legend_entry *entry, const char *name, double area,
 
 static void describe_roc(legend_entry *entry, const series *line)
 {
-    describe_area(entry, "AUROC", line->auroc, line->intervals ? &line->intervals->auroc : NULL);
+    describe_area(entry, "AUROC", line->auroc, line->intervals ? &line->intervals->auroc : nullptr);
 }
 
 static void describe_pr(legend_entry *entry, const series *line)
 {
-    describe_area(entry, "AUPRC", line->auprc, line->intervals ? &line->intervals->auprc : NULL);
+    describe_area(entry, "AUPRC", line->auprc, line->intervals ? &line->intervals->auprc : nullptr);
 }
 
 static void describe_calibration(legend_entry *entry, const series *line)
@@ -62,12 +62,12 @@ static void describe_calibration(legend_entry *entry, const series *line)
 static const cutline_point *recommended_point(const series *line)
 {
     return line->name && line->recommended && line->recommended->found ? &line->recommended->point
-                                                                       : NULL;
+                                                                       : nullptr;
 }
 
 static void explain_recommended(canvas *plot, const series_list *lines)
 {
-    static const pen any_line = {"currentColor", NULL, 1.5, 1};
+    static const pen any_line = {"currentColor", nullptr, 1.5, 1};
     for (const series *line = lines->items; line < lines->items + lines->count; line++) {
         const cutline_point *cut = recommended_point(line);
         if (!cut)
@@ -259,7 +259,7 @@ static const char *why_no_confusion(const evaluation *result)
         return "Each model has its own confusion matrix. Evaluate one model to plot it.";
     if (!result->reports->confusion)
         return "Multilabel data has no confusion matrix. The report gives each label's counts.";
-    return NULL;
+    return nullptr;
 }
 
 const char *plot_draw(document *out, const evaluation *result, plot_kind plot)
@@ -278,7 +278,7 @@ const char *plot_draw(document *out, const evaluation *result, plot_kind plot)
         .out = out, .name = curve_plots[plot].name, .words.title = curve_plots[plot].title};
     write_subtitle(&sheet.words, result, &lines, plot);
     curve_plots[plot].draw(&sheet, result, &lines);
-    return NULL;
+    return nullptr;
 }
 
 bool write_svg(document *out, const evaluation *result, plot_kind plot)

@@ -1,6 +1,5 @@
 /* Text that is safe to show on a terminal, and tables whose columns line up there. */
-#ifndef API_OUTPUT_TERMINAL_H
-#define API_OUTPUT_TERMINAL_H
+#pragma once
 
 #include "api/output/document.h"
 
@@ -35,5 +34,3 @@ void grid_end_row(grid *sheet);
 
 /* Appends the table, with all but its first column aligned to the right, and frees it. */
 void grid_finish(grid *sheet, document *out);
-
-#endif

@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 enum { MOST_MATRIX_CLASSES = 26, MOST_WARNINGS = 20, WARNING_INDENT = 2 };
-_Static_assert((int)MOST_MATRIX_CLASSES < (int)GRID_MAX_COLUMNS, "the matrix fits in a grid");
+static_assert((int)MOST_MATRIX_CLASSES < (int)GRID_MAX_COLUMNS, "the matrix fits in a grid");
 
 static void add_range(grid *sheet, cutline_interval range)
 {
@@ -32,7 +32,7 @@ static void add_cells(grid *sheet, const char *const *texts)
         grid_cell(sheet, *texts++);
 }
 
-#define ADD_CELLS(sheet, ...) add_cells(sheet, (const char *const[]){__VA_ARGS__, NULL})
+#define ADD_CELLS(sheet, ...) add_cells(sheet, (const char *const[]){__VA_ARGS__, nullptr})
 
 static void add_rates(grid *sheet, const double *rates, size_t count)
 {
@@ -110,7 +110,7 @@ static void write_points(document *out, const evaluation *result)
     bool advised = report->recommended.found;
     grid sheet = grid_begin(out);
     ADD_CELLS(&sheet, "", isnan(report->metrics.threshold) ? "As predicted" : "As evaluated",
-              report->intervals ? "" : NULL);
+              report->intervals ? "" : nullptr);
     grid_cell(&sheet, advised ? "Recommended" : "");
     grid_end_row(&sheet);
     for (const measure *what = point_measures; what->heading; what++) {
@@ -120,7 +120,7 @@ static void write_points(document *out, const evaluation *result)
         grid_cell(&sheet, what->heading);
         add_value(&sheet, what, &report->metrics, report->intervals);
         if (advised)
-            add_value(&sheet, what, &report->recommended.point, NULL);
+            add_value(&sheet, what, &report->recommended.point, nullptr);
         grid_end_row(&sheet);
     }
     finish_section(&sheet, out);
@@ -192,7 +192,7 @@ static grid begin_summaries(const document *out, const char *noun, const cutline
     grid sheet = grid_begin(out);
     ADD_CELLS(&sheet, noun, "Rows");
     if (whole->scored) {
-        ADD_CELLS(&sheet, "AUROC", has_auroc_interval(whole) ? "" : NULL);
+        ADD_CELLS(&sheet, "AUROC", has_auroc_interval(whole) ? "" : nullptr);
         grid_cell(&sheet, "AUPRC");
     }
     ADD_CELLS(&sheet, "Accuracy", "Precision", "Recall", "F1");

@@ -1,6 +1,5 @@
 /* The writers. They lay out what the library computed, and compute no metric themselves. */
-#ifndef API_OUTPUT_WRITER_H
-#define API_OUTPUT_WRITER_H
+#pragma once
 
 #include "api/evaluation.h"
 #include "api/output/document.h"
@@ -16,9 +15,10 @@ void write_html(document *out, const evaluation *result);
 /* Fails where the plot does not exist for this report, such as ROC without scores. */
 bool write_svg(document *out, const evaluation *result, plot_kind plot);
 
+/* The style sheet of the HTML report, which the page shares. */
+extern const char report_css[];
+
 void write_problem_json(document *out, const problem *failure);
 
 /* A quoted JSON string; invalid UTF-8 becomes U+FFFD. */
 void write_json_string(document *out, const char *text);
-
-#endif

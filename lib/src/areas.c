@@ -62,7 +62,7 @@ static void sum_part(void *argument, size_t part)
     const cl_tally *tally = work->tally;
     const double skew = tally->scale.negative / tally->scale.positive;
     const cl_range cuts = cl_part(tally->last, work->parts, part);
-    lane_sums sums = {0};
+    lane_sums sums = {};
     for (size_t from = cuts.from; from < cuts.to; from += BLOCK) {
         cl_range block = {from, cl_min(from + BLOCK, cuts.to)};
         if (tally->tp[block.to] > tally->tp[from])
@@ -91,7 +91,7 @@ bool cl_measure_areas(cl_job *job, const cl_tally *tally, bool both_classes, cl_
     work.parts = cl_part_count(tally->last, CL_PARALLEL_WORK);
     if (!cl_run(job, work.parts, tally->last, CL_FASTEST(job, sum_part), &work))
         return false;
-    cl_areas sums = {0};
+    cl_areas sums = {};
     for (size_t part = 0; part < work.parts; part++) {
         sums.roc += work.sums[part].roc;
         sums.pr += work.sums[part].pr;

@@ -1,6 +1,5 @@
 /* The areas under a tally's ROC and PR curves. */
-#ifndef CL_AREAS_H
-#define CL_AREAS_H
+#pragma once
 
 #include "tally.h"
 
@@ -13,5 +12,3 @@ typedef struct cl_areas {
  * cut: `unseen.fp` lowers the positive class's precision, and `unseen.fn` the negative class's. */
 bool cl_measure_areas(cl_job *job, const cl_tally *tally, bool both_classes, cl_cells unseen,
                       cl_areas *areas);
-
-#endif

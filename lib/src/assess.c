@@ -38,7 +38,7 @@ static bool assess_scores(assessing *work, cl_arena *scratch)
     cutline_class *entry = &result->positive;
     cl_tally *tally = problem->tally, hull;
     tally->scale = cl_scale_to(options->prevalence, cl_positives(tally), cl_negatives(tally));
-    if (!cl_measure_areas(work->job, tally, problem->standalone, (cl_cells){0}, &result->areas) ||
+    if (!cl_measure_areas(work->job, tally, problem->standalone, (cl_cells){}, &result->areas) ||
         !cl_hull(scratch, tally, &hull))
         return false;
     entry->auroc = result->areas.roc;
@@ -56,7 +56,7 @@ static bool assess_scores(assessing *work, cl_arena *scratch)
     bool curves = options->max_points > 0;
     if (work->settings->probabilities && (curves || problem->wants_losses) &&
         !cl_measure_calibration(work->job, tally, &result->losses,
-                                curves ? &entry->curves.calibration : NULL))
+                                curves ? &entry->curves.calibration : nullptr))
         return false;
     return !curves || add_curves(work, &hull);
 }
@@ -101,10 +101,10 @@ static void add_wilson(const assessing *work, cutline_intervals *const intervals
     bool rescaled = !isnan(work->options->prevalence);
     cl_calls mirror = {cl_mirrored(work->calls.mass), cl_mirrored(work->calls.squares)};
     cl_scale mirror_scale = {work->scale.negative, work->scale.positive};
-    cl_set_proportions(intervals[1], work->calls, rescaled ? &work->scale : NULL,
+    cl_set_proportions(intervals[1], work->calls, rescaled ? &work->scale : nullptr,
                        work->settings->z);
     if (intervals[0])
-        cl_set_proportions(intervals[0], mirror, rescaled ? &mirror_scale : NULL,
+        cl_set_proportions(intervals[0], mirror, rescaled ? &mirror_scale : nullptr,
                            work->settings->z);
 }
 
@@ -133,7 +133,7 @@ static bool add_bootstrap(const assessing *work, cutline_intervals *const interv
         .areas = true,
         .threshold = work->settings->calls == CL_AT_THRESHOLD ? work->threshold : NAN,
         .rule = &work->rule,
-        .recommended = entry->recommended.found ? &entry->recommended : NULL,
+        .recommended = entry->recommended.found ? &entry->recommended : nullptr,
     };
     if (problem->tally &&
         !cl_bootstrap(work->job, work->options, problem->rows, problem->tally, &wanted))
@@ -147,7 +147,7 @@ static bool add_intervals(const assessing *work)
 {
     const cl_problem *problem = work->problem;
     cutline_intervals *const intervals[2] = {
-        problem->standalone ? cl_new_intervals(work->job) : NULL, cl_new_intervals(work->job)};
+        problem->standalone ? cl_new_intervals(work->job) : nullptr, cl_new_intervals(work->job)};
     if (!cl_job_alive(work->job))
         return false;
     work->result->negative_intervals = intervals[0];

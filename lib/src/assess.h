@@ -1,6 +1,5 @@
 /* All that is said of one class against the rest: a binary report, or a class of a larger one. */
-#ifndef CL_ASSESS_H
-#define CL_ASSESS_H
+#pragma once
 
 #include "areas.h"
 #include "calibration.h"
@@ -27,5 +26,3 @@ typedef struct cl_assessment {
 /* `settings` holds this class's cost ratio and threshold; a fitted one is NaN until it is known. */
 bool cl_assess(cl_job *job, const cl_settings *settings, const cl_problem *problem,
                cl_assessment *result);
-
-#endif

@@ -35,7 +35,7 @@ static means means_of(const cutline_report *report, size_t field_offset, undefin
 void cl_average_calls(cutline_class *classes, const cutline_options *options,
                       cutline_report *report)
 {
-    cl_cells sum = {0};
+    cl_cells sum = {};
     for (size_t k = 0; k < report->class_count; k++) {
         cl_cells c = cl_cells_of(&classes[k].metrics);
         sum = cl_added(sum, c);

@@ -1,6 +1,5 @@
 /* Macro, micro and weighted averages over a report's classes. */
-#ifndef CL_AVERAGES_H
-#define CL_AVERAGES_H
+#pragma once
 
 #include "report.h"
 
@@ -19,5 +18,3 @@ void cl_average_areas(cutline_report *report);
 /* The micro areas and curves: those of the used classes' scores, pooled. */
 bool cl_pool_scores(cl_job *job, const cutline_options *options, const cutline_data *data,
                     cutline_report *report);
-
-#endif

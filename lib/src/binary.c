@@ -37,7 +37,7 @@ bool cl_report_binary(cl_job *job, const cl_settings *settings, const cutline_da
     cutline_class *classes = cl_start_report(job, settings, data, report);
     double *confusion = cl_take(&job->results, 4, sizeof *confusion);
     cutline_point *at_recommended =
-        whole && tally ? cl_take(&job->results, 1, sizeof *at_recommended) : NULL;
+        whole && tally ? cl_take(&job->results, 1, sizeof *at_recommended) : nullptr;
     cl_assessment found;
     if (!classes || !confusion || !cl_job_alive(job) || !cl_assess(job, &own, &problem, &found))
         return false;

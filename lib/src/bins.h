@@ -1,7 +1,6 @@
 /* Fine bins for scores, numbered from the highest scores to the lowest. They have equal widths in
  * the bits of a score's magnitude, which suits probabilities and logits alike. */
-#ifndef CL_BINS_H
-#define CL_BINS_H
+#pragma once
 
 #include "entry.h"
 
@@ -27,5 +26,3 @@ static inline size_t cl_bin_of(cl_bins bins, double score)
     uint64_t flip_unless_negative = (cl_bits(score) >> 63) - 1;
     return bins.first_negative + (step ^ flip_unless_negative);
 }
-
-#endif

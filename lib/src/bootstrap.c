@@ -50,7 +50,7 @@ static void add_areas(const resampling *work, const cl_tally *tally, outcome *re
     cl_cells unseen = {.fp = half_a_case(&strata[0], cl_negatives(tally)),
                        .fn = half_a_case(&strata[1], cl_positives(tally))};
     cl_areas seen, low;
-    if (!cl_measure_areas(work->job, tally, true, (cl_cells){0}, &seen) ||
+    if (!cl_measure_areas(work->job, tally, true, (cl_cells){}, &seen) ||
         !cl_measure_areas(work->job, tally, true, unseen, &low))
         return;
     result->value[NEGATIVE_AUPRC] = seen.negative_pr;
@@ -67,7 +67,7 @@ static outcome outcome_of(const resampling *work, cl_resample *resample)
     const cl_estimands *wanted = work->wanted;
     cl_tally *tally = &resample->tally;
     tally->scale = cl_scale_to(work->options->prevalence, cl_positives(tally), cl_negatives(tally));
-    outcome result = {0};
+    outcome result = {};
     for (size_t which = 0; which < STATISTICS; which++)
         result.value[which] = NAN;
     if (wanted->areas)
@@ -146,7 +146,7 @@ static void set_area_interval(const resampling *work, statistic which, statistic
 /* The out-of-bag error rates of all resamples together, applied to the whole batch. */
 static double holdout_cost(const resampling *work)
 {
-    cl_cells sum = {0}, all = cl_cells_at(work->population.tally, work->population.tally->last);
+    cl_cells sum = {}, all = cl_cells_at(work->population.tally, work->population.tally->last);
     for (size_t round = 0; round < work->options->bootstrap; round++)
         sum = cl_added(sum, work->outcomes[round].out_of_bag);
     cl_cells expected = {.fp = all.fp > 0 ? all.fp * cl_fpr(sum) : 0,
@@ -203,10 +203,10 @@ bool cl_bootstrap_predictions(cl_job *job, const cutline_options *options, const
                             .fp = (double[]){0, calls.fp, calls.fp + calls.tn}};
     cl_arena scratch = {.job = job};
     cutline_data scored = *data;
-    float *scores = data->weights ? cl_take(&scratch, data->rows, sizeof *scores) : NULL;
+    float *scores = data->weights ? cl_take(&scratch, data->rows, sizeof *scores) : nullptr;
     for (size_t row = 0; scores && row < data->rows; row++)
         scores[row] = data->predictions[row];
-    scored.scores = NULL;
+    scored.scores = nullptr;
     scored.scores_f32 = scores;
     cl_estimands f_scores = {
         {wanted->intervals[0], wanted->intervals[1]}, wanted->warnings, .threshold = 1};

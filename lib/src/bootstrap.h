@@ -1,6 +1,5 @@
 /* Percentile intervals, and what choosing a threshold costs on rows that it has not seen. */
-#ifndef CL_BOOTSTRAP_H
-#define CL_BOOTSTRAP_H
+#pragma once
 
 #include "recommend.h"
 
@@ -20,5 +19,3 @@ bool cl_bootstrap(cl_job *job, const cutline_options *options, const cutline_dat
 /* The F-scores of hard predictions. Without weights only `calls` is read, not the rows. */
 bool cl_bootstrap_predictions(cl_job *job, const cutline_options *options, const cutline_data *data,
                               cl_cells calls, const cl_estimands *wanted);
-
-#endif

@@ -57,12 +57,12 @@ static inline cl_lanes log_likelihood_of(const cl_tally *tally, size_t from, siz
 {
     /* A logarithm is a long chain, which overlaps with the next only in a short loop. */
     cl_factored probability[2 * FACTORS];
-    cl_lanes mass[2 * FACTORS], sum = {0};
+    cl_lanes mass[2 * FACTORS], sum = {};
     size_t count = 0;
     for (; listed; listed &= listed - 1) {
         steps four = steps_after(tally, from + (size_t)__builtin_ctzll(listed) * CL_LANES, to);
         cl_lane_mask wanted = ~adds_one_row(four, row_mass), found = four.hits > 0;
-        cl_lanes doubt = 1 - four.score, none = {0};
+        cl_lanes doubt = 1 - four.score, none = {};
         probability[count] = cl_factor_lanes(clipped(cl_choose_lanes(found, four.score, doubt)));
         mass[count++] =
             cl_choose_lanes(wanted, cl_choose_lanes(found, four.hits, four.alarms), none);
@@ -81,7 +81,7 @@ static inline void add_block(const cl_tally *tally, size_t from, size_t to, lane
         tally->threshold[from + 1] > 1 - DBL_EPSILON || tally->threshold[to] < DBL_EPSILON;
     const double row_mass = needs_clipping ? NAN : 1; /* which no cut has */
     cl_lanes product = total->likelihood.fraction;
-    cl_lane_bits listed = {0}, bit = listed + 1;
+    cl_lane_bits listed = {}, bit = listed + 1;
     for (size_t cut = from; cut < to; cut += CL_LANES, bit += bit) {
         const steps four = steps_after(tally, cut, to);
         cl_lanes doubt = 1 - four.score;
@@ -104,7 +104,7 @@ static void measure_part(void *argument, size_t part)
     measuring *work = argument;
     const cl_tally tally = *work->tally;
     const cl_range cuts = cl_part(tally.last, work->parts, part);
-    sums total = {0};
+    sums total = {};
     for (size_t bin = 0; bin < BINS; bin++) {
         size_t to = cl_min(cuts.to, work->edge[bin]);
         lane_sums own = {.likelihood.fraction = cl_same_lanes(1)};
@@ -127,11 +127,11 @@ bool cl_measure_calibration(cl_job *job, const cl_tally *tally, cl_losses *losse
     work.edge[0] = tally->last;
     for (size_t bin = 1; bin <= BINS; bin++)
         work.edge[bin] = cl_cut_at(tally, nextafter((double)bin / BINS, 2));
-    double(*points)[BINS] = curve ? cl_take(&job->results, 3, sizeof *points) : NULL;
+    double (*points)[BINS] = curve ? cl_take(&job->results, 3, sizeof *points) : nullptr;
     if (!cl_run(job, work.parts, tally->last, CL_FASTEST(job, measure_part), &work))
         return false;
 
-    sums total = {0};
+    sums total = {};
     for (size_t part = 0; part < work.parts; part++) {
         total.log_loss += work.sums[part].log_loss;
         total.brier += work.sums[part].brier;

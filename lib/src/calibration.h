@@ -1,6 +1,5 @@
 /* How good a tally's scores are as probabilities. All must lie in [0, 1]. */
-#ifndef CL_CALIBRATION_H
-#define CL_CALIBRATION_H
+#pragma once
 
 #include "tally.h"
 
@@ -20,5 +19,3 @@ static inline double cl_clip_probability(double p)
 /* `curve` may be NULL. */
 bool cl_measure_calibration(cl_job *job, const cl_tally *tally, cl_losses *losses,
                             cutline_calibration *curve);
-
-#endif

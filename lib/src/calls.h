@@ -1,6 +1,5 @@
 /* Counting a binary problem's calls from its rows, where a tally cannot tell. */
-#ifndef CL_CALLS_H
-#define CL_CALLS_H
+#pragma once
 
 #include "point.h"
 
@@ -11,5 +10,3 @@ typedef struct cl_calls {
 
 /* At `threshold`, or as predicted where that is NaN. */
 cl_calls cl_count_calls(const cutline_data *data, double threshold);
-
-#endif

@@ -1,6 +1,5 @@
 /* All checks of the caller's input, so that the arithmetic needs none. */
-#ifndef CL_CHECK_H
-#define CL_CHECK_H
+#pragma once
 
 #include "job.h"
 
@@ -15,5 +14,3 @@ static inline cutline_error cl_fault(const char *field, const char *message)
 {
     return (cutline_error){field, message, CUTLINE_NO_ROW};
 }
-
-#endif

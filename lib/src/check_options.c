@@ -2,6 +2,7 @@
 #include "rows.h"
 
 #include <math.h>
+#include <stdcountof.h>
 
 /* Beyond this, squares and products with masses could overflow. */
 #define HUGE_FACTOR 1e100
@@ -16,7 +17,7 @@ static cutline_error first_broken(const rule *rules, size_t count)
     for (size_t i = 0; i < count; i++)
         if (rules[i].broken)
             return cl_fault(rules[i].field, rules[i].message);
-    return cl_fault(NULL, NULL);
+    return cl_fault(nullptr, nullptr);
 }
 
 /* These two pass NaN, which means "not set". */
@@ -61,7 +62,7 @@ static cutline_error check_ranges(const cutline_options *o, size_t classes)
          "must be 0, or 3 or more: both ends and the recommended point are always kept"},
         {o->bootstrap == 1, "bootstrap", "must be 0, or 2 or more; 1000 is usual"},
     };
-    return first_broken(rules, sizeof rules / sizeof *rules);
+    return first_broken(rules, countof(rules));
 }
 
 static cutline_error check_fit(const cutline_options *o, const cutline_data *data)
@@ -95,7 +96,7 @@ static cutline_error check_fit(const cutline_options *o, const cutline_data *dat
         {assured && (o->min_recall == 1 || 1 - o->max_fpr == 1), "assurance",
          "needs min_recall below 1 and max_fpr above 0: no sample can promise perfection"},
     };
-    return first_broken(rules, sizeof rules / sizeof *rules);
+    return first_broken(rules, countof(rules));
 }
 
 cutline_error cl_check_options(const cutline_options *options, const cutline_data *data)
@@ -129,5 +130,5 @@ cutline_error cl_check_shape(const cutline_data *data)
         {data->groups && data->group_count > CUTLINE_MAX_VALUES, "groups",
          "must not number more than 4e9"},
     };
-    return first_broken(rules, sizeof rules / sizeof *rules);
+    return first_broken(rules, countof(rules));
 }

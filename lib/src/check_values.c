@@ -118,7 +118,7 @@ cutline_error cl_check_values(cl_job *job, const cutline_data *data, bool *proba
     work.data = data;
     *probabilities = cl_has_scores(data);
     if (!cl_run(job, cl_row_parts(data), cl_score_count(data), CL_FASTEST(job, check_part), &work))
-        return cl_fault(NULL, NULL);
+        return cl_fault(nullptr, nullptr);
 
     double mass = 0, cases = 0;
     for (size_t part = 0; part < cl_row_parts(data); part++) {
@@ -134,5 +134,5 @@ cutline_error cl_check_values(cl_job *job, const cutline_data *data, bool *proba
         return cl_fault(cases > 0 ? "weights" : "counts", "must not be 0 in every row");
     if (data->weights && (mass > MOST_MASS || mass < 1 / MOST_MASS))
         return cl_fault("weights", "must add up to between 1e-70 and 1e70; scale them all alike");
-    return cl_fault(NULL, NULL);
+    return cl_fault(nullptr, nullptr);
 }

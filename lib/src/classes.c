@@ -100,7 +100,7 @@ static cutline_data against_rest(cl_arena *arena, const class_work *work, const 
         rows.scores_f32 = (const float *)part->scores + offset;
     if (data->task == CUTLINE_MULTILABEL) {
         rows.labels = part->labels + offset;
-        rows.predictions = part->predictions ? part->predictions + offset : NULL;
+        rows.predictions = part->predictions ? part->predictions + offset : nullptr;
         return rows;
     }
     bool resamples_rows = work->settings->options.bootstrap && data->weights;
@@ -133,8 +133,8 @@ static bool assess_class(cl_arena *scratch, const class_work *work, const tile *
     cl_tally tally;
     const cl_problem problem = {
         .rows = &rows,
-        .tally = cl_has_scores(&rows) ? &tally : NULL,
-        .calls = work->calls ? &work->calls[k] : NULL,
+        .tally = cl_has_scores(&rows) ? &tally : nullptr,
+        .calls = work->calls ? &work->calls[k] : nullptr,
         .reference = own.whole ? own.whole->classes[k].recommended.point.threshold : NAN,
         .wants_losses = work->data->task == CUTLINE_MULTILABEL,
     };
@@ -200,7 +200,7 @@ static void draw_mean_curve(void *argument, size_t kind)
 
 static void add_up_sums(const class_work *work, cutline_report *report)
 {
-    class_sums total = {0};
+    class_sums total = {};
     double present = 0;
     for (size_t k = 0; k < report->class_count; k++) {
         total.log_loss += work->sums[k].log_loss;
@@ -274,5 +274,5 @@ bool cl_set_accuracy(cl_job *job, const cl_settings *settings, const cl_sums row
         intervals->top_k_accuracy = cl_wilson(top_k[1], top_k[0], settings->z);
     }
     report->intervals = intervals;
-    return intervals != NULL;
+    return intervals != nullptr;
 }

@@ -1,6 +1,5 @@
 /* What multiclass and multilabel reports share: each class against the rest, and the averages. */
-#ifndef CL_CLASSES_H
-#define CL_CLASSES_H
+#pragma once
 
 #include "calls.h"
 #include "report.h"
@@ -14,5 +13,3 @@ bool cl_assess_classes(cl_job *job, const cl_settings *settings, const cutline_d
 /* Sets the accuracies and their intervals. Each array holds the wrong rows, then the right ones. */
 bool cl_set_accuracy(cl_job *job, const cl_settings *settings, const cl_sums rows[2],
                      const cl_sums top_k[2], cutline_report *report);
-
-#endif

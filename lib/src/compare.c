@@ -81,8 +81,8 @@ static bool compare(cl_arena *scratch, const cutline_data *data, const double *c
     for (size_t a = 0, pair = 0; a < count; a++) {
         models[a].rows = *data;
         models[a].rows.scores = scores[a];
-        models[a].rows.scores_f32 = NULL;
-        models[a].rows.predictions = NULL;
+        models[a].rows.scores_f32 = nullptr;
+        models[a].rows.predictions = nullptr;
         if (!cl_prepare(scratch, &models[a].rows, options, &models[a].settings, error) ||
             !report_model(scratch, &models[a], &reports[a]))
             return false;
@@ -100,13 +100,13 @@ cutline_status cutline_compare(const cutline_data *data, const double *const *sc
                                const cutline_runtime *runtime, cutline_comparison **comparison,
                                cutline_error *error)
 {
-    *comparison = NULL;
+    *comparison = nullptr;
     if (data->task != CUTLINE_BINARY || !scores || model_count < 2 || model_count > MAX_MODELS) {
         if (error)
             *error = cl_fault("scores", "must be those of two or more binary models");
         return CUTLINE_INVALID_DATA;
     }
-    void *result = NULL;
+    void *result = nullptr;
     cl_job *job = cl_job_start(runtime, sizeof **comparison, &result);
     cl_arena scratch = {.job = job};
     if (job)

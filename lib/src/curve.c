@@ -157,7 +157,7 @@ static double greatest_distance(const path *curve, chord line, cl_range some, do
             stride = cl_max(stride / 2, SCANNED_WHOLE);
             continue;
         } else {
-            cl_lanes greatest = {0};
+            cl_lanes greatest = {};
             for (size_t i = from; i < to; i += CL_LANES) {
                 points four = points_from(curve, cl_load_lanes(curve->across, i, to - 1),
                                           cl_load_lanes(curve->up, i, to - 1));
@@ -200,7 +200,7 @@ static void sample(const path *curve, span *between, queue *waiting)
 {
     between->line = chord_of(curve, between);
     between->farthest = farthest_sample(curve, &between->line, between->from, between->to,
-                                        stride_of(between), (stray){0});
+                                        stride_of(between), (stray){});
     push(waiting, between);
 }
 
@@ -235,7 +235,7 @@ static bool write_points(cl_job *job, const path *curve, const span *spans, size
     double *x = cl_take(&job->results, count, (curve->threshold ? 3 : 2) * sizeof(double));
     if (!x)
         return false;
-    double *y = x + count, *threshold = curve->threshold ? y + count : NULL;
+    double *y = x + count, *threshold = curve->threshold ? y + count : nullptr;
     for (size_t i = 0, point = curve->first; i < count; i++) {
         double across = curve->across[point], up = curve->up[point];
         x[i] = curve->kind == PR ? up / curve->positives : across / curve->negatives;
@@ -243,7 +243,7 @@ static bool write_points(cl_job *job, const path *curve, const span *spans, size
         if (threshold)
             threshold[i] = curve->threshold[point];
         point = spans ? spans->to : point + 1;
-        spans = spans ? spans->next : NULL;
+        spans = spans ? spans->next : nullptr;
     }
     *out = (cutline_curve){.points = count, .threshold = threshold, .x = x, .y = y};
     return true;
@@ -271,7 +271,7 @@ static void choose_points(void *argument, size_t index)
     size_t count = curve.last - curve.first + 1;
     if (count > work->max_points) {
         span *spans = cl_take(&work->scratch, work->max_points, sizeof *spans);
-        queue waiting = {0};
+        queue waiting = {};
         if (!spans)
             return;
         count = split_spans(&curve, work->kept, spans, work->max_points - 1, &waiting) + 1;

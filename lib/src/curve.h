@@ -1,6 +1,5 @@
 /* ROC and PR curves, thinned to a number of points with a true bound on the error. */
-#ifndef CL_CURVE_H
-#define CL_CURVE_H
+#pragma once
 
 #include "tally.h"
 
@@ -11,5 +10,3 @@ bool cl_tally_curves(cl_job *job, const cl_tally *tally, size_t max_points, size
 /* A curve with no thresholds, from at least one point. */
 bool cl_polyline_curve(cl_job *job, const double *x, const double *y, size_t count,
                        size_t max_points, cutline_curve *curve);
-
-#endif

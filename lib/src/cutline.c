@@ -1,12 +1,12 @@
 /* The public functions for one evaluation. */
 #include "report.h"
 
-const char *cutline_version(void)
+const char *cutline_version()
 {
     return CUTLINE_VERSION;
 }
 
-cutline_options cutline_default_options(void)
+cutline_options cutline_default_options()
 {
     return (cutline_options){
         .cost_ratio = 1,
@@ -28,7 +28,7 @@ cutline_status cutline_evaluate(const cutline_data *data, const cutline_options 
                                 const cutline_runtime *runtime, cutline_report **report,
                                 cutline_error *error)
 {
-    void *result = NULL;
+    void *result = nullptr;
     cl_job *job = cl_job_start(runtime, sizeof **report, &result);
     cl_arena scratch = {.job = job};
     cutline_data rows = *data;
@@ -56,7 +56,7 @@ const char *cutline_warning_code(cutline_warning warning)
         CUTLINE_WARNINGS(X)
 #undef X
     default:
-        return NULL;
+        return nullptr;
     }
 }
 
@@ -69,6 +69,6 @@ const char *cutline_warning_message(cutline_warning warning)
         CUTLINE_WARNINGS(X)
 #undef X
     default:
-        return NULL;
+        return nullptr;
     }
 }

@@ -70,13 +70,13 @@ double *cl_deviations(cl_arena *arena, const cutline_data *data, const cl_tally 
                 cl_run(arena->job, cl_row_parts(data), data->rows,
                        CL_FASTEST(arena->job, place_part), &work);
     cl_release(&scratch);
-    return done ? work.deviations : NULL;
+    return done ? work.deviations : nullptr;
 }
 
 double cl_variance_of_deviations(const cutline_data *data, const double *deviations,
                                  const double *minus)
 {
-    scatter classes[2] = {0};
+    scatter classes[2] = {};
     for (size_t row = 0; row < data->rows; row++) {
         scatter *own = &classes[data->labels[row]];
         double deviation = deviations[row] - (minus ? minus[row] : 0);
@@ -111,9 +111,9 @@ bool cl_auroc_variance(cl_job *job, const cutline_data *data, const cl_tally *ta
     /* A tally has lost the single weights, whose squares the variance needs. */
     cl_arena scratch = {.job = job};
     const double *deviations = cl_deviations(&scratch, data, tally, auroc);
-    bool done = deviations != NULL;
+    bool done = deviations != nullptr;
     if (done)
-        *variance = cl_variance_of_deviations(data, deviations, NULL);
+        *variance = cl_variance_of_deviations(data, deviations, nullptr);
     cl_release(&scratch);
     return done;
 }

@@ -1,8 +1,7 @@
 /* The variance of AUROC (DeLong, DeLong and Clarke-Pearson, 1988). A row's placement is the share
  * of the other class that it is ranked rightly against, ties counting half. AUROC is the mean
  * placement of either class, and its variance follows from theirs. */
-#ifndef CL_DELONG_H
-#define CL_DELONG_H
+#pragma once
 
 #include "tally.h"
 
@@ -20,5 +19,3 @@ bool cl_auroc_variance(cl_job *job, const cutline_data *data, const cl_tally *ta
 
 /* Within [least, 1]; undefined where there is no variance. */
 cutline_interval cl_normal_interval(double estimate, double variance, double z, double least);
-
-#endif

@@ -1,6 +1,5 @@
 /* The normal and binomial distributions, and a seeded generator. */
-#ifndef CL_DISTRIBUTION_H
-#define CL_DISTRIBUTION_H
+#pragma once
 
 #include <stdint.h>
 
@@ -31,5 +30,3 @@ cl_random cl_random_stream(uint64_t seed, uint64_t stream);
 
 /* The number of successes in `n` trials, in constant expected time. */
 double cl_random_binomial(cl_random *random, double n, double p);
-
-#endif

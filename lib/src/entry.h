@@ -1,8 +1,7 @@
 /* A row packed into 64 bits for sorting: the magnitude of its score, then its class in the lowest
  * bit. The sign is left out to make room, so only entries of one sign may be compared. Among those,
  * ascending entries are descending scores. */
-#ifndef CL_ENTRY_H
-#define CL_ENTRY_H
+#pragma once
 
 #include "job.h"
 
@@ -43,13 +42,13 @@ typedef struct cl_entries {
 
 static inline cl_entries cl_entries_from(cl_entries all, size_t first)
 {
-    return (cl_entries){all.entry + first, all.mass ? all.mass + first : NULL};
+    return (cl_entries){all.entry + first, all.mass ? all.mass + first : nullptr};
 }
 
 static inline bool cl_take_entries(cl_arena *arena, size_t count, bool masses, cl_entries *taken)
 {
     *taken = (cl_entries){cl_take(arena, count, sizeof(cl_entry)),
-                          masses ? cl_take(arena, count, sizeof(double)) : NULL};
+                          masses ? cl_take(arena, count, sizeof(double)) : nullptr};
     return taken->entry && (taken->mass || !masses);
 }
 
@@ -102,5 +101,3 @@ static inline void cl_deal_entries(cl_entries to, cl_entries from, size_t count,
     for (; i < count; i++)
         cl_deal_some(to, from, i, 1, pile, next_place);
 }
-
-#endif

@@ -58,7 +58,7 @@ static bool order_rows(cl_arena *arena, const cutline_data *data, grouping *work
     sort.places = places;
     done = done && cl_run(arena->job, parts, data->rows, place_part, &sort) &&
            cl_reorder_rows(arena, data, places, &work->ordered);
-    work->ends = done ? sort.next + (parts - 1) * stride : NULL;
+    work->ends = done ? sort.next + (parts - 1) * stride : nullptr;
     cl_release(&scratch);
     return done;
 }

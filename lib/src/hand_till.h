@@ -1,7 +1,6 @@
 /* Hand and Till's (2001) multiclass AUROC is the mean, over ordered pairs of classes, of how well
  * the first one's score tells it from the second. */
-#ifndef CL_HAND_TILL_H
-#define CL_HAND_TILL_H
+#pragma once
 
 #include "tally.h"
 
@@ -10,5 +9,3 @@
 bool cl_auroc_against_each(cl_arena *scratch, const cutline_data *rows, const cl_tally *tally,
                            const cutline_label *classes, const double *inverse_support,
                            double *sum);
-
-#endif

@@ -52,7 +52,7 @@ static inline uint64_t rising_corners(const cl_tally *t, size_t from, size_t to,
                                       size_t last)
 {
     const double run = t->fp[to] - t->fp[from], climb = t->tp[to] - t->tp[from];
-    cl_lane_bits found = {0}, bit = {1, 2, 4, 8};
+    cl_lane_bits found = {}, bit = {1, 2, 4, 8};
     for (size_t cut = first + 1; cut <= last; cut += CL_LANES, bit <<= CL_LANES) {
         cl_lanes tp = cl_load_lanes(t->tp, cut, last), fp = cl_load_lanes(t->fp, cut, last);
         cl_lane_mask corner = (tp > cl_load_lanes(t->tp, cut - 1, last)) &

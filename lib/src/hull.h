@@ -1,6 +1,5 @@
 /* The convex hull of the ROC curve: the only cuts that can cost least. */
-#ifndef CL_HULL_H
-#define CL_HULL_H
+#pragma once
 
 #include "tally.h"
 
@@ -16,5 +15,3 @@ static inline double cl_break_even(const cl_tally *tally, size_t earlier, size_t
     double alarms = (tally->fp[later] - tally->fp[earlier]) * tally->scale.negative;
     return hits > 0 ? alarms / hits : INFINITY;
 }
-
-#endif

@@ -20,17 +20,17 @@ static void *system_reallocate(void *context, void *block, size_t size)
     if (size)
         return realloc(block, size);
     free(block);
-    return NULL;
+    return nullptr;
 }
 
 cl_job *cl_job_start(const cutline_runtime *runtime, size_t result_size, void **result)
 {
-    cutline_runtime lent = runtime ? *runtime : (cutline_runtime){0};
+    cutline_runtime lent = runtime ? *runtime : (cutline_runtime){};
     if (!lent.reallocate)
         lent.reallocate = system_reallocate;
-    job_header *header = lent.reallocate(lent.context, NULL, sizeof *header + result_size);
+    job_header *header = lent.reallocate(lent.context, nullptr, sizeof *header + result_size);
     if (!header)
-        return NULL;
+        return nullptr;
     header->job = (cl_job){.runtime = lent, .results.job = &header->job};
     *result = header + 1;
     return &header->job;
@@ -56,12 +56,12 @@ bool cl_job_alive(cl_job *job)
 void *cl_take(cl_arena *arena, size_t count, size_t size)
 {
     const cutline_runtime *runtime = &arena->job->runtime;
-    union cl_block *block = NULL;
+    union cl_block *block = nullptr;
     if (count <= (SIZE_MAX - sizeof *block) / size)
-        block = runtime->reallocate(runtime->context, NULL, sizeof *block + count * size);
+        block = runtime->reallocate(runtime->context, nullptr, sizeof *block + count * size);
     if (!block) {
         arena->job->status = CUTLINE_OUT_OF_MEMORY;
-        return NULL;
+        return nullptr;
     }
     block->next = atomic_exchange(&arena->blocks, block);
     return block + 1;
@@ -70,12 +70,12 @@ void *cl_take(cl_arena *arena, size_t count, size_t size)
 void *cl_take_zeroed(cl_arena *arena, size_t count, size_t size)
 {
     void *block = cl_take(arena, count, size);
-    return block ? memset(block, 0, count * size) : NULL;
+    return block ? memset(block, 0, count * size) : nullptr;
 }
 
 void cl_release(cl_arena *arena)
 {
-    union cl_block *block = atomic_exchange(&arena->blocks, NULL);
+    union cl_block *block = atomic_exchange(&arena->blocks, nullptr);
     while (block) {
         union cl_block *next = block->next;
         arena->job->runtime.reallocate(arena->job->runtime.context, block, 0);

@@ -1,7 +1,6 @@
 /* One call's memory, threads and fate. A function that takes a job and returns false or NULL has
  * recorded why in the job. */
-#ifndef CL_JOB_H
-#define CL_JOB_H
+#pragma once
 
 #include <cutline/cutline.h>
 
@@ -75,5 +74,3 @@ static inline cl_range cl_part(size_t length, size_t parts, size_t index)
 {
     return (cl_range){(uint64_t)length * index / parts, (uint64_t)length * (index + 1) / parts};
 }
-
-#endif

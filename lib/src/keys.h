@@ -1,6 +1,5 @@
 /* The innermost sort: a few thousand 32-bit keys, which stay in the first-level cache. */
-#ifndef CL_KEYS_H
-#define CL_KEYS_H
+#pragma once
 
 #include "processor.h"
 
@@ -20,6 +19,4 @@ static inline size_t cl_key_room(unsigned index_bits)
 cl_key_sort cl_sort_keys;
 #ifdef CL_HAS_TWINS
 cl_key_sort cl_sort_keys_avx2, cl_sort_keys_avx512;
-#endif
-
 #endif

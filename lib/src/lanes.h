@@ -1,9 +1,7 @@
 /* Four doubles at a time: one AVX2 register, or two of SSE2 or NEON. Spelling the lanes out fixes
  * the order of additions, so every instruction set gives the same bits. */
-#ifndef CL_LANES_H
-#define CL_LANES_H
+#pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -84,5 +82,3 @@ static inline double cl_max_lane(cl_lanes lanes, double least)
     double greatest = a > b ? a : b;
     return greatest > least ? greatest : least;
 }
-
-#endif

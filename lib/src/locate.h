@@ -1,6 +1,5 @@
 /* Finding where many scores fall among a tally's cuts, in about constant time each. */
-#ifndef CL_LOCATE_H
-#define CL_LOCATE_H
+#pragma once
 
 #include "bins.h"
 #include "rows.h"
@@ -27,7 +26,7 @@ bool cl_locator_for(cl_arena *arena, const cl_tally *tally, cl_locator *locator)
 static inline void cl_locate(const cl_locator *locator, const cutline_data *data, size_t first,
                              size_t count, cl_place *places)
 {
-    _Static_assert(CL_BATCH <= 64, "one bit for each score");
+    static_assert(CL_BATCH <= 64, "one bit for each score");
     const cl_locator index = *locator;
     double scores[CL_BATCH];
     uint32_t candidates[CL_BATCH];
@@ -55,5 +54,3 @@ static inline void cl_locate(const cl_locator *locator, const cutline_data *data
         }
     }
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Four natural logarithms at once, each within a few units in the last place. */
-#ifndef CL_LOGARITHM_H
-#define CL_LOGARITHM_H
+#pragma once
 
 #include "lanes.h"
 
@@ -29,5 +28,3 @@ static inline cl_lanes cl_log_lanes(cl_factored x)
         (2.0 / 11 + z * (2.0 / 13)) + z2 * (2.0 / 15 + z * (2.0 / 17)) + z4 * (2.0 / 19);
     return x.exponent * 0x1.62E42FEFA39EFp-1 + (2 * s + s * z * (early + z4 * late));
 }
-
-#endif

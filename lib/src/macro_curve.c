@@ -16,7 +16,7 @@ bool cl_outlines_of(cl_arena *arena, const cl_tally *tally, cl_outline *roc, cl_
 {
     const double *tp = tally->tp, *fp = tally->fp;
     double positives = cl_positives(tally), negatives = cl_negatives(tally);
-    *roc = *pr = (cl_outline){0};
+    *roc = *pr = (cl_outline){};
     if (positives == 0)
         return true;
     size_t finds = cl_most_finds(tally);
@@ -25,7 +25,7 @@ bool cl_outlines_of(cl_arena *arena, const cl_tally *tally, cl_outline *roc, cl_
     if (!roc->knots || !pr->knots)
         return false;
 
-    roc->knots[0] = pr->knots[0] = (cl_knot){0};
+    roc->knots[0] = pr->knots[0] = (cl_knot){};
     for (size_t cut = cl_next_find(tally, 0); cut <= tally->last; cut = cl_next_find(tally, cut)) {
         double before = tp[cut - 1] / positives, recall = tp[cut] / positives;
         double precision = tp[cut] / (tp[cut] + fp[cut]);

@@ -1,8 +1,7 @@
 /* Macro-average curves: the mean height of the classes' curves at every x, with no grid.
  * ROC curves are straight between their points. PR curves are steps, as in average precision.
  * So the area under each mean curve is the mean of the areas. */
-#ifndef CL_MACRO_CURVE_H
-#define CL_MACRO_CURVE_H
+#pragma once
 
 #include "tally.h"
 
@@ -22,5 +21,3 @@ bool cl_outlines_of(cl_arena *arena, const cl_tally *tally, cl_outline *roc, cl_
 /* Overwrites `outlines`. */
 bool cl_mean_curve(cl_job *job, cl_outline *outlines, size_t count, size_t max_points,
                    cutline_curve *curve);
-
-#endif

@@ -1,8 +1,7 @@
 /* From one sorted bucket to its cuts, in two steps: its rows are marked, and once the buckets
  * before it have been counted, the marks are added up. Only tally.c includes this, to compile it
  * into each of its tasks' twins. */
-#ifndef CL_MARKS_H
-#define CL_MARKS_H
+#pragma once
 
 #include "lanes.h"
 #include "partition.h"
@@ -82,7 +81,7 @@ static inline share mark_rows(cl_entry *entries, const cl_bucket *bucket, marks 
 static inline share add_masses(const double *mass, size_t count, const marks *marked, share before,
                                double *tp, double *fp)
 {
-    exact_sum hits = {0}, alarms = {0};
+    exact_sum hits = {}, alarms = {};
     share after = before;
     for (size_t row = 0, cut = 0; row < count; row++) {
         const marks *own = &marked[row / MARKED_ROWS];
@@ -100,18 +99,12 @@ static inline share add_masses(const double *mass, size_t count, const marks *ma
 
 /* For four rows, by which of them end a cut and which are chosen: how many are chosen up to the
  * first end, the second, and so on. Lanes past the last end count all four rows. */
-#define COUNT(rows) (0x4332322132212110 >> 4 * (rows)&7)
-#define UP_TO(ends, chosen) COUNT(((ends) ^ ((ends)-1)) & (chosen))
-#define LATER(ends) ((ends) & ((ends)-1))
-#define LANES(e, c)                                                                                \
-    {                                                                                              \
-        UP_TO(e, c), UP_TO(LATER(e), c), UP_TO(LATER(LATER(e)), c), COUNT(c)                       \
-    }
+#define COUNT(rows) (0x4332322132212110 >> 4 * (rows) & 7)
+#define UP_TO(ends, chosen) COUNT(((ends) ^ ((ends) - 1)) & (chosen))
+#define LATER(ends) ((ends) & ((ends) - 1))
+#define LANES(e, c) {UP_TO(e, c), UP_TO(LATER(e), c), UP_TO(LATER(LATER(e)), c), COUNT(c)}
 #define FOUR(e, c) LANES(e, c), LANES(e, (c) + 1), LANES(e, (c) + 2), LANES(e, (c) + 3)
-#define ALL(e)                                                                                     \
-    {                                                                                              \
-        FOUR(e, 0), FOUR(e, 4), FOUR(e, 8), FOUR(e, 12)                                            \
-    }
+#define ALL(e) {FOUR(e, 0), FOUR(e, 4), FOUR(e, 8), FOUR(e, 12)}
 static const cl_lanes chosen_up_to[16][16] = {ALL(0),  ALL(1),  ALL(2),  ALL(3), ALL(4),  ALL(5),
                                               ALL(6),  ALL(7),  ALL(8),  ALL(9), ALL(10), ALL(11),
                                               ALL(12), ALL(13), ALL(14), ALL(15)};
@@ -137,5 +130,3 @@ static inline void add_rows(const marks *marked, share before, size_t cuts, doub
     }
 }
 #undef COUNT
-
-#endif

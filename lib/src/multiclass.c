@@ -36,7 +36,7 @@ static void scan_part(void *argument, size_t part)
     const cutline_data data = *work->data;
     size_t top_k = work->settings->options.top_k;
     cl_range rows = cl_part(data.rows, cl_row_parts(&data), part);
-    row_sums sums = {0};
+    row_sums sums = {};
     for (size_t row = rows.from; row < rows.to; row++) {
         size_t first = row * data.classes, best = 0;
         double highest = -INFINITY, sum = 0, squares = 0;
@@ -92,7 +92,7 @@ static double *confusion_of(cl_arena *arena, const cutline_data *data, bool of_s
 /* Nothing is taken from the grand total, so a cell that is empty comes out as exactly 0. */
 static cl_cells *cells_by_class(cl_arena *arena, const double *matrix, size_t size)
 {
-    cl_cells *cells = matrix ? cl_take_zeroed(arena, size, sizeof *cells) : NULL;
+    cl_cells *cells = matrix ? cl_take_zeroed(arena, size, sizeof *cells) : nullptr;
     for (size_t truth = 0; cells && truth < size; truth++) {
         const double *row = matrix + truth * size;
         double support = 0;
@@ -116,7 +116,7 @@ static const cl_calls *calls_by_class(cl_arena *arena, const cl_settings *settin
     const cl_cells *mass = cells_by_class(arena, confusion, data->classes), *squares = mass;
     if (data->weights && cl_wants_intervals(settings))
         squares = cells_by_class(arena, confusion_of(arena, data, true), data->classes);
-    cl_calls *calls = mass && squares ? cl_take(arena, data->classes, sizeof *calls) : NULL;
+    cl_calls *calls = mass && squares ? cl_take(arena, data->classes, sizeof *calls) : nullptr;
     for (size_t k = 0; calls && k < data->classes; k++)
         calls[k] = (cl_calls){mass[k], squares[k]};
     return calls;
@@ -125,8 +125,8 @@ static const cl_calls *calls_by_class(cl_arena *arena, const cl_settings *settin
 static bool set_metrics(cl_job *job, const cl_settings *settings, const cl_calls *calls,
                         const row_sums *scanned, cutline_report *report)
 {
-    cl_sums right = {0}, wrong = {0};
-    cl_agreement agreement = {0};
+    cl_sums right = {}, wrong = {};
+    cl_agreement agreement = {};
     double recalls = 0, present = 0;
     for (size_t k = 0; k < report->class_count; k++) {
         right = cl_sums_added(right, (cl_sums){calls[k].mass.tp, calls[k].squares.tp});
@@ -154,7 +154,7 @@ static bool fill_report(cl_arena *scratch, const cl_settings *settings, cutline_
 {
     cl_job *job = scratch->job;
     cutline_class *classes = cl_start_report(job, settings, &data, report);
-    row_sums scanned = {0};
+    row_sums scanned = {};
     if (!classes || (report->scored && !scan_scores(scratch, settings, &data, &scanned)))
         return false;
     const double *confusion = confusion_of(&job->results, &data, false);

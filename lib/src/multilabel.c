@@ -19,7 +19,7 @@ static void scan_part(void *argument, size_t part)
     scanning *work = argument;
     const cutline_data data = *work->data;
     cl_range rows = cl_part(data.rows, cl_row_parts(&data), part);
-    row_sums sums = {0};
+    row_sums sums = {};
     for (size_t row = rows.from; row < rows.to; row++) {
         unsigned both = 0, either = 0;
         for (size_t k = 0, cell = row * data.classes; k < data.classes; k++, cell++) {
@@ -42,11 +42,11 @@ bool cl_report_multilabel(cl_job *job, const cl_settings *settings, const cutlin
 {
     cutline_class *classes = cl_start_report(job, settings, data, report);
     scanning work = {data, classes, .predicted = settings->calls == CL_AS_PREDICTED};
-    if (!classes || !cl_assess_classes(job, settings, data, NULL, classes, report) ||
+    if (!classes || !cl_assess_classes(job, settings, data, nullptr, classes, report) ||
         !cl_run(job, cl_row_parts(data), cl_score_count(data), scan_part, &work))
         return false;
 
-    row_sums total = {0};
+    row_sums total = {};
     for (size_t part = 0; part < cl_row_parts(data); part++) {
         for (size_t right = 0; right < 2; right++)
             total.whole_rows[right] =

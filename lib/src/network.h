@@ -4,8 +4,7 @@
  *
  * The file that includes this defines INLINE, `row`, and the operations on rows that are used here:
  * least, greatest, order_lanes, interleave_low and interleave_high. */
-#ifndef CL_NETWORK_H
-#define CL_NETWORK_H
+#pragma once
 
 #include "keys.h"
 
@@ -14,8 +13,8 @@
 /* A pass over the table holds this many rows in registers, and so takes three steps at once. */
 enum { HELD = 8, COLUMNS = sizeof(row) / sizeof(uint32_t) };
 
-_Static_assert(CL_MIN_KEY_ROOM >= COLUMNS * HELD && CL_MAX_KEYS <= COLUMNS * HELD * HELD * HELD,
-               "a merge takes one to three passes");
+static_assert(CL_MIN_KEY_ROOM >= COLUMNS * HELD && CL_MAX_KEYS <= COLUMNS * HELD * HELD * HELD,
+              "a merge takes one to three passes");
 
 INLINE void order(row *low, row *high)
 {
@@ -149,5 +148,3 @@ INLINE const uint32_t *sort_by_network(uint32_t *keys, uint32_t *spare, size_t c
     list_by_column(table, height, spare);
     return spare;
 }
-
-#endif

@@ -67,7 +67,7 @@ static inline void deal_batch(const cutline_data *data, size_t first, size_t cou
         entries[i] = cl_entry_of(cl_bits(scores[i]), data->labels[first + i]);
     if (to.mass)
         cl_copy_masses(data, first, count, masses);
-    const cl_entries from = {entries, to.mass ? masses : NULL};
+    const cl_entries from = {entries, to.mass ? masses : nullptr};
     if (all_equal(bin, count)) {
         cl_copy_entries(cl_entries_from(to, next_place[bin[0]]), from, count);
         next_place[bin[0]] += count;
@@ -112,7 +112,7 @@ static void form_buckets(cl_partition *partition, size_t first_negative, uint32_
         for (size_t bin = 0; bin <= partition->bins; bin++)
             rows_before[bin] += starts[bin];
     }
-    cl_bucket *bucket = NULL;
+    cl_bucket *bucket = nullptr;
     for (size_t bin = 0; bin < partition->bins; bin++) {
         size_t rows = rows_before[bin + 1] - rows_before[bin];
         bool negative = bin >= first_negative;

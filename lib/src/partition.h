@@ -1,7 +1,6 @@
 /* The first step of sorting: one pass that deals the rows into buckets by score. Each bucket holds
  * one sign, equal scores share a bucket, and most buckets fit one set of sort keys. */
-#ifndef CL_PARTITION_H
-#define CL_PARTITION_H
+#pragma once
 
 #include "entry.h"
 #include "job.h"
@@ -29,5 +28,3 @@ bool cl_partition_rows(cl_arena *arena, cl_arena *pieces, const cutline_data *da
 
 /* Rows of equal score keep their order. */
 void cl_copy_bucket(const cl_partition *partition, const cl_bucket *bucket, cl_entries to);
-
-#endif

@@ -29,7 +29,7 @@ cutline_point cl_point(cl_cells c, double threshold, const cutline_options *opti
     };
 }
 
-cutline_point cl_undefined_point(void)
+cutline_point cl_undefined_point()
 {
-    return cl_point((cl_cells){NAN, NAN, NAN, NAN}, NAN, &(cutline_options){0});
+    return cl_point((cl_cells){NAN, NAN, NAN, NAN}, NAN, &(cutline_options){});
 }

@@ -1,6 +1,5 @@
 /* Everything that follows from the four cells of a binary confusion matrix. */
-#ifndef CL_POINT_H
-#define CL_POINT_H
+#pragma once
 
 #include <cutline/cutline.h>
 
@@ -105,13 +104,11 @@ static inline double cl_kappa_of(cl_agreement sums)
 
 static inline cl_agreement cl_binary_agreement(cl_cells c)
 {
-    cl_agreement sums = {0};
+    cl_agreement sums = {};
     cl_add_agreement(&sums, c);
     cl_add_agreement(&sums, cl_mirrored(c));
     return sums;
 }
 
 cutline_point cl_point(cl_cells cells, double threshold, const cutline_options *options);
-cutline_point cl_undefined_point(void);
-
-#endif
+cutline_point cl_undefined_point();

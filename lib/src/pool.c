@@ -56,7 +56,7 @@ static bool tally_every_score(cl_arena *arena, const pooling *work, cl_tally *ta
         masses_vary |= !work->used[k];
     size_t count = cl_score_count(data);
     cutline_label *labels = cl_take(arena, count, sizeof *labels);
-    double *masses = masses_vary ? cl_take(arena, count, sizeof *masses) : NULL;
+    double *masses = masses_vary ? cl_take(arena, count, sizeof *masses) : nullptr;
     if (!labels || (masses_vary && !masses))
         return false;
     for (size_t row = 0, cell = 0; row < data->rows; row++) {
@@ -178,11 +178,11 @@ static bool pool(cl_arena *scratch, const cutline_options *options, const cutlin
     cl_areas areas;
     if (!(rare ? tally_gaps(scratch, &work, positives, &tally)
                : tally_every_score(scratch, &work, &tally)) ||
-        !cl_measure_areas(scratch->job, &tally, false, (cl_cells){0}, &areas))
+        !cl_measure_areas(scratch->job, &tally, false, (cl_cells){}, &areas))
         return false;
     report->micro.auroc = areas.roc;
     report->micro.auprc = areas.pr;
-    tally.threshold = NULL; /* an averaged curve has none */
+    tally.threshold = nullptr; /* an averaged curve has none */
     return options->max_points == 0 || cl_tally_curves(scratch->job, &tally, options->max_points, 0,
                                                        &report->micro.roc, &report->micro.pr);
 }

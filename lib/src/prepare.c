@@ -56,11 +56,11 @@ cutline_status cl_finish(cl_job *job, void **result, cutline_error *error)
     cutline_status status = job ? job->status : CUTLINE_OUT_OF_MEMORY;
     if (status != CUTLINE_OK) {
         cl_job_free(*result);
-        *result = NULL;
+        *result = nullptr;
     }
     if (error && status == CUTLINE_OUT_OF_MEMORY)
-        *error = cl_fault(NULL, "out of memory");
+        *error = cl_fault(nullptr, "out of memory");
     if (error && status == CUTLINE_CANCELLED)
-        *error = cl_fault(NULL, "cancelled");
+        *error = cl_fault(nullptr, "cancelled");
     return status;
 }

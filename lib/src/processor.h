@@ -1,6 +1,5 @@
 /* Instructions that are chosen at run time. */
-#ifndef CL_PROCESSOR_H
-#define CL_PROCESSOR_H
+#pragma once
 
 #include "job.h"
 
@@ -36,6 +35,4 @@ static inline bool cl_may_use_avx512(const cl_job *job)
 #else
 #define CL_VECTOR_TWINS(task)
 #define CL_FASTEST(job, name) ((void)(job), (name))
-#endif
-
 #endif

@@ -180,7 +180,7 @@ static cutline_interval optimal_ratios(const cl_tally *tally, size_t best, const
     return range;
 }
 
-cutline_recommendation cl_no_recommendation(void)
+cutline_recommendation cl_no_recommendation()
 {
     return (cutline_recommendation){.point = cl_undefined_point(),
                                     .cost_ratio = NAN,

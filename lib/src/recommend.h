@@ -1,6 +1,5 @@
 /* Choosing a cut: the best by an objective, among those that meet the constraints. */
-#ifndef CL_RECOMMEND_H
-#define CL_RECOMMEND_H
+#pragma once
 
 #include "tally.h"
 
@@ -21,10 +20,8 @@ size_t cl_best_cut(const cl_tally *tally, const cl_rule *rule);
 /* Whatever the options' objective and constraints. */
 double cl_least_cost_threshold(const cl_tally *hull, double cost_ratio);
 
-cutline_recommendation cl_no_recommendation(void);
+cutline_recommendation cl_no_recommendation();
 
 /* Returns the warnings that go with the recommendation. */
 cutline_warnings cl_recommend(const cl_tally *tally, const cl_tally *hull, const cl_rule *rule,
                               cutline_recommendation *out);
-
-#endif

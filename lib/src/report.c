@@ -6,7 +6,7 @@
 cutline_class *cl_start_report(cl_job *job, const cl_settings *settings, const cutline_data *data,
                                cutline_report *report)
 {
-    const cutline_average no_average = {NAN, NAN, NAN, NAN, NAN, NAN, {0}, {0}};
+    const cutline_average no_average = {NAN, NAN, NAN, NAN, NAN, NAN, {}, {}};
     size_t class_count = data->task == CUTLINE_BINARY ? 2 : data->classes;
     cutline_class *classes = cl_take(&job->results, class_count, sizeof *classes);
     *report = (cutline_report){
@@ -64,7 +64,7 @@ bool cl_report(cl_job *job, const cl_settings *settings, const cutline_data *dat
     if (data->task == CUTLINE_MULTILABEL)
         return cl_report_multilabel(job, settings, data, report);
     if (!cl_has_scores(data))
-        return cl_report_binary(job, settings, data, NULL, report);
+        return cl_report_binary(job, settings, data, nullptr, report);
 
     cl_arena scratch = {.job = job};
     cl_tally tally;

@@ -1,6 +1,5 @@
 /* The steps from checked rows to a report, and the settings that they share. */
-#ifndef CL_REPORT_H
-#define CL_REPORT_H
+#pragma once
 
 #include "tally.h"
 
@@ -55,5 +54,3 @@ bool cl_report(cl_job *job, const cl_settings *settings, const cutline_data *dat
 
 bool cl_add_groups(cl_job *job, const cl_settings *settings, const cutline_data *data,
                    cutline_report *report);
-
-#endif

@@ -1,6 +1,5 @@
 /* Stratified resamples of a tally. The cuts keep their order, so nothing is sorted again. */
-#ifndef CL_RESAMPLE_H
-#define CL_RESAMPLE_H
+#pragma once
 
 #include "distribution.h"
 #include "tally.h"
@@ -34,5 +33,3 @@ void cl_draw(const cl_population *population, cl_random random, cl_resample *res
 
 /* The calls on the cases that were not drawn. */
 cl_cells cl_out_of_bag(const cl_population *population, const cl_resample *resample, size_t cut);
-
-#endif

@@ -34,7 +34,7 @@ static void move_part(void *argument, size_t part)
 static const void *moved(cl_arena *arena, moving work, const void *column, size_t row_size)
 {
     if (!column)
-        return NULL;
+        return nullptr;
     work.from = column;
     work.row_size = row_size;
     work.to = cl_take(arena, work.rows, row_size);
@@ -65,11 +65,11 @@ cutline_data cl_slice_rows(const cutline_data *data, cl_range rows)
         .rows = rows.to - rows.from,
         .classes = data->classes,
         .labels = data->labels + label,
-        .predictions = data->predictions ? data->predictions + label : NULL,
-        .scores = data->scores ? data->scores + score : NULL,
-        .scores_f32 = data->scores_f32 ? data->scores_f32 + score : NULL,
-        .weights = data->weights ? data->weights + rows.from : NULL,
-        .counts = data->counts ? data->counts + rows.from : NULL,
+        .predictions = data->predictions ? data->predictions + label : nullptr,
+        .scores = data->scores ? data->scores + score : nullptr,
+        .scores_f32 = data->scores_f32 ? data->scores_f32 + score : nullptr,
+        .weights = data->weights ? data->weights + rows.from : nullptr,
+        .counts = data->counts ? data->counts + rows.from : nullptr,
     };
 }
 
@@ -117,6 +117,6 @@ bool cl_transform_scores(cl_arena *arena, cutline_transform transform, cutline_d
     if (!work.out || !cl_run(arena->job, cl_row_parts(data), count, task, &work))
         return false;
     data->scores = work.out;
-    data->scores_f32 = NULL;
+    data->scores_f32 = nullptr;
     return true;
 }

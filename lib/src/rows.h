@@ -1,6 +1,5 @@
 /* Reading the caller's columns. */
-#ifndef CL_ROWS_H
-#define CL_ROWS_H
+#pragma once
 
 #include "job.h"
 
@@ -112,5 +111,3 @@ cutline_data cl_slice_rows(const cutline_data *data, cl_range rows);
 
 /* Points `data` at a transformed copy of its scores. */
 bool cl_transform_scores(cl_arena *arena, cutline_transform transform, cutline_data *data);
-
-#endif

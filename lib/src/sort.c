@@ -73,7 +73,7 @@ static void sort_again(const sorting *work, size_t first, size_t end)
 static void sort_by_splitting(const sorting *work, size_t count, leading by)
 {
     const cl_entries from = work->from;
-    uint32_t ends[1 << SPLIT_BITS] = {0};
+    uint32_t ends[1 << SPLIT_BITS] = {};
     for (size_t i = 0; i < count; i++)
         ends[leading_bits(by, from.entry[i])]++;
     cl_sizes_to_starts(ends, 1 << SPLIT_BITS);
@@ -169,7 +169,7 @@ CL_VECTOR_TWINS(sort_items)
 
 void cl_sort(const cl_job *job, cl_entries to, cl_entries from, size_t count)
 {
-    _Alignas(64) uint32_t keys[2 * CL_MAX_KEYS];
+    alignas(64) uint32_t keys[2 * CL_MAX_KEYS];
     sorting work = {to, from, keys, CL_FASTEST(job, sort_items), CL_FASTEST(job, cl_sort_keys)};
     work.sort(&work, count);
 }

@@ -34,7 +34,7 @@ static void sort_bucket(void *argument, size_t index)
         marks *marked = marks_of(work, index);
         share own = mark_rows(sorted.entry, bucket, marked);
         work->shares[index] = sorted.mass ? add_masses(sorted.mass, bucket->count, marked,
-                                                       (share){.cuts = own.cuts}, NULL, NULL)
+                                                       (share){.cuts = own.cuts}, nullptr, nullptr)
                                           : own;
     }
     cl_release(&scratch);
@@ -78,7 +78,7 @@ static double just_above(double top)
 /* Turns each bucket's share into that of the buckets before it, and puts the total at the end. */
 static void accumulate_shares(share *shares, size_t count)
 {
-    share before = {0};
+    share before = {};
     for (size_t i = 0; i < count; i++) {
         share own = shares[i];
         shares[i] = before;
@@ -104,7 +104,7 @@ static bool fill_tally(cl_arena *arena, cl_arena *scratch, const cutline_data *d
 {
     /* The entries become the thresholds in place, which keeps the peak at 24 bytes a row. */
     cl_entry *entries = cl_take(arena, data->rows + 1, sizeof *entries);
-    double *masses = cl_has_masses(data) ? cl_take(scratch, data->rows, sizeof *masses) : NULL;
+    double *masses = cl_has_masses(data) ? cl_take(scratch, data->rows, sizeof *masses) : nullptr;
     if (!entries || (cl_has_masses(data) && !masses))
         return false;
     tallying work = {.job = arena->job, .sorted = {entries + 1, masses}, .tally = tally};

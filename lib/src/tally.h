@@ -1,7 +1,6 @@
 /* A binary problem reduced to its cuts. Ties are settled here and nowhere else: every metric, curve
  * and objective is a pass over a tally. */
-#ifndef CL_TALLY_H
-#define CL_TALLY_H
+#pragma once
 
 #include "job.h"
 #include "point.h"
@@ -82,5 +81,3 @@ static inline void cl_append_cut(cl_tally *tally, double threshold, double tp, d
     tally->tp[cut] = tp;
     tally->fp[cut] = fp;
 }
-
-#endif

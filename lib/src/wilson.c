@@ -32,7 +32,7 @@ static cutline_interval score_interval(double share, double cases, double z)
 
 static cl_sums sums_over(const sample *s, unsigned cells)
 {
-    cl_sums sums = {0};
+    cl_sums sums = {};
     for (unsigned i = 0; i < CELLS; i++)
         if (cells >> i & 1)
             sums = cl_sums_added(sums, s->cell[i]);

@@ -1,6 +1,5 @@
 /* Wilson's score intervals for proportions. */
-#ifndef CL_WILSON_H
-#define CL_WILSON_H
+#pragma once
 
 #include "calls.h"
 #include "rows.h"
@@ -21,5 +20,3 @@ cutline_interval cl_wilson(cl_sums yes, cl_sums no, double z);
 /* Sets every proportion of an operating point. `scale` is NULL unless a prevalence was set. */
 void cl_set_proportions(cutline_intervals *intervals, cl_calls calls, const cl_scale *scale,
                         double z);
-
-#endif

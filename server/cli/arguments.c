@@ -39,7 +39,7 @@ static argument take_argument(char ***next)
     if (word[length])
         taken.value = word + length + 1;
     else
-        taken.value = **next && strncmp(**next, "--", 2) != 0 ? *(*next)++ : NULL;
+        taken.value = **next && strncmp(**next, "--", 2) != 0 ? *(*next)++ : nullptr;
     return taken;
 }
 
@@ -51,7 +51,7 @@ static option option_of(argument given)
 
 static argument flag_of(const char *option_name)
 {
-    argument named = {0};
+    argument named = {};
     snprintf(named.flag, sizeof named.flag, "%s", option_name);
     replace_all(named.flag, '_', '-');
     return named;
@@ -95,7 +95,7 @@ static bool accept_argument(argument given, arguments *parsed, problem *failure)
 
 bool arguments_parse(char **argv, arguments *parsed, problem *failure)
 {
-    *parsed = (arguments){0};
+    *parsed = (arguments){};
     if (!settings_load(&parsed->computing, SETTINGS_COMPUTING, failure))
         return false;
     for (char **next = argv + 1; *next;)
@@ -144,7 +144,7 @@ void arguments_print_help(bool comparing)
           stdout);
     for (option which = 0; which < OPTION_COUNT; which++)
         print_option(option_describe(which));
-    print_option(&(option_description){CHARSET_FLAG, "NAME", NULL,
+    print_option(&(option_description){CHARSET_FLAG, "NAME", nullptr,
                                        "encoding of the file, such as windows-1252 (UTF-8)"});
     fputs("\nResources and limits, each also a CUTLINE_* variable:\n", stdout);
     settings_print_help(stdout, SETTINGS_COMPUTING);

@@ -1,6 +1,5 @@
 /* The arguments of `evaluate` and `compare`: one file, limits, and the options as flags. */
-#ifndef SERVER_CLI_ARGUMENTS_H
-#define SERVER_CLI_ARGUMENTS_H
+#pragma once
 
 #include "api/options.h"
 #include "server/settings.h"
@@ -18,5 +17,3 @@ bool arguments_parse(char **argv, arguments *parsed, problem *failure);
 bool arguments_choose_options(context *ctx, char **argv, options *chosen);
 
 void arguments_print_help(bool comparing);
-
-#endif

@@ -17,7 +17,7 @@ static void show(progress *line, const char *text)
     line->shown = text[0] != '\0';
 }
 
-progress progress_begin(void)
+progress progress_begin()
 {
     return (progress){.wanted = isatty(STDERR_FILENO), .due = clock_now() + FIRST_DELAY};
 }

@@ -1,8 +1,6 @@
 /* A line on the terminal that shows how far a long job has come. */
-#ifndef SERVER_CLI_PROGRESS_H
-#define SERVER_CLI_PROGRESS_H
+#pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct progress {
@@ -11,7 +9,7 @@ typedef struct progress {
 } progress;
 
 /* Shows nothing unless stderr is a terminal, or while the job is still young. */
-progress progress_begin(void);
+progress progress_begin();
 
 /* `total` is 0 where it is unknown. */
 void progress_reading(progress *line, uint64_t done, uint64_t total);
@@ -20,5 +18,3 @@ void progress_reading(progress *line, uint64_t done, uint64_t total);
 void progress_evaluating(progress *line, bool slow);
 
 void progress_clear(progress *line);
-
-#endif

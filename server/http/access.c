@@ -22,7 +22,7 @@ static const char *bearer_token(const request *req)
     static const char scheme[] = "Bearer ";
     const char *credentials = request_header(req, "Authorization");
     if (!credentials || strncasecmp(credentials, scheme, strlen(scheme)) != 0)
-        return NULL;
+        return nullptr;
     credentials += strlen(scheme);
     return credentials + strspn(credentials, " ");
 }
@@ -53,7 +53,7 @@ static size_t next_origin(const char **list, size_t previous_length)
 
 bool origin_is_listed(const settings *chosen, const char *origin)
 {
-    const char *entry = origin ? chosen->cors_origins : NULL;
+    const char *entry = origin ? chosen->cors_origins : nullptr;
     for (size_t length = 0; (length = next_origin(&entry, length));)
         if (strlen(origin) == length && strncasecmp(origin, entry, length) == 0)
             return true;
@@ -87,7 +87,7 @@ bool answer_preflight(request *req, const char *path)
         return problem_set(&req->ctx.problem, PROBLEM_FORBIDDEN,
                            "The page's origin is not in the server's --cors-origins.");
     char methods[METHOD_LIST_SIZE];
-    reply_begin(&req->reply, 204, NULL);
+    reply_begin(&req->reply, 204, nullptr);
     return list_methods(req, path, methods) &&
            reply_add_header(&req->reply, "Access-Control-Allow-Methods", methods) &&
            reply_add_header(

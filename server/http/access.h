@@ -1,6 +1,5 @@
 /* Who may call: the bearer token, and pages from other origins. */
-#ifndef SERVER_HTTP_ACCESS_H
-#define SERVER_HTTP_ACCESS_H
+#pragma once
 
 #include "server/http/request.h"
 
@@ -16,5 +15,3 @@ bool check_origin_list(const settings *chosen, problem *failure);
 /* A browser's question, without the token, whether a page may make a request. */
 bool is_preflight(const request *req, const char *method);
 bool answer_preflight(request *req, const char *path);
-
-#endif

@@ -38,7 +38,7 @@ static int open_socket(const char *host, uint16_t port, socket_setup *set_up, vo
 {
     char port_text[sizeof "65535"];
     snprintf(port_text, sizeof port_text, "%u", port);
-    struct addrinfo *targets = NULL;
+    struct addrinfo *targets = nullptr;
     int status =
         getaddrinfo(host, port_text, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &targets);
     const char *reason = gai_strerror(status);
@@ -65,9 +65,9 @@ static bool start_listening(int descriptor, const struct addrinfo *target, void 
 {
     setsockopt(descriptor, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
     if (target->ai_family == AF_INET6) /* so that :: takes IPv4 too */
-        setsockopt(descriptor, IPPROTO_IPV6, IPV6_V6ONLY, &(int){0}, sizeof(int));
+        setsockopt(descriptor, IPPROTO_IPV6, IPV6_V6ONLY, &(int){}, sizeof(int));
 
-    struct sockaddr_in6 own = {0}; /* the longer of the two kinds */
+    struct sockaddr_in6 own = {}; /* the longer of the two kinds */
     if (bind(descriptor, target->ai_addr, target->ai_addrlen) != 0 ||
         listen(descriptor, SOMAXCONN) != 0 ||
         getsockname(descriptor, (struct sockaddr *)&own, &(socklen_t){sizeof own}) != 0)

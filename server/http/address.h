@@ -1,6 +1,5 @@
 /* Socket addresses, of either IP version. */
-#ifndef SERVER_HTTP_ADDRESS_H
-#define SERVER_HTTP_ADDRESS_H
+#pragma once
 
 #include "api/problem.h"
 
@@ -18,5 +17,3 @@ address address_of(const struct sockaddr *socket_address);
 /* Both return a socket for the first address of `host` that works, or -1. */
 int listen_on(const char *host, uint16_t port, address *bound, problem *failure);
 int connect_to(const char *host, uint16_t port, int timeout_seconds, problem *failure);
-
-#endif

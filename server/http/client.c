@@ -19,7 +19,7 @@ client *client_add(client_list *clients, service *shared, int socket, const stru
 {
     client *self = malloc(sizeof *self);
     if (!self)
-        return NULL;
+        return nullptr;
     *self = (client){.service = shared, .socket = socket, .peer = address_of(peer)};
     self->surplus = ++shared->counters->connections > shared->settings.max_connections;
     client_reset_clock(self);

@@ -3,8 +3,7 @@
  * A client starts each request and each reply with --idle-seconds in hand. Waiting for it uses
  * that time up, and every --min-bytes-per-second that it moves earn a second back. One rule so
  * covers an idle connection, dripping headers, a slow upload and a reply that nobody reads. */
-#ifndef SERVER_HTTP_CLIENT_H
-#define SERVER_HTTP_CLIENT_H
+#pragma once
 
 #include "server/http/address.h"
 #include "server/service.h"
@@ -48,5 +47,3 @@ void client_linger(client *self, uint64_t most);
 /* Drops the clients whose time is up, and notes those that have left. To be called often. */
 void clients_watch(client_list *clients);
 void clients_drop_all(client_list *clients);
-
-#endif

@@ -7,6 +7,7 @@
 #include "server/http/negotiation.h"
 
 #include <microhttpd.h>
+#include <stdcountof.h>
 #include <string.h>
 
 /* A longer body goes out piece by piece, so that the client's pace can be watched. */
@@ -44,7 +45,7 @@ static struct MHD_Response *body_response(exchange *self)
     bool length_known = !self->encoder && !body->deferred;
     if (!length_known || body->length > WHOLE_BODY)
         return MHD_create_response_from_callback(length_known ? body->length : MHD_SIZE_UNKNOWN,
-                                                 PIECE, read_piece, self, NULL);
+                                                 PIECE, read_piece, self, nullptr);
     self->result.bytes_out = body->length;
     return MHD_create_response_from_buffer(body->length, body->text, MHD_RESPMEM_PERSISTENT);
 }
@@ -53,13 +54,13 @@ static struct MHD_Response *body_response(exchange *self)
 static struct MHD_Response *problem_response(exchange *self)
 {
     const problem *failure = &self->req.ctx.problem;
-    context unbudgeted = {0};
+    context unbudgeted = {};
     document body = {.ctx = &unbudgeted};
     write_problem_json(&body, failure);
 
     struct MHD_Response *response =
         body.failed
-            ? NULL
+            ? nullptr
             : MHD_create_response_from_buffer(body.length, body.text, MHD_RESPMEM_MUST_COPY);
     reply_begin(&self->req.reply, problem_status(failure->kind), "application/problem+json");
     self->result.code = problem_code(failure->kind);
@@ -74,7 +75,7 @@ static const char *security_policy(const reply *out)
         return out->security_policy;
     bool markup =
         out->media_type && (strstr(out->media_type, "html") || strstr(out->media_type, "xml"));
-    return markup ? strict_policy : NULL;
+    return markup ? strict_policy : nullptr;
 }
 
 static bool add_headers(const exchange *self, struct MHD_Response *response)
@@ -88,17 +89,17 @@ static bool add_headers(const exchange *self, struct MHD_Response *response)
         const char *name, *value; /* left out where the value is NULL */
     } headers[] = {
         {"Content-Type", out->media_type},
-        {"Content-Encoding", self->encoder ? "gzip" : NULL},
+        {"Content-Encoding", self->encoder ? "gzip" : nullptr},
         {"Content-Security-Policy", security_policy(out)},
         {"X-Content-Type-Options", "nosniff"},
         {"X-Request-Id", self->result.id},
         {"Vary", "Accept, Accept-Encoding, Origin"},
-        {"Retry-After", out->status == MHD_HTTP_SERVICE_UNAVAILABLE ? "1" : NULL},
-        {"Access-Control-Allow-Origin", shared ? origin : NULL},
-        {"Access-Control-Expose-Headers", shared ? "*" : NULL},
-        {"Connection", last ? "close" : NULL},
+        {"Retry-After", out->status == MHD_HTTP_SERVICE_UNAVAILABLE ? "1" : nullptr},
+        {"Access-Control-Allow-Origin", shared ? origin : nullptr},
+        {"Access-Control-Expose-Headers", shared ? "*" : nullptr},
+        {"Connection", last ? "close" : nullptr},
     };
-    for (size_t i = 0; i < sizeof headers / sizeof *headers; i++)
+    for (size_t i = 0; i < countof(headers); i++)
         if (headers[i].value &&
             !MHD_add_response_header(response, headers[i].name, headers[i].value))
             return false;

@@ -1,6 +1,5 @@
 /* Puts an exchange's reply, or its problem, on the wire. */
-#ifndef SERVER_HTTP_DELIVERY_H
-#define SERVER_HTTP_DELIVERY_H
+#pragma once
 
 #include "server/http/exchange.h"
 
@@ -9,5 +8,3 @@ bool delivery_begin(exchange *self);
 
 /* Frees the reply, whether or not it was queued. */
 void delivery_end(exchange *self);
-
-#endif

@@ -26,7 +26,7 @@ exchange *exchange_create(client *sender, struct MHD_Connection *connection, con
     size_t path_length = strcspn(target, "?");
     exchange *self = calloc(1, sizeof *self + path_length + 1);
     if (!self)
-        return NULL;
+        return nullptr;
     memcpy(self->path, target, path_length);
     self->target_has_nul = strstr(target, "%00");
     self->client = sender;
@@ -51,9 +51,9 @@ static void release_data(exchange *self)
 {
     request *req = &self->req;
     reader_close(self->input);
-    self->input = NULL;
+    self->input = nullptr;
     evaluation_free(&req->ctx, &req->evaluation);
-    req->evaluation = (evaluation){0};
+    req->evaluation = (evaluation){};
     table_free(&req->ctx, &req->batch);
 }
 
@@ -140,7 +140,7 @@ static bool finish_reading(exchange *self)
 {
     bool finished = reader_finish(self->input, &self->req.batch);
     reader_close(self->input);
-    self->input = NULL;
+    self->input = nullptr;
     self->result.rows = finished ? self->req.batch.rows : 0;
     return finished;
 }

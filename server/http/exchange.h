@@ -7,8 +7,7 @@
  *     exchange_end       it is sent, or the connection is lost: log, count, free
  *
  * All of it runs on the connection's own thread. */
-#ifndef SERVER_HTTP_EXCHANGE_H
-#define SERVER_HTTP_EXCHANGE_H
+#pragma once
 
 #include "api/input/reader.h"
 #include "server/http/client.h"
@@ -39,5 +38,3 @@ bool exchange_answer(exchange *self);
 
 void exchange_receive(exchange *self, const char *bytes, size_t length);
 void exchange_end(exchange *self, bool completed);
-
-#endif

@@ -16,7 +16,7 @@ gzip_encoder *gzip_encoder_open(document *source)
 {
     gzip_encoder *encoder = context_allocate(source->ctx, 1, sizeof *encoder);
     if (!encoder)
-        return NULL;
+        return nullptr;
     encoder->stream = zlib_stream(source->ctx);
     encoder->source = source;
     encoder->source_ended = false;
@@ -24,7 +24,7 @@ gzip_encoder *gzip_encoder_open(document *source)
                      Z_DEFAULT_STRATEGY) == Z_OK)
         return encoder;
     context_free(source->ctx, encoder);
-    return NULL;
+    return nullptr;
 }
 
 size_t gzip_encoder_read(gzip_encoder *encoder, char *buffer, size_t capacity)

@@ -1,6 +1,5 @@
 /* Compresses a document as it is read. */
-#ifndef SERVER_HTTP_GZIP_H
-#define SERVER_HTTP_GZIP_H
+#pragma once
 
 #include "api/output/document.h"
 
@@ -14,5 +13,3 @@ size_t gzip_encoder_read(gzip_encoder *encoder, char *buffer, size_t capacity);
 
 /* NULL is allowed. */
 void gzip_encoder_close(gzip_encoder *encoder);
-
-#endif

@@ -4,6 +4,7 @@
 #include "api/output/writer.h"
 
 #include <microhttpd.h>
+#include <stdcountof.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -30,7 +31,7 @@ static enum MHD_Result visit_header(void *argument, enum MHD_ValueKind kind, con
     if (strcasecmp(name, "Content-Length") == 0) {
         walk->headers++;
         walk->understood &= consists_of(value, DIGITS);
-        walk->body->length = strtoull(value, NULL, 10);
+        walk->body->length = strtoull(value, nullptr, 10);
     } else if (strcasecmp(name, "Transfer-Encoding") == 0) {
         walk->headers++;
         walk->body->chunked = strcasecmp(value, "chunked") == 0;
@@ -45,7 +46,7 @@ static enum MHD_Result visit_header(void *argument, enum MHD_ValueKind kind, con
 
 bool read_framing(request *req, framing *body)
 {
-    *body = (framing){0};
+    *body = (framing){};
     framing_walk walk = {.body = body, .understood = true};
     MHD_get_connection_values(req->connection, MHD_HEADER_KIND, visit_header, &walk);
     return (walk.understood && walk.headers <= 1) ||
@@ -113,7 +114,7 @@ void choose_request_id(const request *req, char id[REQUEST_ID_SIZE])
 const char *known_method(const char *method)
 {
     static const char *const methods[] = {"POST", "GET", "PUT", "DELETE", "HEAD", "OPTIONS"};
-    for (size_t i = 0; i < sizeof methods / sizeof *methods; i++)
+    for (size_t i = 0; i < countof(methods); i++)
         if (strcmp(method, methods[i]) == 0)
             return methods[i];
     return "other";

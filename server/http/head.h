@@ -1,6 +1,5 @@
 /* What a request's first line and headers say. */
-#ifndef SERVER_HTTP_HEAD_H
-#define SERVER_HTTP_HEAD_H
+#pragma once
 
 #include "server/http/request.h"
 #include "server/outcome.h"
@@ -25,5 +24,3 @@ void choose_request_id(const request *req, char id[REQUEST_ID_SIZE]);
 
 /* A lasting copy of a standard method's name, or "other". */
 const char *known_method(const char *method);
-
-#endif

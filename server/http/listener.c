@@ -35,7 +35,7 @@ static void *on_request_line(void *unused, const char *target, struct MHD_Connec
     (void)unused;
     client *sender =
         MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
-    return sender && target ? exchange_create(sender, connection, target) : NULL;
+    return sender && target ? exchange_create(sender, connection, target) : nullptr;
 }
 
 static enum MHD_Result on_request(void *unused, struct MHD_Connection *connection, const char *path,
@@ -61,7 +61,7 @@ static void on_request_end(void *unused, struct MHD_Connection *connection, void
     (void)unused, (void)connection;
     if (*state)
         exchange_end(*state, reason == MHD_REQUEST_TERMINATED_COMPLETED_OK);
-    *state = NULL;
+    *state = nullptr;
 }
 
 static struct MHD_Daemon *start_daemon(listener *self)
@@ -71,24 +71,24 @@ static struct MHD_Daemon *start_daemon(listener *self)
         {MHD_OPTION_HTTPS_MEM_CERT, 0, shared->tls_certificate},
         {MHD_OPTION_HTTPS_MEM_KEY, 0, shared->tls_key},
         {MHD_OPTION_HTTPS_PRIORITIES, 0, "NORMAL:-VERS-TLS1.0:-VERS-TLS1.1"},
-        {MHD_OPTION_END, 0, NULL},
+        {MHD_OPTION_END, 0, nullptr},
     };
     struct MHD_OptionItem all[] = {
-        {MHD_OPTION_LISTEN_SOCKET, self->socket, NULL},
+        {MHD_OPTION_LISTEN_SOCKET, self->socket, nullptr},
         {MHD_OPTION_CONNECTION_LIMIT,
-         (intptr_t)shared->settings.max_connections + SURPLUS_CONNECTIONS, NULL},
-        {MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_BUFFER, NULL},
-        {MHD_OPTION_THREAD_STACK_SIZE, THREAD_STACK, NULL},
+         (intptr_t)shared->settings.max_connections + SURPLUS_CONNECTIONS, nullptr},
+        {MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_BUFFER, nullptr},
+        {MHD_OPTION_THREAD_STACK_SIZE, THREAD_STACK, nullptr},
         {shared->tls_key ? MHD_OPTION_ARRAY : MHD_OPTION_END, 0, tls},
-        {MHD_OPTION_END, 0, NULL},
+        {MHD_OPTION_END, 0, nullptr},
     };
     /* poll, since select stops at descriptor 1024. */
     unsigned flags = MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC |
                      (shared->tls_key ? MHD_USE_TLS : 0);
-    return MHD_start_daemon(flags, 0, NULL, NULL, on_request, NULL, MHD_OPTION_ARRAY, all,
+    return MHD_start_daemon(flags, 0, nullptr, nullptr, on_request, nullptr, MHD_OPTION_ARRAY, all,
                             MHD_OPTION_NOTIFY_CONNECTION, on_connection, self,
-                            MHD_OPTION_URI_LOG_CALLBACK, on_request_line, NULL,
-                            MHD_OPTION_NOTIFY_COMPLETED, on_request_end, NULL, MHD_OPTION_END);
+                            MHD_OPTION_URI_LOG_CALLBACK, on_request_line, nullptr,
+                            MHD_OPTION_NOTIFY_COMPLETED, on_request_end, nullptr, MHD_OPTION_END);
 }
 
 bool listener_start(listener *self, service *shared, problem *failure)

@@ -1,8 +1,7 @@
 /* The listening socket, and libmicrohttpd behind it. Each connection has a thread of its own: a
  * handler may then compute or block, and the kernel keeps small requests moving beside large ones.
  */
-#ifndef SERVER_HTTP_LISTENER_H
-#define SERVER_HTTP_LISTENER_H
+#pragma once
 
 #include "server/http/client.h"
 
@@ -25,5 +24,3 @@ void listener_stop_accepting(listener *self);
 
 /* After listener_stop_accepting: drops every client, and waits for their threads. */
 void listener_stop(listener *self);
-
-#endif

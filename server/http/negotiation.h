@@ -1,8 +1,6 @@
 /* What a client's Accept and Accept-Encoding headers ask for. Each header may be NULL. */
-#ifndef SERVER_HTTP_NEGOTIATION_H
-#define SERVER_HTTP_NEGOTIATION_H
+#pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* As request_preferred_type. Parameters of the `types` are ignored. */
@@ -11,5 +9,3 @@ size_t preferred_type(const char *accept, const char *const *types, size_t count
 /* Whether to compress a body of at least `length` bytes: only if the client refuses it plain, or
  * accepts gzip and would get it sooner so. */
 bool gzip_is_preferred(const char *accept_encoding, size_t length, bool over_loopback);
-
-#endif

@@ -1,7 +1,6 @@
 /* What a handler answers. It only describes the reply: compression, the headers that every reply
  * has, and sending come after it returns. */
-#ifndef SERVER_HTTP_REPLY_H
-#define SERVER_HTTP_REPLY_H
+#pragma once
 
 #include "api/evaluation.h"
 #include "api/output/document.h"
@@ -34,5 +33,3 @@ bool reply_evaluation(reply *out, const evaluation *result);
 bool reply_add_header(reply *out, const char *name, const char *value);
 
 void reply_free(reply *out);
-
-#endif

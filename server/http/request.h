@@ -1,6 +1,5 @@
 /* One request, as a route's handler sees it. All that it holds is freed once the reply is sent. */
-#ifndef SERVER_HTTP_REQUEST_H
-#define SERVER_HTTP_REQUEST_H
+#pragma once
 
 #include "api/evaluation.h"
 #include "server/http/reply.h"
@@ -33,5 +32,3 @@ bool request_each_query(request *req,
 /* Which of the `count` media types the client's `Accept` likes best: the first of equals, and the
  * first where it likes none. */
 size_t request_preferred_type(const request *req, const char *const *types, size_t count);
-
-#endif

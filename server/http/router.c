@@ -66,5 +66,5 @@ const route *find_route(request *req, const char *method, char *path)
     if (list_methods(req, path, methods) && reply_add_header(&req->reply, "Allow", methods))
         problem_set(&req->ctx.problem, PROBLEM_METHOD_NOT_ALLOWED, "%.200s takes %s, not %.20s.",
                     path, methods, method);
-    return NULL;
+    return nullptr;
 }

@@ -1,6 +1,5 @@
 /* From a method and a path to a row of the route table. */
-#ifndef SERVER_HTTP_ROUTER_H
-#define SERVER_HTTP_ROUTER_H
+#pragma once
 
 #include "server/routes/routes.h"
 
@@ -12,5 +11,3 @@ enum { METHOD_LIST_SIZE = 64 };
 
 /* The methods that `path` answers, as in an Allow header. Fails with a 404 if there are none. */
 bool list_methods(request *req, const char *path, char methods[METHOD_LIST_SIZE]);
-
-#endif

@@ -1,7 +1,6 @@
 /* Memory that is charged to an account. */
 #include "server/resources/allocator.h"
 
-#include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -68,11 +67,11 @@ static void *resize_small(account *payer, void *block, size_t size)
     size_t before = block ? sizeof(header) + header_of(block)->size : 0;
     size_t after = sizeof(header) + size;
     if (!prepay(payer, before, after))
-        return NULL;
-    header *resized = realloc(block ? header_of(block) : NULL, after);
+        return nullptr;
+    header *resized = realloc(block ? header_of(block) : nullptr, after);
     settle(payer, before, after, resized);
     if (!resized)
-        return NULL;
+        return nullptr;
     *resized = (header){.size = size};
     return resized + 1;
 }
@@ -81,10 +80,10 @@ static void *resize_pages(account *payer, void *block, size_t size, size_t lengt
 {
     pages before = pages_of(block);
     if (!prepay(payer, before.length, length))
-        return NULL;
+        return nullptr;
     pages after = pages_resize(before, length);
     settle(payer, before.length, length, after.start);
-    return after.start ? block_in(after, size) : NULL;
+    return after.start ? block_in(after, size) : nullptr;
 }
 
 static pages cached_pages(account *payer, page_cache *cache, size_t length)
@@ -92,7 +91,7 @@ static pages cached_pages(account *payer, page_cache *cache, size_t length)
     pages run = page_cache_take(cache, length);
     if (run.start && !account_charge_if_free(payer, run.length)) {
         page_cache_put(cache, run);
-        return (pages){0};
+        return (pages){};
     }
     return run;
 }
@@ -100,7 +99,7 @@ static pages cached_pages(account *payer, page_cache *cache, size_t length)
 static pages fresh_pages(account *payer, size_t length)
 {
     if (!prepay(payer, 0, length))
-        return (pages){0};
+        return (pages){};
     pages run = pages_map(length);
     settle(payer, 0, length, run.start);
     return run;
@@ -129,18 +128,18 @@ static void *resize_large(account *payer, page_cache *cache, void *block, size_t
         return resize_pages(payer, block, size, length);
     if (!run.start)
         run = fresh_pages(payer, length);
-    return run.start ? move_to(payer, cache, block, size, run) : NULL;
+    return run.start ? move_to(payer, cache, block, size, run) : nullptr;
 }
 
 void *reallocate_charged(account *payer, page_cache *cache, void *block, size_t size)
 {
     if (size == 0) {
         release(payer, cache, block);
-        return NULL;
+        return nullptr;
     }
     if (size > LARGEST_BLOCK) {
         payer->oversized = true;
-        return NULL;
+        return nullptr;
     }
     bool large = size >= LARGE_BLOCK || (block && header_of(block)->mapped);
     return large ? resize_large(payer, cache, block, size) : resize_small(payer, block, size);

@@ -1,6 +1,5 @@
 /* Memory that is charged to an account: small blocks from malloc, large ones from huge pages. */
-#ifndef SERVER_RESOURCES_ALLOCATOR_H
-#define SERVER_RESOURCES_ALLOCATOR_H
+#pragma once
 
 #include "server/resources/budget.h"
 #include "server/resources/pages.h"
@@ -10,5 +9,3 @@
 
 /* As cutline_runtime's `reallocate`. */
 void *reallocate_charged(account *payer, page_cache *cache, void *block, size_t size);
-
-#endif

@@ -10,7 +10,7 @@
 void budget_init(budget *memory, uint64_t total, uint64_t kept_for_small)
 {
     *memory = (budget){.total = total, .kept_for_small = kept_for_small};
-    pthread_mutex_init(&memory->lock, NULL);
+    pthread_mutex_init(&memory->lock, nullptr);
 
     pthread_condattr_t monotonic;
     pthread_condattr_init(&monotonic);
@@ -81,7 +81,7 @@ static bool await_room(account *payer, uint64_t bytes)
            (small || become_waiter(payer)))
         in_time = pthread_cond_timedwait(&memory->changed, &memory->lock, &deadline) == 0;
     if (memory->waiter == payer)
-        memory->waiter = NULL;
+        memory->waiter = nullptr;
     return has_room(payer, bytes);
 }
 

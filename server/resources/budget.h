@@ -1,10 +1,8 @@
 /* Counts the bytes that requests hold, and decides who goes without when they run short. */
-#ifndef SERVER_RESOURCES_BUDGET_H
-#define SERVER_RESOURCES_BUDGET_H
+#pragma once
 
 #include <pthread.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 /* An account that holds no more than this may use the part of the budget that is kept back. */
@@ -44,5 +42,3 @@ void account_refund(account *payer, uint64_t bytes);
 
 /* Gives back the unspent credit. */
 void account_close(account *payer);
-
-#endif

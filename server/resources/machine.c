@@ -4,7 +4,6 @@
 #include <limits.h>
 #include <math.h>
 #include <sched.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,8 +21,8 @@ typedef struct cgroup_limit {
 enum { CGROUP_VERSIONS = 2 };
 
 static const cgroup_limit memory_limits[CGROUP_VERSIONS] = {
-    {"", "memory.max", NULL, 0},
-    {"memory", "memory.limit_in_bytes", NULL, 0},
+    {"", "memory.max", nullptr, 0},
+    {"memory", "memory.limit_in_bytes", nullptr, 0},
 };
 
 static const cgroup_limit core_limits[CGROUP_VERSIONS] = {
@@ -35,7 +34,7 @@ static FILE *open_in(const char *folder, const char *name)
 {
     char path[PATH_MAX];
     int length = snprintf(path, sizeof path, "%s/%s", folder, name);
-    return length < (int)sizeof path ? fopen(path, "re") : NULL;
+    return length < (int)sizeof path ? fopen(path, "re") : nullptr;
 }
 
 /* NaN for a missing file, and for "max" and -1, which mean no limit. */

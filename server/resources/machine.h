@@ -1,11 +1,8 @@
 /* How much of the machine this process may use, by its control groups and its affinity. */
-#ifndef SERVER_RESOURCES_MACHINE_H
-#define SERVER_RESOURCES_MACHINE_H
+#pragma once
 
 #include <stdint.h>
 
 /* `root` is put before /proc and /sys: "" for this machine's own. */
 uint64_t machine_memory(const char *root);
 unsigned machine_cores(const char *root);
-
-#endif

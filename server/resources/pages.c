@@ -15,10 +15,10 @@ static void pages_unmap(pages run)
 pages pages_map(size_t length)
 {
     /* mmap aligns only to small pages, so ask for more and cut off both ends. */
-    char *loose =
-        mmap(NULL, length + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *loose = mmap(nullptr, length + HUGE_PAGE, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (loose == MAP_FAILED)
-        return (pages){0};
+        return (pages){};
     size_t before = -(uintptr_t)loose % HUGE_PAGE;
     pages run = {loose + before, length};
     pages_unmap((pages){loose, before});
@@ -40,13 +40,13 @@ pages pages_resize(pages run, size_t length)
         return target;
     /* A failed mremap may have unmapped its target, and the range may be another thread's by now.
      * It was never touched, so leaving it costs only addresses. */
-    return (pages){0};
+    return (pages){};
 }
 
 void page_cache_init(page_cache *cache, size_t capacity)
 {
     *cache = (page_cache){.capacity = capacity};
-    pthread_mutex_init(&cache->lock, NULL);
+    pthread_mutex_init(&cache->lock, nullptr);
 }
 
 void page_cache_destroy(page_cache *cache)
@@ -77,7 +77,7 @@ pages page_cache_take(page_cache *cache, size_t length)
             longest = cached;
         }
     }
-    pages run = best < cache->count ? remove_slot(cache, best) : (pages){0};
+    pages run = best < cache->count ? remove_slot(cache, best) : (pages){};
     pthread_mutex_unlock(&cache->lock);
     return run;
 }

@@ -1,7 +1,6 @@
 /* Runs of huge pages from the system, and a small cache of freed ones: a page that is touched for
  * the first time costs more than most of what is then done with it. */
-#ifndef SERVER_RESOURCES_PAGES_H
-#define SERVER_RESOURCES_PAGES_H
+#pragma once
 
 #include <pthread.h>
 #include <stddef.h>
@@ -42,5 +41,3 @@ void page_cache_put(page_cache *cache, pages run);
 
 /* Unmaps what was freed before `time`. */
 void page_cache_expire(page_cache *cache, int64_t time);
-
-#endif

@@ -1,7 +1,6 @@
 /* Cuts blocks from a slab, each after a header that holds its size. */
 #include "server/resources/slab.h"
 
-#include <stdalign.h>
 #include <stdlib.h>
 
 #ifdef __SANITIZE_ADDRESS__
@@ -35,10 +34,10 @@ void *slab_take(slab *self, size_t size)
 {
     size_t length = ALIGNMENT + (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     if (!self->start || size > LARGEST_CUT || self->used + length > SLAB_BYTES)
-        return NULL;
+        return nullptr;
     size_t offset = atomic_fetch_add(&self->used, length);
     if (offset + length > SLAB_BYTES) /* another thread came between */
-        return NULL;
+        return nullptr;
     size_t *block = (size_t *)(self->start + offset + ALIGNMENT);
     ASAN_UNPOISON_MEMORY_REGION(block - 1, sizeof *block + size);
     block[-1] = size;

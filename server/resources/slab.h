@@ -1,7 +1,6 @@
 /* One block from which a request's first small allocations are cut, and which is freed whole. A
  * small request so calls malloc once, not dozens of times. Any of its threads may use it. */
-#ifndef SERVER_RESOURCES_SLAB_H
-#define SERVER_RESOURCES_SLAB_H
+#pragma once
 
 #include "server/resources/budget.h"
 
@@ -27,5 +26,3 @@ size_t slab_size_of(const slab *self, const void *block);
 
 /* The space is not used again, but AddressSanitizer then reports any use of it. */
 void slab_retire(const slab *self, void *block);
-
-#endif

@@ -5,9 +5,7 @@
 
 #include <pthread.h>
 #include <sched.h>
-#include <stdalign.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <sys/queue.h>
 
@@ -61,7 +59,7 @@ static void run_tasks(job *work, unsigned seat)
 
 static job *least_helped_job(workers *pool)
 {
-    job *best = NULL;
+    job *best = nullptr;
     for (job *work = LIST_FIRST(&pool->jobs); work; work = LIST_NEXT(work, link))
         if (!work->all_taken && (!best || work->helpers < best->helpers))
             best = work;
@@ -103,7 +101,7 @@ static void *run_worker(void *argument)
             await_job(pool);
     }
     pthread_mutex_unlock(&pool->lock);
-    return NULL;
+    return nullptr;
 }
 
 /* The kernel often wakes a worker on its caller's core, and leaves the two to take turns there for
@@ -169,10 +167,10 @@ void workers_run(workers *pool, size_t count, void (*task)(void *argument, size_
 workers_job *workers_begin(workers *pool, size_t count, void (*task)(void *argument, size_t index),
                            void *argument)
 {
-    job *work = pool->count > 0 ? aligned_alloc(alignof(job), sizeof *work) : NULL;
+    job *work = pool->count > 0 ? aligned_alloc(alignof(job), sizeof *work) : nullptr;
     if (!work) {
         workers_run(pool, count, task, argument);
-        return NULL;
+        return nullptr;
     }
     *work = (job){.task = task, .argument = argument};
     share_out(pool, work, count);
@@ -191,15 +189,15 @@ workers *workers_start(unsigned count)
 {
     workers *pool = calloc(1, sizeof *pool + count * sizeof *pool->threads);
     if (!pool)
-        return NULL;
+        return nullptr;
     pool->shunned_core = -1;
-    pthread_mutex_init(&pool->lock, NULL);
-    pthread_cond_init(&pool->posted, NULL);
-    pthread_cond_init(&pool->helper_left, NULL);
+    pthread_mutex_init(&pool->lock, nullptr);
+    pthread_cond_init(&pool->posted, nullptr);
+    pthread_cond_init(&pool->helper_left, nullptr);
     for (; pool->count < count; pool->count++) {
-        if (pthread_create(&pool->threads[pool->count], NULL, run_worker, pool) != 0) {
+        if (pthread_create(&pool->threads[pool->count], nullptr, run_worker, pool) != 0) {
             workers_stop(pool);
-            return NULL;
+            return nullptr;
         }
     }
     return pool;
@@ -214,7 +212,7 @@ void workers_stop(workers *pool)
     pthread_cond_broadcast(&pool->posted);
     pthread_mutex_unlock(&pool->lock);
     for (unsigned i = 0; i < pool->count; i++)
-        pthread_join(pool->threads[i], NULL);
+        pthread_join(pool->threads[i], nullptr);
     pthread_cond_destroy(&pool->helper_left);
     pthread_cond_destroy(&pool->posted);
     pthread_mutex_destroy(&pool->lock);

@@ -1,7 +1,6 @@
 /* A parallel-for that any number of callers share. Each caller works on its own tasks and the
  * workers only help, so nobody queues behind another's large batch. */
-#ifndef SERVER_RESOURCES_WORKERS_H
-#define SERVER_RESOURCES_WORKERS_H
+#pragma once
 
 #include <stddef.h>
 
@@ -22,5 +21,3 @@ typedef struct job workers_job;
 workers_job *workers_begin(workers *pool, size_t count, void (*task)(void *argument, size_t index),
                            void *argument);
 void workers_finish(workers *pool, workers_job *work);
-
-#endif

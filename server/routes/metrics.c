@@ -4,6 +4,7 @@
 #include "server/routes/routes.h"
 
 #include <inttypes.h>
+#include <stdcountof.h>
 
 static void describe(document *out, const char *name, const char *type, const char *help)
 {
@@ -68,7 +69,7 @@ static void write_totals(document *out, const service *shared)
         {"memory_budget_bytes", "gauge", "The memory budget.",
          resources_memory_budget(shared->resources)},
     };
-    for (size_t i = 0; i < sizeof samples / sizeof *samples; i++) {
+    for (size_t i = 0; i < countof(samples); i++) {
         describe(out, samples[i].name, samples[i].type, samples[i].help);
         document_printf(out, "cutline_%s %" PRIu64 "\n", samples[i].name, samples[i].value);
     }

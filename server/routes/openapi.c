@@ -5,6 +5,6 @@
 bool route_openapi(request *req)
 {
     document *out = reply_begin(&req->reply, 200, "application/json");
-    document_append(out, openapi_json, openapi_json_length);
+    document_text(out, openapi_json);
     return true;
 }

@@ -2,6 +2,7 @@
 #include "api/output/writer.h"
 #include "server/routes/routes.h"
 
+#include <stdcountof.h>
 #include <string.h>
 
 /* Scripts, styles and data come from this server's own files, and from nowhere else. */
@@ -9,31 +10,49 @@ static const char page_policy[] =
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-/* X(symbol, name, media type) */
-#define WEB_FILES(X)                                                                               \
-    X(report_css, "report.css", "text/css")                                                        \
-    X(page_css, "page.css", "text/css")                                                            \
-    X(page_js, "page.js", "text/javascript")                                                       \
-    X(explorer_js, "explorer.js", "text/javascript")                                               \
-    X(preview_js, "preview.js", "text/javascript")                                                 \
-    X(runs_js, "runs.js", "text/javascript")                                                       \
-    X(service_js, "service.js", "text/javascript")                                                 \
-    X(settings_js, "settings.js", "text/javascript")                                               \
-    X(icon_svg, "icon.svg", "image/svg+xml")                                                       \
-    X(example_csv, "example.csv", "text/csv")
+#define UTF_8 "; charset=utf-8"
 
-#define X(symbol, name, type) extern const char(symbol)[];
-WEB_FILES(X)
-#undef X
-extern const char index_html[], usage_txt[];
-
+// clang-format off
 static const struct {
     const char *name, *media_type, *text;
 } files[] = {
-#define X(symbol, name, type) {name, type "; charset=utf-8", symbol},
-    WEB_FILES(X)
-#undef X
+    {"report.css", "text/css" UTF_8, report_css},
+    {"page.css", "text/css" UTF_8, (const char[]){
+#embed "../web/page.css" suffix(, 0)
+    }},
+    {"page.js", "text/javascript" UTF_8, (const char[]){
+#embed "../web/page.js" suffix(, 0)
+    }},
+    {"explorer.js", "text/javascript" UTF_8, (const char[]){
+#embed "../web/explorer.js" suffix(, 0)
+    }},
+    {"preview.js", "text/javascript" UTF_8, (const char[]){
+#embed "../web/preview.js" suffix(, 0)
+    }},
+    {"runs.js", "text/javascript" UTF_8, (const char[]){
+#embed "../web/runs.js" suffix(, 0)
+    }},
+    {"service.js", "text/javascript" UTF_8, (const char[]){
+#embed "../web/service.js" suffix(, 0)
+    }},
+    {"settings.js", "text/javascript" UTF_8, (const char[]){
+#embed "../web/settings.js" suffix(, 0)
+    }},
+    {"icon.svg", "image/svg+xml" UTF_8, (const char[]){
+#embed "../web/icon.svg" suffix(, 0)
+    }},
+    {"example.csv", "text/csv" UTF_8, (const char[]){
+#embed "../web/example.csv" suffix(, 0)
+    }},
 };
+
+static const char index_html[] = {
+#embed "../web/index.html" suffix(, 0)
+};
+static const char usage_txt[] = {
+#embed "../web/usage.txt" suffix(, 0)
+};
+// clang-format on
 
 static bool reply_with(request *req, const char *media_type, const char *text)
 {
@@ -52,7 +71,7 @@ bool route_page(request *req)
 
 bool route_web_file(request *req)
 {
-    for (size_t i = 0; i < sizeof files / sizeof *files; i++)
+    for (size_t i = 0; i < countof(files); i++)
         if (strcmp(req->parameters[0], files[i].name) == 0)
             return reply_with(req, files[i].media_type, files[i].text);
     return problem_set(&req->ctx.problem, PROBLEM_NOT_FOUND, "The page has no such file.");

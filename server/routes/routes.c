@@ -3,6 +3,8 @@
 
 #include "server/runs/routes.h"
 
+#include <stdcountof.h>
+
 const route routes[] = {
     {"POST", "/v1/evaluate", route_evaluate, .input = TAKES_BATCH},
     {"POST", "/v1/compare", route_compare, .input = TAKES_MODELS},
@@ -19,4 +21,4 @@ const route routes[] = {
     {"GET", "/openapi.json", route_openapi, .open = true},
 };
 
-const size_t route_count = sizeof routes / sizeof *routes;
+const size_t route_count = countof(routes);

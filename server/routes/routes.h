@@ -1,6 +1,5 @@
 /* The table of routes. Each endpoint has a file of its own, and a row in routes.c. */
-#ifndef SERVER_ROUTES_ROUTES_H
-#define SERVER_ROUTES_ROUTES_H
+#pragma once
 
 #include "server/http/request.h"
 
@@ -33,5 +32,3 @@ extern const size_t route_count;
 route_handler route_evaluate, route_compare;
 route_handler route_health, route_ready, route_metrics, route_openapi;
 route_handler route_page, route_web_file;
-
-#endif

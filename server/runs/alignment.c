@@ -47,7 +47,7 @@ static bool index_names(context *ctx, const name_list *names, dictionary *index)
 static bool find_places(context *ctx, role which, const name_list *names, const name_list *others,
                         uint32_t *places)
 {
-    dictionary index = {0};
+    dictionary index = {};
     bool done = index_names(ctx, names, &index);
     memset(places, 0xFF, names->count * sizeof *places);
     for (uint32_t place = 0; done && place < others->count; place++) {
@@ -68,7 +68,7 @@ static bool find_places(context *ctx, role which, const name_list *names, const 
 
 bool align(context *ctx, const outline *batch, const outline *other, alignment *found)
 {
-    *found = (alignment){0};
+    *found = (alignment){};
     for (role which = 0; which < ROLE_COUNT; which++) {
         const column_header *header = &batch->header.columns[which];
         const name_list *names = &batch->sources[which], *others = &other->sources[which];
@@ -87,5 +87,5 @@ void alignment_free(context *ctx, alignment *found)
 {
     for (role which = 0; which < ROLE_COUNT; which++)
         context_free(ctx, found->places[which]);
-    *found = (alignment){0};
+    *found = (alignment){};
 }

@@ -1,6 +1,5 @@
 /* How a batch's columns line up with those of another batch of its run. */
-#ifndef SERVER_RUNS_ALIGNMENT_H
-#define SERVER_RUNS_ALIGNMENT_H
+#pragma once
 
 #include "server/runs/outline.h"
 
@@ -14,5 +13,3 @@ typedef struct alignment {
 bool align(context *ctx, const outline *batch, const outline *other, alignment *found);
 
 void alignment_free(context *ctx, alignment *found);
-
-#endif

@@ -1,6 +1,5 @@
 /* The parts of a stored batch, each a string of bytes of any length, kept as a series of blobs. */
-#ifndef SERVER_RUNS_BLOCKS_H
-#define SERVER_RUNS_BLOCKS_H
+#pragma once
 
 #include "server/runs/sql.h"
 
@@ -11,5 +10,3 @@ size_t blocks_length(connection *db, int64_t batch, int part);
 /* Reads a part straight into `bytes`. False if the connection fails, and also, with no problem set,
  * if the part does not have this length. */
 bool blocks_read(connection *db, int64_t batch, int part, void *bytes, size_t length);
-
-#endif

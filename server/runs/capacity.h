@@ -1,6 +1,5 @@
 /* Keeps a run small enough for one request to read. */
-#ifndef SERVER_RUNS_CAPACITY_H
-#define SERVER_RUNS_CAPACITY_H
+#pragma once
 
 #include "server/runs/fit.h"
 
@@ -9,5 +8,3 @@ bool weights_are_storable(context *ctx, const table *batch);
 
 /* The census must include the batch. */
 bool run_is_readable(connection *db, const arrival *added, uint64_t memory_budget);
-
-#endif

@@ -1,7 +1,6 @@
 /* Which labels a run has, and in how many batches. It lets a new batch be checked against the run
  * without reading the others, and lets a label leave with the last batch that had it. */
-#ifndef SERVER_RUNS_CENSUS_H
-#define SERVER_RUNS_CENSUS_H
+#pragma once
 
 #include "server/runs/run.h"
 
@@ -20,5 +19,3 @@ bool census_classes(connection *db, const run *whole, label_set *classes);
 
 /* The distinct labels of a column's part, or for PART_OUTLINE the classes. */
 size_t census_count(connection *db, const run *whole, int part);
-
-#endif

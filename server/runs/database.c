@@ -59,14 +59,14 @@ struct run_store {
 static char *joined(const char *first, const char *second)
 {
     char *text;
-    return asprintf(&text, "%s%s", first, second) < 0 ? NULL : text;
+    return asprintf(&text, "%s%s", first, second) < 0 ? nullptr : text;
 }
 
 run_store *run_store_open(const char *folder, uint64_t max_bytes)
 {
     run_store *store = malloc(sizeof *store);
     if (!store)
-        return NULL;
+        return nullptr;
     *store = (run_store){.max_bytes = max_bytes, .writing = PTHREAD_MUTEX_INITIALIZER};
     sem_init(&store->reader_places, 0, MAX_READERS);
     const char *base, *below;
@@ -77,7 +77,7 @@ run_store *run_store_open(const char *folder, uint64_t max_bytes)
         (store->log_path = joined(store->path, "-wal")))
         return store;
     run_store_close(store);
-    return NULL;
+    return nullptr;
 }
 
 static uint64_t log_bytes(const run_store *store)
@@ -96,7 +96,7 @@ static bool open_file(const run_store *store, context *ctx, connection *db)
 {
     *db = (connection){.path = store->path, .ctx = ctx};
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
-    return sql_check(db, sqlite3_open_v2(store->path, &db->handle, flags, NULL)) &&
+    return sql_check(db, sqlite3_open_v2(store->path, &db->handle, flags, nullptr)) &&
            sql_check(db, sqlite3_busy_timeout(db->handle, BUSY_MILLISECONDS)) &&
            sql_script(db, "PRAGMA temp_store = MEMORY"); /* no other folder need be writable */
 }
@@ -105,7 +105,7 @@ static bool open_file(const run_store *store, context *ctx, connection *db)
 static void close_untouched(const run_store *store, connection *db)
 {
     if (db->handle && log_bytes(store) > 0)
-        sqlite3_db_config(db->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+        sqlite3_db_config(db->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
     sql_close(db);
 }
 
@@ -128,9 +128,9 @@ void run_store_close(run_store *store)
 /* A file is blank from its creation until the schema is committed. */
 static bool check_format(connection *db, bool *blank)
 {
-    int64_t application = sql_integer(db, "PRAGMA application_id", NULL);
-    int64_t version = sql_integer(db, "PRAGMA user_version", NULL);
-    *blank = !application && !version && !sql_integer(db, "PRAGMA schema_version", NULL);
+    int64_t application = sql_integer(db, "PRAGMA application_id", nullptr);
+    int64_t version = sql_integer(db, "PRAGMA user_version", nullptr);
+    *blank = !application && !version && !sql_integer(db, "PRAGMA schema_version", nullptr);
     if (db->failed)
         return false;
     if (application == APPLICATION_ID && version > FORMAT_VERSION)
@@ -152,7 +152,7 @@ bool store_read(context *ctx, run_store *store, transaction *work, void *argumen
     connection db;
     bool blank;
     /* A reader sees most pages once, and no budget counts its cache. */
-    bool done = open_file(store, ctx, &db) && sql_run(&db, "BEGIN", NULL) &&
+    bool done = open_file(store, ctx, &db) && sql_run(&db, "BEGIN", nullptr) &&
                 check_format(&db, &blank) && sql_script(&db, "PRAGMA cache_size = 32") &&
                 (blank || work(&db, argument)) && !db.failed;
     if (db.corrupt)
@@ -173,7 +173,7 @@ static bool create_tables(connection *db)
 /* A write into a broken tree or free list could destroy runs that are still whole. */
 static bool is_sound(connection *db)
 {
-    return sql_integer(db, "SELECT quick_check = 'ok' FROM pragma_quick_check(1)", NULL) ||
+    return sql_integer(db, "SELECT quick_check = 'ok' FROM pragma_quick_check(1)", nullptr) ||
            (!db->failed && storage_damaged(db));
 }
 
@@ -239,8 +239,9 @@ static bool commit(run_store *store, transaction *work, void *argument)
     connection *db = &store->writer;
     bool blank;
     /* A client that gave up waiting may since have sent a newer batch, which this would undo. */
-    bool done = sql_finish(db, sql_run(db, "BEGIN IMMEDIATE", NULL) && check_format(db, &blank) &&
-                                   work(db, argument) && context_continues(db->ctx));
+    bool done =
+        sql_finish(db, sql_run(db, "BEGIN IMMEDIATE", nullptr) && check_format(db, &blank) &&
+                           work(db, argument) && context_continues(db->ctx));
     if (db->corrupt)
         close_untouched(store, db);
     return done;
@@ -271,9 +272,9 @@ bool store_within_quota(const run_store *store, connection *db, uint64_t added, 
 {
     if (added <= removed) /* so a repeated PUT succeeds even in a full store */
         return true;
-    int64_t pages =
-        sql_integer(db, "PRAGMA page_count", NULL) - sql_integer(db, "PRAGMA freelist_count", NULL);
-    uint64_t used = (uint64_t)(pages * sql_integer(db, "PRAGMA page_size", NULL));
+    int64_t pages = sql_integer(db, "PRAGMA page_count", nullptr) -
+                    sql_integer(db, "PRAGMA freelist_count", nullptr);
+    uint64_t used = (uint64_t)(pages * sql_integer(db, "PRAGMA page_size", nullptr));
     return !db->failed &&
            (used + added - removed <= store->max_bytes ||
             problem_set(&db->ctx->problem, PROBLEM_STORAGE_FULL,

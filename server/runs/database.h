@@ -1,6 +1,5 @@
 /* The one SQLite file that holds all runs: making it, checking it, and transactions on it. */
-#ifndef SERVER_RUNS_DATABASE_H
-#define SERVER_RUNS_DATABASE_H
+#pragma once
 
 #include "server/runs/sql.h"
 
@@ -32,5 +31,3 @@ bool store_erase(context *ctx, run_store *store, transaction *work, void *argume
 
 /* In a write: whether the quota lets `added` bytes take the place of `removed` ones. */
 bool store_within_quota(const run_store *store, connection *db, uint64_t added, uint64_t removed);
-
-#endif

@@ -21,7 +21,7 @@ static const column_header *header_of(const arrival *added, role which)
 /* How many of the classes the role's columns are named after. */
 static bool count_named_classes(const inquiry *q, role which, size_t *count)
 {
-    label_set named = {0};
+    label_set named = {};
     bool done = !header_of(q->added, which)->named ||
                 read_column_names(q->ctx, &q->added->outline.sources[which], &q->plan.classes,
                                   q->stated, &named);
@@ -184,14 +184,14 @@ static bool transform_applies(context *ctx, const arrival *added)
 bool run_fits_labels(connection *db, const arrival *added)
 {
     context *ctx = db->ctx;
-    table rows = {0};
+    table rows = {};
     if (!transform_applies(ctx, added))
         return false;
 
     /* Rows of labels fit or not one by one, so only new options send us to the stored ones. */
     if (header_of(added, ROLE_LABELS)->width > 1 || header_of(added, ROLE_PREDICTIONS)->width > 1)
         return added->new_options && added->whole.batches > 1
-                   ? ask_instead(ctx, added, &rows, merge_run(db, &added->whole, &rows, &(bool){0}))
+                   ? ask_instead(ctx, added, &rows, merge_run(db, &added->whole, &rows, &(bool){}))
                    : ask_about(ctx, added, added->batch);
 
     /* Single labels fit or not by which of them there are. */

@@ -1,6 +1,5 @@
 /* Whether the labels of a run still make sense with a new batch in it. */
-#ifndef SERVER_RUNS_FIT_H
-#define SERVER_RUNS_FIT_H
+#pragma once
 
 #include "api/options.h"
 #include "server/runs/alignment.h"
@@ -20,5 +19,3 @@ typedef struct arrival {
 /* Refuses labels that contradict the run's columns, options or other labels. What only awaits more
  * batches, or an option that a report can be given, passes. It may spoil the batch's values. */
 bool run_fits_labels(connection *db, const arrival *added);
-
-#endif

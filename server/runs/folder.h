@@ -1,8 +1,6 @@
 /* The folder that the store lives in. */
-#ifndef SERVER_RUNS_FOLDER_H
-#define SERVER_RUNS_FOLDER_H
+#pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* Its path is `base` then `below`: the given folder, or for NULL one in the user's state folder.
@@ -15,5 +13,3 @@ bool folder_create_file(const char *path);
 
 /* UINT64_MAX if the file system does not say. */
 uint64_t folder_free_bytes(const char *folder);
-
-#endif

@@ -3,9 +3,11 @@
 
 #include "api/output/writer.h"
 
+#include <stdcountof.h>
+
 static const option kept_options[] = {OPTION_POSITIVE, OPTION_CLASSES, OPTION_TASK,
                                       OPTION_TRANSFORM};
-enum { KEPT_COUNT = sizeof kept_options / sizeof *kept_options };
+enum { KEPT_COUNT = countof(kept_options) };
 
 static bool is_kept(option which)
 {
@@ -76,14 +78,14 @@ char *kept_options_encode(context *ctx, const options *chosen)
         joint = ",";
     }
     document_text(&out, "}");
-    char *text = out.failed ? NULL : context_string(ctx, out.text, out.length);
+    char *text = out.failed ? nullptr : context_string(ctx, out.text, out.length);
     document_free(&out);
     return text;
 }
 
 bool kept_options_apply(context *ctx, const char *kept, options *chosen, problem_kind conflict)
 {
-    json_t *object = json_loads(kept, 0, NULL); /* which has passed its checksum */
+    json_t *object = json_loads(kept, 0, nullptr); /* which has passed its checksum */
     bool done = object || problem_out_of_memory(&ctx->problem);
     for (size_t i = 0; done && i < KEPT_COUNT; i++) {
         const char *name = option_describe(kept_options[i])->name;

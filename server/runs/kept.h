@@ -1,7 +1,6 @@
 /* Where each option belongs: with one batch, with the run, or with a report on it. The run keeps
  * those that give its columns their meaning. */
-#ifndef SERVER_RUNS_KEPT_H
-#define SERVER_RUNS_KEPT_H
+#pragma once
 
 #include "api/options.h"
 
@@ -14,5 +13,3 @@ char *kept_options_encode(context *ctx, const options *chosen);
 
 /* Adds them to `chosen`. A different value there is a problem of the kind `conflict`. */
 bool kept_options_apply(context *ctx, const char *kept, options *chosen, problem_kind conflict);
-
-#endif

@@ -1,11 +1,8 @@
 /* A run's batches as one table. */
-#ifndef SERVER_RUNS_MERGE_H
-#define SERVER_RUNS_MERGE_H
+#pragma once
 
 #include "server/runs/run.h"
 
 /* Fills the empty `merged` as if all rows had come in one body. Free it after a failure, too.
  * Sets `drop_missing` if a batch was read with missing=drop. */
 bool merge_run(connection *db, const run *whole, table *merged, bool *drop_missing);
-
-#endif

@@ -7,11 +7,11 @@
 #include <string.h>
 #include <zlib.h>
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "values are stored as they are held");
-_Static_assert(sizeof(outline_header) == 184 && sizeof(cutline_label) == 2, "the stored sizes");
-_Static_assert(ROLE_LABELS == 0 && ROLE_SCORES == 1 && ROLE_PREDICTIONS == 2 && ROLE_WEIGHTS == 3 &&
-                   ROLE_COUNTS == 4 && ROLE_GROUPS == 5,
-               "the stored order");
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "values are stored as they are held");
+static_assert(sizeof(outline_header) == 184 && sizeof(cutline_label) == 2, "the stored sizes");
+static_assert(ROLE_LABELS == 0 && ROLE_SCORES == 1 && ROLE_PREDICTIONS == 2 && ROLE_WEIGHTS == 3 &&
+                  ROLE_COUNTS == 4 && ROLE_GROUPS == 5,
+              "the stored order");
 
 #define MANY_CASES 0x1p62
 
@@ -256,5 +256,5 @@ void outline_free(context *ctx, outline *batch)
 {
     context_free(ctx, batch->bytes);
     context_free(ctx, batch->texts);
-    *batch = (outline){0};
+    *batch = (outline){};
 }

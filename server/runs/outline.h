@@ -1,7 +1,6 @@
 /* All of a stored batch but its values: sizes, checksums, names and labels. Its bytes are part of
  * the storage format, as docs/runs.md gives it, and must not change within a version. */
-#ifndef SERVER_RUNS_OUTLINE_H
-#define SERVER_RUNS_OUTLINE_H
+#pragma once
 
 #include "api/table.h"
 
@@ -67,5 +66,3 @@ uint32_t checksum(const void *bytes, size_t length);
 
 /* Goes on from `crc` over the text and its terminator. */
 uint32_t checksum_text(uint32_t crc, const char *text);
-
-#endif

@@ -27,7 +27,7 @@ static bool take_name_away(connection *db, void *argument)
 bool route_delete_run(request *req)
 {
     deletion job = {.name = req->parameters[0]};
-    reply_begin(&req->reply, 204, NULL);
+    reply_begin(&req->reply, 204, nullptr);
     return request_each_query(req, refuse_option, &req->ctx.problem) &&
            store_erase(&req->ctx, req->service->runs, take_name_away, &job) &&
            (job.found || refuse_unknown_run(req));

@@ -25,7 +25,7 @@ static bool read_paging(void *argument, const char *name, const char *value)
         return problem_set(failure, PROBLEM_UNKNOWN_OPTION,
                            "The list of runs has no option \"%.80s\". It takes limit and after.",
                            name);
-    if (is_after ? page->after != NULL : page->limit != 0)
+    if (is_after ? page->after != nullptr : page->limit != 0)
         return problem_set(failure, PROBLEM_INVALID_OPTION, "%s is given twice.", name);
     if (is_after)
         return (page->after = context_string(&page->req->ctx, value, strlen(value)));

@@ -64,7 +64,7 @@ static bool answer(const reading *job)
 {
     request *req = job->req;
     if (job->unchanged) {
-        reply_begin(&req->reply, 304, NULL);
+        reply_begin(&req->reply, 304, nullptr);
         return true;
     }
     if (!evaluation_run(&req->ctx, &req->batch, &req->options, &req->evaluation))

@@ -1,6 +1,5 @@
 /* The handlers of /v1/runs. */
-#ifndef SERVER_RUNS_ROUTES_H
-#define SERVER_RUNS_ROUTES_H
+#pragma once
 
 #include "server/routes/routes.h"
 
@@ -16,5 +15,3 @@ route_handler route_store_batch, route_run_report, route_list_runs, route_delete
 
 /* Returns false. */
 bool refuse_unknown_run(request *req);
-
-#endif

@@ -75,7 +75,7 @@ bool run_update(connection *db, const run *changed)
 void run_free(context *ctx, run *found)
 {
     context_free(ctx, found->options);
-    found->options = NULL;
+    found->options = nullptr;
 }
 
 bool run_read_outline(connection *db, const run *whole, int64_t batch, outline *read)

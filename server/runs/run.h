@@ -1,6 +1,5 @@
 /* A run's own row in the store, and the outlines of its batches. */
-#ifndef SERVER_RUNS_RUN_H
-#define SERVER_RUNS_RUN_H
+#pragma once
 
 #include "server/runs/outline.h"
 #include "server/runs/sql.h"
@@ -36,5 +35,3 @@ bool run_read_outline(connection *db, const run *whole, int64_t batch, outline *
 
 /* The problem for a run whose stored facts cannot be trusted. Returns false. */
 bool run_damaged(context *ctx, const run *whole);
-
-#endif

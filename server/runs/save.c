@@ -22,8 +22,8 @@ typedef struct saving {
  * not their arrival. */
 static bool draw_name(connection *db, saving *job)
 {
-    uint64_t high = (uint64_t)sql_integer(db, "SELECT random()", NULL);
-    uint32_t low = (uint32_t)sql_integer(db, "SELECT random()", NULL);
+    uint64_t high = (uint64_t)sql_integer(db, "SELECT random()", nullptr);
+    uint32_t low = (uint32_t)sql_integer(db, "SELECT random()", nullptr);
     snprintf(job->sent->new_name, sizeof job->sent->new_name,
              "%08" PRIx32 "%016" PRIx64 "%08" PRIx32, job->added.outline.header.crc, high, low);
     job->sent->batch_name = job->sent->new_name;

@@ -1,6 +1,5 @@
 /* Stores one batch in a run, whole or not at all. */
-#ifndef SERVER_RUNS_SAVE_H
-#define SERVER_RUNS_SAVE_H
+#pragma once
 
 #include "api/options.h"
 #include "server/runs/database.h"
@@ -20,5 +19,3 @@ typedef struct submission {
 } submission;
 
 bool save_batch(context *ctx, run_store *store, submission *sent);
-
-#endif

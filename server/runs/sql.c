@@ -76,7 +76,7 @@ static sqlite3_stmt *prepare(connection *db, const char *text)
     if (*statement)
         sqlite3_reset(*statement);
     else
-        sql_check(db, sqlite3_prepare_v2(db->handle, text, -1, statement, NULL));
+        sql_check(db, sqlite3_prepare_v2(db->handle, text, -1, statement, nullptr));
     return *statement;
 }
 
@@ -91,7 +91,7 @@ static int bind_value(sqlite3_stmt *query, int place, const sql_value *value)
 
 sqlite3_stmt *sql_query(connection *db, const char *text, const sql_value *values)
 {
-    sqlite3_stmt *query = db->failed ? NULL : prepare(db, text);
+    sqlite3_stmt *query = db->failed ? nullptr : prepare(db, text);
     for (int i = 0; query && values && values[i].type; i++)
         sql_check(db, bind_value(query, i + 1, &values[i]));
     return query;
@@ -129,7 +129,7 @@ const char *sql_text(sqlite3_stmt *query, int column)
 
 bool sql_script(connection *db, const char *text)
 {
-    return !db->failed && sql_check(db, sqlite3_exec(db->handle, text, NULL, NULL, NULL));
+    return !db->failed && sql_check(db, sqlite3_exec(db->handle, text, nullptr, nullptr, nullptr));
 }
 
 bool sql_finish(connection *db, bool keep)
@@ -137,16 +137,16 @@ bool sql_finish(connection *db, bool keep)
     /* A query that was not stepped to its end would hold its snapshot open. */
     for (size_t slot = 0; db->prepared[slot].statement; slot++)
         sqlite3_reset(db->prepared[slot].statement);
-    if (keep && sql_run(db, "COMMIT", NULL))
+    if (keep && sql_run(db, "COMMIT", nullptr))
         return true;
     if (db->handle && !sqlite3_get_autocommit(db->handle))
-        sqlite3_exec(db->handle, "ROLLBACK", NULL, NULL, NULL);
+        sqlite3_exec(db->handle, "ROLLBACK", nullptr, nullptr, nullptr);
     return false;
 }
 
 void sql_empty_log(connection *db)
 {
-    sqlite3_wal_checkpoint_v2(db->handle, "main", SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+    sqlite3_wal_checkpoint_v2(db->handle, "main", SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
 }
 
 void sql_close(connection *db)

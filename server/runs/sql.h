@@ -1,7 +1,6 @@
 /* SQL on one connection. Its first failure fills the problem and turns later calls into no-ops,
  * so a sequence of statements needs one check at its end. */
-#ifndef SERVER_RUNS_SQL_H
-#define SERVER_RUNS_SQL_H
+#pragma once
 
 #include "api/context.h"
 
@@ -29,10 +28,10 @@ typedef struct sql_value {
 } sql_value;
 
 /* Text and blobs are borrowed for as long as the statement is stepped. */
-#define INTEGER(value) ((sql_value){SQLITE_INTEGER, (int64_t)(value), NULL})
+#define INTEGER(value) ((sql_value){SQLITE_INTEGER, (int64_t)(value), nullptr})
 #define TEXT(text) ((sql_value){SQLITE_TEXT, -1, text})
 #define BLOB(bytes, length) ((sql_value){SQLITE_BLOB, (int64_t)(length), bytes})
-#define VALUES(...) ((const sql_value[]){__VA_ARGS__, {0}})
+#define VALUES(...) ((const sql_value[]){__VA_ARGS__, {}})
 
 /* `text` is one statement, and a literal: it is prepared once. `values` may be NULL. */
 sqlite3_stmt *sql_query(connection *db, const char *text, const sql_value *values);
@@ -67,5 +66,3 @@ bool storage_error(context *ctx, const char *path, int error_number);
 
 /* The problem for a file that is not as it was written. Returns false. */
 bool storage_damaged(const connection *db);
-
-#endif

@@ -2,6 +2,7 @@
  * room in the log, so that is done in steps, which shrink until they fit. */
 #include "server/runs/sweep.h"
 
+#include <stdcountof.h>
 #include <stdio.h>
 
 enum { LARGEST_STEP = 4096, SHRINK = 8 };
@@ -22,7 +23,7 @@ static const char *const stages[] = {
 /* Grows with each row that is deleted and each page that is handed back. */
 static int64_t progress(connection *db)
 {
-    return sqlite3_total_changes(db->handle) - sql_integer(db, "PRAGMA page_count", NULL);
+    return sqlite3_total_changes(db->handle) - sql_integer(db, "PRAGMA page_count", nullptr);
 }
 
 static bool complete(connection *db, const char *stage)
@@ -44,6 +45,6 @@ static bool complete(connection *db, const char *stage)
 
 void sweep(connection *db)
 {
-    for (size_t i = 0; i < sizeof stages / sizeof *stages && complete(db, stages[i]); i++)
+    for (size_t i = 0; i < countof(stages) && complete(db, stages[i]); i++)
         continue;
 }

@@ -6,7 +6,7 @@
 static column_view view_if_present(void *values, size_t width, size_t value_bytes,
                                    label_set *labels)
 {
-    return values ? (column_view){width, value_bytes, values, labels} : (column_view){0};
+    return values ? (column_view){width, value_bytes, values, labels} : (column_view){};
 }
 
 static column_view view_of_classes(class_column *classes)
@@ -22,11 +22,11 @@ column_view view_of(table *batch, role which)
         [ROLE_LABELS] = view_of_classes(&batch->labels),
         [ROLE_SCORES] =
             scores->values
-                ? view_if_present(scores->values, scores->width, sizeof(double), NULL)
-                : view_if_present(scores->values_f32, scores->width, sizeof(float), NULL),
+                ? view_if_present(scores->values, scores->width, sizeof(double), nullptr)
+                : view_if_present(scores->values_f32, scores->width, sizeof(float), nullptr),
         [ROLE_PREDICTIONS] = view_of_classes(&batch->predictions),
-        [ROLE_WEIGHTS] = view_if_present(batch->weights, 1, sizeof *batch->weights, NULL),
-        [ROLE_COUNTS] = view_if_present(batch->counts, 1, sizeof *batch->counts, NULL),
+        [ROLE_WEIGHTS] = view_if_present(batch->weights, 1, sizeof *batch->weights, nullptr),
+        [ROLE_COUNTS] = view_if_present(batch->counts, 1, sizeof *batch->counts, nullptr),
         [ROLE_GROUPS] =
             view_if_present(batch->groups, 1, sizeof *batch->groups, &batch->group_values),
     };
@@ -39,8 +39,8 @@ void view_install(table *batch, role which, column_view view)
     if (which == ROLE_SCORES) {
         bool wide = view.value_bytes == sizeof(double);
         batch->scores.width = view.width;
-        batch->scores.values = wide ? values : NULL;
-        batch->scores.values_f32 = wide ? NULL : values;
+        batch->scores.values = wide ? values : nullptr;
+        batch->scores.values_f32 = wide ? nullptr : values;
     } else if (which == ROLE_GROUPS) {
         batch->groups = values;
     } else if (which == ROLE_WEIGHTS || which == ROLE_COUNTS) {

@@ -1,6 +1,5 @@
 /* A table's column seen apart from its role, so that storing and joining are written once. */
-#ifndef SERVER_RUNS_VIEW_H
-#define SERVER_RUNS_VIEW_H
+#pragma once
 
 #include "api/table.h"
 
@@ -28,5 +27,3 @@ bool append_name(context *ctx, name_list *names, size_t *capacity, const char *n
 
 /* Turns the `count` floats at `values` into doubles, for which there must be room. */
 void widen_floats(char *values, size_t count);
-
-#endif

@@ -1,6 +1,7 @@
 /* Rows of scores and of labels: the task, and the class of each column. */
 #include "tests/api/exchange.h"
 
+#include <stdcountof.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -107,7 +108,7 @@ Test(columns, a_class_is_found_inside_a_name)
         {"stage_2,stage_1", "p_stage_2,p_stage_1", "&classes=stage_1,stage_2"},
         {"0,1", "_ _,_a_", ""},
     };
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (size_t i = 0; i < countof(cases); i++) {
         char body[128], query[128];
         const char *labels = cases[i][0], *second = strchr(labels, ',') + 1;
         snprintf(body, sizeof body, "y,%s\n%.*s0.9,0.1\n%s,0.2,0.8\n", cases[i][1],

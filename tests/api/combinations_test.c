@@ -2,6 +2,7 @@
  * the text writer agrees with the JSON one about which. */
 #include "tests/api/exchange.h"
 
+#include <stdcountof.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -20,15 +21,13 @@ static const char *const choices[] = {
     "positive=b",    "classes=1,0", "classes=b,a,1",   "transform=softmax", "cost_ratio=1,2",
     "threshold=0,1", "bootstrap=2", "top_k=2"};
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
-
 static bool is_reported(const char *body, const char *first, const char *second)
 {
     char query[128];
     snprintf(query, sizeof query, "%s&%s", first, second);
     json_t *reply = send_for_json((exchange){.body = body, .query = query});
     json_int_t status = json_integer_value(json_at(reply, "status"));
-    bool reported = json_at(reply, "metrics.accuracy") != NULL;
+    bool reported = json_at(reply, "metrics.accuracy") != nullptr;
     if (!reported && status != 400 && status != 422)
         cr_expect_fail("%s ? %s gives status %d", body, query, (int)status);
     json_decref(reply);
@@ -45,11 +44,11 @@ static bool is_reported(const char *body, const char *first, const char *second)
 Test(combinations, each_gives_a_report_or_a_refusal)
 {
     size_t reports = 0;
-    for (size_t shape = 0; shape < COUNT(labels) * COUNT(outputs); shape++) {
+    for (size_t shape = 0; shape < countof(labels) * countof(outputs); shape++) {
         char body[256];
-        snprintf(body, sizeof body, "{'labels':%s,%s}", labels[shape % COUNT(labels)],
-                 outputs[shape / COUNT(labels)]);
-        for (size_t i = 0; i < COUNT(choices); i++)
+        snprintf(body, sizeof body, "{'labels':%s,%s}", labels[shape % countof(labels)],
+                 outputs[shape / countof(labels)]);
+        for (size_t i = 0; i < countof(choices); i++)
             for (size_t j = 0; j <= i; j++)
                 reports += is_reported(body, choices[i], choices[j]);
     }

@@ -17,13 +17,13 @@ static void *counted_reallocate(void *argument, void *block, size_t size)
 {
     ledger *memory = argument;
     if (size == 0) {
-        memory->live_blocks -= block != NULL;
+        memory->live_blocks -= block != nullptr;
         free(block);
-        return NULL;
+        return nullptr;
     }
     if (++memory->request->allocations == memory->request->failing_allocation)
-        return NULL;
-    memory->live_blocks += block == NULL;
+        return nullptr;
+    memory->live_blocks += block == nullptr;
     return realloc(block, size);
 }
 
@@ -75,8 +75,8 @@ char *send_request(exchange *request)
     context ctx = {.limits = request->limits ? request->limits : &defaults,
                    .runtime = {.context = &memory, .reallocate = counted_reallocate}};
     options chosen = options_default();
-    table batch = {0};
-    evaluation result = {0};
+    table batch = {};
+    evaluation result = {};
     document reply = {.ctx = &ctx};
     request->allocations = 0;
     if (!apply_query(&ctx, &chosen, request->query) || !read_body(&ctx, request, &chosen, &batch) ||

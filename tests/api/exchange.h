@@ -1,6 +1,5 @@
 /* Sends a body through the whole of api/, as the server would, and checks the reply. */
-#ifndef TESTS_API_EXCHANGE_H
-#define TESTS_API_EXCHANGE_H
+#pragma once
 
 #include "api/limit.h"
 #include "tests/json_at.h"
@@ -36,5 +35,3 @@ void expect_reply(exchange request, const char *expected);
     EXPECT(body, query, "{'code':'" code "','detail':'~" words "'}")
 
 void expect_same_reply(exchange first, exchange second);
-
-#endif

@@ -11,7 +11,7 @@ static void fail_each_allocation(exchange request)
     for (size_t i = 1; i <= allocations; i++) {
         request.failing_allocation = i;
         char *reply = send_request(&request);
-        bool refused = strstr(reply, "\"status\":503") != NULL;
+        bool refused = strstr(reply, "\"status\":503") != nullptr;
         refusals += refused;
         cr_assert(refused || strcmp(reply, clean) == 0, "allocation %zu gave %s", i, reply);
         free(reply);

@@ -1,6 +1,8 @@
 /* Options in a query and in a body. */
 #include "tests/api/exchange.h"
 
+#include <stdcountof.h>
+
 #define WITH(members) "{'labels':[1,0],'scores':[0.9,0.4]," members "}"
 #define BODY "{'labels':[1,0],'scores':[0.9,0.4]}"
 
@@ -32,7 +34,7 @@ Test(options, a_repeat_must_agree)
                                           "classes=0,1&classes=1,0",
                                           "scores=a&scores=b",
                                           "max_points=all&max_points=9"};
-    for (size_t i = 0; i < sizeof clashes / sizeof *clashes; i++)
+    for (size_t i = 0; i < countof(clashes); i++)
         REFUSED(BODY, clashes[i], "invalid_option", "given twice");
 }
 
@@ -61,7 +63,7 @@ Test(options, values_of_the_wrong_kind_or_range_are_refused)
                                           "max_points=2",   "max_points=every",
                                           "positive=",      "classes=0,1,1.0",
                                           "labels="};
-    for (size_t i = 0; i < sizeof queries / sizeof *queries; i++)
+    for (size_t i = 0; i < countof(queries); i++)
         EXPECT(BODY, queries[i], "{'status':400,'code':'invalid_option'}");
     REFUSED(BODY, "format=xml", "invalid_option", "json, text, html or svg, not \\'xml\\'");
 }

@@ -4,6 +4,7 @@
 #include "tests/api/exchange.h"
 
 #include <math.h>
+#include <stdcountof.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -29,7 +30,7 @@ Test(output, numbers_are_shortest)
 
 Test(output, strings_are_valid_json_with_no_controls)
 {
-    context ctx = {0};
+    context ctx = {};
     document out = {.ctx = &ctx};
     write_json_string(&out, "a\"\\\n\x1b\x7f\xc2\x9b\xe2\x80\xa8 é\xff\xe2\x82");
     cr_expect_str_eq(out.text,
@@ -41,7 +42,7 @@ Test(output, long_lists_are_streamed_exactly_in_pieces_of_any_size)
 {
     enum { COUNT = 9000 };
     static double values[COUNT];
-    context ctx = {0};
+    context ctx = {};
     document whole = {.ctx = &ctx};
     for (size_t i = 0; i < COUNT; i++) {
         const double kinds[] = {(double)(i % 700) / 7, -2.2250738585072014e-308, NAN, 0};
@@ -52,7 +53,7 @@ Test(output, long_lists_are_streamed_exactly_in_pieces_of_any_size)
     document_text(&whole, "]");
 
     static const size_t pieces[] = {1, 7, 33, 34, 4096};
-    for (size_t i = 0; i < sizeof pieces / sizeof *pieces; i++) {
+    for (size_t i = 0; i < countof(pieces); i++) {
         document out = {.ctx = &ctx}, copy = {.ctx = &ctx};
         document_text(&out, "[");
         document_numbers(&out, values, COUNT);
@@ -72,7 +73,7 @@ Test(output, long_lists_are_streamed_exactly_in_pieces_of_any_size)
 Test(output, a_full_curve_holds_every_score)
 {
     enum { ROWS = 12000 };
-    context ctx = {0};
+    context ctx = {};
     document body = {.ctx = &ctx};
     document_text(&body, "label,score\n");
     for (int i = 1; i <= ROWS; i++)
@@ -107,7 +108,7 @@ Test(output, figures_are_rounded_without_misleading)
                  {prose_rate(2.0 / 3), "0.6667"},
                  {prose_p_value(1e-9), "< 0.0001"},
                  {prose_exact(0.1 + 0.2), "0.30000000000000004"}};
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+    for (size_t i = 0; i < countof(cases); i++)
         cr_expect_str_eq(cases[i].shown.text, cases[i].wanted);
 }
 
@@ -144,7 +145,7 @@ Test(output, text_carries_no_control_codes)
              "{'labels':[" NASTY ",'b'],'scores':{" NASTY ":[2,1],'b':[1,2]},'positive':" NASTY "}",
          .query = "format=text",
          .comparing = true}};
-    for (size_t i = 0; i < sizeof requests / sizeof *requests; i++) {
+    for (size_t i = 0; i < countof(requests); i++) {
         char *reply = send_request(&requests[i]);
         cr_expect(strstr(reply, "x\uFFFD[2J\uFFFD\uFFFD\uFFFD\uFFFD\uFFFDy"), "%s", reply);
         cr_expect(!strpbrk(reply, "\x1b\r\t\x9b\xae"), "%s", reply);

@@ -4,19 +4,20 @@
 #include "api/output/json_fields.h"
 #include "tests/api/exchange.h"
 
+#include <stdcountof.h>
 #include <string.h>
 
 static json_t *specification;
 
-static void load(void)
+static void load()
 {
     json_error_t error;
-    specification = json_loadb(openapi_json, openapi_json_length,
-                               JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &error);
+    specification =
+        json_loads(openapi_json, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &error);
     cr_assert(specification, "line %d: %s", error.line, error.text);
 }
 
-static void unload(void)
+static void unload()
 {
     json_decref(specification);
 }
@@ -70,9 +71,9 @@ Test(specification, has_every_option_and_its_choices)
 Test(specification, has_every_problem_and_warning)
 {
 #define X(name, code, ...) code,
-    static const char *const problems[] = {PROBLEMS(X) NULL};
+    static const char *const problems[] = {PROBLEMS(X) nullptr};
 #define CODE(name, code) code,
-    static const char *const warnings[] = {CUTLINE_WARNINGS(X) EVALUATION_WARNINGS(CODE) NULL};
+    static const char *const warnings[] = {CUTLINE_WARNINGS(X) EVALUATION_WARNINGS(CODE) nullptr};
     expect_enum(component("schemas", "ProblemCode", "enum"), problems);
     expect_enum(component("schemas", "WarningCode", "enum"), warnings);
 }
@@ -93,7 +94,7 @@ Test(specification, has_every_field_and_no_other)
                    {"MetricIntervals", metric_interval_fields, 0},
                    {"ClassIntervals", class_interval_fields, 0},
                    {"Pair", pair_fields, 3}};
-    for (size_t i = 0; i < sizeof objects / sizeof *objects; i++) {
+    for (size_t i = 0; i < countof(objects); i++) {
         const char *schema = objects[i].schema;
         json_t *properties = component("schemas", schema, "properties");
         size_t count = 0;

@@ -20,10 +20,10 @@ typedef struct shim_answer {
 static resources *shared;
 static atomic_size_t live_bytes, peak_bytes;
 
-bool shim_start(void)
+bool shim_start()
 {
     shared = resources_create(0, 0);
-    return shared != NULL;
+    return shared != nullptr;
 }
 
 static void *reallocate_metered(void *unused, void *block, size_t size)
@@ -32,7 +32,7 @@ static void *reallocate_metered(void *unused, void *block, size_t size)
     live_bytes -= malloc_usable_size(block);
     if (size == 0) {
         free(block);
-        return NULL;
+        return nullptr;
     }
     block = realloc(block, size);
     size_t added = malloc_usable_size(block);
@@ -46,7 +46,7 @@ static bool evaluate(const shim_call *call, const cutline_options *options,
                      const cutline_runtime *runtime, shim_answer *answer)
 {
     cutline_report *report;
-    if (cutline_evaluate(&call->data, options, runtime, &report, NULL) != CUTLINE_OK)
+    if (cutline_evaluate(&call->data, options, runtime, &report, nullptr) != CUTLINE_OK)
         return false;
     answer->auroc = report->auroc;
     answer->auprc = report->auprc;
@@ -65,7 +65,8 @@ static bool compare(const shim_call *call, const cutline_options *options,
 {
     const double *scores[] = {call->data.scores, call->rival_scores};
     cutline_comparison *comparison;
-    if (cutline_compare(&call->data, scores, 2, options, runtime, &comparison, NULL) != CUTLINE_OK)
+    if (cutline_compare(&call->data, scores, 2, options, runtime, &comparison, nullptr) !=
+        CUTLINE_OK)
         return false;
     answer->z = comparison->pairs[0].z;
     cutline_comparison_free(comparison);
@@ -86,8 +87,8 @@ bool shim_run(const shim_call *call, shim_answer *answer)
     if (call->metered)
         runtime.reallocate = reallocate_metered;
     peak_bytes = 0;
-    bool done = (call->rival_scores ? compare : evaluate)(call, &options,
-                                                          call->threaded ? &runtime : NULL, answer);
+    bool done = (call->rival_scores ? compare : evaluate)(
+        call, &options, call->threaded ? &runtime : nullptr, answer);
     answer->peak_bytes = (double)peak_bytes;
     return done;
 }

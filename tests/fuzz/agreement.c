@@ -26,7 +26,7 @@ const char *match_around(const pattern *self, const char *at, const char *end, s
 const char *match_around(const pattern *self, const char *at, const char *end, size_t row,
                          new_label *found)
 {
-    return matching ? real_match_around(self, at, end, row, found) : NULL;
+    return matching ? real_match_around(self, at, end, row, found) : nullptr;
 }
 
 void require(bool holds, const char *found, const char *expected)

@@ -1,6 +1,5 @@
 /* What every fuzzer of a reader checks. */
-#ifndef TESTS_FUZZ_AGREEMENT_H
-#define TESTS_FUZZ_AGREEMENT_H
+#pragma once
 
 #include "tests/input/reading.h"
 
@@ -16,5 +15,3 @@ char *read_slowly(span body, reading how);
 char *agreed_outcome(span body, reading how);
 
 void require(bool holds, const char *found, const char *expected);
-
-#endif

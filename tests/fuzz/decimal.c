@@ -10,7 +10,7 @@
 static void check_batch(const uint8_t *data, size_t size)
 {
     static const char alphabet[] = "0123456789.e-,.,";
-    char padded[3 * BYTES_MARGIN] = {0}, *text = padded + BYTES_MARGIN;
+    char padded[3 * BYTES_MARGIN] = {}, *text = padded + BYTES_MARGIN;
     const char *starts[DECIMAL_QUEUE], *ends[DECIMAL_QUEUE];
     for (size_t i = 0; i < size; i++) {
         text[i] = alphabet[data[i] % 16];
@@ -34,18 +34,18 @@ static void check_batch(const uint8_t *data, size_t size)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const char alphabet[] = "0123456789.e-+09";
-    char padded[3 * BYTES_MARGIN] = {0}, *text = padded + BYTES_MARGIN;
+    char padded[3 * BYTES_MARGIN] = {}, *text = padded + BYTES_MARGIN;
     size = size < BYTES_MARGIN ? size : BYTES_MARGIN;
     for (size_t i = 0; i < size; i++)
         text[i] = alphabet[data[i] % 16];
 
     double fast, slow;
-    numeral queue[1] = {0}, *next = queue;
+    numeral queue[1] = {}, *next = queue;
     const char *end = decimal_scan(text, (notation){.mark = '.', .strict = size % 2}, &fast, &next);
     decimal_convert(queue, (size_t)(next - queue));
     if (end) {
         require(number_parse(text, text + size, &slow) == end, text, "the same end");
-        require(fast == slow && fast == strtod(text, NULL) && !signbit(fast) == !signbit(slow),
+        require(fast == slow && fast == strtod(text, nullptr) && !signbit(fast) == !signbit(slow),
                 text, "the same value");
     }
     check_batch(data, size);

@@ -3,6 +3,7 @@
 
 #include <criterion/criterion.h>
 #include <gnutls/x509.h>
+#include <stdcountof.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -42,7 +43,7 @@ Test(access, a_token_guards_all_but_the_probes_and_the_page)
         "Authorization: Bearer s3creT",
         "Authorization: Bearer s3crets3cret",
     };
-    for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++) {
+    for (size_t i = 0; i < countof(wrong); i++) {
         http_reply reply = evaluate_with(&server, wrong[i]);
         expect_header(&reply, "www-authenticate", "Bearer");
         expect_problem(reply, 401, "unauthorized");
@@ -83,7 +84,7 @@ Test(access, only_listed_origins_may_read_replies)
                                            "Origin: http://b.example", "Origin: http://a.example");
     for (; *strangers; strangers++) {
         reply = preflight(&server, *strangers);
-        expect_header(&reply, "access-control-allow-origin", NULL);
+        expect_header(&reply, "access-control-allow-origin", nullptr);
         expect_problem(reply, 403, "forbidden");
     }
     server_stop(&server);
@@ -106,10 +107,10 @@ static void make_certificate(temporary_file *certificate_file, temporary_file *k
     gnutls_x509_crt_init(&certificate);
     gnutls_x509_crt_set_version(certificate, 3);
     gnutls_x509_crt_set_serial(certificate, "\1", 1);
-    gnutls_x509_crt_set_dn(certificate, "CN=cutline", NULL);
+    gnutls_x509_crt_set_dn(certificate, "CN=cutline", nullptr);
     gnutls_x509_crt_set_subject_alt_name(certificate, GNUTLS_SAN_IPADDRESS, "\177\0\0\1", 4, 0);
-    gnutls_x509_crt_set_activation_time(certificate, time(NULL) - 60);
-    gnutls_x509_crt_set_expiration_time(certificate, time(NULL) + 3600);
+    gnutls_x509_crt_set_activation_time(certificate, time(nullptr) - 60);
+    gnutls_x509_crt_set_expiration_time(certificate, time(nullptr) + 3600);
     gnutls_x509_crt_set_key(certificate, key);
     cr_assert(gnutls_x509_crt_sign2(certificate, certificate, key, GNUTLS_DIG_SHA256, 0) == 0);
 

@@ -64,7 +64,7 @@ double metric(const test_server *server, const char *sample)
     snprintf(line_start, sizeof line_start, "\n%s ", sample);
     http_reply reply = http_get(server, "/metrics");
     const char *line = strstr(reply.body, line_start);
-    double value = line ? strtod(line + strlen(line_start), NULL) : NAN;
+    double value = line ? strtod(line + strlen(line_start), nullptr) : NAN;
     http_reply_free(&reply);
     return value;
 }

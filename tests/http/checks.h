@@ -1,6 +1,5 @@
 /* Batches whose answers are known, and what the tests expect of a server. */
-#ifndef TESTS_HTTP_CHECKS_H
-#define TESTS_HTTP_CHECKS_H
+#pragma once
 
 #include "tests/http/harness/harness.h"
 
@@ -37,5 +36,3 @@ void await_metric(const test_server *server, const char *sample, double least, d
 
 /* Expects that earlier requests end and leave no memory, and that the next is answered right. */
 void expect_unharmed(const test_server *server);
-
-#endif

@@ -76,7 +76,7 @@ Test(clients, may_leave_at_any_stage)
     await_metric(&server, EVALUATIONS(499), 2, 2);
 
     wire = post_and_wait(&server, EVALUATE "?max_points=all", batch);
-    cr_assert(recv(wire, &(char){0}, 1, 0) == 1);
+    cr_assert(recv(wire, &(char){}, 1, 0) == 1);
     close(wire);
     await_metric(&server, EVALUATIONS(499), 3, 3);
 
@@ -103,15 +103,15 @@ static void *call(void *argument)
         http_reply_free(&reply);
     }
     free(batch);
-    return NULL;
+    return nullptr;
 }
 
 static void call_at_once(caller *callers, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        cr_assert(pthread_create(&callers[i].thread, NULL, call, &callers[i]) == 0);
+        cr_assert(pthread_create(&callers[i].thread, nullptr, call, &callers[i]) == 0);
     for (size_t i = 0; i < count; i++)
-        pthread_join(callers[i].thread, NULL);
+        pthread_join(callers[i].thread, nullptr);
 }
 
 /* Powers of two, so that each AUROC is exact in a double. */

@@ -3,6 +3,7 @@
 #include "tests/http/wire.h"
 
 #include <criterion/criterion.h>
+#include <stdcountof.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -32,7 +33,7 @@ Test(limits, refusals_reach_every_kind_of_client)
     test_server server = server_start(STRINGS("--max-body-bytes", "1M"));
     char *body = repeated(SMALL_BATCH, ' ', 32 << 20, "");
     const char *const habits[] = {"Expect:", "Expect: 100-continue", "Transfer-Encoding: chunked"};
-    for (size_t i = 0; i < sizeof habits / sizeof *habits; i++) {
+    for (size_t i = 0; i < countof(habits); i++) {
         http_request request = {.path = EVALUATE, .headers = STRINGS(habits[i]), .body = body};
         expect_limit(http_send(&server, request), "--max-body-bytes");
         request.path = "/nowhere";
@@ -47,7 +48,7 @@ Test(limits, refusals_reach_every_kind_of_client)
 
 Test(limits, a_false_content_length_is_refused_without_waiting_for_the_body)
 {
-    test_server server = server_start(NULL);
+    test_server server = server_start(nullptr);
     int wire = wire_begin_post(&server, EVALUATE, 1000000000000);
     expect_limit(wire_reply(wire), "--max-body-bytes");
     close(wire);

@@ -7,6 +7,7 @@
 #include <criterion/criterion.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdcountof.h>
 #include <unistd.h>
 
 TestSuite(operation, .timeout = 120);
@@ -35,7 +36,7 @@ static int begin_upload(const test_server *server)
 
 Test(operation, sigterm_lets_requests_finish_and_takes_no_new_ones)
 {
-    test_server server = server_start(NULL);
+    test_server server = server_start(nullptr);
     int idle = wire_open(&server);
     int probe = wire_open(&server);
     int upload = begin_upload(&server);
@@ -87,7 +88,7 @@ static http_reply await_log_line(const test_server *server, const char *words)
         char *rest = found.body;
         for (char *line; !found.json && (line = strsep(&rest, "\n")) && rest;)
             if (strstr(line, words))
-                cr_assert(found.json = json_loads(line, 0, NULL), "not JSON: %s", line);
+                cr_assert(found.json = json_loads(line, 0, nullptr), "not JSON: %s", line);
         if (found.json)
             return found;
         http_reply_free(&found);
@@ -152,7 +153,7 @@ Test(operation, a_log_on_a_non_blocking_pipe_waits_for_its_reader)
 
     FILE *lines = fdopen(ends[0], "r");
     for (size_t i = 0; i < LINES; i++) {
-        http_reply line = {.json = json_loadf(lines, JSON_DISABLE_EOF_CHECK, NULL)};
+        http_reply line = {.json = json_loadf(lines, JSON_DISABLE_EOF_CHECK, nullptr)};
         cr_assert(http_number(&line, "rows") == (double)i);
         http_reply_free(&line);
     }
@@ -179,7 +180,7 @@ Test(operation, metrics_count_what_was_done)
         {"cutline_received_bytes_total", 3 * (sizeof SMALL_BATCH - 1)},
         {"cutline_memory_budget_bytes", 1 << 30},
     };
-    for (size_t i = 0; i < sizeof expected / sizeof *expected; i++)
+    for (size_t i = 0; i < countof(expected); i++)
         cr_expect(metric(&server, expected[i].sample) == expected[i].value, "%s",
                   expected[i].sample);
 

@@ -3,6 +3,7 @@
 #include "tests/http/checks.h"
 
 #include <criterion/criterion.h>
+#include <stdcountof.h>
 #include <zlib.h>
 
 TestSuite(replies, .timeout = 120);
@@ -29,8 +30,8 @@ Test(replies, come_in_the_format_that_is_asked_for)
         {EVALUATE "?plot=pr", "Accept: image/webp,image/*,*/*;q=0.8", "image/svg+xml", true},
         {EVALUATE "?format=json", "Accept: text/html", "application/json", false},
     };
-    test_server server = server_start(NULL);
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    test_server server = server_start(nullptr);
+    for (size_t i = 0; i < countof(cases); i++) {
         http_reply reply = post_with(&server, cases[i].path, cases[i].accept, SMALL_BATCH);
         const char *type = http_header(&reply, "content-type");
         const char *policy = http_header(&reply, "content-security-policy");
@@ -51,7 +52,7 @@ Test(replies, are_compressed_only_where_that_saves_time)
     cr_expect(!gzip_is_preferred("gzip, deflate", LARGE, true));
     cr_expect(!gzip_is_preferred("gzip, deflate", SMALL, false));
     cr_expect(!gzip_is_preferred("br, gzip;q=0", LARGE, false));
-    cr_expect(!gzip_is_preferred(NULL, LARGE, false));
+    cr_expect(!gzip_is_preferred(nullptr, LARGE, false));
     cr_expect(gzip_is_preferred("gzip, identity;q=0", SMALL, true));
     cr_expect(gzip_is_preferred("gzip, *;q=0", SMALL, true));
 }
@@ -74,14 +75,14 @@ static void expect_gzip_of(const http_reply *packed, const http_reply *plain)
 Test(replies, hold_every_point_whether_streamed_or_compressed)
 {
     const char *path = EVALUATE "?max_points=all";
-    test_server server = server_start(NULL);
+    test_server server = server_start(nullptr);
     for (size_t rows = 4; rows <= 40000; rows *= 100) {
         char *batch = ladder_batch(rows);
         http_reply plain = post_with(&server, path, "Accept-Encoding: gzip", batch);
         http_reply packed = post_with(&server, path, "Accept-Encoding: gzip, identity;q=0", batch);
         cr_expect(json_array_size(http_json(&plain, "curves.roc.fpr")) == rows + 1);
-        expect_header(&plain, "transfer-encoding", rows == 40000 ? "chunked" : NULL);
-        expect_header(&plain, "content-encoding", NULL);
+        expect_header(&plain, "transfer-encoding", rows == 40000 ? "chunked" : nullptr);
+        expect_header(&plain, "content-encoding", nullptr);
         expect_header(&packed, "content-encoding", "gzip");
         expect_gzip_of(&packed, &plain);
         expect_auroc(plain, ladder_auroc(rows));

@@ -3,18 +3,19 @@
 #include "tests/http/wire.h"
 
 #include <criterion/criterion.h>
+#include <stdcountof.h>
 #include <unistd.h>
 
 static test_server server;
 
-static void start(void)
+static void start()
 {
-    server = server_start(NULL);
+    server = server_start(nullptr);
 }
 
 TestSuite(requests, .init = start, .timeout = 120);
 
-static void finish(void)
+static void finish()
 {
     expect_unharmed(&server);
     server_stop(&server);
@@ -63,7 +64,7 @@ Test(requests, may_be_large_and_await_100_continue)
 Test(requests, take_options_from_the_query)
 {
     const char *const spellings[] = {"1000", "1e+3", "1e%2B3", "1000&&beta=1&"};
-    for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++) {
+    for (size_t i = 0; i < countof(spellings); i++) {
         char path[64];
         snprintf(path, sizeof path, EVALUATE "?cost_ratio=%s", spellings[i]);
         http_reply reply = http_post(&server, path, SMALL_BATCH);
@@ -125,7 +126,7 @@ Test(requests, with_an_unclear_end_are_refused)
         "Transfer-Encoding: identity",
         "Content-Length : 2",
     };
-    for (size_t i = 0; i < sizeof framings / sizeof *framings; i++) {
+    for (size_t i = 0; i < countof(framings); i++) {
         int wire = wire_open(&server);
         dprintf(wire, "POST " EVALUATE " HTTP/1.1\r\nHost: x\r\n%s\r\n\r\n{}", framings[i]);
         expect_status(wire_reply(wire), 400);

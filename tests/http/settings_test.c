@@ -4,6 +4,8 @@
 
 #include <criterion/criterion.h>
 
+#include <stdcountof.h>
+
 TestSuite(settings, .timeout = 120);
 
 Test(settings, a_mistake_stops_the_start_and_is_named)
@@ -25,9 +27,9 @@ Test(settings, a_mistake_stops_the_start_and_is_named)
         {"--tls-key", "key.pem", "both --tls-cert and --tls-key"},
         {"--cors-origins", "*", "no path or wildcard"},
         {"--cors-origins", "https://a.example,https://b.example/", "\"https://b.example/\""},
-        {"8080", NULL, "not a flag"},
+        {"8080", nullptr, "not a flag"},
     };
-    for (size_t i = 0; i < sizeof mistakes / sizeof *mistakes; i++)
+    for (size_t i = 0; i < countof(mistakes); i++)
         expect_exit(STRINGS("serve", "--port=0", mistakes[i].flag, mistakes[i].value), 2,
                     mistakes[i].words);
     setenv("CUTLINE_THREADS", "many", 1);
@@ -46,7 +48,7 @@ Test(settings, amounts_may_have_exponents_and_units)
                    {"1.5GiB", 3 << 29},
                    {"3MB", 3 << 20},
                    {"1T", UINT64_C(1) << 40}};
-    for (size_t i = 0; i < sizeof amounts / sizeof *amounts; i++) {
+    for (size_t i = 0; i < countof(amounts); i++) {
         settings chosen;
         problem failure;
         cr_assert(settings_set(&chosen, "max-body-bytes", amounts[i].text, &failure));

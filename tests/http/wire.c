@@ -54,15 +54,15 @@ http_reply wire_reply(int wire)
     http_reply reply = {.headers = json_object()};
     char line[512];
     if (read_line(wire, line, sizeof line))
-        reply.status = strtol(line + strlen("HTTP/1.1"), NULL, 10);
+        reply.status = strtol(line + strlen("HTTP/1.1"), nullptr, 10);
     while (reply.status && read_line(wire, line, sizeof line) && line[0] != '\r')
         http_note_header(&reply, line, strlen(line));
 
     const char *length = http_header(&reply, "content-length");
-    reply.length = length ? strtoul(length, NULL, 10) : 0;
+    reply.length = length ? strtoul(length, nullptr, 10) : 0;
     reply.body = calloc(reply.length + 1, 1);
     if (reply.length > 0)
         cr_assert(recv(wire, reply.body, reply.length, MSG_WAITALL) == (ssize_t)reply.length);
-    reply.json = json_loads(reply.body, 0, NULL);
+    reply.json = json_loads(reply.body, 0, nullptr);
     return reply;
 }

@@ -1,6 +1,5 @@
 /* A bare socket to the server, for what libcurl is too well-mannered to send. */
-#ifndef TESTS_HTTP_WIRE_H
-#define TESTS_HTTP_WIRE_H
+#pragma once
 
 #include "tests/http/harness/harness.h"
 
@@ -15,5 +14,3 @@ int wire_begin_post(const test_server *server, const char *path, size_t length);
 
 /* Reads one reply that has a Content-Length. Its status is 0 if the server hung up first. */
 http_reply wire_reply(int wire);
-
-#endif

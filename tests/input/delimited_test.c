@@ -3,6 +3,8 @@
 
 #include <criterion/criterion.h>
 
+#include <stdcountof.h>
+
 #define PLAIN "labels=1,0,0 scores=0.8,0.1,0.9"
 #define ROWS "1,0.8\n0,0.1\n0,0.9\n"
 #define T(text) .body = quoted(text)
@@ -30,7 +32,7 @@ Test(delimited, gives_one_table_however_it_was_saved)
         "label,score,,\n1,0.8,,\n,,,\n0,0.1\n\n \n0,0.9,,,\n,,,\n",
         "label,score\n1,0.8\nlabel,score\n0,0.1\n0,0.9\n",
     };
-    for (size_t i = 0; i < sizeof forms / sizeof *forms; i++)
+    for (size_t i = 0; i < countof(forms); i++)
         check_example((example){T(forms[i]), PLAIN}, BODY_DELIMITED);
 }
 

@@ -1,8 +1,9 @@
 /* A body and what must come of it, however it arrives. */
-#ifndef TESTS_INPUT_EXAMPLE_H
-#define TESTS_INPUT_EXAMPLE_H
+#pragma once
 
 #include "tests/input/reading.h"
+
+#include <stdcountof.h>
 
 typedef struct example {
     const char *body;
@@ -20,7 +21,7 @@ void check_example(example given, body_format format);
 #define CHECK_EXAMPLES(format, ...)                                                                \
     do {                                                                                           \
         const example all[] = {__VA_ARGS__};                                                       \
-        for (size_t i = 0; i < sizeof all / sizeof *all; i++)                                      \
+        for (size_t i = 0; i < countof(all); i++)                                                  \
             check_example(all[i], format);                                                         \
     } while (0)
 
@@ -29,5 +30,3 @@ const char *quoted(const char *text);
 
 /* The caller frees `at`. */
 span gzipped(span plain);
-
-#endif

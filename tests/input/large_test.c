@@ -4,6 +4,7 @@
 #include "api/number.h"
 
 #include <criterion/criterion.h>
+#include <stdcountof.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -83,7 +84,7 @@ static const char *const layouts[][8] = {
 
 static char *expected_outcome(size_t rows)
 {
-    static const char *const layout[] = {"labels=", "L", ",", " scores=", "S", ",", "", NULL};
+    static const char *const layout[] = {"labels=", "L", ",", " scores=", "S", ",", "", nullptr};
     text made;
     span kept = print_layout(&made, layout, rows, true);
     size_t gaps = 0;
@@ -106,7 +107,7 @@ static void expect(span body, reading *how, const char *outcome)
 Test(large, every_format_gives_one_table_on_any_threads)
 {
     char *outcome = expected_outcome(ROWS);
-    for (size_t i = 0; i < sizeof layouts / sizeof *layouts; i++) {
+    for (size_t i = 0; i < countof(layouts); i++) {
         text made;
         span body = print_layout(&made, layouts[i], ROWS, false);
         for (size_t threads = 0; threads <= 2; threads += 2) {
@@ -141,7 +142,7 @@ Test(large, passes_through_gzip_a_form_and_a_charset)
 /* The reader is closed while other threads are still matching its last window. */
 Test(large, a_body_may_break_off_in_any_format)
 {
-    for (size_t i = 0; i < sizeof layouts / sizeof *layouts; i++) {
+    for (size_t i = 0; i < countof(layouts); i++) {
         text made;
         span packed = gzipped(print_layout(&made, layouts[i], ROWS, false));
         for (size_t threads = 1; threads <= 2; threads++) {
@@ -234,7 +235,7 @@ Test(limits, each_is_named_and_holds_memory_down)
     bounds.most[LIMIT_row_bytes] = 2 << 20;
     bounds.most[LIMIT_scores] = 200000;
     bounds.most[LIMIT_groups] = 1000;
-    for (size_t i = 0; i < sizeof excesses / sizeof *excesses; i++) {
+    for (size_t i = 0; i < countof(excesses); i++) {
         text made;
         span packed = gzipped(repeated(&made, excesses[i].opening, excesses[i].item,
                                        excesses[i].count, excesses[i].closing));

@@ -21,11 +21,11 @@ static void *reallocate(void *argument, void *block, size_t size)
 {
     ledger *books = argument;
     if (size && ++books->how->allocations == books->how->failing_allocation)
-        return NULL;
+        return nullptr;
     books->live_bytes -= malloc_usable_size(block);
     if (!size) {
         free(block);
-        return NULL;
+        return nullptr;
     }
     block = realloc(block, size);
     if (!block)
@@ -49,7 +49,7 @@ static void *work(void *argument)
     batch_of_tasks *tasks = argument;
     for (long index; (index = --tasks->left) >= 0;)
         tasks->task(tasks->argument, (size_t)index);
-    return NULL;
+    return nullptr;
 }
 
 /* With no second thread, the tasks run as late as they may. */
@@ -60,7 +60,7 @@ static void *begin_tasks(void *books, size_t count, context_task *task, void *ar
     if (!tasks)
         abort();
     *tasks = (batch_of_tasks){task, argument, .left = (long)count};
-    tasks->helped = how->threads > 1 && pthread_create(&tasks->helper, NULL, work, tasks) == 0;
+    tasks->helped = how->threads > 1 && pthread_create(&tasks->helper, nullptr, work, tasks) == 0;
     how->parallel_calls++;
     return tasks;
 }
@@ -71,7 +71,7 @@ static void finish_tasks(void *books, void *argument)
     batch_of_tasks *tasks = argument;
     work(tasks);
     if (tasks->helped)
-        pthread_join(tasks->helper, NULL);
+        pthread_join(tasks->helper, nullptr);
     free(tasks);
 }
 
@@ -194,7 +194,7 @@ static bool read_whole(context *ctx, options *chosen, span body, const reading *
 {
     body_hints hints = {how->type, how->encoding, how->comparing};
     reader *input = reader_open(ctx, chosen, &hints);
-    bool done = input && feed_pieces(body, how, input, NULL) && reader_finish(input, batch);
+    bool done = input && feed_pieces(body, how, input, nullptr) && reader_finish(input, batch);
     reader_close(input);
     return done;
 }
@@ -202,8 +202,8 @@ static bool read_whole(context *ctx, options *chosen, span body, const reading *
 static bool read_text(context *ctx, options *chosen, span body, const reading *how, table *batch)
 {
     builder columns = {.in = {.ctx = ctx, .chosen = chosen, .comparing = how->comparing}};
-    stage *text = builder_start(&columns) ? text_open(&columns, how->format, how->window) : NULL;
-    bool done = text && feed_pieces(body, how, NULL, text) && text->finish(text) &&
+    stage *text = builder_start(&columns) ? text_open(&columns, how->format, how->window) : nullptr;
+    bool done = text && feed_pieces(body, how, nullptr, text) && text->finish(text) &&
                 assemble_table(&columns, batch);
     stage_close(text);
     builder_free(&columns);
@@ -217,10 +217,10 @@ char *read_body(span body, reading *how)
     context ctx = {.limits = how->limits ? how->limits : &defaults,
                    .runtime = {.context = &books,
                                .reallocate = reallocate,
-                               .parallel_for = how->threads ? parallel_for : NULL},
+                               .parallel_for = how->threads ? parallel_for : nullptr},
                    .background = &(const background){begin_tasks, finish_tasks}};
     options chosen = options_default();
-    table batch = {0};
+    table batch = {};
     how->allocations = how->peak_bytes = how->parallel_calls = 0;
 
     char *description;

@@ -1,6 +1,5 @@
 /* Reads a body in a chosen way and describes the outcome as text, for tests and fuzzers. */
-#ifndef TESTS_INPUT_READING_H
-#define TESTS_INPUT_READING_H
+#pragma once
 
 #include "api/input/stage.h"
 
@@ -30,5 +29,3 @@ static inline span text_span(const char *text)
 {
     return (span){text, strlen(text)};
 }
-
-#endif

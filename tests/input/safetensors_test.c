@@ -2,6 +2,7 @@
 #include "tests/input/example.h"
 
 #include <criterion/criterion.h>
+#include <stdcountof.h>
 #include <stdio.h>
 
 typedef struct typed {
@@ -38,7 +39,7 @@ Test(safetensors, reads_every_type_as_labels_and_as_scores)
         {"F32", 4, {0x3DCCCCCD, 0}, "0.10000000149011612,0"},
         {"F64", 8, {0x3FB999999999999A, 0x3FF0000000000000}, "0.1,1"},
     };
-    for (const typed *type = types; type < types + sizeof types / sizeof *types; type++) {
+    for (const typed *type = types; type < types + countof(types); type++) {
         char header[256], outcome[128], data[32];
         size_t size = type->size;
         for (size_t i = 0; i < 4; i++)
@@ -96,6 +97,6 @@ Test(safetensors, checks_every_offset_and_shape)
         {"{" Y ",'score':7}", "!malformed_body"},
         {"{}", "!missing_column"},
     };
-    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
+    for (size_t i = 0; i < countof(faults); i++)
         check_file(faults[i].header, "\1\0\1\2", 4, (example){.outcome = faults[i].outcome});
 }

@@ -6,6 +6,7 @@
 #include <criterion/criterion.h>
 #include <float.h>
 #include <math.h>
+#include <stdcountof.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -13,14 +14,14 @@ typedef void converter(const numeral *scanned, size_t count);
 
 static void check_value(const char *text, double found)
 {
-    double expected = strtod(text, NULL);
+    double expected = strtod(text, nullptr);
     if (found != expected || !signbit(found) != !signbit(expected))
         cr_assert_fail("%s gave %a, not %a", text, found, expected);
 }
 
 static void check_numeral(const char *text)
 {
-    char padded[8 * BYTES_MARGIN] = {0}, *at = padded + BYTES_MARGIN;
+    char padded[8 * BYTES_MARGIN] = {}, *at = padded + BYTES_MARGIN;
     memset(padded, '7', BYTES_MARGIN);
     char *end = stpcpy(at, text);
     double values[DECIMAL_QUEUE] = {NAN};
@@ -89,7 +90,7 @@ Test(number, awkward_numerals_read_as_strtod_reads_them)
         "99999999999999999999999e1",
         "99999999999999999999999e7",
         "1e8"};
-    for (size_t i = 0; i < sizeof numerals / sizeof *numerals; i++)
+    for (size_t i = 0; i < countof(numerals); i++)
         check_numeral(numerals[i]);
 }
 
@@ -107,7 +108,7 @@ Test(number, random_numerals_read_as_strtod_reads_them)
         snprintf(text, sizeof text, "%.18Le", ((long double)value + nextafter(value, 0)) / 2);
         check_numeral(text);
         *number_format(text, value) = '\0';
-        if (strtod(text, NULL) != value)
+        if (strtod(text, nullptr) != value)
             cr_assert_fail("%a printed as %s", value, text);
     }
 }
@@ -123,7 +124,7 @@ Test(number, prints_the_shortest_form)
                  {0x1p53, "9007199254740992"},
                  {1.2345678901234567e20, "1.2345678901234567e+20"},
                  {-DBL_MIN, "-2.2250738585072014e-308"}};
-    for (size_t i = 0; i < sizeof forms / sizeof *forms; i++) {
+    for (size_t i = 0; i < countof(forms); i++) {
         char text[NUMBER_MAX_LENGTH];
         *number_format(text, forms[i].value) = '\0';
         cr_assert_str_eq(text, forms[i].text);
@@ -154,8 +155,8 @@ Test(label, spellings_of_one_value_are_one_label_and_values_are_ordered)
     };
     limits bounds = limits_default();
     context ctx = {.limits = &bounds};
-    label_set set = {0};
-    for (uint32_t i = 0, index; i < sizeof ascending / sizeof *ascending; i++) {
+    label_set set = {};
+    for (uint32_t i = 0, index; i < countof(ascending); i++) {
         for (const char *const *text = ascending[i]; *text; text++) {
             cr_assert(label_set_add(&ctx, &set, *text, strlen(*text), &index));
             cr_assert_eq(index, i, "%s", *text);
@@ -170,7 +171,7 @@ Test(label, spellings_of_one_value_are_one_label_and_values_are_ordered)
 
 Test(label, folds_case_beyond_ascii)
 {
-    context ctx = {0};
+    context ctx = {};
     char *folded = label_fold_case(&ctx, "Stra\xC3\x9F\xC3\x89", 8);
     cr_assert_str_eq(folded, "strass\xC3\xA9");
     context_free(&ctx, folded);
@@ -179,7 +180,7 @@ Test(label, folds_case_beyond_ascii)
 /* Which of the numbers in `text`, each with a semicolon after it, a batch leaves to its caller. */
 static uint64_t left_by_batch(const char *text, size_t *count)
 {
-    char padded[(2 + DECIMAL_QUEUE) * BYTES_MARGIN] = {0}, *at = padded + BYTES_MARGIN;
+    char padded[(2 + DECIMAL_QUEUE) * BYTES_MARGIN] = {}, *at = padded + BYTES_MARGIN;
     const char *starts[DECIMAL_QUEUE], *ends[DECIMAL_QUEUE];
     double values[DECIMAL_QUEUE];
     stpcpy(at, text);

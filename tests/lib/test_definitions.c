@@ -41,7 +41,7 @@ static void audit_random_batches(cutline_task task, unsigned count)
     FOR_SEEDS (count) {
         cutline_data data = draw_batch(draw_recipe(task));
         if (data.predictions && draw_chance(0.5))
-            data.scores = NULL;
+            data.scores = nullptr;
         cutline_options options = draw_options(&data);
         audit(evaluate(data, options), &data, &options);
     }
@@ -69,7 +69,7 @@ Test(definitions, prevalence_rescales_the_classes)
         if (isnan(auroc_by_pairs(samples_of(&data, 0))))
             continue;
         if (data.predictions && draw_chance(0.5))
-            data.scores = NULL;
+            data.scores = nullptr;
         cutline_options options = draw_options(&data);
         options.prevalence = DRAW_FROM(0.5, 0.01, 0.2, 0.9);
         audit(evaluate(data, options), &data, &options);
@@ -126,7 +126,7 @@ Test(definitions, log_loss_of_one_row_is_the_c_librarys_logarithm)
     FOR_SEEDS (2000) {
         const double score = ldexp(0.5 + draw_uniform() / 2, -(int)(seed % 50)), weight = 3;
         cutline_data data = {.rows = 1, .labels = &(cutline_label){1}, .scores = &score};
-        data.weights = seed / 50 % 2 ? &weight : NULL;
+        data.weights = seed / 50 % 2 ? &weight : nullptr;
         double loss = evaluate(data, cutline_default_options())->log_loss;
         CHECK(fabs(loss / -log(score) - 1) < 4 * DBL_EPSILON);
     }

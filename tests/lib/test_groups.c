@@ -27,7 +27,7 @@ static void check_groups_alone(const cutline_data *data, cutline_options options
             check_figures(report_figures(part), report_figures(evaluate(alone, options)), ROUNDING);
     }
     cutline_data ungrouped = *data;
-    ungrouped.groups = NULL;
+    ungrouped.groups = nullptr;
     ungrouped.group_count = 0;
     check_figures(report_figures(whole), report_figures(evaluate(ungrouped, options)), 0);
 }

@@ -6,7 +6,7 @@
 
 #define Z_95 1.959963984540054
 
-static cutline_options confident(void)
+static cutline_options confident()
 {
     cutline_options options = cutline_default_options();
     options.confidence = 0.95;
@@ -211,7 +211,7 @@ Test(intervals, weighted_cases_resample_to_the_normal_limit)
                                 (double[]){light, light, light, light, heavy, heavy, heavy, heavy},
                             .counts = (double[]){1440, 360, 360, 1440, 160, 40, 40, 160}};
     cutline_data repeated = repeat_rows(&counted, counted.counts);
-    repeated.counts = NULL;
+    repeated.counts = nullptr;
     cutline_options options = cutline_default_options();
     options.bootstrap = 4000;
     double width = 2 * Z_95 * hypot(0.6, 0.4) * sqrt(0.8 * 0.2 * mean_square / 2000);
@@ -240,7 +240,7 @@ static void check_paired_delong(const cutline_pair *pair, samples a, samples b)
 
 static double mcnemar(samples a, samples b)
 {
-    double wins[2] = {0};
+    double wins[2] = {};
     for (size_t i = 0; i < a.count; i++)
         if (a.at[i].called != b.at[i].called)
             wins[a.at[i].called == a.at[i].positive] += a.at[i].mass;
@@ -268,7 +268,7 @@ Test(comparisons, follow_the_formulas_and_the_single_reports)
         CHECK(all->model_count == 3 && all->pair_count == 3 && all->confidence == 0.95);
 
         samples rows[3];
-        data.predictions = NULL;
+        data.predictions = nullptr;
         for (size_t m = 0; m < 3; m++) {
             data.scores = scores[m];
             rows[m] = called_at(samples_of(&data, 0), options.threshold);
@@ -297,11 +297,11 @@ Test(comparisons, identical_models_do_not_differ)
 Test(comparisons, many_rows_equal_their_counts)
 {
     cutline_data counted = draw_batch((recipe){.rows = 1500});
-    counted.counts = scaled(NULL, counted.rows, 150);
+    counted.counts = scaled(nullptr, counted.rows, 150);
     cutline_data other = counted;
     other.scores = blurred(counted.scores, counted.rows);
     cutline_data repeated = repeat_rows(&counted, counted.counts);
-    repeated.counts = NULL;
+    repeated.counts = nullptr;
     const double *scores[] = {repeated.scores, repeat_rows(&other, other.counts).scores};
     check_paired_delong(compare(repeated, scores, 2, confident())->pairs, samples_of(&counted, 0),
                         samples_of(&other, 0));

@@ -57,7 +57,7 @@ Test(invariants, counts_are_repeated_rows)
     FOR_SEEDS (SEEDS) {
         cutline_data data = draw_with(TASK_OF(seed), seed % 2 ? COUNTS : WEIGHTS_AND_COUNTS);
         cutline_data repeated = repeat_rows(&data, data.counts);
-        repeated.counts = NULL;
+        repeated.counts = nullptr;
         check_figures(figures_of(data), without("rows", figures_of(repeated)), ROUNDING);
     }
 }
@@ -67,7 +67,7 @@ Test(invariants, counts_resample_as_repeated_rows_do)
     FOR_SEEDS (SEEDS) {
         cutline_data data = draw_with(CUTLINE_BINARY, COUNTS);
         cutline_data repeated = repeat_rows(&data, data.counts);
-        repeated.counts = NULL;
+        repeated.counts = nullptr;
         cutline_options options = thorough_options(CUTLINE_BINARY);
         options.bootstrap = 20;
         check_figures(report_figures(evaluate(data, options)),
@@ -80,7 +80,7 @@ Test(invariants, whole_weights_are_counts_except_in_intervals)
     FOR_SEEDS (SEEDS) {
         cutline_data counted = draw_with(TASK_OF(seed), COUNTS), weighted = counted;
         weighted.weights = counted.counts;
-        weighted.counts = NULL;
+        weighted.counts = nullptr;
         check_figures(figures_of(weighted), without("intervals warnings", figures_of(counted)),
                       ROUNDING);
     }
@@ -122,7 +122,7 @@ Test(invariants, equal_weights_give_the_unweighted_intervals)
     FOR_SEEDS (SEEDS) {
         cutline_data data = draw_with(TASK_OF(seed), seed % 2 ? UNIT_MASSES : COUNTS);
         const figure *plain = only("intervals warnings", figures_of(data));
-        data.weights = scaled(NULL, data.rows, 0.37);
+        data.weights = scaled(nullptr, data.rows, 0.37);
         check_figures(figures_of(data), plain, ROUNDING);
     }
 }
@@ -137,7 +137,7 @@ Test(invariants, float32_scores_equal_the_same_doubles)
         for (size_t i = 0; i < count; i++)
             doubles[i] = floats[i] = (float)wide.scores[i];
         wide.scores = doubles;
-        narrow.scores = NULL;
+        narrow.scores = nullptr;
         narrow.scores_f32 = floats;
         check_figures(figures_of(narrow), figures_of(wide), 0);
     }

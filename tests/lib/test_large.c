@@ -19,7 +19,7 @@ typedef double shape(double logit, size_t row);
         return expression;                                                                         \
     }
 
-static double any_finite_double(void)
+static double any_finite_double()
 {
     double value = NAN;
     while (!isfinite(value))
@@ -134,7 +134,7 @@ Test(large, ties_in_every_part_or_only_in_the_first)
 Test(large, default_curves_are_within_a_pixel_or_two)
 {
     const double shares[] = {0.3, 0.001};
-    for (size_t i = 0; i < LENGTH(shares); i++) {
+    for (size_t i = 0; i < countof(shares); i++) {
         scenario("%g positives", shares[i]);
         cutline_data data = draw_shaped(sigmoid, shares[i], UNIT_MASSES);
         const cutline_curves *curves = &evaluate(data, cutline_default_options())->curves;

@@ -16,14 +16,14 @@ static void start(cutline_task task, const char *change)
 
 static void check_refusal(cutline_status status, const char *field, size_t row)
 {
-    cutline_report *report = &(cutline_report){0};
-    cutline_error error = {0};
-    CHECK_EQUAL(cutline_evaluate(&data, &options, NULL, &report, &error), status);
+    cutline_report *report = &(cutline_report){};
+    cutline_error error = {};
+    CHECK_EQUAL(cutline_evaluate(&data, &options, nullptr, &report, &error), status);
     CHECK(!report && error.message);
     if (field && (!error.field || strcmp(error.field, field) != 0))
         fail("blames %s, not %s", error.field ? error.field : "nothing", field);
     CHECK_EQUAL(error.row, row);
-    CHECK_EQUAL(cutline_evaluate(&data, &options, NULL, &report, NULL), status);
+    CHECK_EQUAL(cutline_evaluate(&data, &options, nullptr, &report, nullptr), status);
 }
 
 /* Each makes one change to a good call. */
@@ -70,10 +70,10 @@ Test(refusals, options_that_cannot_apply)
     BAD_OPTION(MULTILABEL, top_k, 1);
 }
 
-static void drop_scores(void)
+static void drop_scores()
 {
     data.predictions = data.labels;
-    data.scores = NULL;
+    data.scores = nullptr;
 }
 
 Test(refusals, options_that_need_scores)
@@ -89,19 +89,19 @@ Test(refusals, lists_of_options)
 {
     start(CUTLINE_MULTICLASS, "a cost ratio of 0");
     options.cost_ratios = (double[]){1, 0, 1};
-    check_refusal(CUTLINE_INVALID_OPTION, NULL, CUTLINE_NO_ROW);
+    check_refusal(CUTLINE_INVALID_OPTION, nullptr, CUTLINE_NO_ROW);
     start(CUTLINE_BINARY, "cost ratios for binary data");
     options.cost_ratios = (double[]){1, 1};
-    check_refusal(CUTLINE_INVALID_OPTION, NULL, CUTLINE_NO_ROW);
+    check_refusal(CUTLINE_INVALID_OPTION, nullptr, CUTLINE_NO_ROW);
     start(CUTLINE_MULTICLASS, "thresholds for multiclass data");
     options.thresholds = (double[]){0.5, 0.5, 0.5};
-    check_refusal(CUTLINE_INVALID_OPTION, NULL, CUTLINE_NO_ROW);
+    check_refusal(CUTLINE_INVALID_OPTION, nullptr, CUTLINE_NO_ROW);
 }
 
 /* A column of ones, but for one value. */
 static const double *numbers_with(size_t index, double value)
 {
-    double *column = scaled(NULL, data.rows * score_width(&data), 1);
+    double *column = scaled(nullptr, data.rows * score_width(&data), 1);
     column[index] = value;
     return column;
 }
@@ -117,7 +117,7 @@ Test(refusals, bad_values)
 {
     BAD_DATA(BINARY, "scores", 7, data.scores = numbers_with(7, NAN));
     BAD_DATA(BINARY, "scores", 39, data.scores = numbers_with(39, -INFINITY));
-    BAD_DATA(BINARY, "scores", 1, data.rows = 2, data.scores = NULL,
+    BAD_DATA(BINARY, "scores", 1, data.rows = 2, data.scores = nullptr,
              data.scores_f32 = (float[]){0, INFINITY});
     BAD_DATA(BINARY, "scores", 7, data.scores = numbers_with(7, INFINITY),
              options.transform = CUTLINE_TRANSFORM_SIGMOID);
@@ -137,15 +137,15 @@ Test(refusals, bad_values)
 
 Test(refusals, bad_shapes)
 {
-    BAD_DATA(BINARY, NULL, CUTLINE_NO_ROW, data.rows = 0);
-    BAD_DATA(BINARY, NULL, CUTLINE_NO_ROW, data.labels = NULL);
-    BAD_DATA(BINARY, NULL, CUTLINE_NO_ROW, data.scores = NULL);
-    BAD_DATA(BINARY, NULL, CUTLINE_NO_ROW, data.task = (cutline_task)3);
-    BAD_DATA(BINARY, NULL, CUTLINE_NO_ROW, data.weights = scaled(NULL, data.rows, 0));
-    BAD_DATA(BINARY, NULL, CUTLINE_NO_ROW, data.weights = scaled(NULL, data.rows, 1e308));
-    BAD_DATA(BINARY, "counts", CUTLINE_NO_ROW, data.counts = scaled(NULL, data.rows, 0x1p50));
-    BAD_DATA(MULTICLASS, NULL, CUTLINE_NO_ROW, data.classes = 0);
-    BAD_DATA(MULTICLASS, NULL, CUTLINE_NO_ROW, data.classes = CUTLINE_MAX_CLASSES + 1);
+    BAD_DATA(BINARY, nullptr, CUTLINE_NO_ROW, data.rows = 0);
+    BAD_DATA(BINARY, nullptr, CUTLINE_NO_ROW, data.labels = nullptr);
+    BAD_DATA(BINARY, nullptr, CUTLINE_NO_ROW, data.scores = nullptr);
+    BAD_DATA(BINARY, nullptr, CUTLINE_NO_ROW, data.task = (cutline_task)3);
+    BAD_DATA(BINARY, nullptr, CUTLINE_NO_ROW, data.weights = scaled(nullptr, data.rows, 0));
+    BAD_DATA(BINARY, nullptr, CUTLINE_NO_ROW, data.weights = scaled(nullptr, data.rows, 1e308));
+    BAD_DATA(BINARY, "counts", CUTLINE_NO_ROW, data.counts = scaled(nullptr, data.rows, 0x1p50));
+    BAD_DATA(MULTICLASS, nullptr, CUTLINE_NO_ROW, data.classes = 0);
+    BAD_DATA(MULTICLASS, nullptr, CUTLINE_NO_ROW, data.classes = CUTLINE_MAX_CLASSES + 1);
 }
 
 Test(refusals, the_first_bad_row_of_a_large_batch)
@@ -164,10 +164,12 @@ Test(refusals, comparisons)
     cutline_comparison *result;
     cutline_error error;
     const double *scores[] = {data.scores, data.scores, numbers_with(9, NAN)};
-    CHECK(cutline_compare(&data, scores, 1, NULL, NULL, &result, NULL) != CUTLINE_OK && !result);
-    CHECK_EQUAL(cutline_compare(&data, scores, 3, NULL, NULL, &result, &error),
+    CHECK(cutline_compare(&data, scores, 1, nullptr, nullptr, &result, nullptr) != CUTLINE_OK &&
+          !result);
+    CHECK_EQUAL(cutline_compare(&data, scores, 3, nullptr, nullptr, &result, &error),
                 CUTLINE_INVALID_DATA);
     CHECK(!result && error.row == 9);
     data.task = CUTLINE_MULTICLASS;
-    CHECK(cutline_compare(&data, scores, 2, NULL, NULL, &result, NULL) != CUTLINE_OK && !result);
+    CHECK(cutline_compare(&data, scores, 2, nullptr, nullptr, &result, nullptr) != CUTLINE_OK &&
+          !result);
 }

@@ -29,7 +29,7 @@ static call draw_call(unsigned kind, recipe plan, size_t resamples)
     made.options.bootstrap = resamples;
     made.options.max_points = 8;
     made.options.transform = plan.logits ? CUTLINE_TRANSFORM_SIGMOID : CUTLINE_TRANSFORM_NONE;
-    for (size_t m = 0; kind == COMPARISON && m < LENGTH(made.models); m++)
+    for (size_t m = 0; kind == COMPARISON && m < countof(made.models); m++)
         made.models[m] = draw_batch(plan).scores;
     return made;
 }
@@ -38,8 +38,8 @@ static cutline_status run(call *made, const cutline_runtime *runtime)
 {
     if (!made->models[0])
         return cutline_evaluate(&made->data, &made->options, runtime, &made->report, &made->error);
-    return cutline_compare(&made->data, made->models, LENGTH(made->models), &made->options, runtime,
-                           &made->comparison, &made->error);
+    return cutline_compare(&made->data, made->models, countof(made->models), &made->options,
+                           runtime, &made->comparison, &made->error);
 }
 
 static const figure *take_figures(call *made)
@@ -60,7 +60,7 @@ static const figure *figures_on(const cutline_runtime *runtime, call made)
 
 static void check_same_bits(call made)
 {
-    const figure *alone = figures_on(NULL, made);
+    const figure *alone = figures_on(nullptr, made);
     check_figures(figures_on(&BACKWARDS, made), alone, 0);
     check_figures(figures_on(&TWO_THREADS, made), alone, 0);
     for (cutline_instructions set = CUTLINE_UP_TO_AVX2; set <= CUTLINE_BASE_INSTRUCTIONS; set++)
@@ -88,9 +88,9 @@ static void *run_repeatedly(void *argument)
     for (int round = 0; round < 20; round++) {
         cutline_report_free(made->report);
         cutline_comparison_free(made->comparison);
-        run(made, NULL);
+        run(made, nullptr);
     }
-    return NULL;
+    return nullptr;
 }
 
 Test(runtime, many_callers_share_their_inputs)
@@ -102,11 +102,11 @@ Test(runtime, many_callers_share_their_inputs)
         originals[kind] = draw_call(kind, (recipe){.rows = 500}, 5);
     for (size_t i = 0; i < THREADS; i++) {
         calls[i] = originals[i % CALL_KINDS];
-        CHECK(pthread_create(&threads[i], NULL, run_repeatedly, &calls[i]) == 0);
+        CHECK(pthread_create(&threads[i], nullptr, run_repeatedly, &calls[i]) == 0);
     }
     for (size_t i = 0; i < THREADS; i++) {
-        pthread_join(threads[i], NULL);
-        check_figures(take_figures(&calls[i]), figures_on(NULL, originals[i % CALL_KINDS]), 0);
+        pthread_join(threads[i], nullptr);
+        check_figures(take_figures(&calls[i]), figures_on(nullptr, originals[i % CALL_KINDS]), 0);
     }
 }
 
@@ -115,7 +115,7 @@ Test(runtime, many_callers_share_their_inputs)
 static void upset_each_step(call original, const cutline_runtime *base, cutline_status upset)
 {
     bool memory = upset == CUTLINE_OUT_OF_MEMORY;
-    const figure *expected = figures_on(NULL, original);
+    const figure *expected = figures_on(nullptr, original);
     size_t stopped = 0;
     for (size_t step = 1, steps = 1; step <= steps; step++) {
         meter counts = {.failing_allocation = memory ? step : 0,
@@ -141,7 +141,7 @@ static void upset_small_calls(cutline_status upset)
     FOR_SEEDS (2 * CALL_KINDS) {
         bool plain = seed < CALL_KINDS;
         recipe plan = {.rows = 40, .logits = !plain, .masses = plain ? UNIT_MASSES : WEIGHTS};
-        upset_each_step(draw_call(seed % CALL_KINDS, plan, 3), plain ? NULL : &BACKWARDS, upset);
+        upset_each_step(draw_call(seed % CALL_KINDS, plan, 3), plain ? nullptr : &BACKWARDS, upset);
     }
 }
 
@@ -161,7 +161,7 @@ Test(runtime, any_allocation_may_fail_with_many_classes)
 {
     recipe plan = {.task = CUTLINE_MULTICLASS, .rows = 30, .classes = 17};
     call made = {.data = draw_batch(plan), .options = cutline_default_options()};
-    upset_each_step(made, NULL, CUTLINE_OUT_OF_MEMORY);
+    upset_each_step(made, nullptr, CUTLINE_OUT_OF_MEMORY);
 }
 
 Test(runtime, any_allocation_may_fail_on_threads)
@@ -183,7 +183,7 @@ Test(runtime, a_bootstrap_of_many_minutes_can_be_cancelled, .timeout = 60)
 {
     call made = draw_call(CUTLINE_BINARY, (recipe){.rows = 20000}, 1000000);
     meter counts = {.cancelling_poll = 100};
-    cutline_runtime runtime = metered(&counts, NULL);
+    cutline_runtime runtime = metered(&counts, nullptr);
     CHECK_EQUAL(run(&made, &runtime), CUTLINE_CANCELLED);
     CHECK_EQUAL(counts.live_blocks, 0);
 }

@@ -65,7 +65,7 @@ static cutline_data draw_sample(design plan)
     return (cutline_data){.rows = rows,
                           .labels = labels,
                           .scores = scores,
-                          .weights = plan.weighting == UNWEIGHTED ? NULL : weights};
+                          .weights = plan.weighting == UNWEIGHTED ? nullptr : weights};
 }
 
 static void check_share(const char *what, double share, double least, double most)
@@ -90,7 +90,7 @@ static void check_coverage(design plan, size_t resamples, unsigned trials)
     double alert_rate = share * recall + (1 - share) * fpr;
 #define TRUTH(field, value, resampled)                                                             \
     {                                                                                              \
-#field, offsetof(cutline_intervals, field), value, resampled                               \
+        #field, offsetof(cutline_intervals, field), value, resampled                               \
     }
     const struct {
         const char *name;
@@ -111,18 +111,18 @@ static void check_coverage(design plan, size_t resamples, unsigned trials)
     };
 #undef TRUTH
 
-    double covered[LENGTH(truths)] = {0};
+    double covered[countof(truths)] = {};
     /* The bootstrap is stratified: it speaks of samples with these very class sizes. */
     plan.prevalence = resamples ? share : plan.prevalence;
     FOR_SEEDS (trials) {
         options.seed = seed;
         const char *intervals = (const char *)evaluate(draw_sample(plan), options)->intervals;
-        for (size_t i = 0; i < LENGTH(truths); i++) {
+        for (size_t i = 0; i < countof(truths); i++) {
             const cutline_interval *interval = (const void *)(intervals + truths[i].offset);
             covered[i] += interval->low <= truths[i].value && truths[i].value <= interval->high;
         }
     }
-    for (size_t i = 0; i < LENGTH(truths); i++)
+    for (size_t i = 0; i < countof(truths); i++)
         if (truths[i].resampled == (resamples > 0))
             check_share(truths[i].name, covered[i] / trials, 0.92, 0.98);
 }

@@ -22,9 +22,9 @@ static const figure *read_case(FILE *file)
 {
     char word[64];
     if (fscanf(file, "%63s", word) != 1)
-        return NULL;
+        return nullptr;
     scenario("%s", word);
-    figure *lines = NULL;
+    figure *lines = nullptr;
     while (fscanf(file, "%63s", word) == 1 && strcmp(word, "case") != 0) {
         size_t count = (size_t)read_number(file);
         double *values = SCRATCH(double, count);
@@ -38,7 +38,7 @@ static const figure *read_case(FILE *file)
 static const double *column(const figure *lines, const char *path)
 {
     const figure *found = find_figure(lines, path);
-    return found ? found->values : NULL;
+    return found ? found->values : nullptr;
 }
 
 static double setting(const figure *lines, const char *path, double otherwise)
@@ -75,7 +75,7 @@ static const figure *our_answers(const figure *lines)
     if (!models)
         return report_figures(evaluate(data, options));
     const double *scores[] = {models, models + data.rows, models + 2 * data.rows};
-    return comparison_figures(compare(data, scores, LENGTH(scores), options));
+    return comparison_figures(compare(data, scores, countof(scores), options));
 }
 
 static void check_file(const char *path, size_t cases)

@@ -84,7 +84,7 @@ Test(thresholds, costs_that_differ_only_by_rounding_tie)
     static const struct {
         double ratio, false_alarms, misses;
     } ties[] = {{0.1, 1, 10}, {0.1, 3, 30}, {0.07, 7, 100}, {1.1, 110, 100}};
-    for (size_t i = 0; i < LENGTH(ties); i++) {
+    for (size_t i = 0; i < countof(ties); i++) {
         scenario("ratio %g", ties[i].ratio);
         cutline_data data = {.rows = 3,
                              .labels = (cutline_label[]){1, 0, 1},
@@ -114,7 +114,7 @@ Test(thresholds, calling_nobody_lies_just_above_the_top_score)
 {
     const double tops[] = {0,     -0.0,  1,      -1,      0.1,     1 - 0x1p-53, 16777217, 5e-324,
                            1e-50, -1e39, -1e300, FLT_MAX, 1.5e308, -FLT_MAX,    DBL_MAX};
-    for (size_t i = 0; i < LENGTH(tops); i++) {
+    for (size_t i = 0; i < countof(tops); i++) {
         scenario("top score %g", tops[i]);
         cutline_data data = {
             .rows = 2, .labels = (cutline_label[]){0, 1}, .scores = (double[]){tops[i], -DBL_MAX}};

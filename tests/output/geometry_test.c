@@ -2,6 +2,7 @@
 #include "tests/output/rendering.h"
 
 #include <math.h>
+#include <stdcountof.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,7 +19,7 @@ typedef struct ruler {
 
 static double label_value(const char *text)
 {
-    return strncmp(text, "−", 3) == 0 ? -strtod(text + 3, NULL) : strtod(text, NULL);
+    return strncmp(text, "−", 3) == 0 ? -strtod(text + 3, nullptr) : strtod(text, nullptr);
 }
 
 static ruler ruler_of(char name, bool logarithmic)
@@ -70,7 +71,7 @@ static void read_line(size_t index)
 {
     char *at = (char *)text_at("//polyline[%zu]/@points", index + 1);
     for (vertex_count = 0; *at; vertex_count++) {
-        cr_assert_lt(vertex_count, sizeof vertices / sizeof *vertices);
+        cr_assert_lt(vertex_count, countof(vertices));
         vertices[vertex_count].x = strtod(at, &at);
         vertices[vertex_count].y = strtod(at + 1, &at);
     }
@@ -128,7 +129,7 @@ Test(geometry, curves_and_marks_follow_the_report)
 {
     static const char *const queries[] = {"cost_ratio=7", "max_points=all", "max_points=5",
                                           "prevalence=0.5&min_recall=0.95"};
-    for (size_t i = 0; i < sizeof queries / sizeof *queries; i++) {
+    for (size_t i = 0; i < countof(queries); i++) {
         const cutline_report *report = evaluate_csv(queries[i], binary_rows(900, 0.2, 1))->reports;
         const cutline_point *cut = &report->recommended.point;
         read_plot(PLOT_ROC);
@@ -154,7 +155,7 @@ Test(geometry, the_tangent_touches_the_roc_curve_from_above)
     read_plot(PLOT_ROC);
     char *at = strchr(text_at("//line[@class='tangent']/@transform"), '(');
     double x = strtod(at + 1, &at), y = strtod(at, &at);
-    double slope = tan(-strtod(strchr(at, '(') + 1, NULL) * M_PI / 180);
+    double slope = tan(-strtod(strchr(at, '(') + 1, nullptr) * M_PI / 180);
     cr_expect_float_eq(slope, report->negatives / (7 * report->positives), 1e-3);
 
     read_line(0);
@@ -168,7 +169,7 @@ static double counted_cost(const char *csv, double ratio, double threshold)
 {
     double cost = 0;
     for (const char *row = strchr(csv, '\n'); row[1]; row = strchr(row + 1, '\n')) {
-        bool positive = row[1] == '1', called = strtod(row + 3, NULL) >= threshold;
+        bool positive = row[1] == '1', called = strtod(row + 3, nullptr) >= threshold;
         cost += positive == called ? 0 : positive ? ratio : 1;
     }
     return cost;

@@ -1,6 +1,7 @@
 /* The HTML report says what the library computed. */
 #include "tests/output/rendering.h"
 
+#include <stdcountof.h>
 #include <string.h>
 
 TestSuite(html, .fini = forget_case, .timeout = 60);
@@ -46,7 +47,7 @@ Test(html, intervals_stand_beside_their_measures)
 Test(html, there_is_no_slider_table_where_it_would_mislead)
 {
     static const char *const queries[] = {"min_recall=0.9", "max_fpr=0.1", "objective=youden"};
-    for (size_t i = 0; i < sizeof queries / sizeof *queries; i++) {
+    for (size_t i = 0; i < countof(queries); i++) {
         evaluate_csv(queries[i], four_rows);
         render_html();
         cr_expect_eq(number_at("count(//*[@id='costs'])"), 0, "%s", queries[i]);

@@ -1,12 +1,13 @@
 /* Every kind of report is drawn, within bounds, or refused with a reason. */
 #include "tests/output/rendering.h"
 
+#include <stdcountof.h>
 #include <stdlib.h>
 #include <string.h>
 
 TestSuite(kinds, .fini = forget_case, .timeout = 60);
 
-static void expect_sound_svg(void)
+static void expect_sound_svg()
 {
     cr_expect_lt(rendered_bytes(), 400000);
     cr_expect_str_neq(text_at("/svg[@role='img']/title"), "");
@@ -26,7 +27,7 @@ static void expect_plots(const char *drawn, const char *reason)
     for (plot_kind plot = PLOT_ROC; plot <= PLOT_CALIBRATION; plot++) {
         const problem *failure = &case_context()->problem;
         bool exists = render_svg(plot);
-        cr_assert_eq(exists, strchr(drawn, "rp$mc"[plot]) != NULL, "plot %d: %s", plot,
+        cr_assert_eq(exists, strchr(drawn, "rp$mc"[plot]) != nullptr, "plot %d: %s", plot,
                      exists ? "drawn" : failure->detail);
         if (exists)
             expect_sound_svg();
@@ -47,7 +48,7 @@ Test(kinds, binary)
                                           "objective=mcc",
                                           "min_recall=1&min_precision=1",
                                           "cost_ratio=1e-9"};
-    for (size_t i = 0; i < sizeof queries / sizeof *queries; i++) {
+    for (size_t i = 0; i < countof(queries); i++) {
         evaluate_csv(queries[i], binary_rows(20000, 0.1, 1));
         expect_plots("rp$mc", "");
     }
@@ -79,7 +80,7 @@ Test(kinds, scores_on_any_scale)
         "label,score\n0,-1.7e308\n1,1.7e308\n0,0\n",  "label,score\n0,-9\n1,-3\n0,-4\n",
         "label,score\n0,-5e-324\n1,5e-324\n",         "label,score\n0,7\n1,7\n",
         "label,score\n0,1e-300\n1,1e-200\n1,1e300\n", "label,score\n0,1e16\n1,10000000000000002\n"};
-    for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
+    for (size_t i = 0; i < countof(tables); i++) {
         evaluate_csv("", tables[i]);
         expect_plots("rp$m", "scores in [0, 1]");
     }
@@ -96,7 +97,7 @@ Test(kinds, weights_on_any_scale)
 Test(kinds, many_classes)
 {
     static const size_t counts[] = {3, 12, 13, 26, 31, 100};
-    for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) {
+    for (size_t i = 0; i < countof(counts); i++) {
         evaluate_csv("", scored_rows(4 * counts[i], counts[i]));
         expect_plots("rp$mc", "");
     }
@@ -139,9 +140,9 @@ static void *failing_reallocate(void *unused, void *block, size_t size)
 {
     (void)unused;
     if (size > 0)
-        return allocations_left-- > 0 ? realloc(block, size) : NULL;
+        return allocations_left-- > 0 ? realloc(block, size) : nullptr;
     free(block);
-    return NULL;
+    return nullptr;
 }
 
 Test(kinds, a_failed_allocation_fails_the_document)

@@ -3,6 +3,7 @@
 #include "tests/output/rendering.h"
 
 #include <math.h>
+#include <stdcountof.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,7 +24,7 @@ Test(markup, escapes_or_replaces_whatever_is_not_plain_text)
          "b\xe2\x80\xac",
          "a\uFFFDb\uFFFD"}, /* right-to-left override */
         {"猫 é שלום 🙂", "猫 é שלום 🙂"}};
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (size_t i = 0; i < countof(cases); i++) {
         document out = {.ctx = case_context()};
         markup(&out, "%s", cases[i][0]);
         cr_expect_str_eq(out.text, cases[i][1]);
@@ -38,7 +39,8 @@ Test(markup, coordinates_are_within_half_a_hundredth)
         double value = (drand48() - 0.5) * pow(10, i % 6);
         document out = {.ctx = case_context()};
         markup(&out, "%f", value);
-        cr_assert(fabs(strtod(out.text, NULL) - value) <= 0.0050001, "%s for %g", out.text, value);
+        cr_assert(fabs(strtod(out.text, nullptr) - value) <= 0.0050001, "%s for %g", out.text,
+                  value);
         document_free(&out);
     }
 }
@@ -62,7 +64,7 @@ Test(markup, a_long_name_keeps_both_ends_and_whole_characters)
 #define HOSTILE "</text><script>"
 #define ALSO_HOSTILE "' onload='&amp;]]>"
 
-static void expect_only_text(void)
+static void expect_only_text()
 {
     cr_expect_eq(number_at("count(//script | //@onload)"), 0);
     cr_expect_gt(number_at("count(//text()[contains(., '" HOSTILE "')])"), 0);

@@ -19,21 +19,21 @@ static xmlDoc *parsed;
 static xmlXPathObject *answer;
 static size_t bytes;
 
-context *case_context(void)
+context *case_context()
 {
     return &ctx;
 }
 
-static void forget_evaluation(void)
+static void forget_evaluation()
 {
     evaluation_free(&ctx, &result);
     table_free(&ctx, &batch);
     options_free(&ctx, &chosen);
-    result = (evaluation){0};
+    result = (evaluation){};
     chosen = options_default();
 }
 
-void forget_case(void)
+void forget_case()
 {
     forget_evaluation();
     document_free(&rows_text);
@@ -106,7 +106,7 @@ const char *scored_rows(size_t rows, size_t classes)
     for (size_t row = 0; row < rows; row++) {
         document_printf(&rows_text, "{\"label\":%zu,\"site\":%zu,\"scores\":[", row % classes,
                         row / classes % 2);
-        for (size_t class = 0; class < classes; class ++) {
+        for (size_t class = 0; class < classes; class++) {
             document_number(&rows_text,
                             (double)(lrand48() % 64 + 30 * (class == row % classes)) / 100);
             document_text(&rows_text, class + 1 < classes ? "," : "]}\n");
@@ -119,7 +119,7 @@ static void drop_namespaces(xmlNode *node)
 {
     for (; node; node = node->next)
         if (node->type == XML_ELEMENT_NODE) {
-            node->ns = NULL;
+            node->ns = nullptr;
             drop_namespaces(node->children);
         }
 }
@@ -133,7 +133,7 @@ static void parse(document *out)
         document_append(&whole, piece, length);
     bytes = whole.length;
     xmlFreeDoc(parsed);
-    parsed = xmlReadMemory(whole.text, (int)bytes, NULL, NULL, XML_PARSE_NONET);
+    parsed = xmlReadMemory(whole.text, (int)bytes, nullptr, nullptr, XML_PARSE_NONET);
     cr_assert_not_null(parsed, "not well-formed XML");
     drop_namespaces(xmlDocGetRootElement(parsed));
     document_free(&whole);
@@ -149,7 +149,7 @@ bool render_svg(plot_kind plot)
     return drawn;
 }
 
-void render_html(void)
+void render_html()
 {
     document out = {.ctx = &ctx};
     write_html(&out, &result);
@@ -157,7 +157,7 @@ void render_html(void)
     document_free(&out);
 }
 
-size_t rendered_bytes(void)
+size_t rendered_bytes()
 {
     return bytes;
 }

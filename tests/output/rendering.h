@@ -1,6 +1,5 @@
 /* Evaluates CSV text, renders it, and reads the result back with libxml2. */
-#ifndef TESTS_OUTPUT_RENDERING_H
-#define TESTS_OUTPUT_RENDERING_H
+#pragma once
 
 #include "api/output/writer.h"
 
@@ -9,8 +8,8 @@
 /* There is one case at a time, which forget_case ends: make that the suite's `fini`. */
 const evaluation *evaluate_csv(const char *query, const char *csv);
 const evaluation *compare_csv(const char *query, const char *csv);
-void forget_case(void);
-context *case_context(void);
+void forget_case();
+context *case_context();
 
 /* Seeded rows under "label,score,rival,site", with `sites` distinct sites. */
 const char *binary_rows(size_t rows, double prevalence, size_t sites);
@@ -21,11 +20,11 @@ const char *scored_rows(size_t rows, size_t classes);
 
 /* Each must give well-formed XML, which the queries below then read. */
 bool render_svg(plot_kind plot);
-void render_html(void);
-size_t rendered_bytes(void);
+void render_html();
+size_t rendered_bytes();
 
 /* XPath, with no namespaces. A text lasts until the next query. */
-double number_at(const char *format, ...) __attribute__((format(printf, 1, 2)));
-const char *text_at(const char *format, ...) __attribute__((format(printf, 1, 2)));
-
-#endif
+[[gnu::format(printf, 1, 2)]]
+double number_at(const char *format, ...);
+[[gnu::format(printf, 1, 2)]]
+const char *text_at(const char *format, ...);

@@ -10,7 +10,7 @@
 
 static char root[] = "/tmp/cutline-test-XXXXXX";
 
-static void make_root(void)
+static void make_root()
 {
     cr_assert(mkdtemp(root));
 }
@@ -21,7 +21,7 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return remove(path);
 }
 
-static void remove_root(void)
+static void remove_root()
 {
     nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }

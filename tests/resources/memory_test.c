@@ -4,6 +4,7 @@
 #include "server/runtime.h"
 
 #include <criterion/criterion.h>
+#include <stdcountof.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -12,7 +13,7 @@
 static budget memory;
 static page_cache cache;
 
-static void set_up(void)
+static void set_up()
 {
     budget_init(&memory, 100 * MIB, 10 * MIB);
     page_cache_init(&cache, 8 * MIB);
@@ -34,14 +35,14 @@ Test(memory, blocks_keep_their_contents_and_are_paid_for_through_any_resizing)
 {
     enum { BLOCKS = 4, STRIDE = 4093 };
     account payer = {.source = &memory};
-    unsigned char *blocks[BLOCKS] = {0};
-    size_t sizes[BLOCKS] = {0};
+    unsigned char *blocks[BLOCKS] = {};
+    size_t sizes[BLOCKS] = {};
     unsigned seed = 1;
     for (int step = 0; step < 400; step++) {
         size_t which = (size_t)rand_r(&seed) % BLOCKS;
         size_t size = (size_t)rand_r(&seed) % ((size_t)1 << rand_r(&seed) % 25);
         unsigned char *block = blocks[which] = resize(&payer, blocks[which], size);
-        cr_assert((block != NULL) == (size > 0));
+        cr_assert((block != nullptr) == (size > 0));
         bool intact = true;
         for (size_t at = 0; at < size; at += STRIDE) {
             unsigned char mark = (unsigned char)(at + which);
@@ -67,16 +68,16 @@ Test(memory, small_blocks_keep_their_contents_in_a_slab_and_on_leaving_it)
     resources *shared = resources_create(1, 100 * MIB);
     for (unsigned round = 0, seed = 1; round < 50; round++) {
         lease held;
-        cutline_runtime runtime = lease_begin(&held, shared, NULL);
+        cutline_runtime runtime = lease_begin(&held, shared, nullptr);
         cr_assert(resources_memory_used(shared) == SLAB_BYTES);
-        char *blocks[BLOCKS] = {0};
-        size_t sizes[BLOCKS] = {0};
+        char *blocks[BLOCKS] = {};
+        size_t sizes[BLOCKS] = {};
         bool intact = true;
         for (int step = 0; step < 100; step++) {
             size_t which = (size_t)rand_r(&seed) % BLOCKS;
             size_t size = (size_t)rand_r(&seed) % ((size_t)1 << rand_r(&seed) % 16);
             char *block = blocks[which] = runtime.reallocate(runtime.context, blocks[which], size);
-            cr_assert((block != NULL) == (size > 0) && (uintptr_t)block % 16 == 0);
+            cr_assert((block != nullptr) == (size > 0) && (uintptr_t)block % 16 == 0);
             for (size_t at = 0; at < size; at++) {
                 intact &= at >= sizes[which] || block[at] == (char)(at + which);
                 block[at] = (char)(at + which);
@@ -94,10 +95,10 @@ Test(memory, small_blocks_keep_their_contents_in_a_slab_and_on_leaving_it)
 Test(memory, freed_pages_are_used_again_until_they_expire)
 {
     account payer = {.source = &memory};
-    char *first = resize(&payer, NULL, 3 * MIB);
+    char *first = resize(&payer, nullptr, 3 * MIB);
     first[0] = 'x';
     resize(&payer, first, 0);
-    char *second = resize(&payer, NULL, 2 * MIB);
+    char *second = resize(&payer, nullptr, 2 * MIB);
     cr_expect(second == first && second[0] == 'x');
 
     int64_t before = clock_now();
@@ -107,7 +108,7 @@ Test(memory, freed_pages_are_used_again_until_they_expire)
     page_cache_expire(&cache, clock_now() + 1);
     cr_expect(!is_mapped(first));
 
-    char *too_large_to_keep = resize(&payer, NULL, 9 * MIB);
+    char *too_large_to_keep = resize(&payer, nullptr, 9 * MIB);
     resize(&payer, too_large_to_keep, 0);
     cr_expect(!is_mapped(too_large_to_keep));
 }
@@ -115,16 +116,16 @@ Test(memory, freed_pages_are_used_again_until_they_expire)
 Test(memory, a_block_that_shrinks_much_gives_the_rest_back)
 {
     account payer = {.source = &memory};
-    cr_assert(resize(&payer, resize(&payer, NULL, 63 * MIB), 3 * MIB));
+    cr_assert(resize(&payer, resize(&payer, nullptr, 63 * MIB), 3 * MIB));
     cr_expect(budget_drawn(&memory) == 4 * MIB);
 }
 
 Test(memory, what_could_never_fit_is_marked_and_leaves_the_block_alone)
 {
     const size_t sizes[] = {91 * MIB, SIZE_MAX / 4, SIZE_MAX};
-    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+    for (size_t i = 0; i < countof(sizes); i++) {
         account payer = {.source = &memory};
-        char *block = resize(&payer, NULL, MIB);
+        char *block = resize(&payer, nullptr, MIB);
         block[0] = 'x';
         cr_expect(!resize(&payer, block, sizes[i]) && payer.oversized && block[0] == 'x');
         resize(&payer, block, 0);
@@ -134,13 +135,13 @@ Test(memory, what_could_never_fit_is_marked_and_leaves_the_block_alone)
 
 static void *ask_for_more(void *payer)
 {
-    return account_charge(payer, 20 * MIB) ? payer : NULL;
+    return account_charge(payer, 20 * MIB) ? payer : nullptr;
 }
 
 static pthread_t start_waiting(account *payer)
 {
     pthread_t thread;
-    pthread_create(&thread, NULL, ask_for_more, payer);
+    pthread_create(&thread, nullptr, ask_for_more, payer);
     for (bool waiting = false; !waiting; usleep(1000)) {
         pthread_mutex_lock(&memory.lock);
         waiting = memory.waiter == payer;
@@ -177,7 +178,7 @@ static void *refund_shortly(void *payer)
 {
     usleep(20000);
     account_refund(payer, SMALL_ACCOUNT);
-    return NULL;
+    return nullptr;
 }
 
 Test(memory, a_small_request_waits_out_a_crowd_that_took_what_was_kept_for_it)
@@ -192,9 +193,9 @@ Test(memory, a_small_request_waits_out_a_crowd_that_took_what_was_kept_for_it)
     }
     pthread_t waiting = start_waiting(&large);
     pthread_t leaving;
-    pthread_create(&leaving, NULL, refund_shortly, &crowd[0]);
+    pthread_create(&leaving, nullptr, refund_shortly, &crowd[0]);
     cr_expect(account_charge(&(account){.source = &memory}, 100));
-    pthread_join(leaving, NULL);
+    pthread_join(leaving, nullptr);
 
     account_refund(&other, 30 * MIB);
     cr_expect(was_granted(waiting));

@@ -17,9 +17,9 @@ static void count_visit(void *visits, size_t index)
 static void *run_many_loops(void *pool)
 {
     for (size_t round = 0; round < 300; round++) {
-        int visits[MOST_TASKS] = {0};
+        int visits[MOST_TASKS] = {};
         size_t count = round % MOST_TASKS;
-        workers_job *begun = NULL;
+        workers_job *begun = nullptr;
         if (round % 3)
             workers_run(pool, count, count_visit, visits);
         else
@@ -28,7 +28,7 @@ static void *run_many_loops(void *pool)
             workers_finish(pool, begun);
         for (size_t i = 0; i < MOST_TASKS; i++)
             if (visits[i] != (i < count))
-                return NULL;
+                return nullptr;
     }
     return pool;
 }
@@ -39,7 +39,7 @@ Test(workers, run_each_task_of_each_caller_once)
         workers *pool = workers_start(count);
         pthread_t callers[4];
         for (size_t i = 0; i < 4; i++)
-            pthread_create(&callers[i], NULL, run_many_loops, pool);
+            pthread_create(&callers[i], nullptr, run_many_loops, pool);
         for (size_t i = 0; i < 4; i++) {
             void *verdict;
             pthread_join(callers[i], &verdict);
@@ -66,28 +66,28 @@ static void *occupy_every_thread(void *argument)
 {
     blockade *held = argument;
     workers_run(held->pool, 3, meet_twice, held);
-    return NULL;
+    return nullptr;
 }
 
 Test(workers, all_help_one_caller_and_still_hold_up_no_other)
 {
     blockade held = {.pool = workers_start(2)};
-    pthread_barrier_init(&held.meeting, NULL, 4);
+    pthread_barrier_init(&held.meeting, nullptr, 4);
     pthread_t caller;
-    pthread_create(&caller, NULL, occupy_every_thread, &held);
+    pthread_create(&caller, nullptr, occupy_every_thread, &held);
 
     pthread_barrier_wait(&held.meeting);
     cr_expect(run_many_loops(held.pool));
     pthread_barrier_wait(&held.meeting);
 
-    pthread_join(caller, NULL);
+    pthread_join(caller, nullptr);
     workers_stop(held.pool);
 }
 
 Test(workers, run_begun_tasks_while_the_caller_goes_on)
 {
     blockade held = {.pool = workers_start(2)};
-    pthread_barrier_init(&held.meeting, NULL, 3);
+    pthread_barrier_init(&held.meeting, nullptr, 3);
     workers_job *begun = workers_begin(held.pool, 2, meet_twice, &held);
     cr_assert(begun);
 

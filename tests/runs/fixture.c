@@ -11,17 +11,17 @@ test_server server;
 char scratch[] = "/tmp/cutline-runs-XXXXXX";
 char data_dir[64], store_path[80];
 
-void make_scratch(void)
+void make_scratch()
 {
     cr_assert(mkdtemp(scratch));
     snprintf(data_dir, sizeof data_dir, "%s/state/runs", scratch);
     snprintf(store_path, sizeof store_path, "%s/runs.db", data_dir);
 }
 
-void set_up(void)
+void set_up()
 {
     make_scratch();
-    start(NULL);
+    start(nullptr);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
@@ -35,7 +35,7 @@ void remove_tree(const char *path)
     nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 
-void tear_down(void)
+void tear_down()
 {
     stop();
     remove_tree(scratch);
@@ -52,14 +52,14 @@ void start(const char *const *flags)
              server.port); /* for any --host */
 }
 
-void stop(void)
+void stop()
 {
     if (server.pid)
         server_stop(&server);
     server.pid = 0;
 }
 
-void crash(void)
+void crash()
 {
     server_kill(&server);
     server.pid = 0;
@@ -79,12 +79,12 @@ http_reply put(const char *path, const char *body)
 
 http_reply get(const char *path)
 {
-    return send_to_runs("GET", path, NULL);
+    return send_to_runs("GET", path, nullptr);
 }
 
 http_reply delete_run(const char *path)
 {
-    return send_to_runs("DELETE", path, NULL);
+    return send_to_runs("DELETE", path, nullptr);
 }
 
 void expect_refusal(http_reply reply, long status, const char *code, const char *in_detail)
@@ -168,7 +168,7 @@ http_reply send_bytes(const char *method, const char *path, bytes body)
 static int keep_first(void *first, int count, char **values, char **names)
 {
     (void)count, (void)names;
-    *(int64_t *)first = values[0] ? strtoll(values[0], NULL, 10) : 0;
+    *(int64_t *)first = values[0] ? strtoll(values[0], nullptr, 10) : 0;
     return 0;
 }
 
@@ -177,7 +177,7 @@ int64_t query_store(const char *sql)
     sqlite3 *db;
     int64_t first = 0;
     cr_assert_eq(sqlite3_open(store_path, &db), SQLITE_OK);
-    cr_assert_eq(sqlite3_exec(db, sql, keep_first, &first, NULL), SQLITE_OK, "%s",
+    cr_assert_eq(sqlite3_exec(db, sql, keep_first, &first, nullptr), SQLITE_OK, "%s",
                  sqlite3_errmsg(db));
     sqlite3_close(db);
     return first;

@@ -1,6 +1,5 @@
 /* What the tests of runs share: a server, a store that outlasts it, and ways to look at both. */
-#ifndef TESTS_RUNS_FIXTURE_H
-#define TESTS_RUNS_FIXTURE_H
+#pragma once
 
 #include "tests/http/harness/harness.h"
 
@@ -15,14 +14,14 @@ extern char data_dir[];   /* two levels below it, and not made */
 extern char store_path[]; /* the file in that */
 
 #define RUNS_SUITE(name) TestSuite(name, .init = set_up, .fini = tear_down, .timeout = 120)
-void make_scratch(void);
-void set_up(void); /* the same, and starts the server */
-void tear_down(void);
+void make_scratch();
+void set_up(); /* the same, and starts the server */
+void tear_down();
 
 /* Starts the server on `data_dir` with more flags, which may be NULL. Stops one that is running. */
 void start(const char *const *flags);
-void stop(void);
-void crash(void);
+void stop();
+void crash();
 
 /* Paths go on from /v1/runs. */
 http_reply put(const char *path, const char *body);
@@ -63,5 +62,3 @@ int64_t query_store(const char *sql);
 bytes read_file(const char *path);
 void write_file(const char *path, bytes content);
 void remove_tree(const char *path);
-
-#endif

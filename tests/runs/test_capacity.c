@@ -1,6 +1,7 @@
 /* Holds the estimate of a run's memory against what reading the run really takes. */
 #include "tests/runs/fixture.h"
 
+#include <stdcountof.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -88,7 +89,7 @@ Test(capacity, the_largest_binary_run_that_is_taken_can_be_read)
         {"one group", "", .least_batches = 12, .groups = 1, .weighted = true},
         {"many groups", "", .least_batches = 5, .groups = 2000},
     };
-    expect_all_readable(kinds, sizeof kinds / sizeof *kinds);
+    expect_all_readable(kinds, countof(kinds));
 }
 
 Test(capacity, the_largest_run_of_many_classes_that_is_taken_can_be_read)
@@ -100,5 +101,5 @@ Test(capacity, the_largest_run_of_many_classes_that_is_taken_can_be_read)
         {"predictions", "", .least_batches = 30, .classes = 5, .groups = 1, .weighted = true,
          .unscored = true},
     };
-    expect_all_readable(kinds, sizeof kinds / sizeof *kinds);
+    expect_all_readable(kinds, countof(kinds));
 }

@@ -1,6 +1,7 @@
 /* Which batches a run takes. One that it refuses changes nothing. */
 #include "tests/runs/fixture.h"
 
+#include <stdcountof.h>
 #include <stdio.h>
 
 RUNS_SUITE(fit);
@@ -40,7 +41,7 @@ static void expect_misfits(const misfit *cases, size_t count)
     }
 }
 
-#define EXPECT_MISFITS(cases) expect_misfits(cases, sizeof(cases) / sizeof *(cases))
+#define EXPECT_MISFITS(cases) expect_misfits(cases, countof(cases))
 
 // clang-format off
 Test(fit, other_columns_are_refused)

@@ -19,12 +19,12 @@ static void *reallocate(void *argument, void *block, size_t size)
 {
     heap *counts = argument;
     if (size > 0 && counts->until_failure-- == 0)
-        return NULL;
+        return nullptr;
     counts->live += !block - !size;
     if (size > 0)
         return realloc(block, size);
     free(block);
-    return NULL;
+    return nullptr;
 }
 
 typedef struct attempt {
@@ -37,7 +37,7 @@ typedef struct attempt {
 static void read_body(attempt *self, const char *scores, const char *body)
 {
     cr_assert(options_set_text(&self->ctx, &self->chosen, "scores", scores));
-    reader *input = reader_open(&self->ctx, &self->chosen, &(body_hints){0});
+    reader *input = reader_open(&self->ctx, &self->chosen, &(body_hints){});
     cr_assert(reader_feed(input, body, strlen(body)) && reader_finish(input, &self->batch));
     reader_close(input);
 }
@@ -88,7 +88,7 @@ Test(memory, any_allocation_may_fail)
     cr_expect_eq(until_clean(runs, "1", "a,b,c", first), 1);
     cr_expect_eq(until_clean(runs, "2", "c,a,b", second), 3);
     cr_expect_eq(until_clean(runs, "2", "b,c,a", second), 3);
-    cr_expect_eq(until_clean(runs, NULL, NULL, NULL), 3);
+    cr_expect_eq(until_clean(runs, nullptr, nullptr, nullptr), 3);
     run_store_close(runs);
 }
 

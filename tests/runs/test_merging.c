@@ -1,6 +1,7 @@
 /* A run's report is that of its rows evaluated together. */
 #include "tests/runs/fixture.h"
 
+#include <stdcountof.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -112,7 +113,7 @@ enum { BATCHES = 12, BATCH_ROWS = 25 };
 static char *weighted_csv(unsigned first_batch, unsigned end_batch)
 {
     char *text;
-    FILE *out = open_memstream(&text, &(size_t){0});
+    FILE *out = open_memstream(&text, &(size_t){});
     fputs("labels,scores,weights,groups\n", out);
     for (unsigned batch = first_batch; batch < end_batch; batch++)
         for (unsigned row = 0, seed = batch; row < BATCH_ROWS; row++) {
@@ -163,7 +164,7 @@ Test(merging, every_format_is_served)
                               {"/r?format=svg&plot=pr", "<svg"}};
     store("/r/batches/1", TWO_ROWS);
     store("/r/batches/2", TWO_ROWS);
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (size_t i = 0; i < countof(cases); i++) {
         http_reply reply = get(cases[i][0]);
         cr_expect(strstr(reply.body, cases[i][1]), "%s", cases[i][0]);
         expect_status(reply, 200);

@@ -1,6 +1,7 @@
 /* Receipts, ETags, the list, deleting, names, and who may call. */
 #include "tests/runs/fixture.h"
 
+#include <stdcountof.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -50,7 +51,7 @@ Test(routes, an_etag_holds_until_the_reply_would_change)
     store("/r/batches/1", TWO_ROWS);
     condition held = unless_changed("/r");
     store("/other/batches/1", TWO_ROWS);
-    start(NULL);
+    start(nullptr);
     http_reply same = get_with("/v1/runs/r", STRINGS(held.header));
     cr_expect(strstr(held.header, http_header(&same, "etag")));
     cr_expect_eq(same.length, 0);
@@ -96,7 +97,7 @@ Test(routes, the_list_is_paged_by_name)
     expect_page("", "", "");
     const char *paths[] = {"/d/batches/1", "/a/batches/1", "/c/batches/1", "/b/batches/1",
                            "/a/batches/2"};
-    for (size_t i = 0; i < sizeof paths / sizeof *paths; i++)
+    for (size_t i = 0; i < countof(paths); i++)
         store(paths[i], TWO_ROWS);
     expect_page("", "abcd", "");
     expect_page("?limit=2", "ab", "b");
@@ -107,9 +108,9 @@ Test(routes, the_list_is_paged_by_name)
     cr_expect_eq(http_number(&reply, "runs.0.rows"), 4);
     cr_expect_eq(http_number(&reply, "runs.0.bytes") * 5,
                  2.0 * (double)query_store("SELECT sum(length(data)) FROM blocks"));
-    struct tm parts = {0};
+    struct tm parts = {};
     cr_assert(strptime(http_text(&reply, "runs.0.updated"), "%Y-%m-%dT%H:%M:%SZ", &parts));
-    cr_expect_leq(labs(time(NULL) - timegm(&parts)), 600);
+    cr_expect_leq(labs(time(nullptr) - timegm(&parts)), 600);
     http_reply_free(&reply);
 
     expect_problem(get("?limit=0"), 400, "invalid_option");
@@ -153,7 +154,7 @@ Test(routes, names_are_only_data)
     char too_long[300];
     snprintf(too_long, sizeof too_long, "/%0256d/batches/1", 0);
     const char *refused[] = {too_long, "/a%0Ab/batches/1", "/r/batches/%FF", "/%2E%2E/batches/1"};
-    for (size_t i = 0; i < sizeof refused / sizeof *refused; i++)
+    for (size_t i = 0; i < countof(refused); i++)
         expect_problem(put(refused[i], TWO_ROWS), 400, "malformed_request");
 }
 
@@ -168,7 +169,7 @@ static void expect_closed(const char *const *headers, long status, const char *c
         {"PUT", "/v1/runs/r/batches/1", headers, .body = TWO_ROWS},
         {"POST", "/v1/runs/r/batches", headers, .body = TWO_ROWS},
     };
-    for (size_t i = 0; i < sizeof requests / sizeof *requests; i++)
+    for (size_t i = 0; i < countof(requests); i++)
         expect_refusal(http_send(&server, requests[i]), status, code, in_detail);
 }
 
@@ -183,7 +184,7 @@ Test(routes, with_no_token_only_local_callers_are_served)
                              "Origin: null",
                              "Origin: https://other.example",
                              "Origin: http://127.0.0.1:1"};
-    for (size_t i = 0; i < sizeof foreign / sizeof *foreign; i++)
+    for (size_t i = 0; i < countof(foreign); i++)
         expect_closed(STRINGS(foreign[i]), 403, "forbidden", "--token");
 
     expect_status(get_with("/v1/runs/r", STRINGS("Host: [::1]:80")), 200);
@@ -195,11 +196,11 @@ Test(routes, with_no_token_only_local_callers_are_served)
 Test(routes, off_loopback_runs_need_a_token)
 {
     start(STRINGS("--host", "0.0.0.0"));
-    expect_closed(NULL, 403, "forbidden", "--token");
+    expect_closed(nullptr, 403, "forbidden", "--token");
     expect_status(http_post(&server, "/v1/evaluate", TWO_ROWS), 200);
 
     start(STRINGS("--host", "0.0.0.0", "--token", "secret"));
-    expect_closed(NULL, 401, "unauthorized", "token");
+    expect_closed(nullptr, 401, "unauthorized", "token");
     expect_status(get_with("/v1/runs", STRINGS("Authorization: Bearer secret", "Host: a.example")),
                   200);
 }
@@ -207,5 +208,5 @@ Test(routes, off_loopback_runs_need_a_token)
 Test(routes, runs_can_be_turned_off)
 {
     start(STRINGS("--runs", "off"));
-    expect_closed(NULL, 404, "not_found", "--runs off");
+    expect_closed(nullptr, 404, "not_found", "--runs off");
 }

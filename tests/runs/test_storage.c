@@ -3,6 +3,7 @@
 #include "tests/runs/fixture.h"
 
 #include <sched.h>
+#include <stdcountof.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,7 +27,7 @@ static struct stat status_of(const char *start, const char *rest)
 Test(storage, is_made_by_the_first_write_and_is_private)
 {
     umask(0);
-    start(NULL);
+    start(nullptr);
     expect_status(get(""), 200);
     expect_status(get("/r"), 404);
     expect_status(delete_run("/r"), 404);
@@ -42,7 +43,7 @@ Test(storage, is_made_by_the_first_write_and_is_private)
 Test(storage, is_in_the_state_folder_by_default)
 {
     stop();
-    server = server_start(NULL);
+    server = server_start(nullptr);
     store("/r/batches/1", TWO_ROWS);
     cr_expect_gt(status_of(server.folder, "/cutline/runs.db").st_size, 0);
 }
@@ -52,7 +53,7 @@ Test(storage, an_unusable_folder_stops_only_runs)
     char blocker[64];
     snprintf(blocker, sizeof blocker, "%s/state", scratch);
     write_file(blocker, (bytes){"", 0});
-    start(NULL);
+    start(nullptr);
     expect_refusal(put("/r/batches/1", TWO_ROWS), 500, "storage_failed", "--data-dir");
     expect_status(http_post(&server, "/v1/evaluate", TWO_ROWS), 200);
 
@@ -65,7 +66,7 @@ Test(storage, a_batch_never_goes_to_a_file_that_was_removed)
     store("/r/batches/1", TWO_ROWS);
     remove_tree(data_dir);
     store("/r/batches/2", TWO_ROWS);
-    start(NULL);
+    start(nullptr);
     expect_rows("/r", 2);
 }
 
@@ -75,14 +76,14 @@ static bool syncs_each_commit(connection *db, void *argument)
     return sql_integer(db,
                        "SELECT synchronous >= 2 AND journal_mode = 'wal' "
                        "FROM pragma_synchronous, pragma_journal_mode",
-                       NULL);
+                       nullptr);
 }
 
 /* Killing a process cannot show this: the kernel still holds what it wrote. */
 Test(storage, commits_are_synced)
 {
     run_store *runs = run_store_open(data_dir, UINT64_MAX);
-    cr_expect(store_write(&(context){0}, runs, 0, syncs_each_commit, NULL));
+    cr_expect(store_write(&(context){}, runs, 0, syncs_each_commit, nullptr));
     run_store_close(runs);
 }
 
@@ -125,10 +126,11 @@ Test(storage, the_quota_holds_and_deleting_frees_it)
 Test(storage, a_full_disk_refuses_batches_and_lets_a_run_be_deleted)
 {
     stop();
-    if (unshare(CLONE_NEWNS) != 0 || mount("none", "/", "none", MS_REC | MS_PRIVATE, NULL) != 0 ||
+    if (unshare(CLONE_NEWNS) != 0 ||
+        mount("none", "/", "none", MS_REC | MS_PRIVATE, nullptr) != 0 ||
         mount("tmpfs", scratch, "tmpfs", 0, "size=6m") != 0)
         cr_skip_test("Mounting a small disk needs privileges.");
-    start(NULL);
+    start(nullptr);
     store("/small/batches/1", TWO_ROWS);
     unsigned stored = fill("disk");
     cr_expect_gt(stored, 70); /* of 60 kB each */
@@ -145,12 +147,12 @@ Test(storage, a_failed_write_loses_nothing)
     struct rlimit before;
     getrlimit(RLIMIT_FSIZE, &before);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){1 << 20, before.rlim_max});
-    start(NULL);
+    start(nullptr);
     setrlimit(RLIMIT_FSIZE, &before);
 
     unsigned stored = fill("disk");
     crash();
-    start(NULL);
+    start(nullptr);
     expect_status(put_numbered(stored), 201);
     expect_rows("/big", (stored + 1) * BATCH_ROWS);
 }
@@ -169,7 +171,7 @@ static void expect_unchanged(const char *path, bytes before)
 static void expect_refused_and_untouched(const char *in_detail)
 {
     bytes before = read_file(store_path);
-    start(NULL);
+    start(nullptr);
     expect_refusal(get("/big"), 500, "storage_failed", in_detail);
     expect_refusal(put("/new/batches/1", TWO_ROWS), 500, "storage_failed", in_detail);
     expect_refusal(delete_run("/big"), 500, "storage_failed", in_detail);
@@ -237,13 +239,13 @@ Test(storage, one_changed_bit_in_a_score_is_found_and_can_be_mended)
     *score ^= 1;
     write_file(store_path, file);
 
-    start(NULL);
+    start(nullptr);
     expect_refusal(get("/r"), 500, "storage_failed", "\"second\"");
     expect_rows("/sound", 2);
     stop();
     expect_unchanged(store_path, file);
 
-    start(NULL);
+    start(nullptr);
     expect_status(put("/r/batches/second", "y,score\n1,0.123456789\n"), 200);
     expect_rows("/r", 2);
 }
@@ -261,7 +263,7 @@ Test(storage, damage_to_a_run_is_found_and_the_run_can_be_deleted)
         "UPDATE blocks SET data = substr(data, 1, 100) WHERE part = 0",
         "UPDATE blocks SET data = substr(data, 1, length(data) - 1) WHERE part = 0",
     };
-    for (size_t i = 0; i < sizeof harms / sizeof *harms; i++) {
+    for (size_t i = 0; i < countof(harms); i++) {
         store("/r/batches/1", TWO_ROWS);
         store("/r/batches/2", TWO_ROWS);
         query_store(harms[i]);
@@ -275,7 +277,7 @@ Test(storage, a_delete_that_was_cut_short_is_finished_later)
     expect_status(put_numbered(0), 201);
     stop();
     query_store("UPDATE runs SET name = NULL");
-    start(NULL);
+    start(nullptr);
     store("/big/batches/0", TWO_ROWS);
     expect_rows("/big", 2);
     cr_expect_lt(query_store("SELECT sum(length(data)) FROM blocks"), 1000);
@@ -284,7 +286,7 @@ Test(storage, a_delete_that_was_cut_short_is_finished_later)
 /* ---- Format 1 ------------------------------------------------------------------------------- */
 
 /* The sample was written by the first release. Never make it again. */
-static void install_format_1(void)
+static void install_format_1()
 {
     store("/r/batches/1", TWO_ROWS); /* makes the folder */
     stop();
@@ -293,7 +295,7 @@ static void install_format_1(void)
     cr_assert(sample);
     write_file(store_path, (bytes){data, gzfread(data, 1, sizeof data, sample)});
     gzclose(sample);
-    start(NULL);
+    start(nullptr);
 }
 
 Test(storage, format_1_can_be_read)

@@ -41,21 +41,21 @@ static void *write_batches(void *argument)
             acknowledged++;
         }
     } while (self->last_status / 100 == 2 && !finished);
-    return NULL;
+    return nullptr;
 }
 
 static void start_writers(writer *all)
 {
     for (unsigned i = 0; i < WRITERS; i++) {
         all[i].number = i;
-        cr_assert_eq(pthread_create(&all[i].thread, NULL, write_batches, &all[i]), 0);
+        cr_assert_eq(pthread_create(&all[i].thread, nullptr, write_batches, &all[i]), 0);
     }
 }
 
 static void join_writers(writer *all)
 {
     for (unsigned i = 0; i < WRITERS; i++)
-        pthread_join(all[i].thread, NULL);
+        pthread_join(all[i].thread, nullptr);
 }
 
 /* How many batches the run has, each of which must be whole. */
@@ -74,7 +74,7 @@ static unsigned count_whole_batches(unsigned run)
 
 Test(writers, a_reader_sees_every_acknowledged_batch_and_no_part_of_one)
 {
-    writer all[WRITERS] = {0};
+    writer all[WRITERS] = {};
     shared_run = true;
     start_writers(all);
     for (unsigned known = 0, reads = 0; known < 100 && reads < 10000; reads++) {
@@ -91,7 +91,7 @@ Test(writers, a_reader_sees_every_acknowledged_batch_and_no_part_of_one)
 /* A writer starts again with the batch that it had no answer for, as a real one would. */
 Test(writers, kill_9_loses_no_acknowledged_batch_and_keeps_no_half_batch)
 {
-    writer all[WRITERS] = {0};
+    writer all[WRITERS] = {};
     for (unsigned round = 0, seed = 1; round < 20; round++) {
         unsigned goal = acknowledged + round % 5; /* the first comes as the store is made */
         start_writers(all);
@@ -102,7 +102,7 @@ Test(writers, kill_9_loses_no_acknowledged_batch_and_keeps_no_half_batch)
         join_writers(all);
         crash();
 
-        start(NULL);
+        start(nullptr);
         for (unsigned i = 0; i < WRITERS; i++) {
             unsigned stored = count_whole_batches(i);
             cr_assert_eq(all[i].last_status, 0);
@@ -122,7 +122,7 @@ static bool has_left(void *left)
 static bool rename_and_leave(connection *db, void *left)
 {
     *(bool *)left = true;
-    return sql_run(db, "UPDATE runs SET name = 'other'", NULL);
+    return sql_run(db, "UPDATE runs SET name = 'other'", nullptr);
 }
 
 Test(writers, one_whose_client_has_left_changes_nothing)
@@ -151,8 +151,8 @@ static bool hold_place(connection *db, void *unused)
 static void *read_slowly(void *runs)
 {
     readers_come++;
-    store_read(&(context){0}, runs, hold_place, NULL);
-    return NULL;
+    store_read(&(context){}, runs, hold_place, nullptr);
+    return nullptr;
 }
 
 Test(writers, pass_a_crowd_of_readers_who_take_turns)
@@ -162,7 +162,7 @@ Test(writers, pass_a_crowd_of_readers_who_take_turns)
     run_store *runs = run_store_open(data_dir, UINT64_MAX);
     pthread_t readers[CROWD];
     for (size_t i = 0; i < CROWD; i++)
-        cr_assert_eq(pthread_create(&readers[i], NULL, read_slowly, runs), 0);
+        cr_assert_eq(pthread_create(&readers[i], nullptr, read_slowly, runs), 0);
     while (readers_come < CROWD || readers_admitted < MAX_READERS)
         usleep(1000);
     store("/r/batches/2", TWO_ROWS);
@@ -170,7 +170,7 @@ Test(writers, pass_a_crowd_of_readers_who_take_turns)
 
     finished = true;
     for (size_t i = 0; i < CROWD; i++)
-        pthread_join(readers[i], NULL);
+        pthread_join(readers[i], nullptr);
     cr_expect_eq(readers_admitted, CROWD);
     run_store_close(runs);
 }

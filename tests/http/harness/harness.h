@@ -1,15 +1,13 @@
 /* Runs the real executable, $CUTLINE_BIN or else the one built beside the tests, and talks to it
  * through libcurl. A suite gets this by linking `http_harness`. */
-#ifndef TESTS_HTTP_HARNESS_H
-#define TESTS_HTTP_HARNESS_H
+#pragma once
 
 #include <jansson.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <sys/types.h>
 
 /* A list for `flags` or `headers`. */
-#define STRINGS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define STRINGS(...) ((const char *const[]){__VA_ARGS__, nullptr})
 
 typedef struct test_server {
     pid_t pid;
@@ -80,5 +78,3 @@ void expect_status(http_reply reply, long status);
 
 /* Fails the test unless the reply is a problem document with this status and code. Frees it. */
 void expect_problem(http_reply reply, long status, const char *code);
-
-#endif

@@ -54,7 +54,7 @@ http_reply http_send(const test_server *server, http_request request)
 {
     http_reply reply = {.headers = json_object()};
     FILE *body = open_memstream(&reply.body, &reply.length);
-    struct curl_slist *headers = NULL;
+    struct curl_slist *headers = nullptr;
     for (const char *const *header = request.headers; header && *header; header++)
         headers = curl_slist_append(headers, *header);
 
@@ -70,7 +70,7 @@ http_reply http_send(const test_server *server, http_request request)
     curl_slist_free_all(headers);
 
     fclose(body);
-    reply.json = json_loadb(reply.body, reply.length, JSON_REJECT_DUPLICATES, NULL);
+    reply.json = json_loadb(reply.body, reply.length, JSON_REJECT_DUPLICATES, nullptr);
     return reply;
 }
 
@@ -111,7 +111,7 @@ void http_reply_free(http_reply *reply)
     free(reply->body);
     json_decref(reply->json);
     json_decref(reply->headers);
-    *reply = (http_reply){0};
+    *reply = (http_reply){};
 }
 
 void expect_status(http_reply reply, long status)

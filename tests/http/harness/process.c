@@ -24,8 +24,8 @@ char *file_text(const char *folder, const char *name)
 {
     FILE *file = fdopen(open_in(folder, name, O_RDONLY), "r");
     cr_assert(file, "cannot read %s in %s", name, folder);
-    char *text = NULL;
-    if (getdelim(&text, &(size_t){0}, '\0', file) < 0)
+    char *text = nullptr;
+    if (getdelim(&text, &(size_t){}, '\0', file) < 0)
         text[0] = '\0';
     fclose(file);
     return text;
@@ -80,13 +80,13 @@ test_server server_start(const char *const *flags)
     test_server server = spawn(STRINGS("serve", "--port", "0"), flags);
     char *notices = server_output(&server, "stderr");
     while (!strchr(notices, '\n')) {
-        cr_assert(waitpid(server.pid, NULL, WNOHANG) == 0, "the server ended at once");
+        cr_assert(waitpid(server.pid, nullptr, WNOHANG) == 0, "the server ended at once");
         usleep(1000);
         free(notices);
         notices = server_output(&server, "stderr");
     }
     cr_assert(sscanf(notices, "cutline listening on %63s", server.url) == 1, "%s", notices);
-    server.port = (uint16_t)strtoul(strrchr(server.url, ':') + 1, NULL, 10);
+    server.port = (uint16_t)strtoul(strrchr(server.url, ':') + 1, nullptr, 10);
     free(notices);
     return server;
 }
@@ -114,14 +114,14 @@ void server_stop(test_server *server)
 {
     char *errors;
     kill(server->pid, SIGTERM);
-    int status = finish(server, NULL, &errors);
+    int status = finish(server, nullptr, &errors);
     cr_assert(status == 0, "exit status %d:\n%s", status, errors);
     free(errors);
 }
 
 int server_wait(test_server *server)
 {
-    return finish(server, NULL, NULL);
+    return finish(server, nullptr, nullptr);
 }
 
 void server_kill(test_server *server)
@@ -134,7 +134,7 @@ int cutline_run(const char *const *arguments, char **output)
 {
     char *printed;
     char *errors;
-    test_server child = spawn(arguments, NULL);
+    test_server child = spawn(arguments, nullptr);
     int status = finish(&child, &printed, &errors);
     cr_assert(asprintf(output, "%s%s", printed, errors) >= 0);
     free(printed);

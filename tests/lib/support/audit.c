@@ -177,7 +177,7 @@ static void audit_class(const cutline_class *entry, const cutline_data *data, si
 static void audit_classes(const cutline_report *report, const cutline_data *data,
                           const cutline_options *options)
 {
-    bool probabilities = are_probabilities(pooled_samples(data, NULL));
+    bool probabilities = are_probabilities(pooled_samples(data, nullptr));
     bool *used = SCRATCH(bool, data->classes);
     CHECK_EQUAL(report->class_count, data->classes);
     for (size_t k = 0; k < data->classes; k++) {
@@ -233,7 +233,7 @@ static void audit_score_rows(const cutline_report *report, const cutline_data *d
     }
     CHECK_NEAR(report->top_k_accuracy, top_k ? (double)(in_top / total) : NAN);
     CHECK_NEAR(report->auroc_ovo, hand_till(data));
-    if (!are_probabilities(pooled_samples(data, NULL))) {
+    if (!are_probabilities(pooled_samples(data, nullptr))) {
         CHECK(isnan(report->log_loss) && isnan(report->brier));
     } else if (!WARNS(report, NOT_NORMALISED)) {
         CHECK_NEAR(report->log_loss, (double)(surprise / total));
@@ -309,7 +309,7 @@ void audit(const cutline_report *report, const cutline_data *data, const cutline
 {
     CHECK_EQUAL(report->task, data->task);
     CHECK_EQUAL(report->rows, data->rows);
-    CHECK_EQUAL(report->scored, data->scores != NULL);
+    CHECK_EQUAL(report->scored, data->scores != nullptr);
     if (!data->scores)
         CHECK(isnan(report->auroc) && isnan(report->log_loss) && !report->recommended.found);
 

@@ -6,7 +6,7 @@ static cutline_curve whole_curve(cuts all, bool roc)
 {
     double positives = all.at[0].fn, negatives = all.at[0].tn;
     if (positives == 0 || (roc && negatives == 0))
-        return (cutline_curve){0};
+        return (cutline_curve){};
     size_t points = roc ? all.count : all.count - 1;
     double *threshold = SCRATCH(double, points);
     double *x = SCRATCH(double, points), *y = SCRATCH(double, points);
@@ -92,7 +92,7 @@ static bool has_threshold(const cutline_curve *curve, double threshold)
 /* The cut that is cheapest just past the ratio where `from` stops being so; NULL at the end. */
 static const cut *next_cheapest(cuts all, const cut *from, double *ratio)
 {
-    const cut *next = NULL;
+    const cut *next = nullptr;
     for (const cut *other = from + 1; other < all.at + all.count; other++) {
         if (other->tp == other[-1].tp)
             continue;

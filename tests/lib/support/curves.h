@@ -1,6 +1,5 @@
 /* Curves and tables held against every cut. */
-#ifndef TESTS_LIB_CURVES_H
-#define TESTS_LIB_CURVES_H
+#pragma once
 
 #include "definitions.h"
 
@@ -16,5 +15,3 @@ void check_curves(const cutline_curves *actual, const cutline_recommendation *re
 
 /* Returns the expected calibration error. */
 double check_calibration(const cutline_calibration *actual, samples rows);
-
-#endif

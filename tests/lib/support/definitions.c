@@ -203,7 +203,7 @@ cuts every_cut(samples rows)
     at[0].threshold = INFINITY;
 
     size_t last = 0;
-    long double above[2] = {0};
+    long double above[2] = {};
     for (const sample *row = rows.at; row < rows.at + rows.count; row++) {
         last += row->score != at[last].threshold;
         above[row->positive] += row->mass;

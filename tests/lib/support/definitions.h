@@ -1,6 +1,5 @@
 /* Each metric of one class against the rest, by its slow and obvious definition. */
-#ifndef TESTS_LIB_DEFINITIONS_H
-#define TESTS_LIB_DEFINITIONS_H
+#pragma once
 
 #include "scenario.h"
 
@@ -56,5 +55,3 @@ cuts every_cut(samples rows);
 double auroc_by_trapezoids(cuts all);
 double average_precision(cuts all);
 double pr_trapezoid_area(cuts all);
-
-#endif

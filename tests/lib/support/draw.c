@@ -10,7 +10,7 @@ void draw_seed(uint64_t seed)
 }
 
 /* The high halves of two steps of a 64-bit linear congruential generator. */
-uint64_t draw_bits(void)
+uint64_t draw_bits()
 {
     uint64_t bits = 0;
     for (int half = 0; half < 2; half++) {
@@ -25,12 +25,12 @@ size_t draw_below(size_t limit)
     return (size_t)(draw_uniform() * (double)limit);
 }
 
-double draw_uniform(void)
+double draw_uniform()
 {
     return (double)(draw_bits() >> 11) * 0x1p-53;
 }
 
-double draw_normal(void)
+double draw_normal()
 {
     double radius = sqrt(-2 * log(1 - draw_uniform()));
     return radius * cos(2 * acos(-1) * draw_uniform());

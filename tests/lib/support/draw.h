@@ -1,17 +1,16 @@
 /* Seeded random numbers, and random batches full of ties. */
-#ifndef TESTS_LIB_DRAW_H
-#define TESTS_LIB_DRAW_H
+#pragma once
 
 #include "scenario.h"
 
 void draw_seed(uint64_t seed);
-uint64_t draw_bits(void);
+uint64_t draw_bits();
 size_t draw_below(size_t limit);
-double draw_uniform(void);
-double draw_normal(void);
+double draw_uniform();
+double draw_normal();
 bool draw_chance(double probability);
 #define DRAW_FROM(...)                                                                             \
-    ((const double[]){__VA_ARGS__}[draw_below(LENGTH(((const double[]){__VA_ARGS__})))])
+    ((const double[]){__VA_ARGS__}[draw_below(countof(((const double[]){__VA_ARGS__})))])
 
 /* Each kind of mass but the first includes zeros. */
 typedef enum masses { UNIT_MASSES, COUNTS, WEIGHTS, WEIGHTS_AND_COUNTS, MASS_KINDS } masses;
@@ -38,5 +37,3 @@ void seeded_scenario(unsigned seed);
 
 /* Every task in turn, for tests that hold for all. */
 #define TASK_OF(seed) ((cutline_task)((seed) % 3))
-
-#endif

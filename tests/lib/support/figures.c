@@ -6,7 +6,7 @@
 /* Where in a result the next figures lie. */
 typedef struct place {
     figure **list;
-    char path[sizeof((figure *)NULL)->path];
+    char path[sizeof((figure *)nullptr)->path];
 } place;
 
 figure *push_figure(figure **list, const char *path, const double *values, size_t count)
@@ -151,28 +151,28 @@ static void add_pair(place at, const cutline_pair *from)
 
 const figure *report_figures(const cutline_report *report)
 {
-    figure *list = NULL;
+    figure *list = nullptr;
     add_grouped_report((place){.list = &list}, report);
     return list;
 }
 
 const figure *class_figures(const cutline_class *entry)
 {
-    figure *list = NULL;
+    figure *list = nullptr;
     add_class((place){.list = &list}, entry);
     return list;
 }
 
 const figure *point_figures(const cutline_point *point)
 {
-    figure *list = NULL;
+    figure *list = nullptr;
     add_point((place){.list = &list}, point);
     return list;
 }
 
 const figure *comparison_figures(const cutline_comparison *comparison)
 {
-    figure *list = NULL;
+    figure *list = nullptr;
     place at = {.list = &list};
     for (size_t model = 0; model < comparison->model_count; model++)
         add_grouped_report(element(at, "models", model), &comparison->models[model]);
@@ -192,7 +192,7 @@ static bool holds_any(const char *path, const char *words)
 
 static const figure *filter(const char *words, const figure *figures, bool wanted)
 {
-    figure *list = NULL, **end = &list;
+    figure *list = nullptr, **end = &list;
     for (; figures; figures = figures->next)
         if (holds_any(figures->path, words) == wanted)
             end = &push_figure(end, figures->path, figures->values, figures->count)->next;

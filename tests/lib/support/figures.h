@@ -1,6 +1,5 @@
 /* Results flattened into named numbers, so that any two can be compared in full. */
-#ifndef TESTS_LIB_FIGURES_H
-#define TESTS_LIB_FIGURES_H
+#pragma once
 
 #include "scenario.h"
 
@@ -31,5 +30,3 @@ void check_point(const cutline_point *actual, cutline_point expected);
 
 /* Puts a new figure at the head of a list. */
 figure *push_figure(figure **list, const char *path, const double *values, size_t count);
-
-#endif

@@ -25,7 +25,7 @@ bool is_marked(const cutline_data *data, const cutline_label *marks, size_t row,
 static const void *pick(const void *column, size_t row_size, const size_t *rows, size_t count)
 {
     if (!column)
-        return NULL;
+        return nullptr;
     char *picked = scratch(count, row_size);
     for (size_t i = 0; i < count; i++)
         memcpy(picked + i * row_size, (const char *)column + rows[i] * row_size, row_size);
@@ -64,7 +64,7 @@ cutline_data rows_of_group(const cutline_data *data, uint32_t group)
     for (size_t row = 0; row < data->rows; row++)
         times[row] = data->groups[row] == group;
     cutline_data alone = repeat_rows(data, times);
-    alone.groups = NULL;
+    alone.groups = nullptr;
     alone.group_count = 0;
     return alone;
 }

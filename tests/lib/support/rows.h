@@ -1,6 +1,5 @@
 /* Reading and rearranging the rows of a batch. */
-#ifndef TESTS_LIB_ROWS_H
-#define TESTS_LIB_ROWS_H
+#pragma once
 
 #include "scenario.h"
 
@@ -21,5 +20,3 @@ cutline_data rows_of_group(const cutline_data *data, uint32_t group);
 
 /* `column` multiplied by `factor`. NULL stands for a column of ones. */
 double *scaled(const double *column, size_t count, double factor);
-
-#endif

@@ -27,17 +27,17 @@ static void *take_tasks(void *shared)
     job *work = shared;
     for (size_t index; (index = work->next++) < work->count;)
         work->task(work->argument, index);
-    return NULL;
+    return nullptr;
 }
 
 static void run_on(size_t threads, job *work)
 {
     pthread_t helpers[MOST_THREADS];
     for (size_t i = 1; i < threads; i++)
-        CHECK(pthread_create(&helpers[i], NULL, take_tasks, work) == 0);
+        CHECK(pthread_create(&helpers[i], nullptr, take_tasks, work) == 0);
     take_tasks(work);
     for (size_t i = 1; i < threads; i++)
-        pthread_join(helpers[i], NULL);
+        pthread_join(helpers[i], nullptr);
 }
 
 static void run_on_two(void *context, size_t count, task_function *task, void *argument)
@@ -60,17 +60,17 @@ static void *reallocate(void *context, void *block, size_t size)
 {
     meter *counts = context;
     if (size == 0) {
-        counts->live_blocks -= block != NULL;
+        counts->live_blocks -= block != nullptr;
         free(block);
-        return NULL;
+        return nullptr;
     }
     if (++counts->allocations == counts->failing_allocation)
-        return NULL;
+        return nullptr;
     if (block)
         return realloc(block, size);
     block = malloc(size);
-    counts->live_blocks += block != NULL;
-    return block ? memset(block, 0x5a, size) : NULL;
+    counts->live_blocks += block != nullptr;
+    return block ? memset(block, 0x5a, size) : nullptr;
 }
 
 static bool cancelled(void *context)
@@ -81,6 +81,6 @@ static bool cancelled(void *context)
 
 cutline_runtime metered(meter *counts, const cutline_runtime *base)
 {
-    return (cutline_runtime){counts, reallocate, base ? base->parallel_for : NULL,
+    return (cutline_runtime){counts, reallocate, base ? base->parallel_for : nullptr,
                              .cancelled = cancelled};
 }

@@ -1,6 +1,5 @@
 /* Runtimes that vary the order of work, count memory, run out of it, and cancel. */
-#ifndef TESTS_LIB_RUNTIMES_H
-#define TESTS_LIB_RUNTIMES_H
+#pragma once
 
 #include "scenario.h"
 
@@ -17,5 +16,3 @@ typedef struct meter {
 
 /* `base` may be NULL. Fresh memory comes filled with noise. */
 cutline_runtime metered(meter *counts, const cutline_runtime *base);
-
-#endif

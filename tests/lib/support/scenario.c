@@ -15,7 +15,7 @@ typedef struct owned {
 static owned *belongings;
 static char name[200];
 
-static owned *own(void)
+static owned *own()
 {
     owned *item = malloc(sizeof *item);
     CHECK(item);
@@ -65,7 +65,7 @@ const cutline_report *evaluate_on(const cutline_runtime *runtime, cutline_data d
 
 const cutline_report *evaluate(cutline_data data, cutline_options options)
 {
-    return evaluate_on(NULL, data, options);
+    return evaluate_on(nullptr, data, options);
 }
 
 const cutline_comparison *compare(cutline_data data, const double *const *scores, size_t models,
@@ -73,8 +73,9 @@ const cutline_comparison *compare(cutline_data data, const double *const *scores
 {
     owned *item = own();
     cutline_error error;
-    check_success(cutline_compare(&data, scores, models, &options, NULL, &item->comparison, &error),
-                  &error);
+    check_success(
+        cutline_compare(&data, scores, models, &options, nullptr, &item->comparison, &error),
+        &error);
     return item->comparison;
 }
 

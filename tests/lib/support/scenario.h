@@ -1,18 +1,18 @@
 /* One round of a test: its name in failures, the memory it owns, and its assertions. */
-#ifndef TESTS_LIB_SCENARIO_H
-#define TESTS_LIB_SCENARIO_H
+#pragma once
+
+#include <stdcountof.h>
 
 #include <criterion/criterion.h>
 #include <cutline/cutline.h>
 #include <math.h>
 
-#define LENGTH(array) (sizeof(array) / sizeof((array)[0]))
-
 /* What two ways of summing the same numbers may differ by. */
 #define ROUNDING 1e-11
 
 /* Names the next round, and frees all that the last one got from this file. */
-__attribute__((format(printf, 1, 2))) void scenario(const char *format, ...);
+[[gnu::format(printf, 1, 2)]]
+void scenario(const char *format, ...);
 
 /* Zeroed. */
 void *scratch(size_t count, size_t size);
@@ -25,7 +25,7 @@ const cutline_report *evaluate_on(const cutline_runtime *runtime, cutline_data d
 const cutline_comparison *compare(cutline_data data, const double *const *scores, size_t models,
                                   cutline_options options);
 
-__attribute__((format(printf, 1, 2))) _Noreturn void fail(const char *format, ...);
+[[gnu::format(printf, 1, 2)]] [[noreturn]] void fail(const char *format, ...);
 
 #define CHECK(condition) ((condition) ? (void)0 : fail("%s:%d: %s", __FILE__, __LINE__, #condition))
 
@@ -36,5 +36,3 @@ void check_near(const char *what, double actual, double expected, double toleran
 #define CHECK_EQUAL(actual, expected) check_near(#actual, (double)(actual), (double)(expected), 0)
 
 #define WARNS(subject, name) (((subject)->warnings >> CUTLINE_WARN_##name & 1) != 0)
-
-#endif

@@ -64,7 +64,7 @@ const cut *best_cut(cuts all, const cutline_options *options)
 {
     /* With nothing to find, only cost can tell one cut from another. */
     if (all.at[0].fn == 0 && options->objective != CUTLINE_OBJECTIVE_COST)
-        return NULL;
+        return nullptr;
     double most = NAN;
     for (size_t i = 0; i < all.count; i++)
         most = fmax(most, merit(&all.at[i], options));
@@ -75,7 +75,7 @@ const cut *best_cut(cuts all, const cutline_options *options)
         if (is_near(merit(at, options), most, TIE))
             return at;
     }
-    return NULL;
+    return nullptr;
 }
 
 static cutline_interval range_where_cheapest(cuts all, const cut *best,
@@ -113,7 +113,7 @@ void check_recommendation(const cutline_recommendation *actual, cuts all,
                           const cutline_options *options)
 {
     const cut *best = best_cut(all, options);
-    CHECK_EQUAL(actual->found, best != NULL);
+    CHECK_EQUAL(actual->found, best != nullptr);
     if (!best)
         return;
     check_threshold(actual->point.threshold, all, best);

@@ -1,6 +1,5 @@
 /* The recommendation, found by trying every threshold. */
-#ifndef TESTS_LIB_SEARCH_H
-#define TESTS_LIB_SEARCH_H
+#pragma once
 
 #include "definitions.h"
 
@@ -15,5 +14,3 @@ void check_threshold(double actual, cuts all, const cut *expected);
 
 /* The chance of at most `successes`. */
 double binomial_cdf(double successes, double trials, double probability);
-
-#endif
