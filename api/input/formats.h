@@ -1,8 +1,8 @@
 /* The readers of text. Each fills `columns`, which must outlive it. */
 #pragma once
 
-#include "api/input/builder.h"
-#include "api/input/window.h"
+#include "api/input/columns/builder.h"
+#include "api/input/scan/window.h"
 
 /* {"labels": [...], "scores": [...], "cost_ratio": 10} */
 parser *json_columns_open(builder *columns);

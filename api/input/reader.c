@@ -1,7 +1,7 @@
 /* Joins the stages, the column builder and the table. */
 #include "api/input/reader.h"
 
-#include "api/input/assemble.h"
+#include "api/input/columns/assemble.h"
 #include "api/input/stage.h"
 
 #include <stdcountof.h>

@@ -1,7 +1,7 @@
 /* A body passes through a chain of stages, such as gzip, then multipart, then text. */
 #pragma once
 
-#include "api/input/builder.h"
+#include "api/input/columns/builder.h"
 
 typedef struct stage stage;
 struct stage {

@@ -1,8 +1,8 @@
 /* Gathers text into a window, and hands each full window to the reader of its format. There are
  * two buffers, so that one fills while other threads read the other. */
-#include "api/input/bytes.h"
 #include "api/input/formats.h"
-#include "api/input/json_syntax.h"
+#include "api/input/json/syntax.h"
+#include "api/input/scan/bytes.h"
 #include "api/input/stage.h"
 
 /* `length` bytes from `start` on, with room for a margin on either side. */

@@ -1,7 +1,7 @@
 /* Holds the fast path to the format's own reader. */
 #include "tests/fuzz/agreement.h"
 
-#include "api/input/pattern.h"
+#include "api/input/fast_path/pattern.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* A runtime that counts and fails allocations, and a table as one line. */
 #include "tests/input/reading.h"
 
-#include "api/input/assemble.h"
+#include "api/input/columns/assemble.h"
 #include "api/input/reader.h"
 #include "api/number.h"
 

@@ -1,5 +1,5 @@
 /* Numbers against the C library, and labels by value. */
-#include "api/input/decimal.h"
+#include "api/input/scan/decimal.h"
 #include "api/label.h"
 #include "api/number.h"
 

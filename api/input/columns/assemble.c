@@ -1,0 +1,245 @@
+/* Drops incomplete rows, and joins the columns of each role. */
+#include "api/input/columns/assemble.h"
+
+#include "api/input/columns/row_keys.h"
+#include "api/input/scan/bytes.h"
+
+/* ---- Missing values ------------------------------------------------------------------------- */
+
+static void mark_incomplete(const column *source, bool *dropped)
+{
+    for (size_t row = source->first_missing; row < source->rows; row++)
+        for (size_t i = 0; i < source->width; i++)
+            dropped[row] |= column_is_missing(source, row * source->width + i);
+}
+
+static void remove_rows(column *source, const bool *dropped)
+{
+    size_t row_size = source->width * source->cell_size, kept = 0;
+    char *cells = source->cells;
+    for (size_t row = 0; row < source->rows; row++) {
+        const bool *next = memchr(dropped + row, true, source->rows - row);
+        size_t run = (next ? (size_t)(next - dropped) : source->rows) - row;
+        memmove(cells + kept * row_size, cells + row * row_size, run * row_size);
+        kept += run;
+        row += run;
+    }
+    source->rows = kept;
+}
+
+static bool drop_incomplete(builder *columns, table *batch)
+{
+    context *ctx = columns->in.ctx;
+    column **all = columns->all.items;
+    bool *dropped = context_zeroed(ctx, batch->rows, sizeof *dropped);
+    if (!dropped)
+        return false;
+    for (size_t i = 0; i < columns->all.count; i++)
+        if (all[i]->role != ROLE_IGNORED)
+            mark_incomplete(all[i], dropped);
+    for (size_t i = 0; i < columns->all.count; i++)
+        if (all[i]->role != ROLE_IGNORED)
+            remove_rows(all[i], dropped);
+    context_free(ctx, dropped);
+
+    batch->rows_dropped = batch->rows - columns->used[ROLE_LABELS].items[0]->rows;
+    batch->rows -= batch->rows_dropped;
+    return batch->rows > 0 ||
+           problem_set(&ctx->problem, PROBLEM_NO_ROWS,
+                       "Every row has a missing value, so missing=drop leaves none.");
+}
+
+static bool settle_missing(builder *columns, table *batch)
+{
+    bool incomplete = false;
+    columns->in.options_pending = false;
+    for (size_t i = 0; i < columns->all.count; i++) {
+        column *source = columns->all.items[i];
+        if (source->role == ROLE_IGNORED)
+            continue;
+        if (!column_settle_missing(source))
+            return false;
+        incomplete |= source->first_missing != SIZE_MAX;
+    }
+    return !incomplete || drop_incomplete(columns, batch);
+}
+
+/* ---- Cells ---------------------------------------------------------------------------------- */
+
+enum { TILE_ROWS = 64, TASK_CELLS = 1 << 17 };
+
+typedef struct interleaving {
+    const column_list *sources;
+    size_t rows, task_rows;
+    char *out;
+} interleaving;
+
+ALWAYS_INLINE void interleave_tile(const interleaving *job, size_t first, size_t end, size_t size)
+{
+    size_t width = job->sources->count;
+    for (size_t i = 0; i < width; i++) {
+        const char *cells = job->sources->items[i]->cells;
+        char *out = job->out + i * size;
+        for (size_t row = first; row < end; row++)
+            memcpy(out + row * width * size, cells + row * size, size);
+    }
+}
+
+static void interleave_rows(void *argument, size_t task)
+{
+    const interleaving *job = argument;
+    for (size_t first = task * job->task_rows;
+         first < (task + 1) * job->task_rows && first < job->rows; first += TILE_ROWS) {
+        size_t end = first + TILE_ROWS < job->rows ? first + TILE_ROWS : job->rows;
+        if (job->sources->items[0]->cell_size == sizeof(double))
+            interleave_tile(job, first, end, sizeof(double));
+        else
+            interleave_tile(job, first, end, sizeof(cutline_label));
+    }
+}
+
+static void *interleaved(context *ctx, const column_list *sources)
+{
+    const column *first = sources->items[0];
+    for (size_t i = 0; i < sources->count; i++) {
+        if (sources->items[i]->width > 1) {
+            column_refuse(sources->items[i], 0, PROBLEM_SHAPE_MISMATCH,
+                          "has a row of %zu values. Send one value per row.",
+                          sources->items[i]->width);
+            return nullptr;
+        }
+    }
+    if (!context_allows(ctx, LIMIT_scores, first->rows * sources->count))
+        return nullptr;
+    interleaving job = {sources, first->rows,
+                        (TASK_CELLS / sources->count / TILE_ROWS + 1) * TILE_ROWS,
+                        context_allocate(ctx, first->rows * sources->count, first->cell_size)};
+    if (job.out)
+        context_parallel_for(ctx, (job.rows - 1) / job.task_rows + 1, interleave_rows, &job);
+    return job.out;
+}
+
+/* The cells of a role, row by row. A lone column gives up its own. */
+static void *take_cells(context *ctx, const column_list *sources)
+{
+    if (sources->count > 1)
+        return interleaved(ctx, sources);
+    column *source = sources->items[0];
+    size_t count = source->rows * source->width;
+    bool wasteful = source->capacity - count > count / 4 + (1 << 16);
+    void *cells =
+        wasteful ? context_resize(ctx, source->cells, count, source->cell_size) : source->cells;
+    if (cells)
+        source->cells = nullptr;
+    return cells;
+}
+
+/* ---- Labels --------------------------------------------------------------------------------- */
+
+/* Renumbers a column's cells by `merged`, which gains the labels that they hold. */
+static bool recode(context *ctx, column *source, label_set *merged)
+{
+    uint32_t *codes = context_allocate(ctx, source->labels.count, sizeof *codes);
+    if (!codes)
+        return false;
+    memset(codes, 0xFF, source->labels.count * sizeof *codes);
+    bool done = true;
+    for (size_t cell = 0; done && cell < source->rows * source->width; cell++) {
+        uint32_t old = column_code(source, cell);
+        if (codes[old] == LABEL_ABSENT) {
+            const char *text = source->labels.items[old].text;
+            done = label_set_add(ctx, merged, text, strlen(text), &codes[old]) &&
+                   column_allows_labels(source, SIZE_MAX, merged->count);
+        }
+        column_set_code(source, cell, codes[old]);
+    }
+    context_free(ctx, codes);
+    return done;
+}
+
+static bool take_labels(context *ctx, const column_list *sources, bool rows_dropped,
+                        label_set *labels)
+{
+    if (sources->count == 1 && !rows_dropped) {
+        *labels = sources->items[0]->labels;
+        sources->items[0]->labels = (label_set){};
+        return true;
+    }
+    for (size_t i = 0; i < sources->count; i++)
+        if (!recode(ctx, sources->items[i], labels))
+            return false;
+    return true;
+}
+
+/* ---- The table ------------------------------------------------------------------------------ */
+
+static bool take_role(const builder *columns, role which, table *batch)
+{
+    context *ctx = columns->in.ctx;
+    const column_list *sources = &columns->used[which];
+    const column *first = sources->items[0];
+    class_column *classes = which == ROLE_LABELS ? &batch->labels : &batch->predictions;
+    if (column_holds_labels(first) &&
+        !take_labels(ctx, sources, batch->rows_dropped > 0,
+                     which == ROLE_GROUPS ? &batch->group_values : &classes->values))
+        return false;
+
+    size_t width = sources->count * first->width;
+    void *cells = take_cells(ctx, sources);
+    switch (which) {
+    case ROLE_SCORES:
+        batch->scores.width = width;
+        batch->scores.named =
+            first->width == 1 && (columns->has_models || columns->in.chosen->columns[which].count);
+        if (first->cell_size == sizeof(float))
+            batch->scores.values_f32 = cells;
+        else
+            batch->scores.values = cells;
+        break;
+    case ROLE_WEIGHTS:
+        batch->weights = cells;
+        break;
+    case ROLE_COUNTS:
+        batch->counts = cells;
+        break;
+    case ROLE_GROUPS:
+        batch->groups = cells;
+        break;
+    default:
+        classes->width = width;
+        classes->codes = cells;
+    }
+    return cells != nullptr;
+}
+
+/* The names of the columns in `list` that have the role. An index column has none. */
+static bool copy_names(context *ctx, const column_list *list, role which, name_list *names)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        const column *source = list->items[i];
+        if (source->role != which || source->is_option || (which == ROLE_IGNORED && !*source->name))
+            continue;
+        if (!names->items && !(names->items = context_allocate(ctx, list->count, sizeof(char *))))
+            return false;
+        names->items[names->count] = context_string(ctx, source->name, strlen(source->name));
+        if (!names->items[names->count++])
+            return false;
+    }
+    return true;
+}
+
+bool assemble_table(builder *columns, table *batch)
+{
+    context *ctx = columns->in.ctx;
+    *batch = (table){};
+    bool done = builder_count_rows(columns, &batch->rows) && row_keys_align(columns) &&
+                settle_missing(columns, batch) &&
+                copy_names(ctx, &columns->all, ROLE_IGNORED, &batch->ignored);
+    for (role which = 0; done && which < ROLE_COUNT; which++)
+        done = columns->used[which].count == 0 ||
+               (copy_names(ctx, &columns->used[which], which, &batch->sources[which]) &&
+                take_role(columns, which, batch));
+    if (!done)
+        table_free(ctx, batch);
+    return done;
+}

@@ -1,0 +1,312 @@
+/* Checks and stores the values of one column. */
+#include "api/input/columns/column.h"
+
+#include "api/number.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <strings.h>
+
+static const size_t cell_sizes[ROLE_COUNT + 1] = {
+    [ROLE_LABELS] = sizeof(cutline_label),
+    [ROLE_SCORES] = sizeof(double),
+    [ROLE_PREDICTIONS] = sizeof(cutline_label),
+    [ROLE_WEIGHTS] = sizeof(double),
+    [ROLE_COUNTS] = sizeof(double),
+    [ROLE_GROUPS] = sizeof(uint32_t),
+};
+
+column *column_open(const intake *in, span name, role which)
+{
+    column *self = context_allocate(in->ctx, 1, sizeof *self + name.length + 1);
+    if (!self)
+        return nullptr;
+    *self = (column){.in = in,
+                     .name = memcpy(self + 1, name.at, name.length),
+                     .role = which,
+                     .first_missing = SIZE_MAX,
+                     .cell_size = cell_sizes[which]};
+    self->name[name.length] = '\0';
+    memset(self->digit_codes, 0xFF, sizeof self->digit_codes);
+    return self;
+}
+
+void column_close(column *self)
+{
+    while (self) {
+        context *ctx = self->in->ctx;
+        column *keys = self->keys;
+        context_free(ctx, self->cells);
+        label_set_free(ctx, &self->labels);
+        dictionary_free(ctx, &self->spellings);
+        context_free(ctx, self);
+        self = keys;
+    }
+}
+
+static bool locate(const column *self, size_t row)
+{
+    return problem_locate(&self->in->ctx->problem, self->name, row == SIZE_MAX ? -1 : (int64_t)row,
+                          -1);
+}
+
+bool column_refuse(const column *self, size_t row, problem_kind kind, const char *format, ...)
+{
+    problem *failure = &self->in->ctx->problem;
+    char rest[sizeof failure->detail];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(rest, sizeof rest, format, arguments);
+    va_end(arguments);
+    problem_set(failure, kind, "Column \"%.100s\" %s", self->name, rest);
+    return locate(self, row);
+}
+
+/* ---- Missing values ------------------------------------------------------------------------- */
+
+static bool is_one_of(span text, const char *const *words)
+{
+    for (; *words; words++)
+        if (strlen(*words) == text.length && strncasecmp(*words, text.at, text.length) == 0)
+            return true;
+    return false;
+}
+
+static const char *const missing_words[] = {"NA", "NaN", "null", "<NA>", "#N/A", nullptr};
+static const char *const missing_numbers[] = {"N/A", "None",
+                                              nullptr}; /* but plausible as classes */
+
+/* NA may be a class, if `classes` says so, and it is also Namibia and North America. */
+static bool stands_for_missing(const column *self, const label *value)
+{
+    const options *chosen = self->in->chosen;
+    if (value->kind != LABEL_TEXT ||
+        !is_one_of((span){value->text, strlen(value->text)}, missing_words))
+        return false;
+    if (self->role == ROLE_GROUPS)
+        return chosen->drop_missing || strcasecmp(value->text, "NA") != 0;
+    return label_set_find(&chosen->classes, value) == LABEL_ABSENT;
+}
+
+static bool refuse_missing(const column *self, size_t row)
+{
+    return column_refuse(self, row, PROBLEM_MISSING_VALUE,
+                         "has a missing value (empty, null, NA or NaN). Fill it in, or pass "
+                         "missing=drop to skip such rows.%s",
+                         self->role == ROLE_LABELS || self->role == ROLE_PREDICTIONS
+                             ? " If NA or null is a class, list it in classes."
+                             : "");
+}
+
+static bool may_be_missing(const column *self, size_t row)
+{
+    return self->in->chosen->drop_missing || self->in->options_pending || refuse_missing(self, row);
+}
+
+static bool note_missing(column *self, size_t row)
+{
+    if (row < self->first_missing)
+        self->first_missing = row;
+    return may_be_missing(self, row);
+}
+
+static void erase(column *self, size_t first_cell, size_t end_cell)
+{
+    memset((char *)self->cells + first_cell * self->cell_size, 0xFF,
+           (end_cell - first_cell) * self->cell_size);
+}
+
+bool column_put_missing(column *self, size_t cell)
+{
+    erase(self, cell, cell + 1);
+    return note_missing(self, cell / self->width);
+}
+
+bool column_is_missing(const column *self, size_t cell)
+{
+    if (column_holds_labels(self))
+        return column_code(self, cell) == COLUMN_MISSING;
+    return self->cell_size == sizeof(float) ? isnan(((const float *)self->cells)[cell])
+                                            : isnan(((const double *)self->cells)[cell]);
+}
+
+bool column_settle_missing(column *self)
+{
+    for (uint32_t code = 0; code < self->labels.count; code++) {
+        if (!stands_for_missing(self, &self->labels.items[code]))
+            continue;
+        for (size_t cell = 0; cell < self->rows * self->width; cell++)
+            if (column_code(self, cell) == code && !column_put_missing(self, cell))
+                return refuse_missing(self, self->first_missing);
+    }
+    return self->first_missing == SIZE_MAX || may_be_missing(self, self->first_missing);
+}
+
+/* ---- Rows ----------------------------------------------------------------------------------- */
+
+bool column_reserve(column *self, size_t rows)
+{
+    if (self->cells && rows * self->width <= self->capacity)
+        return true;
+    /* Growing may copy, so it goes in long strides towards the expected size. */
+    size_t stride = 16 * rows, ample = self->expected_rows + self->expected_rows / 16;
+    if (rows < ample)
+        rows = stride < ample ? stride : ample;
+    void *cells = context_reserve(self->in->ctx, self->cells, &self->capacity, rows * self->width,
+                                  self->cell_size);
+    if (cells)
+        self->cells = cells;
+    return cells != nullptr;
+}
+
+bool column_claim(column *self, size_t first, size_t end)
+{
+    if (first > self->rows && !note_missing(self, self->rows))
+        return false;
+    if (self->width == 0)
+        return true;
+    size_t named = self->role == ROLE_IGNORED ? 0 : self->in->chosen->columns[self->role].count;
+    if (!context_allows(self->in->ctx, LIMIT_scores, end * (named > 1 ? named : self->width)))
+        return locate(self, SIZE_MAX);
+    if (!column_reserve(self, end))
+        return false;
+    if (first > self->rows)
+        erase(self, self->rows * self->width, first * self->width);
+    self->rows = end;
+    return true;
+}
+
+bool column_end(column *self, size_t rows)
+{
+    if (self->role == ROLE_IGNORED) {
+        self->rows = rows;
+        return true;
+    }
+    self->width += self->width == 0;
+    return column_claim(self, rows, rows);
+}
+
+bool column_set_width(column *self, size_t row, size_t width)
+{
+    if (width == 0)
+        return column_refuse(self, row, PROBLEM_SHAPE_MISMATCH,
+                             "has a row with no values. Send one value, or one per class.");
+    if (self->width && width != self->width)
+        return column_refuse(self, row, PROBLEM_SHAPE_MISMATCH,
+                             "has a row of %zu after rows of %zu. Give every row one value per "
+                             "class, in the same order.",
+                             width, self->width);
+    bool one_per_class = self->role <= ROLE_PREDICTIONS;
+    if (width > 1 && (!one_per_class || self->in->chosen->columns[self->role].count > 1))
+        return column_refuse(self, row, PROBLEM_SHAPE_MISMATCH,
+                             "has a row of %zu values. Send one value per row.", width);
+    if (width > 1 && !context_allows(self->in->ctx, LIMIT_classes, width))
+        return locate(self, row);
+    self->width = width;
+    return true;
+}
+
+bool column_begin_row(column *self, size_t row, size_t width)
+{
+    return column_set_width(self, row, width) && column_claim(self, row, row + 1);
+}
+
+/* ---- Values --------------------------------------------------------------------------------- */
+
+bool column_put_number(column *self, size_t cell, double value)
+{
+    if (isnan(value))
+        return column_put_missing(self, cell);
+    if (isinf(value))
+        return column_refuse(self, cell / self->width, PROBLEM_INVALID_VALUE,
+                             "has an infinite value. Send finite numbers.");
+    if (!column_accepts(self->role, value)) {
+        char shown[NUMBER_MAX_LENGTH];
+        int length = (int)(number_format(shown, value) - shown);
+        return column_refuse(self, cell / self->width, PROBLEM_INVALID_VALUE, "has %.*s. %s",
+                             length, shown,
+                             self->role == ROLE_WEIGHTS
+                                 ? "Weights must be 0 or more."
+                                 : "Counts must be whole numbers, 0 or more; pass fractions as "
+                                   "weights.");
+    }
+    ((double *)self->cells)[cell] = value;
+    return true;
+}
+
+static bool put_numeral(column *self, size_t cell, span text)
+{
+    double value;
+    if (number_parse(text.at, text.at + text.length, &value) == text.at + text.length)
+        return column_put_number(self, cell, value);
+    if (is_one_of(text, missing_words) || is_one_of(text, missing_numbers))
+        return column_put_missing(self, cell);
+    return column_refuse(self, cell / self->width, PROBLEM_INVALID_VALUE,
+                         "has \"%.*s\", which is not a number. Send plain numbers, such as 0.25%s.",
+                         SPAN_SHOWN(text),
+                         self->role == ROLE_SCORES ? ", or pass classes as predictions" : "");
+}
+
+bool column_allows_labels(const column *self, size_t row, size_t count)
+{
+    bool grouping = self->role == ROLE_GROUPS;
+    if (!context_allows(self->in->ctx, grouping ? LIMIT_groups : LIMIT_classes, count))
+        return locate(self, row);
+    if (!grouping && count > CUTLINE_MAX_CLASSES)
+        return column_refuse(self, row, PROBLEM_LIMIT_EXCEEDED, "has more than %d classes.",
+                             CUTLINE_MAX_CLASSES);
+    return true;
+}
+
+static bool admit_label(column *self, size_t row, const label *added)
+{
+    if (self->role == ROLE_PREDICTIONS && added->number != floor(added->number))
+        return column_refuse(self, row, PROBLEM_INVALID_VALUE,
+                             "has %s, but predictions are classes. Pass fractional numbers as "
+                             "scores: scores=%.100s.",
+                             added->text, self->name);
+    if (!column_allows_labels(self, row, self->labels.count))
+        return false;
+    return !stands_for_missing(self, added) || may_be_missing(self, row);
+}
+
+/* One label has any number of spellings (1, 1.0, 1.00 ...), so only so many are kept. */
+static bool remember(column *self, span spelling, uint32_t code)
+{
+    if (spelling.length == 1 && *spelling.at >= '0' && *spelling.at <= '9')
+        self->digit_codes[*spelling.at - '0'] = code;
+    else
+        self->spelled_out = true;
+    return self->spellings.count > 4 * self->labels.count + 64 ||
+           spelling.length > 8 * self->in->ctx->limits->most[LIMIT_label_bytes] ||
+           dictionary_add(self->in->ctx, &self->spellings, spelling.at, spelling.length, code);
+}
+
+static bool put_label(column *self, size_t cell, span spelling, span text)
+{
+    size_t row = cell / self->width, known = self->labels.count;
+    uint32_t code;
+    if (!label_set_add(self->in->ctx, &self->labels, text.at, text.length, &code))
+        return locate(self, row);
+    if (code == known && !admit_label(self, row, &self->labels.items[code]))
+        return false;
+    column_set_code(self, cell, code);
+    return remember(self, spelling, code);
+}
+
+bool column_put_known(column *self, size_t cell, span spelling)
+{
+    uint32_t code = dictionary_find(&self->spellings, spelling.at, spelling.length);
+    if (code != DICTIONARY_ABSENT)
+        column_set_code(self, cell, code);
+    return code != DICTIONARY_ABSENT;
+}
+
+bool column_put_text(column *self, size_t cell, span spelling, span text)
+{
+    label_trim(&text.at, &text.length);
+    if (text.length == 0)
+        return column_put_missing(self, cell);
+    return column_holds_labels(self) ? put_label(self, cell, spelling, text)
+                                     : put_numeral(self, cell, text);
+}

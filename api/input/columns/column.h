@@ -1,0 +1,107 @@
+/* One column of the input while it is read: the rules for its values, and their storage. */
+#pragma once
+
+#include "api/input/scan/span.h"
+#include "api/options.h"
+
+#include <math.h>
+
+#define ROLE_IGNORED ROLE_COUNT
+
+/* A missing cell has every bit set: a NaN, or a code that no label has. */
+#define COLUMN_MISSING UINT32_MAX
+
+/* What the columns of one body share. */
+typedef struct intake {
+    context *ctx;
+    options *chosen;
+    bool comparing;
+    bool options_pending; /* the body may still say missing=drop, or list classes */
+} intake;
+
+typedef struct column {
+    const intake *in;
+    char *name;
+    role role;
+    size_t width; /* 0 until a row has shown it */
+    size_t rows;
+    size_t expected_rows; /* 0 if unknown. Only a claim. */
+    size_t first_missing; /* a row, or SIZE_MAX */
+
+    /* Codes of 2 bytes for classes and 4 for groups; else doubles, or floats; 0 if ignored. */
+    size_t cell_size;
+    size_t capacity;
+    void *cells;
+
+    label_set labels;
+    dictionary spellings;     /* the input's own bytes for a label, to its code */
+    uint32_t digit_codes[10]; /* the same for single digits */
+    bool spelled_out;         /* some spelling is not a single digit */
+
+    struct column *keys; /* a hash of each row's key, where rows have keys */
+    bool is_option;      /* it turned out not to be a column */
+} column;
+
+column *column_open(const intake *in, span name, role which);
+void column_close(column *self); /* NULL is allowed */
+
+static inline bool column_holds_labels(const column *self)
+{
+    return self->role == ROLE_LABELS || self->role == ROLE_PREDICTIONS || self->role == ROLE_GROUPS;
+}
+
+/* Makes room for `rows` rows, which may never come. */
+bool column_reserve(column *self, size_t rows);
+
+/* Takes the rows from `first` up to `end` as the caller's to fill. Any skipped are missing. */
+bool column_claim(column *self, size_t first, size_t end);
+
+/* Ends the column at `rows`. Any that it lacks are missing. */
+bool column_end(column *self, size_t rows);
+
+/* Claims one row, which must be as wide as the others. */
+bool column_begin_row(column *self, size_t row, size_t width);
+bool column_set_width(column *self, size_t row, size_t width);
+
+/* These fill a claimed cell, at row x width + offset. A `spelling` is all the bytes that stand
+ * for `text` in the input, with any quotes. */
+bool column_put_text(column *self, size_t cell, span spelling, span text);
+bool column_put_number(column *self, size_t cell, double value);
+bool column_put_missing(column *self, size_t cell);
+
+/* Fills a cell if the spelling was seen before, which spares the caller decoding it. */
+bool column_put_known(column *self, size_t cell, span spelling);
+
+/* Whether the column's role may have `count` distinct labels. */
+bool column_allows_labels(const column *self, size_t row, size_t count);
+
+/* Once the options are known: turns words such as NA into missing cells, and refuses those
+ * unless they are to be dropped. */
+bool column_settle_missing(column *self);
+bool column_is_missing(const column *self, size_t cell);
+
+/* Sets a problem whose detail continues 'Column "name" '. SIZE_MAX is no row. Returns false. */
+[[gnu::format(printf, 4, 5)]]
+bool column_refuse(const column *self, size_t row, problem_kind kind, const char *format, ...);
+
+/* Whether a finite number suits a column of numbers. */
+static inline bool column_accepts(role which, double value)
+{
+    return which == ROLE_SCORES || (value >= 0 && (which == ROLE_WEIGHTS || value == floor(value)));
+}
+
+static inline uint32_t column_code(const column *self, size_t cell)
+{
+    if (self->cell_size == sizeof(uint32_t))
+        return ((const uint32_t *)self->cells)[cell];
+    cutline_label code = ((const cutline_label *)self->cells)[cell];
+    return code == (cutline_label)COLUMN_MISSING ? COLUMN_MISSING : code;
+}
+
+static inline void column_set_code(column *self, size_t cell, uint32_t code)
+{
+    if (self->cell_size == sizeof(uint32_t))
+        ((uint32_t *)self->cells)[cell] = code;
+    else
+        ((cutline_label *)self->cells)[cell] = (cutline_label)code;
+}

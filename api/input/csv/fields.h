@@ -1,0 +1,28 @@
+/* Splits delimited text into fields, as RFC 4180 has it and as people bend it. */
+#pragma once
+
+#include "api/input/columns/builder.h"
+#include "api/input/scan/window.h"
+
+/* The end of the field at `at`: a separator, a line end or `end`. If a quote opens it, this is
+ * past `end` where none closes it, and NULL where the wrong one does. */
+const char *field_end(const char *at, const char *end, char separator);
+
+/* A field without the blanks and quotes round it. Quotes within it are still doubled. */
+span field_content(span field, bool *quoted);
+
+/* Steps through one line. Start with {text, separator, at}. Where the separator is a space, any
+ * run of spaces is one. */
+typedef struct field_walk {
+    const window *text;
+    char separator;
+    const char *at; /* in the end, the start of the next line */
+    enum { LINE_OPEN, LINE_ENDED, LINE_CUT_SHORT, LINE_UNCLOSED } state;
+    span field;
+} field_walk;
+
+bool field_walk_next(field_walk *walk);
+
+/* Finds the line that names the columns, below any title, and its separator. If no line names
+ * those that are needed, it gives the likeliest. */
+progress field_find_header(const builder *columns, const window *text, field_walk *header);

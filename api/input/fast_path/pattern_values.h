@@ -1,0 +1,143 @@
+/* Matches one value or literal of a learned layout. */
+#pragma once
+
+#include "api/input/columns/row_keys.h"
+#include "api/input/fast_path/pattern.h"
+
+ALWAYS_INLINE bool starts_like(const literal *wanted, const char *at)
+{
+    return !(~bytes_where((byte_vector)(bytes_load(at) == wanted->head)) & wanted->head_bits);
+}
+
+/* As dictionary_head_of and dictionary_find, for text with a margin. */
+
+ALWAYS_INLINE dictionary_head head_of(const char *at, const char *end)
+{
+    return (dictionary_head)(bytes_load(at) & bytes_prefix_mask((size_t)(end - at)));
+}
+
+ALWAYS_INLINE uint32_t look_up(const dictionary *map, const char *at, const char *end)
+{
+    return dictionary_find_by_head(map, head_of(at, end), at, (size_t)(end - at));
+}
+
+/* Each of these gives the end of what it read, or NULL if that is not what the pattern has. */
+
+ALWAYS_INLINE const char *match_literal(const literal *wanted, const char *at, const char *end)
+{
+    size_t length = wanted->text.length;
+    if (RARELY(!starts_like(wanted, at)))
+        return nullptr;
+    if (length > 16 && (end - at < (ptrdiff_t)length || memcmp(at, wanted->text.at, length) != 0))
+        return nullptr;
+    return at + length;
+}
+
+ALWAYS_INLINE const char *store_code(const step *current, uint32_t code, char *cell,
+                                     const char *next)
+{
+    if (RARELY(code == DICTIONARY_ABSENT))
+        return nullptr;
+    if (current->target->cell_size == sizeof(cutline_label))
+        *(cutline_label *)cell = (cutline_label)code;
+    else
+        *(uint32_t *)cell = code;
+    return next;
+}
+
+/* Where a label or key ends, if it is simple. Only a spelling that the format's reader has
+ * accepted is in the dictionary, so a wrong guess finds nothing. */
+ALWAYS_INLINE const char *spelling_end(const step *current, const char *at, const char *end)
+{
+    if (*at == '"')
+        return bytes_find(at + 1, end, '"', '"', '"') + 1;
+    unsigned char stop = (unsigned char)*current->after.text.at;
+    return bytes_find(at, end, stop, stop, stop);
+}
+
+ALWAYS_INLINE const char *match_label(const step *current, const char *at, const char *end,
+                                      char *cell)
+{
+    const char *next = spelling_end(current, at, end);
+    return store_code(current, look_up(&current->target->spellings, at, next), cell, next);
+}
+
+/* Scanned numbers wait in `queue`, from where `next` says, until it is full. */
+typedef struct matcher {
+    const pattern *layout;
+    const char *end;
+    numeral *queue, *next;
+} matcher;
+
+ALWAYS_INLINE void flush(matcher *self)
+{
+    decimal_convert(self->queue, (size_t)(self->next - self->queue));
+    self->next = self->queue;
+}
+
+ALWAYS_INLINE const char *match_number(matcher *self, const step *current, const char *at,
+                                       char *cell)
+{
+    if (RARELY(self->next == self->queue + DECIMAL_QUEUE))
+        flush(self);
+    return decimal_scan(at, current->style, (double *)cell, &self->next);
+}
+
+/* Once the column has taken one missing value, it takes any. */
+static inline const char *match_missing(const pattern *layout, const step *current, const char *at,
+                                        char *cell)
+{
+    static const span words[] = {{"null", 4}, {"NaN", 3}, {"NA", 2}, {"nan", 3}, {"", 0}};
+    size_t count = current->style.strict ? 2 : layout->separator == ' ' ? 4 : 5;
+    for (size_t i = 0; i < count && current->target->first_missing != SIZE_MAX; i++) {
+        if (memcmp(at, words[i].at, words[i].length) == 0) {
+            *(double *)cell = NAN;
+            return at + words[i].length;
+        }
+    }
+    return nullptr;
+}
+
+/* Most weights and counts show by their spelling that they are allowed. */
+static inline bool is_amount(const step *current, const char *at, const char *next)
+{
+    role which = current->target->role;
+    double value;
+    return (which == ROLE_WEIGHTS ? *at != '-' : at + bytes_leading_digits(at) == next) ||
+           (decimal_read(at, current->style.mark, &value) && column_accepts(which, value));
+}
+
+ALWAYS_INLINE const char *match_value(matcher *self, const step *current, const char *at,
+                                      size_t row)
+{
+    step_kind kind = current->kind;
+    char *cell = kind >= STEP_SKIP ? nullptr : current->cells + row * current->row_size;
+    const char *next;
+    switch (kind) {
+    case STEP_SCORE:
+    case STEP_AMOUNT:
+        while (RARELY(current->padded) && *at == ' ')
+            at++;
+        next = match_number(self, current, at, cell);
+        if (RARELY(!next))
+            return match_missing(self->layout, current, at, cell);
+        return kind == STEP_SCORE || is_amount(current, at, next) ? next : nullptr;
+    case STEP_DIGIT:
+        if (RARELY(!bytes_is_digit(*at)))
+            return nullptr;
+        return store_code(current, current->target->digit_codes[*at - '0'], cell, at + 1);
+    case STEP_LABEL:
+        return match_label(current, at, self->end, cell);
+    case STEP_KEY:
+    case STEP_SKIP_KEY:
+        next = *at == '"' ? self->layout->skip(at, self->end, self->layout->separator) : nullptr;
+        if (next && kind == STEP_KEY)
+            *(uint64_t *)cell = row_key(head_of(at, next), at, (size_t)(next - at));
+        return next;
+    default:
+        return self->layout->skip(at, self->end, self->layout->separator);
+    }
+}
+
+/* pattern_match's first try, which may stop anywhere. */
+void pattern_match_batches(const pattern *layout, stretch *part, const char *end);

@@ -1,0 +1,43 @@
+/* Reads a sequence of records (array elements, row objects or lines) on all cores. */
+#pragma once
+
+#include "api/input/fast_path/pattern.h"
+#include "api/input/scan/window.h"
+
+enum { MOST_SLICES = 16 };
+
+typedef struct slice {
+    const char *start;
+    size_t first_row;
+    stretch part;
+} slice;
+
+typedef struct forecast {
+    const pattern *layout;
+    const char *end;
+    const char *earliest; /* no slices are cut before the reading gets here */
+    bool in_progress;     /* on other threads */
+    size_t count, next;
+    slice slices[MOST_SLICES];
+    size_t target_count;
+    column **targets; /* the layout's, which may have changed by the time a slice is adopted */
+} forecast;
+
+typedef struct records {
+    context *ctx;
+    /* The format's own reader. It takes one record from the window, counts it in `rows` and
+     * teaches it to `layout`; READ_DONE ends the sequence. */
+    progress (*read_one)(void *reader, window *text);
+    /* Fills the next row's cell where all else in the record matched, which spares a wide record
+     * being read again. READ_MORE leaves the record to `read_one`. */
+    progress (*read_label)(void *reader, const step *place, span spelling);
+    void *reader;
+    char closer; /* the byte that ends the sequence; 0 if only the body's end does */
+    size_t rows;
+    pattern layout;
+    forecast ahead;
+} records;
+
+/* Reads until the window or the sequence ends. */
+progress records_read(records *sequence, window *text);
+void records_free(records *sequence);

@@ -1,0 +1,26 @@
+/* What both JSON readers do with a value: put it into a row of a column. */
+#pragma once
+
+#include "api/input/columns/builder.h"
+#include "api/input/fast_path/records.h"
+#include "api/input/json/syntax.h"
+
+/* The start of either reader's state. */
+typedef struct json_reader {
+    parser base;
+    context *ctx;
+    builder *columns;
+    records sequence;
+    scratch space;
+} json_reader;
+
+/* A zeroed reader of `size` bytes, whose sequence calls `read_one` with it. */
+void *json_reader_open(builder *columns, size_t size, parser methods,
+                       progress (*read_one)(void *reader, window *text));
+void json_reader_close(json_reader *self);
+
+/* Fills the sequence's next row from a scalar, an array of them or a Spark vector. */
+bool json_put_value(json_reader *self, column *target, span value);
+
+/* Ends a record whose values have been put, or an empty sequence. */
+progress json_take_element(json_reader *self, window *text, const json_element *element);

@@ -1,0 +1,17 @@
+/* Hands the options in a JSON body to jansson, which is given only a little at a time. */
+#pragma once
+
+#include "api/input/columns/column.h"
+
+/* Whether an array under this name is an option whatever its length. */
+bool json_options_is_list(span name);
+
+/* Sets an option from a scanned value. */
+bool json_options_set(const intake *in, span name, span value);
+
+/* If `name` is an option's, keeps the first element of its array in `*kept`, made when needed. */
+bool json_options_keep(context *ctx, json_t **kept, const char *name, span first);
+
+/* Sets an option from an array of `length` values that is no column of `rows` rows. */
+bool json_options_set_kept(const intake *in, const json_t *kept, const char *name, size_t length,
+                           size_t rows);

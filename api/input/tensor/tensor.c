@@ -1,0 +1,217 @@
+/* Converts binary elements. Each loop is compiled once per element size. */
+#include "api/input/tensor/tensor.h"
+
+#include "api/input/scan/bytes.h"
+#include "api/number.h"
+
+#include <inttypes.h>
+#include <stdcountof.h>
+#include <stdio.h>
+
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "elements are read as they lie");
+
+static const dtype dtypes[] = {
+    {"BOOL", 1, DTYPE_BOOL},    {"U8", 1, DTYPE_UNSIGNED},  {"U16", 2, DTYPE_UNSIGNED},
+    {"U32", 4, DTYPE_UNSIGNED}, {"U64", 8, DTYPE_UNSIGNED}, {"I8", 1, DTYPE_SIGNED},
+    {"I16", 2, DTYPE_SIGNED},   {"I32", 4, DTYPE_SIGNED},   {"I64", 8, DTYPE_SIGNED},
+    {"F16", 2, DTYPE_FLOAT},    {"F32", 4, DTYPE_FLOAT},    {"F64", 8, DTYPE_FLOAT},
+    {"BF16", 2, DTYPE_BFLOAT},
+};
+
+const dtype *dtype_named(span name)
+{
+    for (size_t i = 0; i < countof(dtypes); i++)
+        if (span_is(name, dtypes[i].name))
+            return &dtypes[i];
+    return nullptr;
+}
+
+ALWAYS_INLINE uint64_t bits_at(const char *elements, size_t index, size_t size)
+{
+    uint64_t bits = 0;
+    memcpy(&bits, elements + index * size, size);
+    return bits;
+}
+
+ALWAYS_INLINE float float_of(uint32_t bits)
+{
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+/* The exponent and fraction move to their places in a float, and a product corrects the bias. */
+ALWAYS_INLINE float half_value(uint32_t bits)
+{
+    uint32_t moved = (bits & 0x8000) << 16 | (bits & 0x7FFF) << 13;
+    return (bits & 0x7C00) == 0x7C00 ? float_of(moved | 0x7F800000) : float_of(moved) * 0x1p112F;
+}
+
+ALWAYS_INLINE int64_t signed_value(uint64_t bits, size_t size)
+{
+    return (int64_t)(bits << (64 - 8 * size)) >> (64 - 8 * size);
+}
+
+ALWAYS_INLINE double value_of(const dtype *type, uint64_t bits, size_t size)
+{
+    double wide;
+    switch (type->kind) {
+    case DTYPE_BOOL:
+        return bits != 0;
+    case DTYPE_UNSIGNED:
+        return (double)bits;
+    case DTYPE_SIGNED:
+        return (double)signed_value(bits, size);
+    case DTYPE_BFLOAT:
+        return float_of((uint32_t)bits << 16);
+    default:
+        memcpy(&wide, &bits, sizeof wide);
+        return size == 8 ? wide : size == 4 ? float_of((uint32_t)bits) : half_value((uint32_t)bits);
+    }
+}
+
+/* ---- Labels --------------------------------------------------------------------------------- */
+
+static bool put_new_label(column *target, size_t cell, const dtype *type, uint64_t bits,
+                          span spelling)
+{
+    char text[NUMBER_MAX_LENGTH];
+    double value = value_of(type, bits, type->size);
+    if (isnan(value))
+        return column_put_missing(target, cell);
+    if (isinf(value))
+        return column_put_number(target, cell, value); /* which refuses it */
+    if (type->kind == DTYPE_BOOL)
+        snprintf(text, sizeof text, "%s", bits ? "true" : "false");
+    else if (type->kind == DTYPE_UNSIGNED)
+        snprintf(text, sizeof text, "%" PRIu64, bits);
+    else if (type->kind == DTYPE_SIGNED)
+        snprintf(text, sizeof text, "%" PRId64, signed_value(bits, type->size));
+    else
+        *number_format(text, value) = '\0';
+    return column_put_text(target, cell, spelling, (span){text, strlen(text)});
+}
+
+ALWAYS_INLINE uint32_t known_code(const column *target, uint64_t bits, size_t size)
+{
+    return dictionary_find_by_head(&target->spellings, (dictionary_head){bits}, (const char *)&bits,
+                                   size);
+}
+
+/* False unless the elements are all 0 or 1, and both have been seen. It becomes vector code. */
+ALWAYS_INLINE bool put_flags(column *target, size_t first, const char *restrict elements,
+                             size_t count, size_t size)
+{
+    if (target->labels.count != 2 || target->cell_size != sizeof(cutline_label))
+        return false;
+    const uint32_t zero = known_code(target, 0, size), one = known_code(target, 1, size);
+    if (zero > 1 || one != (zero ^ 1))
+        return false;
+    cutline_label *restrict codes = (cutline_label *)target->cells + first;
+    uint64_t seen = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t bits = bits_at(elements, i, size);
+        seen |= bits;
+        codes[i] = (cutline_label)(bits ^ zero); /* the two codes are 0 and 1 too */
+    }
+    return seen <= 1;
+}
+
+/* A label is spelled by its bytes. A small cache before the dictionary makes that one load. */
+ALWAYS_INLINE bool put_labels(column *target, size_t first, const dtype *type, const char *elements,
+                              size_t count, size_t size)
+{
+    enum { CACHE_BITS = 8 };
+    struct {
+        uint64_t bits;
+        uint32_t code;
+    } cache[1 << CACHE_BITS];
+    memset(cache, 0xFF, sizeof cache);
+
+    bool wide_codes = target->cell_size == sizeof(uint32_t);
+    void *codes = target->cells;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t bits = bits_at(elements, i, size);
+        size_t slot = bits * 0x9e3779b97f4a7c15 >> (64 - CACHE_BITS);
+        if (RARELY(cache[slot].bits != bits || cache[slot].code == COLUMN_MISSING)) {
+            span spelling = {elements + i * size, size};
+            uint32_t code = known_code(target, bits, size);
+            if (code == DICTIONARY_ABSENT &&
+                !put_new_label(target, first + i, type, bits, spelling))
+                return false;
+            cache[slot].bits = bits;
+            cache[slot].code = code == DICTIONARY_ABSENT ? column_code(target, first + i) : code;
+        }
+        if (wide_codes)
+            ((uint32_t *)codes)[first + i] = cache[slot].code;
+        else
+            ((cutline_label *)codes)[first + i] = (cutline_label)cache[slot].code;
+    }
+    return true;
+}
+
+/* ---- Numbers -------------------------------------------------------------------------------- */
+
+static bool put_floats(column *target, size_t first, const dtype *type, const char *elements,
+                       size_t count)
+{
+    float *restrict cells = (float *)target->cells + first;
+    if (type->size == sizeof(float))
+        memcpy(cells, elements, count * sizeof(float));
+    else if (type->kind == DTYPE_BFLOAT)
+        for (size_t i = 0; i < count; i++)
+            cells[i] = float_of((uint32_t)bits_at(elements, i, 2) << 16);
+    else
+        for (size_t i = 0; i < count; i++)
+            cells[i] = half_value((uint32_t)bits_at(elements, i, 2));
+
+    int unusable = 0; /* with no early exit, so that it becomes vector code */
+    for (size_t i = 0; i < count; i++)
+        unusable |= !(fabsf(cells[i]) < INFINITY);
+    for (size_t i = 0; unusable && i < count; i++)
+        if (!isfinite(cells[i]) && !column_put_number(target, first + i, cells[i]))
+            return false;
+    return true;
+}
+
+ALWAYS_INLINE bool put_doubles(column *target, size_t first, const dtype *type,
+                               const char *elements, size_t count, size_t size)
+{
+    double *cells = (double *)target->cells + first;
+    const dtype local = *type;
+    role which = target->role;
+    for (size_t i = 0; i < count; i++) {
+        double value = value_of(&local, bits_at(elements, i, size), size);
+        cells[i] = value;
+        if (RARELY(!isfinite(value) || !column_accepts(which, value)) &&
+            !column_put_number(target, first + i, value))
+            return false;
+    }
+    return true;
+}
+
+ALWAYS_INLINE bool put_sized(column *target, size_t first, const dtype *type, const char *elements,
+                             size_t count, size_t size)
+{
+    if (!column_holds_labels(target))
+        return put_doubles(target, first, type, elements, count, size);
+    return put_flags(target, first, elements, count, size) ||
+           put_labels(target, first, type, elements, count, size);
+}
+
+bool tensor_put(column *target, size_t first_cell, const dtype *type, const char *elements,
+                size_t count)
+{
+    if (target->role == ROLE_SCORES && target->cell_size == sizeof(float))
+        return put_floats(target, first_cell, type, elements, count);
+    switch (type->size) {
+    case 1:
+        return put_sized(target, first_cell, type, elements, count, 1);
+    case 2:
+        return put_sized(target, first_cell, type, elements, count, 2);
+    case 4:
+        return put_sized(target, first_cell, type, elements, count, 4);
+    default:
+        return put_sized(target, first_cell, type, elements, count, 8);
+    }
+}
