@@ -5,7 +5,7 @@
 #include "server/http/access.h"
 #include "server/http/listener.h"
 #include "server/request_log.h"
-#include "server/runs/database.h"
+#include "server/store/database.h"
 
 #include <ctype.h>
 #include <errno.h>

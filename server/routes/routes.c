@@ -1,7 +1,7 @@
 /* Every route that the service answers. */
 #include "server/routes/routes.h"
 
-#include "server/runs/routes.h"
+#include "server/routes/runs/routes.h"
 
 #include <stdcountof.h>
 

@@ -2,7 +2,7 @@
 #include "server/runs/capacity.h"
 
 #include "api/evaluation.h"
-#include "server/runs/census.h"
+#include "server/store/label_counts.h"
 
 #include <inttypes.h>
 #include <math.h>

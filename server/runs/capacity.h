@@ -1,7 +1,7 @@
 /* Keeps a run small enough for one request to read. */
 #pragma once
 
-#include "server/runs/fit.h"
+#include "server/runs/label_check.h"
 
 /* Refuses a weight so large that some run's weights could add up to more than can be evaluated. */
 bool weights_are_storable(context *ctx, const table *batch);

@@ -4,8 +4,8 @@
 
 #include "api/classes/recode.h"
 #include "server/runs/alignment.h"
-#include "server/runs/blocks.h"
-#include "server/runs/view.h"
+#include "server/store/blocks.h"
+#include "server/store/view.h"
 
 typedef struct merger {
     connection *db;

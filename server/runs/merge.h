@@ -1,7 +1,7 @@
 /* A run's batches as one table. */
 #pragma once
 
-#include "server/runs/run.h"
+#include "server/store/run.h"
 
 /* Fills the empty `merged` as if all rows had come in one body. Free it after a failure, too.
  * Sets `drop_missing` if a batch was read with missing=drop. */

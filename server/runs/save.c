@@ -1,11 +1,11 @@
 /* Writes a batch, then checks the run as it would be, and commits only if it could be read. */
 #include "server/runs/save.h"
 
-#include "server/runs/blocks.h"
 #include "server/runs/capacity.h"
-#include "server/runs/fit.h"
-#include "server/runs/kept.h"
-#include "server/runs/view.h"
+#include "server/runs/label_check.h"
+#include "server/runs/option_scope.h"
+#include "server/store/blocks.h"
+#include "server/store/view.h"
 
 #include <inttypes.h>
 #include <stdio.h>

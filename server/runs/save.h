@@ -2,8 +2,8 @@
 #pragma once
 
 #include "api/options.h"
-#include "server/runs/database.h"
-#include "server/runs/run.h"
+#include "server/store/database.h"
+#include "server/store/run.h"
 
 typedef struct submission {
     const char *run_name;

@@ -1,7 +1,7 @@
 /* Storing and reading take their memory from the request, and survive any allocation failing. */
 #include "api/input/reader.h"
+#include "server/routes/runs/routes.h"
 #include "server/runs/merge.h"
-#include "server/runs/routes.h"
 #include "server/runs/save.h"
 #include "tests/runs/fixture.h"
 

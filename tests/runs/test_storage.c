@@ -1,5 +1,5 @@
 /* The store's file: where it is, who may read it, and what happens when it is full or unsound. */
-#include "server/runs/database.h"
+#include "server/store/database.h"
 #include "tests/runs/fixture.h"
 
 #include <sched.h>

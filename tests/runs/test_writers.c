@@ -1,5 +1,5 @@
 /* Many writers at once, with a reader or a crash among them. */
-#include "server/runs/database.h"
+#include "server/store/database.h"
 #include "tests/runs/fixture.h"
 
 #include <pthread.h>

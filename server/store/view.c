@@ -1,5 +1,5 @@
 /* Views of a table's columns, and the changes made to them in place. */
-#include "server/runs/view.h"
+#include "server/store/view.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* Encodes and decodes outlines. */
-#include "server/runs/outline.h"
+#include "server/store/manifest.h"
 
 #include "api/classes/recode.h"
-#include "server/runs/view.h"
+#include "server/store/view.h"
 
 #include <string.h>
 #include <zlib.h>

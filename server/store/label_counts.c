@@ -1,6 +1,6 @@
 /* Keeps the `labels` table. A column's labels stand under its part, and classes under the
  * outline's. */
-#include "server/runs/census.h"
+#include "server/store/label_counts.h"
 
 #define THE_LABEL " WHERE run = ? AND part = ? AND label = ?"
 

@@ -1,5 +1,5 @@
 /* Finds and makes the store's folder. */
-#include "server/runs/folder.h"
+#include "server/store/folder.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,8 +1,8 @@
 /* GET /v1/runs: a page of the runs, by name. */
-#include "server/runs/routes.h"
+#include "server/routes/runs/routes.h"
 
 #include "api/output/writer.h"
-#include "server/runs/database.h"
+#include "server/store/database.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Who may reach stored runs. Unlike an evaluation they hold data, so they are closed by default. */
-#include "server/runs/routes.h"
+#include "server/routes/runs/routes.h"
 
 #include "server/http/access.h"
 

@@ -1,6 +1,6 @@
 /* A run is deleted by taking its name away, which needs next to no disk. Removing its rows needs
  * room in the log, so that is done in steps, which shrink until they fit. */
-#include "server/runs/sweep.h"
+#include "server/store/sweep.h"
 
 #include <stdcountof.h>
 #include <stdio.h>

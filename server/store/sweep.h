@@ -1,7 +1,7 @@
 /* Clears away deleted runs, and hands their space back to the file system. */
 #pragma once
 
-#include "server/runs/sql.h"
+#include "server/store/sql.h"
 
 /* Outside a transaction. It reports no failure: what it leaves, the next sweep takes. */
 void sweep(connection *db);

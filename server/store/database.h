@@ -1,7 +1,7 @@
 /* The one SQLite file that holds all runs: making it, checking it, and transactions on it. */
 #pragma once
 
-#include "server/runs/sql.h"
+#include "server/store/sql.h"
 
 typedef struct run_store run_store;
 

@@ -1,5 +1,5 @@
 /* Sorts options by where they belong, and stores those of a run. */
-#include "server/runs/kept.h"
+#include "server/runs/option_scope.h"
 
 #include "api/output/writer.h"
 

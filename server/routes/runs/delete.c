@@ -1,7 +1,7 @@
 /* DELETE /v1/runs/{run}. */
-#include "server/runs/routes.h"
+#include "server/routes/runs/routes.h"
 
-#include "server/runs/database.h"
+#include "server/store/database.h"
 
 typedef struct deletion {
     const char *name;

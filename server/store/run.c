@@ -1,7 +1,7 @@
 /* Reads and writes the rows of the `runs` table. */
-#include "server/runs/run.h"
+#include "server/store/run.h"
 
-#include "server/runs/blocks.h"
+#include "server/store/blocks.h"
 
 #include <stdio.h>
 #include <string.h>

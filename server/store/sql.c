@@ -1,5 +1,5 @@
 /* Prepared statements, and SQLite's errors as problems. */
-#include "server/runs/sql.h"
+#include "server/store/sql.h"
 
 #include <assert.h>
 #include <errno.h>

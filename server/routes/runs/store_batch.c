@@ -1,8 +1,8 @@
 /* PUT /v1/runs/{run}/batches/{batch} and POST /v1/runs/{run}/batches: store a batch. */
-#include "server/runs/routes.h"
+#include "server/routes/runs/routes.h"
 
 #include "api/output/writer.h"
-#include "server/runs/kept.h"
+#include "server/runs/option_scope.h"
 #include "server/runs/save.h"
 
 #include <inttypes.h>

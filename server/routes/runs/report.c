@@ -1,9 +1,9 @@
 /* GET /v1/runs/{run}: the report over all of a run's batches. */
-#include "server/runs/routes.h"
+#include "server/routes/runs/routes.h"
 
-#include "server/runs/database.h"
-#include "server/runs/kept.h"
 #include "server/runs/merge.h"
+#include "server/runs/option_scope.h"
+#include "server/store/database.h"
 
 #include <inttypes.h>
 #include <string.h>

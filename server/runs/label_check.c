@@ -1,5 +1,5 @@
 /* Asks the rules for labels about a run, without reading the run. */
-#include "server/runs/fit.h"
+#include "server/runs/label_check.h"
 
 #include "api/classes/names.h"
 #include "api/classes/plan.h"

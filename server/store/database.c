@@ -1,8 +1,8 @@
 /* The store's file and its connections. docs/runs.md gives the format, which is a promise. */
-#include "server/runs/database.h"
+#include "server/store/database.h"
 
-#include "server/runs/folder.h"
-#include "server/runs/sweep.h"
+#include "server/store/folder.h"
+#include "server/store/sweep.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 /* The parts of a stored batch, each a string of bytes of any length, kept as a series of blobs. */
 #pragma once
 
-#include "server/runs/sql.h"
+#include "server/store/sql.h"
 
 bool blocks_write(connection *db, int64_t batch, int part, const void *bytes, size_t length);
 

@@ -1,5 +1,5 @@
 /* Cuts parts into blobs, and joins them again. */
-#include "server/runs/blocks.h"
+#include "server/store/blocks.h"
 
 /* SQLite takes no blob past 1 GB, and copies each into memory that no budget counts. */
 enum { BLOCK_BYTES = 1 << 20 };

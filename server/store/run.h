@@ -1,8 +1,8 @@
 /* A run's own row in the store, and the outlines of its batches. */
 #pragma once
 
-#include "server/runs/outline.h"
-#include "server/runs/sql.h"
+#include "server/store/manifest.h"
+#include "server/store/sql.h"
 
 enum { ID_LENGTH = 32 };
 

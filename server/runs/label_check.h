@@ -3,7 +3,7 @@
 
 #include "api/options.h"
 #include "server/runs/alignment.h"
-#include "server/runs/census.h"
+#include "server/store/label_counts.h"
 
 /* A batch that has been written to its run, in a transaction that can yet be rolled back. */
 typedef struct arrival {
