@@ -66,7 +66,7 @@ static bool find_places(context *ctx, role which, const name_list *names, const 
     return done;
 }
 
-bool align(context *ctx, const outline *batch, const outline *other, alignment *found)
+bool align(context *ctx, const manifest *batch, const manifest *other, alignment *found)
 {
     *found = (alignment){};
     for (role which = 0; which < ROLE_COUNT; which++) {

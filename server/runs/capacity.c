@@ -46,9 +46,9 @@ static double column_bytes_per_row(const column_header *columns)
     return bytes;
 }
 
-static double working_bytes_per_row(const arrival *added)
+static double working_bytes_per_row(const pending_batch *added)
 {
-    const column_header *columns = added->outline.header.columns;
+    const column_header *columns = added->manifest.header.columns;
     const options *chosen = added->chosen;
     double scores = columns[ROLE_SCORES].width;
     bool label_rows = columns[ROLE_LABELS].width > 1;
@@ -61,9 +61,9 @@ static double working_bytes_per_row(const arrival *added)
 }
 
 /* A transform copies the scores, and a group's rows are copied and indexed. */
-static double bytes_per_row(const arrival *added)
+static double bytes_per_row(const pending_batch *added)
 {
-    const column_header *columns = added->outline.header.columns;
+    const column_header *columns = added->manifest.header.columns;
     double stored = column_bytes_per_row(columns);
     bool transformed = added->chosen->metrics.transform != CUTLINE_TRANSFORM_NONE ||
                        columns[ROLE_SCORES].width > 1; /* its report may have to ask for one */
@@ -77,15 +77,16 @@ typedef struct report_size {
     double values, bytes;
 } report_size;
 
-static report_size size_of_report(connection *db, const arrival *added)
+static report_size size_of_report(connection *db, const pending_batch *added)
 {
-    const column_header *columns = added->outline.header.columns;
+    const column_header *columns = added->manifest.header.columns;
     bool label_rows = columns[ROLE_LABELS].width > 1;
-    size_t groups = census_count(db, &added->whole, part_of(ROLE_GROUPS));
-    size_t classes = outline_widest(&added->outline);
+    size_t groups = label_counts_distinct(db, &added->whole, part_of(ROLE_GROUPS));
+    size_t classes = manifest_widest(&added->manifest);
     if (!label_rows && columns[ROLE_SCORES].width == 0)
-        classes = added->chosen->classes.count ? added->chosen->classes.count
-                                               : census_count(db, &added->whole, PART_OUTLINE);
+        classes = added->chosen->classes.count
+                      ? added->chosen->classes.count
+                      : label_counts_distinct(db, &added->whole, PART_MANIFEST);
     double values =
         report_table_values(label_rows ? CUTLINE_MULTILABEL : CUTLINE_MULTICLASS, classes, groups);
     double sections = ((double)groups + 1) * ((double)classes + 1);
@@ -113,11 +114,11 @@ static bool allows(context *ctx, limit which, double amount)
            refuse_size(ctx, described[which][0], most, described[which][1]);
 }
 
-static bool allows_labels(connection *db, const arrival *added, role which)
+static bool allows_labels(connection *db, const pending_batch *added, role which)
 {
-    if (!added->gains.labels[which])
+    if (!added->gains.in_column[which])
         return true;
-    size_t count = census_count(db, &added->whole, part_of(which));
+    size_t count = label_counts_distinct(db, &added->whole, part_of(which));
     if (which == ROLE_GROUPS)
         return allows(db->ctx, LIMIT_groups, (double)count);
     return allows(db->ctx, LIMIT_classes, (double)count) &&
@@ -127,7 +128,7 @@ static bool allows_labels(connection *db, const arrival *added, role which)
                         CUTLINE_MAX_CLASSES));
 }
 
-bool run_is_readable(connection *db, const arrival *added, uint64_t memory_budget)
+bool run_is_readable(connection *db, const pending_batch *added, uint64_t memory_budget)
 {
     context *ctx = db->ctx;
     for (role which = 0; which < ROLE_COUNT; which++)
@@ -142,7 +143,7 @@ bool run_is_readable(connection *db, const arrival *added, uint64_t memory_budge
     double rows = (double)added->whole.rows;
     double bytes = rows * bytes_per_row(added) + report.bytes;
     bytes += fmin(bytes, ROUNDING_BYTES);
-    return allows(ctx, LIMIT_scores, rows * (double)outline_widest(&added->outline)) &&
+    return allows(ctx, LIMIT_scores, rows * (double)manifest_widest(&added->manifest)) &&
            allows(ctx, LIMIT_report_values, report.values) &&
            (bytes <= USABLE_SHARE * (double)memory_budget ||
             refuse_size(ctx, "bytes of memory", memory_budget, "memory-budget"));

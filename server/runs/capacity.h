@@ -6,5 +6,5 @@
 /* Refuses a weight so large that some run's weights could add up to more than can be evaluated. */
 bool weights_are_storable(context *ctx, const table *batch);
 
-/* The census must include the batch. */
-bool run_is_readable(connection *db, const arrival *added, uint64_t memory_budget);
+/* The label counts must include the batch. */
+bool run_is_readable(connection *db, const pending_batch *added, uint64_t memory_budget);

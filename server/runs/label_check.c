@@ -6,24 +6,24 @@
 #include "api/classes/vocabulary.h"
 #include "server/runs/merge.h"
 
-typedef struct inquiry {
+typedef struct label_check {
     context *ctx;
-    const arrival *added;
+    const pending_batch *added;
     class_plan plan;
     bool stated; /* the run keeps `classes` */
-} inquiry;
+} label_check;
 
-static const column_header *header_of(const arrival *added, role which)
+static const column_header *header_of(const pending_batch *added, role which)
 {
-    return &added->outline.header.columns[which];
+    return &added->manifest.header.columns[which];
 }
 
 /* How many of the classes the role's columns are named after. */
-static bool count_named_classes(const inquiry *q, role which, size_t *count)
+static bool count_named_classes(const label_check *q, role which, size_t *count)
 {
     label_set named = {};
     bool done = !header_of(q->added, which)->named ||
-                read_column_names(q->ctx, &q->added->outline.sources[which], &q->plan.classes,
+                read_column_names(q->ctx, &q->added->manifest.sources[which], &q->plan.classes,
                                   q->stated, &named);
     *count = count_named(&named, &q->plan.classes);
     label_set_free(q->ctx, &named);
@@ -39,7 +39,7 @@ static bool asks_for_binary(const options *chosen)
 
 /* The rules found no class for the score columns, which `classes` or more labels could give them.
  * But columns named after some of the text labels show the others to be strays. */
-static bool columns_await_classes(inquiry *q, const label_set *seen)
+static bool columns_await_classes(label_check *q, const label_set *seen)
 {
     const options *chosen = q->added->chosen;
     if (header_of(q->added, ROLE_SCORES)->width > 2 &&
@@ -55,7 +55,7 @@ static bool columns_await_classes(inquiry *q, const label_set *seen)
 
 /* A third label under one score, or "Cat" beside "cat", could be settled too. But those are far
  * likelier a slip than a plan, so the run must keep the option that allows them. */
-static bool ambiguity_can_pass(inquiry *q, const table *rows)
+static bool ambiguity_can_pass(label_check *q, const table *rows)
 {
     const options *chosen = q->added->chosen;
     size_t classes = q->plan.classes.count;
@@ -64,7 +64,7 @@ static bool ambiguity_can_pass(inquiry *q, const table *rows)
     return classes == 1 || (classes == 0 && columns_await_classes(q, &rows->labels.values));
 }
 
-static bool refusal_can_pass(inquiry *q, const table *rows)
+static bool refusal_can_pass(label_check *q, const table *rows)
 {
     problem_kind kind = q->ctx->problem.kind;
     return kind == PROBLEM_NO_ROWS || kind == PROBLEM_TRANSFORM_NEEDED ||
@@ -86,7 +86,7 @@ static options with_some_positive(const options *chosen, const table *rows)
 
 /* ---- Columns in another order --------------------------------------------------------------- */
 
-static bool has_moved_columns(const arrival *added)
+static bool has_moved_columns(const pending_batch *added)
 {
     for (role which = 0; which < ROLE_COUNT; which++)
         if (added->alignment.places[which])
@@ -94,7 +94,7 @@ static bool has_moved_columns(const arrival *added)
     return false;
 }
 
-static bool moves_with_labels(const arrival *added, role which)
+static bool moves_with_labels(const pending_batch *added, role which)
 {
     const uint32_t *places = added->alignment.places[which];
     const uint32_t *label_places = added->alignment.places[ROLE_LABELS];
@@ -105,7 +105,7 @@ static bool moves_with_labels(const arrival *added, role which)
 }
 
 /* Where a column gets its class from its position, two orders mean two different things. */
-static bool order_is_free(const inquiry *q, role which)
+static bool order_is_free(const label_check *q, role which)
 {
     size_t named;
     if (header_of(q->added, which)->width < 2 || moves_with_labels(q->added, which))
@@ -121,14 +121,14 @@ static bool order_is_free(const inquiry *q, role which)
 
 /* A table of the batch's shape with one row for each of the run's classes. One class against the
  * rest may go many batches without a positive, so that class is counted before it comes. */
-static bool make_stand_in(connection *db, const arrival *added, table *made)
+static bool make_one_row_per_class(connection *db, const pending_batch *added, table *made)
 {
     class_column *labels = &made->labels;
     const label_set *positive = &added->chosen->positive;
     bool awaited = asks_for_binary(added->chosen) || header_of(added, ROLE_SCORES)->width > 1;
-    if (!census_classes(db, &added->whole, &labels->values) ||
+    if (!label_counts_classes(db, &added->whole, &labels->values) ||
         (awaited && !class_add_all(db->ctx, &labels->values, positive->items, positive->count)) ||
-        !outline_copy_sources(db->ctx, &added->outline, made))
+        !manifest_copy_sources(db->ctx, &added->manifest, made))
         return false;
     made->rows = labels->values.count;
     made->scores.width = header_of(added, ROLE_SCORES)->width;
@@ -142,9 +142,9 @@ static bool make_stand_in(connection *db, const arrival *added, table *made)
     return made->scores.values_f32;
 }
 
-static bool ask_about(context *ctx, const arrival *added, table *rows)
+static bool check_rows(context *ctx, const pending_batch *added, table *rows)
 {
-    inquiry q = {ctx, added, .stated = options_has(added->chosen, OPTION_CLASSES)};
+    label_check q = {ctx, added, .stated = options_has(added->chosen, OPTION_CLASSES)};
     options trial = with_some_positive(added->chosen, rows);
     bool fits = plan_classes(ctx, rows, &trial, false, &q.plan) || refusal_can_pass(&q, rows);
     for (role which = 0; fits && has_moved_columns(added) && which < ROLE_COUNT; which++)
@@ -154,10 +154,10 @@ static bool ask_about(context *ctx, const arrival *added, table *rows)
 }
 
 /* Asks about a table that is not the batch, and frees it. */
-static bool ask_instead(context *ctx, const arrival *added, table *rows, bool made)
+static bool check_other_rows(context *ctx, const pending_batch *added, table *rows, bool made)
 {
     rows->rows_dropped = 1; /* so that a refusal gives no row's number */
-    bool fits = made && ask_about(ctx, added, rows);
+    bool fits = made && check_rows(ctx, added, rows);
     table_free(ctx, rows);
     if (!fits && made && added->whole.batches > 1) {
         problem found = ctx->problem;
@@ -168,7 +168,7 @@ static bool ask_instead(context *ctx, const arrival *added, table *rows, bool ma
 }
 
 /* The library would refuse it, but is not called until the run is read. */
-static bool transform_applies(context *ctx, const arrival *added)
+static bool transform_applies(context *ctx, const pending_batch *added)
 {
     static const uint32_t scores_needed[] = {[CUTLINE_TRANSFORM_NONE] = 0,
                                              [CUTLINE_TRANSFORM_SOFTMAX] = 2,
@@ -181,7 +181,7 @@ static bool transform_applies(context *ctx, const arrival *added)
                        width ? "a score for each class; for one score, use sigmoid" : "scores");
 }
 
-bool run_fits_labels(connection *db, const arrival *added)
+bool run_labels_are_consistent(connection *db, const pending_batch *added)
 {
     context *ctx = db->ctx;
     table rows = {};
@@ -191,10 +191,11 @@ bool run_fits_labels(connection *db, const arrival *added)
     /* Rows of labels fit or not one by one, so only new options send us to the stored ones. */
     if (header_of(added, ROLE_LABELS)->width > 1 || header_of(added, ROLE_PREDICTIONS)->width > 1)
         return added->new_options && added->whole.batches > 1
-                   ? ask_instead(ctx, added, &rows, merge_run(db, &added->whole, &rows, &(bool){}))
-                   : ask_about(ctx, added, added->batch);
+                   ? check_other_rows(ctx, added, &rows,
+                                      merge_run(db, &added->whole, &rows, &(bool){}))
+                   : check_rows(ctx, added, added->batch);
 
     /* Single labels fit or not by which of them there are. */
     return !(added->gains.classes || added->new_options || has_moved_columns(added)) ||
-           ask_instead(ctx, added, &rows, make_stand_in(db, added, &rows));
+           check_other_rows(ctx, added, &rows, make_one_row_per_class(db, added, &rows));
 }

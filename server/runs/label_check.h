@@ -6,16 +6,16 @@
 #include "server/store/label_counts.h"
 
 /* A batch that has been written to its run, in a transaction that can yet be rolled back. */
-typedef struct arrival {
+typedef struct pending_batch {
     run whole;       /* its totals include the batch */
     options *chosen; /* the batch's own, and those that the run keeps */
     table *batch;
-    outline outline;
+    manifest manifest;
     alignment alignment;
-    census_gains gains;
+    new_labels gains;
     bool new_options;
-} arrival;
+} pending_batch;
 
 /* Refuses labels that contradict the run's columns, options or other labels. What only awaits more
  * batches, or an option that a report can be given, passes. It may spoil the batch's values. */
-bool run_fits_labels(connection *db, const arrival *added);
+bool run_labels_are_consistent(connection *db, const pending_batch *added);

@@ -11,17 +11,17 @@ typedef struct merger {
     connection *db;
     const run *whole;
     table *merged;      /* its `rows` are those read so far */
-    outline first;      /* gives the columns their names and order */
+    manifest first;     /* gives the columns their names and order */
     dictionary ignored; /* the names in merged->ignored */
     size_t ignored_capacity;
 } merger;
 
-typedef struct piece {
+typedef struct stored_batch {
     int64_t id;
     const char *name;
-    outline outline;
+    manifest manifest;
     alignment alignment;
-} piece;
+} stored_batch;
 
 static bool make_column(merger *m, role which)
 {
@@ -38,9 +38,9 @@ static bool make_column(merger *m, role which)
 static bool make_columns(merger *m, int64_t first_batch)
 {
     context *ctx = m->db->ctx;
-    bool done = run_read_outline(m->db, m->whole, first_batch, &m->first) &&
-                context_allows(ctx, LIMIT_scores, m->whole->rows * outline_widest(&m->first)) &&
-                outline_copy_sources(ctx, &m->first, m->merged);
+    bool done = run_read_manifest(m->db, m->whole, first_batch, &m->first) &&
+                context_allows(ctx, LIMIT_scores, m->whole->rows * manifest_widest(&m->first)) &&
+                manifest_copy_sources(ctx, &m->first, m->merged);
     for (role which = 0; done && which < ROLE_COUNT; which++)
         done = make_column(m, which);
     return done;
@@ -76,11 +76,11 @@ static bool match_labels(merger *m, const name_list *texts, column_view slice, s
     return done;
 }
 
-static bool read_values(merger *m, const piece *batch, role which, char *into)
+static bool read_values(merger *m, const stored_batch *batch, role which, char *into)
 {
-    size_t bytes = outline_part_bytes(&batch->outline, which);
+    size_t bytes = manifest_part_bytes(&batch->manifest, which);
     if (blocks_read(m->db, batch->id, part_of(which), into, bytes) &&
-        checksum(into, bytes) == batch->outline.header.columns[which].crc)
+        checksum(into, bytes) == batch->manifest.header.columns[which].crc)
         return true;
     return !m->db->failed &&
            problem_set(&m->db->ctx->problem, PROBLEM_STORAGE_FAILED,
@@ -89,10 +89,10 @@ static bool read_values(merger *m, const piece *batch, role which, char *into)
                        batch->name, m->whole->name);
 }
 
-static bool append_column(merger *m, const piece *batch, role which)
+static bool append_column(merger *m, const stored_batch *batch, role which)
 {
     column_view slice = view_of(m->merged, which);
-    size_t stored_bytes = batch->outline.header.columns[which].value_bytes;
+    size_t stored_bytes = batch->manifest.header.columns[which].value_bytes;
     if (slice.width == 0)
         return true;
     if (stored_bytes > slice.value_bytes && !widen_column(m, which, &slice))
@@ -101,13 +101,13 @@ static bool append_column(merger *m, const piece *batch, role which)
     slice.values += m->merged->rows * slice.width * slice.value_bytes;
     if (!read_values(m, batch, which, slice.values))
         return false;
-    size_t count = outline_value_count(&batch->outline, which);
+    size_t count = manifest_value_count(&batch->manifest, which);
     if (stored_bytes < slice.value_bytes)
         widen_floats(slice.values, count);
     const uint32_t *places = batch->alignment.places[which];
-    return (!slice.labels || match_labels(m, &batch->outline.labels[which], slice, count)) &&
+    return (!slice.labels || match_labels(m, &batch->manifest.labels[which], slice, count)) &&
            (!places || reorder_columns(m->db->ctx, slice.values, slice.value_bytes,
-                                       batch->outline.header.rows, slice.width, places));
+                                       batch->manifest.header.rows, slice.width, places));
 }
 
 static bool note_ignored(merger *m, const name_list *names)
@@ -123,14 +123,14 @@ static bool note_ignored(merger *m, const name_list *names)
     return true;
 }
 
-static bool append_batch(merger *m, piece *batch)
+static bool append_batch(merger *m, stored_batch *batch)
 {
     context *ctx = m->db->ctx;
-    if (!context_continues(ctx) || !run_read_outline(m->db, m->whole, batch->id, &batch->outline))
+    if (!context_continues(ctx) || !run_read_manifest(m->db, m->whole, batch->id, &batch->manifest))
         return false;
-    if (!align(ctx, &batch->outline, &m->first, &batch->alignment)) /* it did when it was stored */
+    if (!align(ctx, &batch->manifest, &m->first, &batch->alignment)) /* it did when it was stored */
         return ctx->problem.kind == PROBLEM_BATCH_MISMATCH && run_damaged(ctx, m->whole);
-    const outline_header *header = &batch->outline.header;
+    const manifest_header *header = &batch->manifest.header;
     if (header->rows > m->whole->rows - m->merged->rows)
         return run_damaged(ctx, m->whole);
     for (role which = 0; which < ROLE_COUNT; which++)
@@ -138,7 +138,7 @@ static bool append_batch(merger *m, piece *batch)
             return false;
     m->merged->rows += header->rows;
     m->merged->rows_dropped += header->rows_dropped;
-    return note_ignored(m, &batch->outline.ignored);
+    return note_ignored(m, &batch->manifest.ignored);
 }
 
 bool merge_run(connection *db, const run *whole, table *merged, bool *drop_missing)
@@ -151,16 +151,17 @@ bool merge_run(connection *db, const run *whole, table *merged, bool *drop_missi
     bool done = true;
     uint64_t batches = 0, seals = 0;
     for (; done && sql_step(db, row); batches++) {
-        piece batch = {.id = sqlite3_column_int64(row, 0), .name = sql_text(row, 1)};
+        stored_batch batch = {.id = sqlite3_column_int64(row, 0), .name = sql_text(row, 1)};
         done = (batches > 0 || make_columns(&m, batch.id)) && append_batch(&m, &batch);
-        seals += batch_seal(batch.name, &batch.outline);
-        *drop_missing |= batch.outline.header.drop_missing != 0;
-        outline_free(db->ctx, &batch.outline);
+        seals += batch_checksum(batch.name, &batch.manifest);
+        *drop_missing |= batch.manifest.header.drop_missing != 0;
+        manifest_free(db->ctx, &batch.manifest);
         alignment_free(db->ctx, &batch.alignment);
     }
-    outline_free(db->ctx, &m.first);
+    manifest_free(db->ctx, &m.first);
     dictionary_free(db->ctx, &m.ignored);
     return done && !db->failed &&
-           ((batches == whole->batches && seals == whole->seals && merged->rows == whole->rows) ||
+           ((batches == whole->batches && seals == whole->batch_checksums &&
+             merged->rows == whole->rows) ||
             run_damaged(db->ctx, whole));
 }

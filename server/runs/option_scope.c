@@ -5,14 +5,14 @@
 
 #include <stdcountof.h>
 
-static const option kept_options[] = {OPTION_POSITIVE, OPTION_CLASSES, OPTION_TASK,
-                                      OPTION_TRANSFORM};
-enum { KEPT_COUNT = countof(kept_options) };
+static const option run_options[] = {OPTION_POSITIVE, OPTION_CLASSES, OPTION_TASK,
+                                     OPTION_TRANSFORM};
+enum { RUN_OPTION_COUNT = countof(run_options) };
 
-static bool is_kept(option which)
+static bool belongs_to_run(option which)
 {
-    for (size_t i = 0; i < KEPT_COUNT; i++)
-        if (kept_options[i] == which)
+    for (size_t i = 0; i < RUN_OPTION_COUNT; i++)
+        if (run_options[i] == which)
             return true;
     return false;
 }
@@ -25,7 +25,7 @@ static bool names_columns(option which)
 bool options_suit_batch(context *ctx, const options *chosen)
 {
     for (option which = 0; which < OPTION_COUNT; which++)
-        if (options_has(chosen, which) && !is_kept(which) && !names_columns(which) &&
+        if (options_has(chosen, which) && !belongs_to_run(which) && !names_columns(which) &&
             which != OPTION_MISSING)
             return problem_set(&ctx->problem, PROBLEM_INVALID_OPTION,
                                "%s shapes a report, and is not stored with a batch. Leave it out "
@@ -65,16 +65,16 @@ static void write_value(document *out, const options *chosen, option which)
         write_labels(out, which == OPTION_POSITIVE ? &chosen->positive : &chosen->classes);
 }
 
-char *kept_options_encode(context *ctx, const options *chosen)
+char *run_options_encode(context *ctx, const options *chosen)
 {
     document out = {.ctx = ctx};
     const char *joint = "";
     document_text(&out, "{");
-    for (size_t i = 0; i < KEPT_COUNT; i++) {
-        if (!options_has(chosen, kept_options[i]))
+    for (size_t i = 0; i < RUN_OPTION_COUNT; i++) {
+        if (!options_has(chosen, run_options[i]))
             continue;
-        document_printf(&out, "%s\"%s\":", joint, option_describe(kept_options[i])->name);
-        write_value(&out, chosen, kept_options[i]);
+        document_printf(&out, "%s\"%s\":", joint, option_describe(run_options[i])->name);
+        write_value(&out, chosen, run_options[i]);
         joint = ",";
     }
     document_text(&out, "}");
@@ -83,12 +83,12 @@ char *kept_options_encode(context *ctx, const options *chosen)
     return text;
 }
 
-bool kept_options_apply(context *ctx, const char *kept, options *chosen, problem_kind conflict)
+bool run_options_apply(context *ctx, const char *kept, options *chosen, problem_kind conflict)
 {
     json_t *object = json_loads(kept, 0, nullptr); /* which has passed its checksum */
     bool done = object || problem_out_of_memory(&ctx->problem);
-    for (size_t i = 0; done && i < KEPT_COUNT; i++) {
-        const char *name = option_describe(kept_options[i])->name;
+    for (size_t i = 0; done && i < RUN_OPTION_COUNT; i++) {
+        const char *name = option_describe(run_options[i])->name;
         const json_t *value = json_object_get(object, name);
         done = !value || options_set_json(ctx, chosen, name, value);
         if (!done && ctx->problem.kind == PROBLEM_INVALID_OPTION)

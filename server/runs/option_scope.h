@@ -9,7 +9,7 @@ bool options_suit_batch(context *ctx, const options *chosen);
 bool options_suit_report(context *ctx, const options *chosen);
 
 /* Those of the options that a run keeps, as a JSON object; context_free it. */
-char *kept_options_encode(context *ctx, const options *chosen);
+char *run_options_encode(context *ctx, const options *chosen);
 
 /* Adds them to `chosen`. A different value there is a problem of the kind `conflict`. */
-bool kept_options_apply(context *ctx, const char *kept, options *chosen, problem_kind conflict);
+bool run_options_apply(context *ctx, const char *kept, options *chosen, problem_kind conflict);

@@ -1,5 +1,5 @@
 /* Keeps the `labels` table. A column's labels stand under its part, and classes under the
- * outline's. */
+ * manifest's. */
 #include "server/store/label_counts.h"
 
 #define THE_LABEL " WHERE run = ? AND part = ? AND label = ?"
@@ -27,22 +27,22 @@ static void count_out(connection *db, const run *whole, int part, const name_lis
     }
 }
 
-bool census_replace(connection *db, const run *whole, const outline *added, const outline *removed,
-                    census_gains *gains)
+bool label_counts_replace(connection *db, const run *whole, const manifest *added,
+                          const manifest *removed, new_labels *gains)
 {
     for (role which = 0; which < ROLE_COUNT; which++) {
-        gains->labels[which] = count_in(db, whole, part_of(which), &added->labels[which]);
+        gains->in_column[which] = count_in(db, whole, part_of(which), &added->labels[which]);
         count_out(db, whole, part_of(which), &removed->labels[which]);
     }
-    gains->classes = count_in(db, whole, PART_OUTLINE, &added->classes);
-    count_out(db, whole, PART_OUTLINE, &removed->classes);
+    gains->classes = count_in(db, whole, PART_MANIFEST, &added->classes);
+    count_out(db, whole, PART_MANIFEST, &removed->classes);
     return !db->failed;
 }
 
-bool census_classes(connection *db, const run *whole, label_set *classes)
+bool label_counts_classes(connection *db, const run *whole, label_set *classes)
 {
     sqlite3_stmt *row = sql_query(db, "SELECT label FROM labels WHERE run = ? AND part = ?",
-                                  VALUES(INTEGER(whole->id), INTEGER(PART_OUTLINE)));
+                                  VALUES(INTEGER(whole->id), INTEGER(PART_MANIFEST)));
     while (sql_step(db, row)) {
         const char *text = sql_text(row, 0);
         uint32_t index;
@@ -52,7 +52,7 @@ bool census_classes(connection *db, const run *whole, label_set *classes)
     return !db->failed;
 }
 
-size_t census_count(connection *db, const run *whole, int part)
+size_t label_counts_distinct(connection *db, const run *whole, int part)
 {
     return (size_t)sql_integer(db, "SELECT count(*) FROM labels WHERE run = ? AND part = ?",
                                VALUES(INTEGER(whole->id), INTEGER(part)));

@@ -5,17 +5,17 @@
 #include "server/store/run.h"
 
 /* Where a batch has brought a label that the run did not have. */
-typedef struct census_gains {
-    bool labels[ROLE_COUNT];
+typedef struct new_labels {
+    bool in_column[ROLE_COUNT];
     bool classes;
-} census_gains;
+} new_labels;
 
 /* Counts `added` in place of `removed`, which may be empty. */
-bool census_replace(connection *db, const run *whole, const outline *added, const outline *removed,
-                    census_gains *gains);
+bool label_counts_replace(connection *db, const run *whole, const manifest *added,
+                          const manifest *removed, new_labels *gains);
 
-/* Adds the run's classes, as an outline lists them, to the set. */
-bool census_classes(connection *db, const run *whole, label_set *classes);
+/* Adds the run's classes, as a manifest lists them, to the set. */
+bool label_counts_classes(connection *db, const run *whole, label_set *classes);
 
-/* The distinct labels of a column's part, or for PART_OUTLINE the classes. */
-size_t census_count(connection *db, const run *whole, int part);
+/* The distinct labels of a column's part, or for PART_MANIFEST the classes. */
+size_t label_counts_distinct(connection *db, const run *whole, int part);

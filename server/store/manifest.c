@@ -1,4 +1,4 @@
-/* Encodes and decodes outlines. */
+/* Encodes and decodes manifests. */
 #include "server/store/manifest.h"
 
 #include "api/classes/recode.h"
@@ -8,7 +8,7 @@
 #include <zlib.h>
 
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "values are stored as they are held");
-static_assert(sizeof(outline_header) == 184 && sizeof(cutline_label) == 2, "the stored sizes");
+static_assert(sizeof(manifest_header) == 184 && sizeof(cutline_label) == 2, "the stored sizes");
 static_assert(ROLE_LABELS == 0 && ROLE_SCORES == 1 && ROLE_PREDICTIONS == 2 && ROLE_WEIGHTS == 3 &&
                   ROLE_COUNTS == 4 && ROLE_GROUPS == 5,
               "the stored order");
@@ -25,17 +25,17 @@ uint32_t checksum_text(uint32_t crc, const char *text)
     return (uint32_t)crc32_z(crc, (const Bytef *)text, strlen(text) + 1);
 }
 
-size_t outline_value_count(const outline *batch, role which)
+size_t manifest_value_count(const manifest *batch, role which)
 {
     return batch->header.rows * batch->header.columns[which].width;
 }
 
-size_t outline_part_bytes(const outline *batch, role which)
+size_t manifest_part_bytes(const manifest *batch, role which)
 {
-    return outline_value_count(batch, which) * batch->header.columns[which].value_bytes;
+    return manifest_value_count(batch, which) * batch->header.columns[which].value_bytes;
 }
 
-bool outline_copy_sources(context *ctx, const outline *batch, table *into)
+bool manifest_copy_sources(context *ctx, const manifest *batch, table *into)
 {
     into->scores.named = batch->header.columns[ROLE_SCORES].named;
     for (role which = 0; which < ROLE_COUNT; which++) {
@@ -47,7 +47,7 @@ bool outline_copy_sources(context *ctx, const outline *batch, table *into)
     return true;
 }
 
-size_t outline_widest(const outline *batch)
+size_t manifest_widest(const manifest *batch)
 {
     size_t widest = 0;
     for (role which = 0; which < ROLE_COUNT; which++)
@@ -56,37 +56,37 @@ size_t outline_widest(const outline *batch)
     return widest;
 }
 
-uint64_t outline_stored_bytes(const outline *batch)
+uint64_t manifest_stored_bytes(const manifest *batch)
 {
     uint64_t bytes = batch->length;
     for (role which = 0; which < ROLE_COUNT; which++)
-        bytes += outline_part_bytes(batch, which);
+        bytes += manifest_part_bytes(batch, which);
     return bytes;
 }
 
-static uint32_t outline_checksum(const outline *batch)
+static uint32_t manifest_checksum(const manifest *batch)
 {
     size_t skipped = sizeof batch->header.crc;
     return checksum(batch->bytes + skipped, batch->length - skipped);
 }
 
 /* Points the lists at the texts, and says whether they are just as many as the header claims. */
-static outline_status index_texts(context *ctx, outline *batch)
+static manifest_status index_texts(context *ctx, manifest *batch)
 {
-    const outline_header *header = &batch->header;
+    const manifest_header *header = &batch->header;
     char *next = batch->bytes + sizeof *header, *end = batch->bytes + batch->length;
     size_t count = (size_t)header->class_count + header->ignored_count;
     for (role which = 0; which < ROLE_COUNT; which++)
         count += (size_t)header->columns[which].source_count + header->columns[which].label_count;
     if (count > (size_t)(end - next))
-        return OUTLINE_DAMAGED;
+        return MANIFEST_DAMAGED;
     char **text = batch->texts = context_allocate(ctx, count, sizeof *text);
     if (!text)
-        return OUTLINE_FAILED;
+        return MANIFEST_FAILED;
     for (size_t i = 0; i < count; i++) {
         text[i] = next;
         if (!(next = memchr(next, '\0', (size_t)(end - next))))
-            return OUTLINE_DAMAGED;
+            return MANIFEST_DAMAGED;
         next++;
     }
 
@@ -98,7 +98,7 @@ static outline_status index_texts(context *ctx, outline *batch)
     }
     batch->classes = (name_list){header->class_count, text};
     batch->ignored = (name_list){header->ignored_count, text + header->class_count};
-    return next == end ? OUTLINE_OK : OUTLINE_DAMAGED;
+    return next == end ? MANIFEST_OK : MANIFEST_DAMAGED;
 }
 
 /* A checksum shows accidents; this keeps a file that something else wrote from overrunning us. */
@@ -123,29 +123,29 @@ static bool is_possible(const column_header *stored, role which, uint64_t rows)
            (!stored->named || stored->source_count == stored->width);
 }
 
-outline_status outline_decode(context *ctx, outline *read)
+manifest_status manifest_decode(context *ctx, manifest *read)
 {
     if (read->length < sizeof read->header)
-        return OUTLINE_DAMAGED;
+        return MANIFEST_DAMAGED;
     memcpy(&read->header, read->bytes, sizeof read->header);
-    if (read->header.crc != outline_checksum(read))
-        return OUTLINE_DAMAGED;
+    if (read->header.crc != manifest_checksum(read))
+        return MANIFEST_DAMAGED;
     for (role which = 0; which < ROLE_COUNT; which++)
         if (!is_possible(&read->header.columns[which], which, read->header.rows))
-            return OUTLINE_DAMAGED;
+            return MANIFEST_DAMAGED;
     return index_texts(ctx, read);
 }
 
-/* An outline while its texts are appended. */
+/* A manifest while its texts are appended. */
 typedef struct draft {
     context *ctx;
-    outline *made;
+    manifest *made;
     size_t capacity;
 } draft;
 
 static bool append(draft *out, const void *bytes, size_t length)
 {
-    outline *made = out->made;
+    manifest *made = out->made;
     char *grown = context_reserve(out->ctx, made->bytes, &out->capacity, made->length + length, 1);
     if (!grown)
         return false;
@@ -231,13 +231,13 @@ static uint64_t count_cases(const table *batch)
     return (uint64_t)(cases < MANY_CASES ? cases : MANY_CASES);
 }
 
-bool outline_make(context *ctx, table *batch, bool drop_missing, outline *made)
+bool manifest_make(context *ctx, table *batch, bool drop_missing, manifest *made)
 {
-    *made = (outline){.header = {.drop_missing = drop_missing,
-                                 .rows = batch->rows,
-                                 .rows_dropped = batch->rows_dropped,
-                                 .cases = count_cases(batch)}};
-    outline_header *header = &made->header;
+    *made = (manifest){.header = {.drop_missing = drop_missing,
+                                  .rows = batch->rows,
+                                  .rows_dropped = batch->rows_dropped,
+                                  .cases = count_cases(batch)}};
+    manifest_header *header = &made->header;
     draft out = {.ctx = ctx, .made = made};
     bool done = append(&out, header, sizeof *header);
     for (role which = 0; done && which < ROLE_COUNT; which++)
@@ -247,14 +247,14 @@ bool outline_make(context *ctx, table *batch, bool drop_missing, outline *made)
         return false;
 
     memcpy(made->bytes, header, sizeof *header);
-    header->crc = outline_checksum(made);
+    header->crc = manifest_checksum(made);
     memcpy(made->bytes, &header->crc, sizeof header->crc);
-    return index_texts(ctx, made) == OUTLINE_OK;
+    return index_texts(ctx, made) == MANIFEST_OK;
 }
 
-void outline_free(context *ctx, outline *batch)
+void manifest_free(context *ctx, manifest *batch)
 {
     context_free(ctx, batch->bytes);
     context_free(ctx, batch->texts);
-    *batch = (outline){};
+    *batch = (manifest){};
 }

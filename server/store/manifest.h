@@ -14,27 +14,27 @@ typedef struct column_header {
 
 /* Followed by terminated texts: each column's sources and labels, the classes, and the ignored
  * columns. */
-typedef struct outline_header {
+typedef struct manifest_header {
     uint32_t crc;          /* of all that follows it */
     uint32_t drop_missing; /* 1 if it was read with missing=drop */
     uint32_t class_count, ignored_count;
     uint64_t rows, rows_dropped;
     uint64_t cases; /* the sum of the counts, or `rows` */
     column_header columns[ROLE_COUNT];
-} outline_header;
+} manifest_header;
 
 /* All zero is empty. The lists point into `bytes`. */
-typedef struct outline {
-    outline_header header;
+typedef struct manifest {
+    manifest_header header;
     name_list sources[ROLE_COUNT], labels[ROLE_COUNT], ignored;
     name_list classes; /* the single labels, then predictions, of rows that have any weight */
     char *bytes;
     size_t length;
     char **texts;
-} outline;
+} manifest;
 
-/* A batch is stored as its outline and then a part for each column. */
-enum { PART_OUTLINE = 0 };
+/* A batch is stored as its manifest and then a part for each column. */
+enum { PART_MANIFEST = 0 };
 
 static inline int part_of(role which)
 {
@@ -42,25 +42,25 @@ static inline int part_of(role which)
 }
 
 /* Lists only the labels that some row has, and renumbers the batch's values to match. Either way,
- * free the outline afterwards. */
-bool outline_make(context *ctx, table *batch, bool drop_missing, outline *made);
+ * free the manifest afterwards. */
+bool manifest_make(context *ctx, table *batch, bool drop_missing, manifest *made);
 
-typedef enum outline_status { OUTLINE_OK, OUTLINE_DAMAGED, OUTLINE_FAILED } outline_status;
+typedef enum manifest_status { MANIFEST_OK, MANIFEST_DAMAGED, MANIFEST_FAILED } manifest_status;
 
-/* Checks `bytes` and fills in the rest. Only OUTLINE_FAILED sets the problem. */
-outline_status outline_decode(context *ctx, outline *read);
+/* Checks `bytes` and fills in the rest. Only MANIFEST_FAILED sets the problem. */
+manifest_status manifest_decode(context *ctx, manifest *read);
 
-void outline_free(context *ctx, outline *batch);
+void manifest_free(context *ctx, manifest *batch);
 
 /* Gives the table the names of the columns. */
-bool outline_copy_sources(context *ctx, const outline *batch, table *into);
+bool manifest_copy_sources(context *ctx, const manifest *batch, table *into);
 
-size_t outline_widest(const outline *batch);
-size_t outline_value_count(const outline *batch, role which);
-size_t outline_part_bytes(const outline *batch, role which);
+size_t manifest_widest(const manifest *batch);
+size_t manifest_value_count(const manifest *batch, role which);
+size_t manifest_part_bytes(const manifest *batch, role which);
 
 /* Of all its parts. */
-uint64_t outline_stored_bytes(const outline *batch);
+uint64_t manifest_stored_bytes(const manifest *batch);
 
 uint32_t checksum(const void *bytes, size_t length);
 

@@ -14,7 +14,7 @@ bool run_damaged(context *ctx, const run *whole)
                        whole->name);
 }
 
-uint32_t batch_seal(const char *name, const outline *batch)
+uint32_t batch_checksum(const char *name, const manifest *batch)
 {
     return checksum_text(checksum(&batch->header.crc, sizeof batch->header.crc), name);
 }
@@ -22,7 +22,7 @@ uint32_t batch_seal(const char *name, const outline *batch)
 static uint32_t run_checksum(const run *whole)
 {
     const uint64_t totals[] = {whole->batches, whole->rows, whole->cases, whole->bytes,
-                               whole->seals};
+                               whole->batch_checksums};
     return checksum_text(checksum_text(checksum(totals, sizeof totals), whole->name),
                          whole->options);
 }
@@ -42,7 +42,7 @@ bool run_find(connection *db, run *wanted)
     wanted->rows = (uint64_t)sqlite3_column_int64(row, 3);
     wanted->cases = (uint64_t)sqlite3_column_int64(row, 4);
     wanted->bytes = (uint64_t)sqlite3_column_int64(row, 5);
-    wanted->seals = (uint64_t)sqlite3_column_int64(row, 6);
+    wanted->batch_checksums = (uint64_t)sqlite3_column_int64(row, 6);
     const char *options_text = sql_text(row, 7);
     wanted->options = context_string(db->ctx, options_text, strlen(options_text));
     if (!wanted->options)
@@ -67,9 +67,9 @@ bool run_update(connection *db, const run *changed)
                    "updated = strftime('%s'), batches = ?, rows = ?, cases = ?, bytes = ?, "
                    "seals = ?, options = ?, crc = ? WHERE id = ?",
                    VALUES(INTEGER(changed->batches), INTEGER(changed->rows),
-                          INTEGER(changed->cases), INTEGER(changed->bytes), INTEGER(changed->seals),
-                          TEXT(changed->options), INTEGER(run_checksum(changed)),
-                          INTEGER(changed->id)));
+                          INTEGER(changed->cases), INTEGER(changed->bytes),
+                          INTEGER(changed->batch_checksums), TEXT(changed->options),
+                          INTEGER(run_checksum(changed)), INTEGER(changed->id)));
 }
 
 void run_free(context *ctx, run *found)
@@ -78,15 +78,15 @@ void run_free(context *ctx, run *found)
     found->options = nullptr;
 }
 
-bool run_read_outline(connection *db, const run *whole, int64_t batch, outline *read)
+bool run_read_manifest(connection *db, const run *whole, int64_t batch, manifest *read)
 {
-    *read = (outline){.length = blocks_length(db, batch, PART_OUTLINE)};
+    *read = (manifest){.length = blocks_length(db, batch, PART_MANIFEST)};
     if (db->failed || !(read->bytes = context_allocate(db->ctx, read->length, 1)))
         return false;
-    outline_status status = blocks_read(db, batch, PART_OUTLINE, read->bytes, read->length)
-                                ? outline_decode(db->ctx, read)
-                                : OUTLINE_DAMAGED;
-    if (status == OUTLINE_DAMAGED && !db->failed)
+    manifest_status status = blocks_read(db, batch, PART_MANIFEST, read->bytes, read->length)
+                                 ? manifest_decode(db->ctx, read)
+                                 : MANIFEST_DAMAGED;
+    if (status == MANIFEST_DAMAGED && !db->failed)
         return run_damaged(db->ctx, whole);
-    return status == OUTLINE_OK;
+    return status == MANIFEST_OK;
 }

@@ -1,4 +1,4 @@
-/* A run's own row in the store, and the outlines of its batches. */
+/* A run's own row in the store, and the manifests of its batches. */
 #pragma once
 
 #include "server/store/manifest.h"
@@ -12,8 +12,8 @@ typedef struct run {
     int64_t id;                   /* 0 if there is no such run */
     char revision[ID_LENGTH + 1]; /* drawn anew at each change, so no two states share one */
     uint64_t batches, rows, cases, bytes;
-    uint64_t seals; /* the sum of its batches' */
-    char *options;  /* those kept with it, as a JSON object */
+    uint64_t batch_checksums; /* the sum of its batches' */
+    char *options;            /* those kept with it, as a JSON object */
 } run;
 
 /* Succeeds for a run that is not there, too. */
@@ -28,10 +28,10 @@ bool run_update(connection *db, const run *changed);
 void run_free(context *ctx, run *found);
 
 /* Ties a batch's name to its contents, so that damage cannot put another in its place. */
-uint32_t batch_seal(const char *name, const outline *batch);
+uint32_t batch_checksum(const char *name, const manifest *batch);
 
-/* Either way, free the outline afterwards. */
-bool run_read_outline(connection *db, const run *whole, int64_t batch, outline *read);
+/* Either way, free the manifest afterwards. */
+bool run_read_manifest(connection *db, const run *whole, int64_t batch, manifest *read);
 
 /* The problem for a run whose stored facts cannot be trusted. Returns false. */
 bool run_damaged(context *ctx, const run *whole);

@@ -6,7 +6,7 @@
 
 #include <sqlite3.h>
 
-/* Well above the number of distinct statements in server/runs/. */
+/* Well above the number of distinct statements in server/store/. */
 enum { SQL_MAX_STATEMENTS = 64 };
 
 typedef struct connection {

@@ -4,7 +4,7 @@
 #include <stdcountof.h>
 #include <stdio.h>
 
-RUNS_SUITE(fit);
+RUNS_SUITE(label_check);
 
 typedef struct batch {
     const char *query, *body;
@@ -44,7 +44,7 @@ static void expect_misfits(const misfit *cases, size_t count)
 #define EXPECT_MISFITS(cases) expect_misfits(cases, countof(cases))
 
 // clang-format off
-Test(fit, other_columns_are_refused)
+Test(label_check, other_columns_are_refused)
 {
     static const misfit cases[] = {
         {{"", TWO_ROWS}, {"", "labels,scores,weights\n1,0.5,2\n"},
@@ -65,7 +65,7 @@ Test(fit, other_columns_are_refused)
     EXPECT_MISFITS(cases);
 }
 
-Test(fit, labels_that_contradict_the_run_are_refused)
+Test(label_check, labels_that_contradict_the_run_are_refused)
 {
     static const misfit cases[] = {
         {{"", TWO_ROWS}, {"", "y,score\n2,0.5\n"}, 422, "ambiguous_labels", "3 labels"},
@@ -89,7 +89,7 @@ Test(fit, labels_that_contradict_the_run_are_refused)
     EXPECT_MISFITS(cases);
 }
 
-Test(fit, options_are_kept_or_refused)
+Test(label_check, options_are_kept_or_refused)
 {
     static const misfit cases[] = {
         {{"positive=1", TWO_ROWS}, {"positive=0", TWO_ROWS}, 422, "batch_mismatch", "positive"},
@@ -106,7 +106,7 @@ Test(fit, options_are_kept_or_refused)
     expect_refusal(get("/0?groups=fold"), 400, "invalid_option", "groups");
 }
 
-Test(fit, a_run_stays_within_the_limits)
+Test(label_check, a_run_stays_within_the_limits)
 {
     static const misfit cases[] = {
         {{"", THREE_CLASSES}, {"", THREE_CLASSES}, 413, "limit_exceeded", "--max-scores"},
@@ -129,7 +129,7 @@ Test(fit, a_run_stays_within_the_limits)
 }
 // clang-format on
 
-Test(fit, what_a_report_can_settle_is_taken)
+Test(label_check, what_a_report_can_settle_is_taken)
 {
     store("/pair/batches/1", "y,score\nGood,0.2\nPoor,0.9\n");
     expect_problem(get("/pair"), 422, "ambiguous_labels");
@@ -139,7 +139,7 @@ Test(fit, what_a_report_can_settle_is_taken)
     expect_rows("/logits?classes=x,y,z&transform=softmax", 2);
 }
 
-Test(fit, what_later_batches_can_settle_is_taken)
+Test(label_check, what_later_batches_can_settle_is_taken)
 {
     store("/rest/batches/1?task=binary&positive=c", "y,score\na,0.2\nb,0.3\n");
     store("/rest/batches/2", "y,score\nc,0.9\n");
@@ -154,7 +154,7 @@ Test(fit, what_later_batches_can_settle_is_taken)
     expect_status(get("/padded"), 200);
 }
 
-Test(fit, a_label_leaves_with_its_last_batch)
+Test(label_check, a_label_leaves_with_its_last_batch)
 {
     store("/r/batches/1", "y,score\nyes,0.9\n");
     store("/r/batches/2", "y,score\nmo,0.1\n");
@@ -165,7 +165,7 @@ Test(fit, a_label_leaves_with_its_last_batch)
     expect_report("/r", 3, "", "y,score\nyes,0.9\nno,0.1\nyes,0.2\n");
 }
 
-Test(fit, a_refused_first_batch_makes_no_run)
+Test(label_check, a_refused_first_batch_makes_no_run)
 {
     expect_problem(put("/r/batches/1?classes=a,b", TWO_ROWS), 422, "unknown_label");
     expect_problem(get("/r"), 404, "not_found");

@@ -96,7 +96,7 @@ Test(merging, a_repeated_put_replaces_its_batch)
     expect_report("/r", 2, "", "{\"labels\":[1,0,1],\"scores\":[0.1,0.25,0.75]}");
 }
 
-Test(merging, kept_options_apply_to_every_report)
+Test(merging, run_options_apply_to_every_report)
 {
     store("/r/batches/1", "{\"labels\":[\"a,\\\"b\"],\"scores\":[[2,-1]]}");
     store("/r/batches/2?transform=softmax&positive=c",

@@ -55,9 +55,9 @@ static bool read_run(connection *db, void *argument)
         return true;
     make_etag(job);
     job->unchanged = client_has(req, job->etag);
-    return job->unchanged || (kept_options_apply(db->ctx, job->whole.options, &req->options,
-                                                 PROBLEM_INVALID_OPTION) &&
-                              merge_run(db, &job->whole, &req->batch, &req->options.drop_missing));
+    return job->unchanged ||
+           (run_options_apply(db->ctx, job->whole.options, &req->options, PROBLEM_INVALID_OPTION) &&
+            merge_run(db, &job->whole, &req->batch, &req->options.drop_missing));
 }
 
 static bool answer(const reading *job)
