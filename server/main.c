@@ -1,6 +1,6 @@
 /* The executable: runs the command that its first argument names. */
 #include "api/spelling.h"
-#include "server/commands.h"
+#include "server/cli/commands.h"
 
 #include <cutline/cutline.h>
 #include <stdcountof.h>

@@ -2,10 +2,10 @@
 #include "api/input/reader.h"
 #include "api/output/writer.h"
 #include "server/cli/arguments.h"
+#include "server/cli/commands.h"
 #include "server/cli/progress.h"
 #include "server/cli/wording.h"
-#include "server/commands.h"
-#include "server/runtime.h"
+#include "server/resources/runtime.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 /* Draws and erases the progress line. */
 #include "server/cli/progress.h"
 
-#include "server/clock.h"
+#include "server/resources/clock.h"
 
 #include <stdio.h>
 #include <unistd.h>

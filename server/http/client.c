@@ -1,8 +1,8 @@
 /* The open connections, and the watch over them. */
 #include "server/http/client.h"
 
-#include "server/clock.h"
-#include "server/counters.h"
+#include "server/monitoring/counters.h"
+#include "server/resources/clock.h"
 
 #include <errno.h>
 #include <poll.h>

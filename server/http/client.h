@@ -6,7 +6,7 @@
 #pragma once
 
 #include "server/http/address.h"
-#include "server/service.h"
+#include "server/http/service.h"
 
 #include <sys/queue.h>
 

@@ -1,13 +1,13 @@
 /* One request's way from its first line to the last byte of its reply. */
 #include "server/http/exchange.h"
 
-#include "server/clock.h"
-#include "server/counters.h"
 #include "server/http/access.h"
 #include "server/http/delivery.h"
 #include "server/http/head.h"
 #include "server/http/router.h"
-#include "server/request_log.h"
+#include "server/monitoring/counters.h"
+#include "server/monitoring/request_log.h"
+#include "server/resources/clock.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

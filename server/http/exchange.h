@@ -11,7 +11,7 @@
 
 #include "api/input/reader.h"
 #include "server/http/client.h"
-#include "server/outcome.h"
+#include "server/monitoring/outcome.h"
 #include "server/routes/routes.h"
 
 typedef struct exchange {

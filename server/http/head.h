@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/http/request.h"
-#include "server/outcome.h"
+#include "server/monitoring/outcome.h"
 
 /* How the body will come. */
 typedef struct framing {

@@ -3,7 +3,7 @@
 
 #include "api/evaluation.h"
 #include "server/http/reply.h"
-#include "server/service.h"
+#include "server/http/service.h"
 
 enum { REQUEST_MAX_PARAMETERS = 2 };
 

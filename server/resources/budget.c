@@ -1,7 +1,7 @@
 /* Counts the bytes that requests hold. */
 #include "server/resources/budget.h"
 
-#include "server/clock.h"
+#include "server/resources/clock.h"
 
 #define CREDIT_STEP (INT64_C(64) << 10)
 #define SMALL_WAIT SECOND

@@ -1,7 +1,7 @@
 /* Runs of huge pages, and their cache. */
 #include "server/resources/pages.h"
 
-#include "server/clock.h"
+#include "server/resources/clock.h"
 
 #include <string.h>
 #include <sys/mman.h>

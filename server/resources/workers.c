@@ -1,7 +1,7 @@
 /* A parallel-for that any number of callers share. */
 #include "server/resources/workers.h"
 
-#include "server/clock.h"
+#include "server/resources/clock.h"
 
 #include <pthread.h>
 #include <sched.h>

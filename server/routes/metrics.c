@@ -1,6 +1,6 @@
 /* GET /metrics: the counters, in Prometheus's text format. */
-#include "server/clock.h"
-#include "server/counters.h"
+#include "server/monitoring/counters.h"
+#include "server/resources/clock.h"
 #include "server/routes/routes.h"
 
 #include <inttypes.h>

@@ -1,5 +1,5 @@
 /* The library behind a few flat arguments, for shim.py, which mirrors the two structs. */
-#include "server/runtime.h"
+#include "server/resources/runtime.h"
 
 #include <malloc.h>
 #include <stdatomic.h>

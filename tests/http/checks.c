@@ -1,7 +1,7 @@
 /* Batches whose answers are known, and what the tests expect of a server. */
 #include "tests/http/checks.h"
 
-#include "server/clock.h"
+#include "server/resources/clock.h"
 #include "server/resources/slab.h"
 
 #include <criterion/criterion.h>

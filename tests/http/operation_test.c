@@ -1,6 +1,6 @@
 /* Starting, watching and stopping the server. */
 #include "server/http/address.h"
-#include "server/request_log.h"
+#include "server/monitoring/request_log.h"
 #include "tests/http/checks.h"
 #include "tests/http/wire.h"
 

@@ -1,7 +1,7 @@
 /* The allocator, its cache and the budget. */
-#include "server/clock.h"
 #include "server/resources/allocator.h"
-#include "server/runtime.h"
+#include "server/resources/clock.h"
+#include "server/resources/runtime.h"
 
 #include <criterion/criterion.h>
 #include <stdcountof.h>

@@ -1,5 +1,5 @@
 /* What the commands have in common. */
-#include "server/commands.h"
+#include "server/cli/commands.h"
 
 #include "api/output/terminal.h"
 

@@ -1,7 +1,7 @@
 /* Running totals of what the service has done, for /metrics. */
 #pragma once
 
-#include "server/outcome.h"
+#include "server/monitoring/outcome.h"
 
 #include <stdatomic.h>
 

@@ -1,8 +1,8 @@
 /* cutline serve: starts the service, watches over it, and lets it finish on a signal. */
-#include "server/clock.h"
-#include "server/commands.h"
-#include "server/counters.h"
+#include "server/cli/commands.h"
 #include "server/http/listener.h"
+#include "server/monitoring/counters.h"
+#include "server/resources/clock.h"
 
 #include <inttypes.h>
 #include <signal.h>

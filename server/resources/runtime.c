@@ -1,8 +1,8 @@
 /* The process's threads and memory. */
-#include "server/runtime.h"
+#include "server/resources/runtime.h"
 
-#include "server/clock.h"
 #include "server/resources/allocator.h"
+#include "server/resources/clock.h"
 #include "server/resources/machine.h"
 #include "server/resources/workers.h"
 

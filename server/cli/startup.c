@@ -1,10 +1,10 @@
 /* From settings to a service that is ready for requests. */
-#include "server/service.h"
+#include "server/http/service.h"
 
-#include "server/counters.h"
 #include "server/http/access.h"
 #include "server/http/listener.h"
-#include "server/request_log.h"
+#include "server/monitoring/counters.h"
+#include "server/monitoring/request_log.h"
 #include "server/store/database.h"
 
 #include <ctype.h>

@@ -1,7 +1,7 @@
 /* What all requests of one `cutline serve` share. */
 #pragma once
 
-#include "server/runtime.h"
+#include "server/resources/runtime.h"
 #include "server/settings.h"
 
 #include <stdatomic.h>

@@ -1,6 +1,6 @@
 /* cutline health: asks the server that has the same settings for /healthz, where there is no curl.
  */
-#include "server/commands.h"
+#include "server/cli/commands.h"
 #include "server/http/address.h"
 #include "server/settings.h"
 

@@ -1,7 +1,7 @@
 /* Running totals of what the service has done. */
-#include "server/counters.h"
+#include "server/monitoring/counters.h"
 
-#include "server/clock.h"
+#include "server/resources/clock.h"
 #include "server/routes/routes.h"
 
 #include <stdlib.h>

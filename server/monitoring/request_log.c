@@ -1,7 +1,7 @@
 /* One JSON line for each request. */
-#include "server/request_log.h"
+#include "server/monitoring/request_log.h"
 
-#include "server/clock.h"
+#include "server/resources/clock.h"
 #include "server/routes/routes.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
  * loses lines and stops no request. */
 #pragma once
 
-#include "server/outcome.h"
+#include "server/monitoring/outcome.h"
 
 typedef struct request_log request_log;
 
