@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS src/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 
 add_library(cutline_objects OBJECT ${sources})
 set_target_properties(cutline_objects PROPERTIES C_VISIBILITY_PRESET hidden)
@@ -7,7 +7,7 @@ target_compile_definitions(cutline_objects PRIVATE CUTLINE_VERSION="${PROJECT_VE
 target_compile_options(cutline_objects PRIVATE -Wno-psabi)
 # The sorting network is several times slower unless its loops are unrolled.
 target_compile_options(cutline_objects PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
-target_include_directories(cutline_objects PRIVATE include)
+target_include_directories(cutline_objects PRIVATE include src)
 set(objects $<TARGET_OBJECTS:cutline_objects>)
 
 # Hidden names can still clash with a program's own in a static link. So the archive that we

@@ -1,0 +1,38 @@
+/* Instructions that are chosen at run time. */
+#pragma once
+
+#include "base/job.h"
+
+/* CL_VECTOR_TWINS compiles a task, and all that it calls in its file, again for AVX2 and AVX-512.
+ * CL_FASTEST gives the one of `name`, `name`_avx2 and `name`_avx512 that a job is to run. */
+#if defined(__x86_64__) && !defined(CUTLINE_PORTABLE)
+#define CL_HAS_TWINS
+#define CL_AVX2 __attribute__((target("avx2,bmi,bmi2")))
+#define CL_AVX512 __attribute__((target("avx2,bmi,bmi2,avx512f,avx512vl,avx512bw,avx512dq")))
+
+#define CL_TWIN(task, suffix, target)                                                              \
+    target __attribute__((flatten)) static void task##suffix(void *argument, size_t index)         \
+    {                                                                                              \
+        task(argument, index);                                                                     \
+    }
+#define CL_VECTOR_TWINS(task) CL_TWIN(task, _avx2, CL_AVX2) CL_TWIN(task, _avx512, CL_AVX512)
+
+static inline bool cl_may_use_avx2(const cl_job *job)
+{
+    return job->runtime.instructions != CUTLINE_BASE_INSTRUCTIONS &&
+           __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
+}
+
+/* Processors from before VBMI2 lower their clock for AVX-512. Later ones have all that we use. */
+static inline bool cl_may_use_avx512(const cl_job *job)
+{
+    return job->runtime.instructions == CUTLINE_ALL_INSTRUCTIONS &&
+           __builtin_cpu_supports("avx512vbmi2");
+}
+
+#define CL_FASTEST(job, name)                                                                      \
+    (cl_may_use_avx512(job) ? name##_avx512 : cl_may_use_avx2(job) ? name##_avx2 : (name))
+#else
+#define CL_VECTOR_TWINS(task)
+#define CL_FASTEST(job, name) ((void)(job), (name))
+#endif

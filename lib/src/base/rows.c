@@ -1,0 +1,122 @@
+#include "base/rows.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct moving {
+    const uint32_t *places;
+    size_t rows, parts, row_size;
+    const char *from;
+    char *to;
+} moving;
+
+static inline void move_rows(moving work, size_t part, size_t row_size)
+{
+    cl_range rows = cl_part(work.rows, work.parts, part);
+    for (size_t row = rows.from; row < rows.to; row++)
+        memcpy(work.to + work.places[row] * row_size, work.from + row * row_size, row_size);
+}
+
+/* With a constant size, each memcpy is one instruction. */
+static void move_part(void *argument, size_t part)
+{
+    const moving *work = argument;
+    if (work->row_size == sizeof(cutline_label))
+        move_rows(*work, part, sizeof(cutline_label));
+    else if (work->row_size == sizeof(float))
+        move_rows(*work, part, sizeof(float));
+    else if (work->row_size == sizeof(double))
+        move_rows(*work, part, sizeof(double));
+    else
+        move_rows(*work, part, work->row_size);
+}
+
+static const void *moved(cl_arena *arena, moving work, const void *column, size_t row_size)
+{
+    if (!column)
+        return nullptr;
+    work.from = column;
+    work.row_size = row_size;
+    work.to = cl_take(arena, work.rows, row_size);
+    cl_run(arena->job, work.parts, work.rows, move_part, &work);
+    return work.to;
+}
+
+bool cl_reorder_rows(cl_arena *arena, const cutline_data *data, const uint32_t *places,
+                     cutline_data *reordered)
+{
+    const moving work = {places, data->rows, .parts = cl_part_count(data->rows, 1 << 17)};
+    size_t label_size = cl_label_width(data) * sizeof(cutline_label), width = cl_score_width(data);
+    *reordered = (cutline_data){.task = data->task, .rows = data->rows, .classes = data->classes};
+    reordered->labels = moved(arena, work, data->labels, label_size);
+    reordered->predictions = moved(arena, work, data->predictions, label_size);
+    reordered->scores = moved(arena, work, data->scores, width * sizeof(double));
+    reordered->scores_f32 = moved(arena, work, data->scores_f32, width * sizeof(float));
+    reordered->weights = moved(arena, work, data->weights, sizeof(double));
+    reordered->counts = moved(arena, work, data->counts, sizeof(double));
+    return cl_job_alive(arena->job);
+}
+
+cutline_data cl_slice_rows(const cutline_data *data, cl_range rows)
+{
+    size_t label = rows.from * cl_label_width(data), score = rows.from * cl_score_width(data);
+    return (cutline_data){
+        .task = data->task,
+        .rows = rows.to - rows.from,
+        .classes = data->classes,
+        .labels = data->labels + label,
+        .predictions = data->predictions ? data->predictions + label : nullptr,
+        .scores = data->scores ? data->scores + score : nullptr,
+        .scores_f32 = data->scores_f32 ? data->scores_f32 + score : nullptr,
+        .weights = data->weights ? data->weights + rows.from : nullptr,
+        .counts = data->counts ? data->counts + rows.from : nullptr,
+    };
+}
+
+typedef struct transformation {
+    const cutline_data *data;
+    double *out;
+} transformation;
+
+static void sigmoid_part(void *argument, size_t part)
+{
+    const transformation *work = argument;
+    cl_range cells = cl_part(cl_score_count(work->data), cl_row_parts(work->data), part);
+    for (size_t cell = cells.from; cell < cells.to; cell++)
+        work->out[cell] = 1 / (1 + exp(-cl_score(work->data, cell)));
+}
+
+static void softmax_part(void *argument, size_t part)
+{
+    const transformation *work = argument;
+    size_t width = work->data->classes;
+    cl_range rows = cl_part(work->data->rows, cl_row_parts(work->data), part);
+    for (size_t row = rows.from; row < rows.to; row++) {
+        double *out = work->out + row * width;
+        double highest = -INFINITY, sum = 0;
+        for (size_t k = 0; k < width; k++) {
+            out[k] = cl_score(work->data, row * width + k);
+            highest = out[k] > highest ? out[k] : highest;
+        }
+        for (size_t k = 0; k < width; k++) {
+            out[k] = exp(out[k] - highest);
+            sum += out[k];
+        }
+        for (size_t k = 0; k < width; k++)
+            out[k] /= sum;
+    }
+}
+
+bool cl_transform_scores(cl_arena *arena, cutline_transform transform, cutline_data *data)
+{
+    if (transform == CUTLINE_TRANSFORM_NONE)
+        return true;
+    size_t count = cl_score_count(data);
+    transformation work = {data, cl_take(arena, count, sizeof(double))};
+    cl_task *task = transform == CUTLINE_TRANSFORM_SOFTMAX ? softmax_part : sigmoid_part;
+    if (!work.out || !cl_run(arena->job, cl_row_parts(data), count, task, &work))
+        return false;
+    data->scores = work.out;
+    data->scores_f32 = nullptr;
+    return true;
+}

@@ -1,0 +1,113 @@
+/* Reading the caller's columns. */
+#pragma once
+
+#include "base/job.h"
+
+static inline bool cl_has_scores(const cutline_data *data)
+{
+    return data->scores || data->scores_f32;
+}
+
+/* Adding zero turns -0 into 0. */
+static inline double cl_score(const cutline_data *data, size_t cell)
+{
+    return (data->scores ? data->scores[cell] : data->scores_f32[cell]) + 0.0;
+}
+
+/* Loops over a copy of this many scores need not ask for their type, and stay in cache. */
+enum { CL_BATCH = 64 };
+
+static inline void cl_copy_scores(const cutline_data *data, size_t first, size_t count,
+                                  double *restrict scores)
+{
+    /* As one loop, Clang makes masked loads from both columns, and those from NULL are slow. */
+    const double *wide = data->scores;
+    const float *narrow = data->scores_f32;
+    if (wide)
+        for (size_t i = 0; i < count; i++)
+            scores[i] = wide[first + i] + 0.0;
+    else
+        for (size_t i = 0; i < count; i++)
+            scores[i] = narrow[first + i] + 0.0;
+}
+
+static inline double cl_weight(const cutline_data *data, size_t row)
+{
+    return data->weights ? data->weights[row] : 1;
+}
+
+static inline double cl_cases(const cutline_data *data, size_t row)
+{
+    return data->counts ? data->counts[row] : 1;
+}
+
+static inline bool cl_has_masses(const cutline_data *data)
+{
+    return data->weights || data->counts;
+}
+
+/* What a row adds to a confusion matrix. Rows of mass 0 count as absent. */
+static inline double cl_mass(const cutline_data *data, size_t row)
+{
+    return cl_weight(data, row) * cl_cases(data, row);
+}
+
+static inline void cl_copy_masses(const cutline_data *data, size_t first, size_t count,
+                                  double *restrict masses)
+{
+    const cutline_data source = {.weights = data->weights, .counts = data->counts};
+    for (size_t i = 0; i < count; i++)
+        masses[i] = cl_mass(&source, first + i);
+}
+
+/* What a row adds to a variance: its weight is squared, its count is not. */
+static inline double cl_square(const cutline_data *data, size_t row)
+{
+    return cl_weight(data, row) * cl_mass(data, row);
+}
+
+/* The sums of masses and of squares over some rows. */
+typedef struct cl_sums {
+    double mass, squares;
+} cl_sums;
+
+static inline cl_sums cl_sums_added(cl_sums a, cl_sums b)
+{
+    return (cl_sums){a.mass + b.mass, a.squares + b.squares};
+}
+
+static inline void cl_add_row(cl_sums *sums, const cutline_data *data, size_t row)
+{
+    *sums = cl_sums_added(*sums, (cl_sums){cl_mass(data, row), cl_square(data, row)});
+}
+
+static inline size_t cl_score_width(const cutline_data *data)
+{
+    return data->task == CUTLINE_BINARY ? 1 : data->classes;
+}
+
+static inline size_t cl_label_width(const cutline_data *data)
+{
+    return data->task == CUTLINE_MULTILABEL ? data->classes : 1;
+}
+
+static inline size_t cl_score_count(const cutline_data *data)
+{
+    return data->rows * cl_score_width(data);
+}
+
+/* Into how many parts a pass over all rows is cut. */
+static inline size_t cl_row_parts(const cutline_data *data)
+{
+    return cl_part_count(cl_score_count(data), CL_PARALLEL_WORK);
+}
+
+/* A copy with row i moved to places[i], and no groups. */
+bool cl_reorder_rows(cl_arena *arena, const cutline_data *data, const uint32_t *places,
+                     cutline_data *reordered);
+
+/* Some neighbouring rows, with no groups. */
+cutline_data cl_slice_rows(const cutline_data *data, cl_range rows);
+
+/* Points `data` at a transformed copy of its scores. */
+bool cl_transform_scores(cl_arena *arena, cutline_transform transform, cutline_data *data);

@@ -1,0 +1,21 @@
+/* Percentile intervals, and what choosing a threshold costs on rows that it has not seen. */
+#pragma once
+
+#include "tally/recommend.h"
+
+/* What one round of resampling is to estimate, and where it goes. */
+typedef struct cl_estimands {
+    cutline_intervals *intervals[2]; /* by label; the negative class's may be NULL */
+    cutline_warnings *warnings;
+    bool areas;
+    double threshold; /* of the F-scores; NaN for none */
+    const cl_rule *rule;
+    cutline_recommendation *recommended; /* or NULL */
+} cl_estimands;
+
+bool cl_bootstrap(cl_job *job, const cutline_options *options, const cutline_data *data,
+                  const cl_tally *tally, const cl_estimands *wanted);
+
+/* The F-scores of hard predictions. Without weights only `calls` is read, not the rows. */
+bool cl_bootstrap_predictions(cl_job *job, const cutline_options *options, const cutline_data *data,
+                              cl_cells calls, const cl_estimands *wanted);

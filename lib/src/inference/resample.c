@@ -1,0 +1,196 @@
+#include "inference/resample.h"
+
+#include "base/rows.h"
+#include "tally/locate.h"
+
+#include <string.h>
+
+/* Drawing a case costs about a sixteenth of drawing a binomial for a unit. */
+enum { CASES_WORTH_A_BINOMIAL = 16 };
+
+/* Makes room for `units` of several cases each, or for their single cases. */
+static bool open_stratum(cl_arena *arena, size_t last_cut, bool weighted, cl_stratum *stratum)
+{
+    bool by_case = stratum->cases <= (double)stratum->units * CASES_WORTH_A_BINOMIAL &&
+                   stratum->cases <= CUTLINE_MAX_VALUES;
+    if (by_case)
+        stratum->units = (size_t)stratum->cases;
+    else
+        stratum->size = cl_take(arena, stratum->units, sizeof *stratum->size);
+    if (weighted)
+        stratum->weight = cl_take(arena, stratum->units, sizeof *stratum->weight);
+    stratum->called = cl_take_zeroed(arena, last_cut + 1, sizeof *stratum->called);
+    return cl_job_alive(arena->job);
+}
+
+static uint32_t units_for(const cl_stratum *stratum, double cases)
+{
+    return stratum->size ? cases > 0 : (uint32_t)cases;
+}
+
+static bool stratum_of_cuts(cl_arena *arena, const double *so_far, size_t last, cl_stratum *stratum)
+{
+    stratum->cases = so_far[last];
+    for (size_t cut = 1; cut <= last; cut++)
+        stratum->units += so_far[cut] > so_far[cut - 1];
+    if (!open_stratum(arena, last, false, stratum))
+        return false;
+    for (size_t cut = 1; cut <= last; cut++) {
+        double cases = so_far[cut] - so_far[cut - 1];
+        stratum->called[cut] = stratum->called[cut - 1] + units_for(stratum, cases);
+        if (stratum->size && cases > 0)
+            stratum->size[stratum->called[cut - 1]] = cases;
+    }
+    return true;
+}
+
+/* A counting sort of the rows by cut, in which `called` runs ahead as each cut's next free unit. */
+static void sort_into_units(const cutline_data *data, const cl_place *places, size_t last_cut,
+                            cl_stratum strata[2])
+{
+    for (size_t row = 0; row < data->rows; row++) {
+        cl_stratum *own = &strata[data->labels[row]];
+        if (cl_mass(data, row) > 0)
+            own->called[places[row].at_least] += units_for(own, cl_cases(data, row));
+    }
+    cl_sizes_to_starts(strata[0].called, last_cut + 1);
+    cl_sizes_to_starts(strata[1].called, last_cut + 1);
+    for (size_t row = 0; row < data->rows; row++) {
+        cl_stratum *own = &strata[data->labels[row]];
+        uint32_t units = cl_mass(data, row) > 0 ? units_for(own, cl_cases(data, row)) : 0;
+        for (; units > 0; units--) {
+            uint32_t unit = own->called[places[row].at_least]++;
+            own->weight[unit] = data->weights[row];
+            if (own->size)
+                own->size[unit] = cl_cases(data, row);
+        }
+    }
+}
+
+static bool strata_of_rows(cl_arena *arena, const cutline_data *data, cl_population *population)
+{
+    cl_stratum *strata = population->stratum;
+    for (size_t row = 0; row < data->rows; row++) {
+        if (cl_mass(data, row) > 0) {
+            strata[data->labels[row]].units++;
+            strata[data->labels[row]].cases += cl_cases(data, row);
+        }
+    }
+    size_t last = population->tally->last;
+    cl_arena scratch = {.job = arena->job};
+    cl_place *places = cl_take(&scratch, data->rows, sizeof *places);
+    cl_locator locator;
+    bool ready = places && cl_locator_for(&scratch, population->tally, &locator) &&
+                 open_stratum(arena, last, true, &strata[0]) &&
+                 open_stratum(arena, last, true, &strata[1]);
+    if (ready) {
+        for (size_t row = 0; row < data->rows; row += CL_BATCH)
+            cl_locate(&locator, data, row, cl_min(CL_BATCH, data->rows - row), places + row);
+        sort_into_units(data, places, last, strata);
+    }
+    cl_release(&scratch);
+    return ready;
+}
+
+bool cl_population_of(cl_arena *arena, const cutline_data *data, const cl_tally *tally,
+                      cl_population *population)
+{
+    *population = (cl_population){.tally = tally};
+    if (data->weights)
+        return strata_of_rows(arena, data, population);
+    return stratum_of_cuts(arena, tally->fp, tally->last, &population->stratum[0]) &&
+           stratum_of_cuts(arena, tally->tp, tally->last, &population->stratum[1]);
+}
+
+bool cl_resample_room(cl_arena *arena, const cl_population *population, cl_resample *resample)
+{
+    size_t cuts = population->tally->last + 1;
+    resample->tally = *population->tally;
+    resample->tally.tp = cl_take(arena, cuts, sizeof(double));
+    resample->tally.fp = cl_take(arena, cuts, sizeof(double));
+    size_t units[2] = {population->stratum[0].units, population->stratum[1].units};
+    resample->draws[0] = cl_take(arena, units[0], sizeof(int64_t));
+    resample->draws[1] = cl_take(arena, units[1], sizeof(int64_t));
+    resample->mass_before = cl_take(arena, cl_max(units[0], units[1]) + 1, sizeof(double));
+    return cl_job_alive(arena->job);
+}
+
+/* The top half of bits x count, which favours no index by more than 2^-32. */
+static inline size_t index_below(uint64_t count, uint64_t bits)
+{
+    return ((bits >> 32) * count + ((bits & UINT32_MAX) * count >> 32)) >> 32;
+}
+
+/* Returns the generator, advanced. */
+static cl_random draw_units(cl_stratum stratum, cl_random random, int64_t *draws)
+{
+    if (!stratum.size) {
+        memset(draws, 0, stratum.units * sizeof *draws);
+        for (size_t i = 0; i < stratum.units; i++)
+            draws[index_below(stratum.units, cl_random_bits(&random))]++;
+        return random;
+    }
+    /* A multinomial is a chain of binomials, each over what the earlier ones left. */
+    cl_random chain = random;
+    double draws_left = stratum.cases, cases_left = stratum.cases;
+    for (size_t unit = 0; unit < stratum.units; unit++) {
+        double drawn = cl_random_binomial(&chain, draws_left, stratum.size[unit] / cases_left);
+        draws[unit] = (int64_t)drawn;
+        draws_left -= drawn;
+        cases_left -= stratum.size[unit];
+    }
+    return chain;
+}
+
+void cl_draw(const cl_population *population, cl_random random, cl_resample *resample)
+{
+    for (size_t label = 0; label < 2; label++) {
+        const cl_stratum stratum = population->stratum[label];
+        const int64_t *draws = resample->draws[label];
+        random = draw_units(stratum, random, resample->draws[label]);
+
+        double *mass_before = resample->mass_before, mass = 0;
+        int64_t cases = 0;
+        mass_before[0] = 0;
+        for (size_t unit = 0; unit < stratum.units; unit++) {
+            cases += draws[unit];
+            mass =
+                stratum.weight ? mass + (double)draws[unit] * stratum.weight[unit] : (double)cases;
+            mass_before[unit + 1] = mass;
+        }
+        double *so_far = label ? resample->tally.tp : resample->tally.fp;
+        for (size_t cut = 0; cut <= resample->tally.last; cut++)
+            so_far[cut] = mass_before[stratum.called[cut]];
+    }
+}
+
+/* A unit of many cases adds the number that its draws are expected to miss. */
+static double undrawn_mass(const cl_stratum *stratum, const int64_t *draws, size_t from, size_t to)
+{
+    if (!stratum->size && !stratum->weight) {
+        uint64_t undrawn = 0;
+        for (size_t unit = from; unit < to; unit++)
+            undrawn += (uint64_t)(draws[unit] - 1) >> 63;
+        return (double)undrawn;
+    }
+    double mass = 0;
+    for (size_t unit = from; unit < to; unit++) {
+        double size = stratum->size ? stratum->size[unit] : 1;
+        double cases =
+            size == 1 ? draws[unit] == 0 : size * exp((double)draws[unit] * log1p(-1 / size));
+        mass += cases * (stratum->weight ? stratum->weight[unit] : 1);
+    }
+    return mass;
+}
+
+cl_cells cl_out_of_bag(const cl_population *population, const cl_resample *resample, size_t cut)
+{
+    double called[2], rest[2];
+    for (size_t label = 0; label < 2; label++) {
+        const cl_stratum *stratum = &population->stratum[label];
+        called[label] = undrawn_mass(stratum, resample->draws[label], 0, stratum->called[cut]);
+        rest[label] =
+            undrawn_mass(stratum, resample->draws[label], stratum->called[cut], stratum->units);
+    }
+    return (cl_cells){called[1], called[0], rest[1], rest[0]};
+}

@@ -1,8 +1,0 @@
-/* The second step of sorting: each bucket on its own. */
-#pragma once
-
-#include "entry.h"
-#include "job.h"
-
-/* Sorts entries of one sign by score, keeping the order of ties. `from` is used up. */
-void cl_sort(const cl_job *job, cl_entries to, cl_entries from, size_t count);

@@ -1,0 +1,30 @@
+#include "sort/bins.h"
+
+#include "base/rows.h"
+
+enum { SAMPLES = 256 };
+
+cl_bins cl_bins_for(const cutline_data *data, size_t per_sign)
+{
+    uint64_t low = UINT64_MAX, high = 0;
+    bool any_negative = false;
+    size_t samples = per_sign > 2 ? cl_min(SAMPLES, data->rows) : 0;
+    for (size_t i = 0; samples > 0 && i <= samples; i++) {
+        size_t row = cl_part(data->rows - 1, samples, i).from; /* sorted scores show both ends */
+        double score = cl_score(data, row);
+        uint64_t magnitude = cl_bits(fabs(score));
+        /* Zero lies a thousand exponents from the other scores. */
+        low = magnitude && magnitude < low ? magnitude : low;
+        high = magnitude > high ? magnitude : high;
+        any_negative |= score < 0;
+    }
+    low = low < high ? low : high;
+    cl_bins bins = {.least = cl_from_bits(low), .most = cl_from_bits(high)};
+    while ((high >> bins.shift) - (low >> bins.shift) >= per_sign)
+        bins.shift++;
+    bins.lowest = low >> bins.shift;
+    bins.first_negative = (high >> bins.shift) - bins.lowest + 1;
+    bins.count = bins.first_negative + (any_negative ? bins.first_negative : 1);
+    bins.deepest = any_negative ? -bins.most : -bins.least;
+    return bins;
+}

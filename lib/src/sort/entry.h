@@ -1,0 +1,103 @@
+/* A row packed into 64 bits for sorting: the magnitude of its score, then its class in the lowest
+ * bit. The sign is left out to make room, so only entries of one sign may be compared. Among those,
+ * ascending entries are descending scores. */
+#pragma once
+
+#include "base/job.h"
+
+#include <string.h>
+
+typedef uint64_t cl_entry;
+
+#define CL_SIGN_BIT (UINT64_C(1) << 63)
+
+static inline uint64_t cl_bits(double value)
+{
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static inline double cl_from_bits(uint64_t bits)
+{
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static inline cl_entry cl_entry_of(uint64_t score_bits, unsigned label)
+{
+    uint64_t flip_unless_negative = (score_bits >> 63) - 1;
+    return (score_bits ^ flip_unless_negative) << 1 | label;
+}
+
+/* Of one entry, or of lanes of them. */
+#define CL_SCORE_BITS(entry, negative) ((entry) >> 1 ^ ((negative) ? CL_SIGN_BIT : ~CL_SIGN_BIT))
+
+/* Entries and, unless all rows have mass 1, their masses. */
+typedef struct cl_entries {
+    cl_entry *entry;
+    double *mass;
+} cl_entries;
+
+static inline cl_entries cl_entries_from(cl_entries all, size_t first)
+{
+    return (cl_entries){all.entry + first, all.mass ? all.mass + first : nullptr};
+}
+
+static inline bool cl_take_entries(cl_arena *arena, size_t count, bool masses, cl_entries *taken)
+{
+    *taken = (cl_entries){cl_take(arena, count, sizeof(cl_entry)),
+                          masses ? cl_take(arena, count, sizeof(double)) : nullptr};
+    return taken->entry && (taken->mass || !masses);
+}
+
+static inline void cl_copy_entries(cl_entries to, cl_entries from, size_t count)
+{
+    memcpy(to.entry, from.entry, count * sizeof(cl_entry));
+    if (to.mass && from.mass)
+        memcpy(to.mass, from.mass, count * sizeof(double));
+}
+
+/* A load waits for the addresses of the stores before it. Moving items a few at a time, with all
+ * their loads first, makes a scatter three times faster. */
+enum { CL_AT_ONCE = 4 };
+
+/* The middle step of a counting sort. */
+static inline void cl_sizes_to_starts(uint32_t *sizes, size_t count)
+{
+    uint32_t start = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t size = sizes[i];
+        sizes[i] = start;
+        start += size;
+    }
+}
+
+static inline void cl_deal_some(cl_entries to, cl_entries from, size_t first, size_t at_once,
+                                const uint16_t *pile, uint32_t *next_place)
+{
+    cl_entry entry[CL_AT_ONCE];
+    uint32_t place[CL_AT_ONCE];
+    for (size_t i = 0; i < at_once; i++) {
+        entry[i] = from.entry[first + i];
+        place[i] = pile[first + i];
+    }
+    for (size_t i = 0; i < at_once; i++)
+        place[i] = next_place[place[i]]++;
+    for (size_t i = 0; i < at_once; i++)
+        to.entry[place[i]] = entry[i];
+    for (size_t i = 0; from.mass && i < at_once; i++)
+        to.mass[place[i]] = from.mass[first + i];
+}
+
+/* The last step: each entry goes to the next place in its pile. */
+static inline void cl_deal_entries(cl_entries to, cl_entries from, size_t count,
+                                   const uint16_t *pile, uint32_t *next_place)
+{
+    size_t i = 0;
+    for (; i + CL_AT_ONCE <= count; i += CL_AT_ONCE)
+        cl_deal_some(to, from, i, CL_AT_ONCE, pile, next_place);
+    for (; i < count; i++)
+        cl_deal_some(to, from, i, 1, pile, next_place);
+}

@@ -1,0 +1,168 @@
+#include "sort/partition.h"
+
+#include "base/processor.h"
+#include "base/rows.h"
+#include "sort/bins.h"
+#include "sort/keys.h"
+
+enum {
+    PART_ROWS = 1 << 15, /* stays in the second-level cache, and its places fit 16 bits */
+    ROWS_PER_BIN = 64,
+    MAX_BINS = 1 << 12, /* of each sign */
+    LINE_ENTRIES = 8,
+    PARTS_AHEAD = 2,
+};
+
+typedef struct dealing {
+    cl_job *job;
+    const cutline_data *data;
+    cl_bins bins;
+    const cl_partition *partition;
+} dealing;
+
+static uint16_t *starts_of(const cl_partition *partition, size_t part)
+{
+    return partition->starts + part * (partition->bins + 1);
+}
+
+/* As in sorted rows, or in a batch too small to bin. Each would wait for the same counter. */
+static bool all_equal(const uint16_t *bin, size_t count)
+{
+    if (bin[0] != bin[count - 1])
+        return false;
+    uint16_t differences = 0;
+    for (size_t i = 0; i < count; i++)
+        differences |= bin[i] ^ bin[0];
+    return differences == 0;
+}
+
+/* Rows without mass go to a bin behind all others, which is never read. */
+static inline void count_batch(const cutline_data *data, cl_bins by, size_t first, size_t count,
+                               uint16_t *bin, uint32_t *rows_in)
+{
+    double scores[CL_BATCH];
+    cl_copy_scores(data, first, count, scores);
+    for (size_t i = 0; i < count; i++)
+        bin[i] = (uint16_t)cl_bin_of(by, scores[i]);
+    if (cl_has_masses(data)) {
+        double masses[CL_BATCH];
+        cl_copy_masses(data, first, count, masses);
+        for (size_t i = 0; i < count; i++)
+            bin[i] = masses[i] > 0 ? bin[i] : (uint16_t)by.count;
+    }
+    if (all_equal(bin, count))
+        rows_in[bin[0]] += count;
+    else
+        for (size_t i = 0; i < count; i++)
+            rows_in[bin[i]]++;
+}
+
+static inline void deal_batch(const cutline_data *data, size_t first, size_t count,
+                              const uint16_t *bin, uint32_t *next_place, cl_entries to)
+{
+    double scores[CL_BATCH], masses[CL_BATCH];
+    cl_entry entries[CL_BATCH];
+    cl_copy_scores(data, first, count, scores);
+    for (size_t i = 0; i < count; i++)
+        entries[i] = cl_entry_of(cl_bits(scores[i]), data->labels[first + i]);
+    if (to.mass)
+        cl_copy_masses(data, first, count, masses);
+    const cl_entries from = {entries, to.mass ? masses : nullptr};
+    if (all_equal(bin, count)) {
+        cl_copy_entries(cl_entries_from(to, next_place[bin[0]]), from, count);
+        next_place[bin[0]] += count;
+    } else {
+        cl_deal_entries(to, from, count, bin, next_place);
+    }
+}
+
+static void deal_part(void *argument, size_t part)
+{
+    const dealing deal = *(const dealing *)argument;
+    const cutline_data data = *deal.data;
+    const size_t first = part * PART_ROWS, rows = cl_min(PART_ROWS, data.rows - first);
+    const size_t bins = deal.partition->bins + 1;
+    const cl_entries to = cl_entries_from(deal.partition->items, first);
+    cl_arena scratch = {.job = deal.job};
+    uint32_t *places = cl_take_zeroed(&scratch, bins, sizeof *places);
+    uint16_t *bin = cl_take(&scratch, rows, sizeof *bin), *starts = starts_of(deal.partition, part);
+    if (places && bin) {
+        for (size_t row = 0; row < rows; row += CL_BATCH) {
+            size_t count = cl_min(CL_BATCH, rows - row);
+            count_batch(&data, deal.bins, first + row, count, bin + row, places);
+            /* No prefetcher foresees the order in which these will be written. */
+            for (size_t i = row; i < row + count; i += LINE_ENTRIES)
+                __builtin_prefetch(to.entry + i, 1);
+        }
+        cl_sizes_to_starts(places, bins);
+        for (size_t i = 0; i < bins; i++)
+            starts[i] = (uint16_t)places[i];
+        for (size_t row = 0; row < rows; row += CL_BATCH)
+            deal_batch(&data, first + row, cl_min(CL_BATCH, rows - row), bin + row, places, to);
+    }
+    cl_release(&scratch);
+}
+CL_VECTOR_TWINS(deal_part)
+
+/* Joins neighbouring bins. `rows_before` has room for each bin and one more, and is all 0. */
+static void form_buckets(cl_partition *partition, size_t first_negative, uint32_t *rows_before)
+{
+    for (size_t part = 0; part < partition->parts; part++) {
+        const uint16_t *starts = starts_of(partition, part);
+        for (size_t bin = 0; bin <= partition->bins; bin++)
+            rows_before[bin] += starts[bin];
+    }
+    cl_bucket *bucket = nullptr;
+    for (size_t bin = 0; bin < partition->bins; bin++) {
+        size_t rows = rows_before[bin + 1] - rows_before[bin];
+        bool negative = bin >= first_negative;
+        if (rows == 0)
+            continue;
+        if (!bucket || bucket->negative != negative || bucket->count + rows > CL_MAX_KEYS) {
+            bucket = &partition->buckets[partition->count++];
+            *bucket = (cl_bucket){rows_before[bin], .bins.from = bin, .negative = negative};
+        }
+        bucket->count += rows;
+        bucket->bins.to = bin + 1;
+    }
+}
+
+bool cl_partition_rows(cl_arena *arena, cl_arena *pieces, const cutline_data *data,
+                       cl_partition *partition)
+{
+    const size_t rows = data->rows;
+    const cl_bins bins =
+        cl_bins_for(data, rows <= CL_MAX_KEYS ? 1 : cl_min(rows / ROWS_PER_BIN, MAX_BINS));
+    *partition = (cl_partition){.parts = (rows + PART_ROWS - 1) / PART_ROWS, .bins = bins.count};
+    /* Two neighbours of one sign hold more than CL_MAX_KEYS between them. */
+    partition->buckets = cl_take(arena, 2 * (rows / CL_MAX_KEYS) + 4, sizeof(cl_bucket));
+    partition->starts = cl_take(pieces, partition->parts * (partition->bins + 1), sizeof(uint16_t));
+    uint32_t *rows_before = cl_take_zeroed(pieces, partition->bins + 1, sizeof *rows_before);
+    dealing deal = {arena->job, data, bins, partition};
+    if (!cl_take_entries(pieces, rows, cl_has_masses(data), &partition->items) ||
+        !cl_run(arena->job, partition->parts, rows, CL_FASTEST(arena->job, deal_part), &deal))
+        return false;
+    form_buckets(partition, bins.first_negative, rows_before);
+    return true;
+}
+
+static cl_range piece_of(const cl_partition *partition, const cl_bucket *bucket, size_t part)
+{
+    const uint16_t *starts = starts_of(partition, part);
+    return (cl_range){part * PART_ROWS + starts[bucket->bins.from],
+                      part * PART_ROWS + starts[bucket->bins.to]};
+}
+
+void cl_copy_bucket(const cl_partition *partition, const cl_bucket *bucket, cl_entries to)
+{
+    for (size_t part = 0; part < partition->parts; part++) {
+        cl_range piece = piece_of(partition, bucket, part);
+        if (part + PARTS_AHEAD < partition->parts) {
+            cl_range ahead = piece_of(partition, bucket, part + PARTS_AHEAD);
+            for (size_t i = ahead.from; i < ahead.to; i += LINE_ENTRIES)
+                __builtin_prefetch(partition->items.entry + i);
+        }
+        cl_copy_entries(to, cl_entries_from(partition->items, piece.from), piece.to - piece.from);
+        to = cl_entries_from(to, piece.to - piece.from);
+    }
+}

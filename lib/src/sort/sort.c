@@ -1,0 +1,175 @@
+/* Entries are sorted through 32-bit keys: the leading bits in which they differ, then their index.
+ * The few that those bits do not tell apart are then sorted the same way. Too many entries for one
+ * set of keys are first split by their leading byte. */
+#include "sort/sort.h"
+
+#include "base/processor.h"
+#include "base/rows.h"
+#include "sort/keys.h"
+
+enum { INSERTION_MAX = 12, SPLIT_BITS = 8, CHECKED_AT_ONCE = 32 };
+
+typedef struct sorting {
+    cl_entries to, from;
+    uint32_t *keys;
+    cl_task *sort; /* sort_items or its twin, through which it calls itself */
+    cl_key_sort *sort_keys;
+} sorting;
+
+/* The highest few of the bits that vary are (entry - base) >> shift. */
+typedef struct leading {
+    cl_entry base;
+    unsigned shift;
+} leading;
+
+static inline uint32_t leading_bits(leading by, cl_entry entry)
+{
+    return (uint32_t)((entry - by.base) >> by.shift);
+}
+
+static unsigned bit_width(uint64_t value)
+{
+    return value ? 64 - (unsigned)__builtin_clzll(value) : 0;
+}
+
+/* False if all scores are equal. */
+static bool choose_leading(const cl_entry *entries, size_t count, unsigned bits, leading *by)
+{
+    int64_t low = INT64_MAX, high = 0; /* vectors compare only with a sign */
+    for (size_t i = 0; i < count; i++) {
+        int64_t score = (int64_t)(entries[i] >> 1);
+        low = score < low ? score : low;
+        high = score > high ? score : high;
+    }
+    unsigned varying = bit_width((uint64_t)(high - low));
+    *by = (leading){(cl_entry)low << 1, 1 + (varying > bits ? varying - bits : 0)};
+    return varying > 0;
+}
+
+static inline bool precedes(cl_entry a, cl_entry b)
+{
+    return (a | 1) < b;
+}
+
+static void insertion_sort(cl_entries to, cl_entries from, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        size_t place = i;
+        for (; place > 0 && precedes(from.entry[i], to.entry[place - 1]); place--)
+            cl_copy_entries(cl_entries_from(to, place), cl_entries_from(to, place - 1), 1);
+        cl_copy_entries(cl_entries_from(to, place), cl_entries_from(from, i), 1);
+    }
+}
+
+/* Sorts some of the entries that have already been moved. */
+static void sort_again(const sorting *work, size_t first, size_t end)
+{
+    sorting some = *work;
+    some.to = cl_entries_from(work->to, first);
+    cl_copy_entries(some.from, some.to, end - first);
+    some.sort(&some, end - first);
+}
+
+static void sort_by_splitting(const sorting *work, size_t count, leading by)
+{
+    const cl_entries from = work->from;
+    uint32_t ends[1 << SPLIT_BITS] = {};
+    for (size_t i = 0; i < count; i++)
+        ends[leading_bits(by, from.entry[i])]++;
+    cl_sizes_to_starts(ends, 1 << SPLIT_BITS);
+    for (size_t first = 0; first < count; first += CL_BATCH) {
+        size_t batch = cl_min(CL_BATCH, count - first);
+        uint16_t pile[CL_BATCH];
+        for (size_t i = 0; i < batch; i++)
+            pile[i] = (uint16_t)leading_bits(by, from.entry[first + i]);
+        cl_deal_entries(work->to, cl_entries_from(from, first), batch, pile, ends);
+    }
+    for (size_t pile = 0, first = 0; by.shift > 1 && first < count; pile++) {
+        if (ends[pile] == count || ends[pile + 1] - first > CL_MAX_KEYS) {
+            sort_again(work, first, ends[pile]);
+            first = ends[pile];
+        }
+    }
+}
+
+static inline void move_in_order(cl_entries to, cl_entries from, const uint32_t *sorted,
+                                 size_t at_once, uint32_t index_mask)
+{
+    cl_entry entry[CL_AT_ONCE];
+    for (size_t i = 0; i < at_once; i++)
+        entry[i] = from.entry[sorted[i] & index_mask];
+    for (size_t i = 0; i < at_once; i++)
+        to.entry[i] = entry[i];
+    for (size_t i = 0; from.mass && i < at_once; i++)
+        to.mass[i] = from.mass[sorted[i] & index_mask];
+}
+
+static void order_by_keys(const sorting *work, size_t count, leading by, unsigned index_bits)
+{
+    const cl_entries to = work->to, from = work->from;
+    uint32_t *keys = work->keys;
+    for (uint32_t i = 0; i < (uint32_t)count; i++)
+        keys[i] = leading_bits(by, from.entry[i]) << index_bits | i;
+    const uint32_t *sorted =
+        work->sort_keys(keys, keys + cl_key_room(index_bits), count, index_bits);
+    const uint32_t index_mask = (1U << index_bits) - 1;
+    size_t i = 0;
+    for (; i + CL_AT_ONCE <= count; i += CL_AT_ONCE)
+        move_in_order(cl_entries_from(to, i), from, sorted + i, CL_AT_ONCE, index_mask);
+    for (; i < count; i++)
+        move_in_order(cl_entries_from(to, i), from, sorted + i, 1, index_mask);
+}
+
+/* The first entry from `first` on that belongs before its neighbour, or `count`. */
+static size_t next_misplaced(const cl_entry *entry, size_t first, size_t count)
+{
+    for (; first + CHECKED_AT_ONCE <= count; first += CHECKED_AT_ONCE) {
+        uint64_t any = 0;
+        for (size_t i = first; i < first + CHECKED_AT_ONCE; i++)
+            any |= (entry[i] >> 1) - (entry[i - 1] >> 1);
+        if (any & CL_SIGN_BIT)
+            break;
+    }
+    while (first < count && !precedes(entry[first], entry[first - 1]))
+        first++;
+    return first;
+}
+
+static void sort_by_keys(const sorting *work, size_t count, leading by, unsigned index_bits)
+{
+    order_by_keys(work, count, by, index_bits);
+    const cl_entry *entry = work->to.entry;
+    for (size_t end = 1; by.shift > 1 && (end = next_misplaced(entry, end, count)) < count;) {
+        uint32_t shared = leading_bits(by, entry[end]);
+        size_t first = end - 1;
+        while (first > 0 && leading_bits(by, entry[first - 1]) == shared)
+            first--;
+        while (end < count && leading_bits(by, entry[end]) == shared)
+            end++;
+        sort_again(work, first, end);
+    }
+}
+
+static void sort_items(void *argument, size_t count)
+{
+    const sorting *work = argument;
+    const unsigned index_bits = bit_width(count - 1);
+    const bool fits = count <= CL_MAX_KEYS;
+    leading by;
+    if (count <= INSERTION_MAX)
+        insertion_sort(work->to, work->from, count);
+    else if (!choose_leading(work->from.entry, count, fits ? 32 - index_bits : SPLIT_BITS, &by))
+        cl_copy_entries(work->to, work->from, count);
+    else if (fits)
+        sort_by_keys(work, count, by, index_bits);
+    else
+        sort_by_splitting(work, count, by);
+}
+CL_VECTOR_TWINS(sort_items)
+
+void cl_sort(const cl_job *job, cl_entries to, cl_entries from, size_t count)
+{
+    alignas(64) uint32_t keys[2 * CL_MAX_KEYS];
+    sorting work = {to, from, keys, CL_FASTEST(job, sort_items), CL_FASTEST(job, cl_sort_keys)};
+    work.sort(&work, count);
+}

@@ -1,0 +1,8 @@
+/* The second step of sorting: each bucket on its own. */
+#pragma once
+
+#include "base/job.h"
+#include "sort/entry.h"
+
+/* Sorts entries of one sign by score, keeping the order of ties. `from` is used up. */
+void cl_sort(const cl_job *job, cl_entries to, cl_entries from, size_t count);

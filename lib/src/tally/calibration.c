@@ -1,0 +1,160 @@
+#include "tally/calibration.h"
+
+#include "base/logarithm.h"
+#include "base/processor.h"
+
+enum {
+    BINS = CUTLINE_CALIBRATION_BINS,
+    FACTORS = 18, /* this many clipped probabilities multiply without underflow */
+    BLOCK = FACTORS * CL_LANES,
+};
+
+typedef struct sums {
+    double log_loss, brier, score[BINS];
+} sums;
+
+typedef struct measuring {
+    const cl_tally *tally;
+    size_t edge[BINS + 1]; /* bin b holds the cuts after edge[b + 1], up to and including edge[b] */
+    size_t parts;
+    sums sums[CL_MAX_PARTS];
+} measuring;
+
+/* Four neighbouring cuts: their scores, and the masses that each adds. */
+typedef struct steps {
+    cl_lanes score, hits, alarms;
+} steps;
+
+static inline steps steps_after(const cl_tally *tally, size_t cut, size_t last)
+{
+    cl_lanes hits = cl_load_lanes(tally->tp, cut + 1, last) - cl_load_lanes(tally->tp, cut, last);
+    cl_lanes alarms = cl_load_lanes(tally->fp, cut + 1, last) - cl_load_lanes(tally->fp, cut, last);
+    return (steps){cl_load_lanes(tally->threshold, cut + 1, last), hits * tally->scale.positive,
+                   alarms * tally->scale.negative};
+}
+
+static inline cl_lanes clipped(cl_lanes p)
+{
+    const cl_lanes least = cl_same_lanes(DBL_EPSILON), most = 1 - least;
+    return cl_choose_lanes(p < least, least, cl_choose_lanes(p > most, most, p));
+}
+
+/* Most cuts add one row. Their probabilities are multiplied, so that one logarithm serves all. */
+typedef struct lane_sums {
+    cl_lanes brier, score;
+    cl_factored likelihood;  /* of those cuts */
+    cl_lanes log_likelihood; /* of the others */
+} lane_sums;
+
+static inline cl_lane_mask adds_one_row(steps four, double row_mass)
+{
+    return (four.hits + four.alarms == row_mass) & (four.hits * four.alarms == 0);
+}
+
+/* Bit i of `listed` is set if the i-th four cuts hold any that are not in the product. */
+static inline cl_lanes log_likelihood_of(const cl_tally *tally, size_t from, size_t to,
+                                         double row_mass, uint64_t listed)
+{
+    /* A logarithm is a long chain, which overlaps with the next only in a short loop. */
+    cl_factored probability[2 * FACTORS];
+    cl_lanes mass[2 * FACTORS], sum = {};
+    size_t count = 0;
+    for (; listed; listed &= listed - 1) {
+        steps four = steps_after(tally, from + (size_t)__builtin_ctzll(listed) * CL_LANES, to);
+        cl_lane_mask wanted = ~adds_one_row(four, row_mass), found = four.hits > 0;
+        cl_lanes doubt = 1 - four.score, none = {};
+        probability[count] = cl_factor_lanes(clipped(cl_choose_lanes(found, four.score, doubt)));
+        mass[count++] =
+            cl_choose_lanes(wanted, cl_choose_lanes(found, four.hits, four.alarms), none);
+        probability[count] = cl_factor_lanes(clipped(doubt));
+        mass[count] = cl_choose_lanes(found, four.alarms, none);
+        count += cl_or_lanes((cl_lane_bits)mass[count]) != 0;
+    }
+    for (size_t i = 0; i < count; i++)
+        sum += mass[i] * cl_log_lanes(probability[i]);
+    return sum;
+}
+
+static inline void add_block(const cl_tally *tally, size_t from, size_t to, lane_sums *total)
+{
+    bool needs_clipping =
+        tally->threshold[from + 1] > 1 - DBL_EPSILON || tally->threshold[to] < DBL_EPSILON;
+    const double row_mass = needs_clipping ? NAN : 1; /* which no cut has */
+    cl_lanes product = total->likelihood.fraction;
+    cl_lane_bits listed = {}, bit = listed + 1;
+    for (size_t cut = from; cut < to; cut += CL_LANES, bit += bit) {
+        const steps four = steps_after(tally, cut, to);
+        cl_lanes doubt = 1 - four.score;
+        total->brier += four.hits * doubt * doubt + four.alarms * four.score * four.score;
+        total->score += (four.hits + four.alarms) * four.score;
+        cl_lane_mask single = adds_one_row(four, row_mass);
+        product *=
+            cl_choose_lanes(single, cl_abs_lanes(four.alarms - four.score), cl_same_lanes(1));
+        listed |= bit & ~(cl_lane_bits)single;
+    }
+    cl_factored joined = cl_factor_lanes(product);
+    total->likelihood =
+        (cl_factored){joined.fraction, total->likelihood.exponent + joined.exponent};
+    if (cl_or_lanes(listed))
+        total->log_likelihood += log_likelihood_of(tally, from, to, row_mass, cl_or_lanes(listed));
+}
+
+static void measure_part(void *argument, size_t part)
+{
+    measuring *work = argument;
+    const cl_tally tally = *work->tally;
+    const cl_range cuts = cl_part(tally.last, work->parts, part);
+    sums total = {};
+    for (size_t bin = 0; bin < BINS; bin++) {
+        size_t to = cl_min(cuts.to, work->edge[bin]);
+        lane_sums own = {.likelihood.fraction = cl_same_lanes(1)};
+        for (size_t from = cl_max(cuts.from, work->edge[bin + 1]); from < to; from += BLOCK)
+            add_block(&tally, from, cl_min(from + BLOCK, to), &own);
+        total.log_loss -= cl_add_lanes(own.log_likelihood + cl_log_lanes(own.likelihood));
+        total.brier += cl_add_lanes(own.brier);
+        total.score[bin] = cl_add_lanes(own.score);
+    }
+    work->sums[part] = total;
+}
+CL_VECTOR_TWINS(measure_part)
+
+bool cl_measure_calibration(cl_job *job, const cl_tally *tally, cl_losses *losses,
+                            cutline_calibration *curve)
+{
+    measuring work;
+    work.tally = tally;
+    work.parts = cl_part_count(tally->last, CL_PARALLEL_WORK);
+    work.edge[0] = tally->last;
+    for (size_t bin = 1; bin <= BINS; bin++)
+        work.edge[bin] = cl_cut_at(tally, nextafter((double)bin / BINS, 2));
+    double (*points)[BINS] = curve ? cl_take(&job->results, 3, sizeof *points) : nullptr;
+    if (!cl_run(job, work.parts, tally->last, CL_FASTEST(job, measure_part), &work))
+        return false;
+
+    sums total = {};
+    for (size_t part = 0; part < work.parts; part++) {
+        total.log_loss += work.sums[part].log_loss;
+        total.brier += work.sums[part].brier;
+        for (size_t bin = 0; bin < BINS; bin++)
+            total.score[bin] += work.sums[part].score[bin];
+    }
+    double gaps = 0;
+    size_t filled = 0;
+    for (size_t bin = 0; bin < BINS; bin++) {
+        cl_cells above = cl_cells_at(tally, work.edge[bin + 1]);
+        cl_cells with = cl_cells_at(tally, work.edge[bin]);
+        double positives = with.tp - above.tp, support = positives + (with.fp - above.fp);
+        gaps += fabs(positives - total.score[bin]);
+        if (points && support > 0) {
+            points[0][filled] = total.score[bin] / support;
+            points[1][filled] = positives / support;
+            points[2][filled++] = support;
+        }
+    }
+    if (points)
+        *curve = (cutline_calibration){filled, points[0], points[1], points[2]};
+    double mass = cl_total(cl_cells_at(tally, 0));
+    *losses = (cl_losses){cl_ratio(total.log_loss, mass), cl_ratio(total.brier, mass),
+                          cl_ratio(gaps, mass)};
+    return true;
+}

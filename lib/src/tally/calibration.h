@@ -1,0 +1,21 @@
+/* How good a tally's scores are as probabilities. All must lie in [0, 1]. */
+#pragma once
+
+#include "tally/tally.h"
+
+#include <float.h>
+
+typedef struct cl_losses {
+    double log_loss, brier, ece;
+} cl_losses;
+
+/* Keeps a logarithm finite, as scikit-learn does. */
+static inline double cl_clip_probability(double p)
+{
+    p = p > DBL_EPSILON ? p : DBL_EPSILON;
+    return p < 1 - DBL_EPSILON ? p : 1 - DBL_EPSILON;
+}
+
+/* `curve` may be NULL. */
+bool cl_measure_calibration(cl_job *job, const cl_tally *tally, cl_losses *losses,
+                            cutline_calibration *curve);

@@ -1,0 +1,12 @@
+/* ROC and PR curves, thinned to a number of points with a true bound on the error. */
+#pragma once
+
+#include "tally/tally.h"
+
+/* Both curves of a tally, each keeping the cut `kept` if there is one. */
+bool cl_tally_curves(cl_job *job, const cl_tally *tally, size_t max_points, size_t kept,
+                     cutline_curve *roc, cutline_curve *pr);
+
+/* A curve with no thresholds, from at least one point. */
+bool cl_polyline_curve(cl_job *job, const double *x, const double *y, size_t count,
+                       size_t max_points, cutline_curve *curve);

@@ -1,0 +1,222 @@
+#include "tally/recommend.h"
+
+#include "base/distribution.h"
+#include "tally/hull.h"
+#include "tasks/report.h"
+
+#include <float.h>
+
+enum { BLOCK = 32 };
+
+/* Two results of a few operations on equal inputs differ by no more than this. */
+#define ROUNDING (8 * DBL_EPSILON)
+
+/* Each of two floors may fail, so they share the risk. */
+static double risk_per_floor(const cutline_options *options)
+{
+    return (1 - options->assurance) / (options->min_recall > 0 && options->max_fpr < 1 ? 2 : 1);
+}
+
+/* How many of a class's cases a threshold must call right for its rate in the population to reach
+ * `floor_rate`, but for `risk`; cases + 1 if none can (Tong, Feng and Li, 2018). */
+static double assured_count(double cases, double floor_rate, double risk)
+{
+    if (isnan(risk) || !(floor_rate > 0))
+        return 0;
+    double too_few = 0, enough = cases + 1;
+    while (enough - too_few > 1) {
+        double middle = too_few + floor((enough - too_few) / 2);
+        *(cl_binomial_tail(middle, cases, floor_rate) <= risk ? &enough : &too_few) = middle;
+    }
+    return enough;
+}
+
+/* The fewest cases for which calling all of them right carries the assurance. */
+static double cases_needed(double floor_rate, double risk)
+{
+    if (isnan(risk) || !(floor_rate > 0))
+        return 0;
+    double cases = ceil(log(risk) / log(floor_rate));
+    return cases - (cl_binomial_tail(cases - 1, cases - 1, floor_rate) <= risk);
+}
+
+cl_rule cl_rule_for(const cutline_options *options, const cl_tally *tally)
+{
+    double risk = risk_per_floor(options);
+    return (cl_rule){options,
+                     !isnan(options->min_recall) || !isnan(options->min_precision) ||
+                         !isnan(options->max_fpr) || !isnan(options->max_alert_rate),
+                     assured_count(cl_positives(tally), options->min_recall, risk),
+                     assured_count(cl_negatives(tally), 1 - options->max_fpr, risk)};
+}
+
+/* tp and fp only grow. So on every objective and rate, no cut from `first` to `last` beats the
+ * last one's hits with the first one's false alarms. That rules out most blocks of cuts at once. */
+static cl_cells best_corner(const cl_tally *tally, size_t first, size_t last)
+{
+    cl_cells early = cl_cells_at(tally, first), late = cl_cells_at(tally, last);
+    return (cl_cells){late.tp, early.fp, late.fn, early.tn};
+}
+
+/* Exact for one cut. An undefined rate meets no constraint. */
+static bool may_be_allowed(const cl_tally *tally, size_t first, size_t last, const cl_rule *rule)
+{
+    if (!rule->constrained)
+        return true;
+    const cutline_options *o = rule->options;
+    cl_cells best = best_corner(tally, first, last);
+    /* Calling nobody has no precision, though the cuts after it have one of 0 or more. */
+    double precision = first < last ? fmax(cl_precision(best), 0) : cl_precision(best);
+    double leeway = 1 + ROUNDING + tally->rounding;
+    return tally->tp[last] >= rule->least_tp &&
+           cl_negatives(tally) - tally->fp[first] >= rule->least_tn &&
+           (isnan(o->min_recall) || cl_recall(best) * leeway >= o->min_recall) &&
+           (isnan(o->max_fpr) || cl_fpr(best) <= o->max_fpr * leeway) &&
+           (isnan(o->min_precision) || precision * leeway >= o->min_precision) &&
+           (isnan(o->max_alert_rate) ||
+            cl_alert_rate(cl_cells_at(tally, first)) <= o->max_alert_rate * leeway);
+}
+
+/* Higher is better. */
+static inline double merit(cl_cells cells, const cutline_options *options)
+{
+    switch (options->objective) {
+    case CUTLINE_OBJECTIVE_COST:
+        return -cl_cost(cells, options->cost_ratio);
+    case CUTLINE_OBJECTIVE_F_BETA:
+        return cl_f_beta(cells, options->beta);
+    case CUTLINE_OBJECTIVE_YOUDEN:
+        return cl_recall(cells) - cl_fpr(cells);
+    case CUTLINE_OBJECTIVE_MCC:
+        return cl_mcc_of(cl_binary_agreement(cells));
+    case CUTLINE_OBJECTIVE_RECALL:
+        return cl_recall(cells);
+    case CUTLINE_OBJECTIVE_PRECISION:
+        return cl_precision(cells);
+    }
+    return NAN;
+}
+
+/* By how much two merits near `value` can differ through rounding alone. */
+static double merit_noise(const cl_tally *tally, const cutline_options *options, double value)
+{
+    if (options->objective != CUTLINE_OBJECTIVE_COST)
+        return ROUNDING + tally->rounding;
+    /* fn is a difference from all positives, so its error is relative to those. */
+    double all_missed = cl_cost(cl_cells_at(tally, 0), options->cost_ratio);
+    return -value * ROUNDING + (all_missed - value) * tally->rounding;
+}
+
+/* A merit that the best cut, and any that ties with it, is sure to exceed. */
+static double sampled_floor(const cl_tally *tally, const cl_rule *rule)
+{
+    double best = -INFINITY;
+    for (size_t cut = 0; cut <= tally->last; cut += BLOCK) {
+        double value = merit(cl_cells_at(tally, cut), rule->options);
+        if (value > best && may_be_allowed(tally, cut, cut, rule))
+            best = value;
+    }
+    return isinf(best) ? best : best - 4 * merit_noise(tally, rule->options, best);
+}
+
+size_t cl_best_cut(const cl_tally *tally, const cl_rule *rule)
+{
+    const cutline_options *options = rule->options;
+    if (tally->last == 0 ||
+        (cl_positives(tally) == 0 && options->objective != CUTLINE_OBJECTIVE_COST))
+        return CL_NO_CUT;
+    /* Of equals the first wins, but at equal precision more recall is free. */
+    double tie = options->objective == CUTLINE_OBJECTIVE_PRECISION ? -1 : 1;
+    double floor_merit = sampled_floor(tally, rule), to_beat = -INFINITY;
+    size_t best = CL_NO_CUT;
+    for (size_t first = 0; first <= tally->last; first += BLOCK) {
+        size_t last = cl_min(first + BLOCK - 1, tally->last);
+        if (merit(best_corner(tally, first, last), options) < floor_merit ||
+            !may_be_allowed(tally, first, last, rule))
+            continue;
+        for (size_t cut = first; cut <= last; cut++) {
+            double value = merit(cl_cells_at(tally, cut), options);
+            if (value > to_beat && may_be_allowed(tally, cut, cut, rule)) {
+                best = cut;
+                double bar = value + tie * merit_noise(tally, options, value);
+                to_beat = bar > to_beat ? bar : to_beat;
+            }
+        }
+    }
+    return best;
+}
+
+double cl_least_cost_threshold(const cl_tally *hull, double cost_ratio)
+{
+    cutline_options options = cutline_default_options();
+    options.cost_ratio = cost_ratio;
+    size_t cut = cl_best_cut(hull, &(cl_rule){.options = &options});
+    return cut == CL_NO_CUT ? NAN : hull->threshold[cut];
+}
+
+/* Works outward from the best cut, whose neighbours narrow the range most. */
+static cutline_interval optimal_ratios(const cl_tally *tally, size_t best, const cl_rule *rule)
+{
+    const cl_cells own = cl_cells_at(tally, best);
+    cutline_interval range = {0, INFINITY};
+    for (size_t end = best; end > 0; end -= cl_min(end, BLOCK)) {
+        size_t first = end - cl_min(end, BLOCK);
+        if (cl_cost(best_corner(tally, first, end - 1), range.low) > cl_cost(own, range.low) ||
+            !may_be_allowed(tally, first, end - 1, rule))
+            continue;
+        for (size_t cut = first; cut < end; cut++)
+            if (may_be_allowed(tally, cut, cut, rule))
+                range.low = fmax(range.low, cl_break_even(tally, cut, best));
+    }
+    for (size_t first = best + 1; first <= tally->last; first += BLOCK) {
+        size_t last = cl_min(first + BLOCK - 1, tally->last);
+        if (cl_cost(best_corner(tally, first, last), range.high) > cl_cost(own, range.high) ||
+            !may_be_allowed(tally, first, last, rule))
+            continue;
+        for (size_t cut = first; cut <= last; cut++)
+            if (may_be_allowed(tally, cut, cut, rule))
+                range.high = fmin(range.high, cl_break_even(tally, best, cut));
+    }
+    return range;
+}
+
+cutline_recommendation cl_no_recommendation()
+{
+    return (cutline_recommendation){.point = cl_undefined_point(),
+                                    .cost_ratio = NAN,
+                                    .slope = NAN,
+                                    .cost_ratio_range = {NAN, NAN},
+                                    .next_lower_score = NAN,
+                                    .holdout_cost = NAN,
+                                    .stability = {NAN, NAN}};
+}
+
+cutline_warnings cl_recommend(const cl_tally *tally, const cl_tally *hull, const cl_rule *rule,
+                              cutline_recommendation *out)
+{
+    const cutline_options *options = rule->options;
+    *out = cl_no_recommendation();
+    out->cost_ratio = options->cost_ratio;
+    out->positives_needed = cases_needed(options->min_recall, risk_per_floor(options));
+    out->negatives_needed = cases_needed(1 - options->max_fpr, risk_per_floor(options));
+    if (rule->least_tp > cl_positives(tally) || rule->least_tn > cl_negatives(tally))
+        return CL_WARNING(TOO_FEW_TO_ASSURE);
+
+    bool by_cost = options->objective == CUTLINE_OBJECTIVE_COST;
+    const cl_tally *candidates = by_cost && !rule->constrained ? hull : tally;
+    size_t best = cl_best_cut(candidates, rule);
+    if (best == CL_NO_CUT)
+        return CL_WARNING(NO_RECOMMENDATION);
+
+    size_t cut = cl_cut_at(tally, candidates->threshold[best]);
+    cl_cells cells = cl_cells_at(tally, cut), all = cl_cells_at(tally, tally->last);
+    out->found = true;
+    out->point = cl_point(cells, tally->threshold[cut], options);
+    out->slope = cl_ratio(all.fp, all.tp * options->cost_ratio);
+    if (by_cost)
+        out->cost_ratio_range = optimal_ratios(candidates, best, rule);
+    if (cut == tally->last)
+        return CL_WARNING(RECOMMENDS_EVERYBODY);
+    out->next_lower_score = tally->threshold[cut + 1];
+    return cut == 0 ? CL_WARNING(RECOMMENDS_NOBODY) : 0;
+}

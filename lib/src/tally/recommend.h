@@ -1,0 +1,27 @@
+/* Choosing a cut: the best by an objective, among those that meet the constraints. */
+#pragma once
+
+#include "tally/tally.h"
+
+#define CL_NO_CUT SIZE_MAX
+
+/* The options' objective and constraints, for a number of positive and negative cases. */
+typedef struct cl_rule {
+    const cutline_options *options;
+    bool constrained;
+    double least_tp, least_tn; /* what `assurance` demands of the sample */
+} cl_rule;
+
+cl_rule cl_rule_for(const cutline_options *options, const cl_tally *tally);
+
+/* CL_NO_CUT if no cut is allowed and has a defined objective. */
+size_t cl_best_cut(const cl_tally *tally, const cl_rule *rule);
+
+/* Whatever the options' objective and constraints. */
+double cl_least_cost_threshold(const cl_tally *hull, double cost_ratio);
+
+cutline_recommendation cl_no_recommendation();
+
+/* Returns the warnings that go with the recommendation. */
+cutline_warnings cl_recommend(const cl_tally *tally, const cl_tally *hull, const cl_rule *rule,
+                              cutline_recommendation *out);

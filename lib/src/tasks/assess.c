@@ -1,0 +1,181 @@
+#include "tasks/assess.h"
+
+#include "inference/bootstrap.h"
+#include "inference/delong.h"
+#include "inference/wilson.h"
+#include "tally/curve.h"
+#include "tally/hull.h"
+
+enum { ENOUGH_CASES = 50 };
+
+typedef struct assessing {
+    cl_job *job;
+    const cl_settings *settings;
+    const cutline_options *options;
+    const cl_problem *problem;
+    cl_assessment *result;
+    double threshold; /* of the metrics; NaN for predictions */
+    cl_calls calls;
+    cl_scale scale;
+    cl_rule rule;
+} assessing;
+
+static bool add_curves(const assessing *work, const cl_tally *hull)
+{
+    const cl_tally *tally = work->problem->tally;
+    cutline_class *entry = &work->result->positive;
+    size_t kept = cl_cut_at(tally, entry->recommended.point.threshold);
+    return cl_cost_table(work->job, hull, &entry->curves.cost) &&
+           cl_tally_curves(work->job, tally, work->options->max_points, kept, &entry->curves.roc,
+                           &entry->curves.pr);
+}
+
+static bool assess_scores(assessing *work, cl_arena *scratch)
+{
+    const cl_problem *problem = work->problem;
+    const cutline_options *options = work->options;
+    cl_assessment *result = work->result;
+    cutline_class *entry = &result->positive;
+    cl_tally *tally = problem->tally, hull;
+    tally->scale = cl_scale_to(options->prevalence, cl_positives(tally), cl_negatives(tally));
+    if (!cl_measure_areas(work->job, tally, problem->standalone, (cl_cells){}, &result->areas) ||
+        !cl_hull(scratch, tally, &hull))
+        return false;
+    entry->auroc = result->areas.roc;
+    entry->auprc = result->areas.pr;
+    entry->warnings |= entry->auroc < 0.5 - tally->rounding ? CL_WARNING(WORSE_THAN_CHANCE) : 0;
+
+    work->rule = cl_rule_for(options, tally);
+    entry->warnings |= cl_recommend(tally, &hull, &work->rule, &entry->recommended);
+    if (work->settings->calls == CL_AT_FITTED_THRESHOLD && isnan(work->threshold))
+        work->threshold = cl_least_cost_threshold(&hull, options->cost_ratio);
+    if (!isnan(problem->reference))
+        result->at_reference = cl_point(cl_cells_at(tally, cl_cut_at(tally, problem->reference)),
+                                        problem->reference, options);
+
+    bool curves = options->max_points > 0;
+    if (work->settings->probabilities && (curves || problem->wants_losses) &&
+        !cl_measure_calibration(work->job, tally, &result->losses,
+                                curves ? &entry->curves.calibration : nullptr))
+        return false;
+    return !curves || add_curves(work, &hull);
+}
+
+static cl_calls calls_of(const assessing *work)
+{
+    const cl_problem *problem = work->problem;
+    if (problem->calls)
+        return *problem->calls;
+    if (!problem->tally || work->settings->calls == CL_AS_PREDICTED)
+        return cl_count_calls(problem->rows, NAN);
+    cl_cells mass = cl_unscaled_cells(problem->tally, cl_cut_at(problem->tally, work->threshold));
+    bool needs_squares = problem->rows->weights && cl_wants_intervals(work->settings);
+    return (cl_calls){mass, needs_squares ? cl_count_calls(problem->rows, work->threshold).squares
+                                          : mass};
+}
+
+static void assess_calls(assessing *work)
+{
+    cutline_class *entry = &work->result->positive;
+    work->calls = calls_of(work);
+    cl_cells c = work->calls.mass;
+    work->scale = cl_scale_to(work->options->prevalence, c.tp + c.fn, c.fp + c.tn);
+    c = cl_scaled(c, work->scale.positive, work->scale.negative);
+    entry->metrics = cl_point(c, work->threshold, work->options);
+    entry->support = c.tp + c.fn;
+    entry->warnings |= (c.tp + c.fn == 0 ? CL_WARNING(NO_POSITIVES) : 0) |
+                       (c.fp + c.tn == 0 ? CL_WARNING(NO_NEGATIVES) : 0) |
+                       (c.tp + c.fp == 0 ? CL_WARNING(NONE_CALLED_POSITIVE) : 0) |
+                       (c.fn + c.tn == 0 ? CL_WARNING(NONE_CALLED_NEGATIVE) : 0);
+}
+
+static bool has_few_cases(cl_calls calls)
+{
+    cl_cells m = calls.mass, q = calls.squares;
+    return round(fmin(cl_effective_cases((cl_sums){m.tp + m.fn, q.tp + q.fn}),
+                      cl_effective_cases((cl_sums){m.fp + m.tn, q.fp + q.tn}))) < ENOUGH_CASES;
+}
+
+static void add_wilson(const assessing *work, cutline_intervals *const intervals[2])
+{
+    bool rescaled = !isnan(work->options->prevalence);
+    cl_calls mirror = {cl_mirrored(work->calls.mass), cl_mirrored(work->calls.squares)};
+    cl_scale mirror_scale = {work->scale.negative, work->scale.positive};
+    cl_set_proportions(intervals[1], work->calls, rescaled ? &work->scale : nullptr,
+                       work->settings->z);
+    if (intervals[0])
+        cl_set_proportions(intervals[0], mirror, rescaled ? &mirror_scale : nullptr,
+                           work->settings->z);
+}
+
+static bool add_delong(const assessing *work, cutline_intervals *const intervals[2])
+{
+    cutline_class *entry = &work->result->positive;
+    double variance;
+    if (!cl_auroc_variance(work->job, work->problem->rows, work->problem->tally, entry->auroc,
+                           &variance))
+        return false;
+    intervals[1]->auroc = cl_normal_interval(entry->auroc, variance, work->settings->z, 0);
+    if (intervals[0])
+        intervals[0]->auroc = intervals[1]->auroc;
+    if (!isnan(entry->auroc) && !(variance > 0))
+        entry->warnings |= CL_WARNING(ZERO_WIDTH_INTERVAL);
+    return true;
+}
+
+static bool add_bootstrap(const assessing *work, cutline_intervals *const intervals[2])
+{
+    const cl_problem *problem = work->problem;
+    cutline_class *entry = &work->result->positive;
+    const cl_estimands wanted = {
+        .intervals = {intervals[0], intervals[1]},
+        .warnings = &entry->warnings,
+        .areas = true,
+        .threshold = work->settings->calls == CL_AT_THRESHOLD ? work->threshold : NAN,
+        .rule = &work->rule,
+        .recommended = entry->recommended.found ? &entry->recommended : nullptr,
+    };
+    if (problem->tally &&
+        !cl_bootstrap(work->job, work->options, problem->rows, problem->tally, &wanted))
+        return false;
+    return work->settings->calls != CL_AS_PREDICTED ||
+           cl_bootstrap_predictions(work->job, work->options, problem->rows, work->calls.mass,
+                                    &wanted);
+}
+
+static bool add_intervals(const assessing *work)
+{
+    const cl_problem *problem = work->problem;
+    cutline_intervals *const intervals[2] = {
+        problem->standalone ? cl_new_intervals(work->job) : nullptr, cl_new_intervals(work->job)};
+    if (!cl_job_alive(work->job))
+        return false;
+    work->result->negative_intervals = intervals[0];
+    work->result->positive.intervals = intervals[1];
+    if ((problem->tally || work->options->bootstrap) && has_few_cases(work->calls))
+        work->result->positive.warnings |= CL_WARNING(FEW_CASES);
+    if (work->settings->calls != CL_AT_FITTED_THRESHOLD)
+        add_wilson(work, intervals);
+    return (!problem->tally || add_delong(work, intervals)) &&
+           (!work->options->bootstrap || add_bootstrap(work, intervals));
+}
+
+bool cl_assess(cl_job *job, const cl_settings *settings, const cl_problem *problem,
+               cl_assessment *result)
+{
+    *result = (cl_assessment){
+        .positive = {.auroc = NAN, .auprc = NAN, .recommended = cl_no_recommendation()},
+        .areas = {NAN, NAN, NAN, NAN},
+        .losses = {NAN, NAN, NAN},
+        .at_reference = cl_undefined_point(),
+    };
+    assessing work = {job,     settings, &settings->options,
+                      problem, result,   .threshold = settings->options.threshold};
+    cl_arena scratch = {.job = job};
+    bool done = !problem->tally || assess_scores(&work, &scratch);
+    cl_release(&scratch);
+    if (!done)
+        return false;
+    assess_calls(&work);
+    return !cl_wants_intervals(settings) || add_intervals(&work);
+}

@@ -1,0 +1,28 @@
+/* All that is said of one class against the rest: a binary report, or a class of a larger one. */
+#pragma once
+
+#include "tally/areas.h"
+#include "tally/calibration.h"
+#include "tally/confusion.h"
+#include "tasks/report.h"
+
+typedef struct cl_problem {
+    const cutline_data *rows; /* binary */
+    cl_tally *tally;          /* NULL without scores; gets the prevalence's scale */
+    const cl_calls *calls;    /* where they are already counted; else NULL */
+    double reference;         /* the threshold of `at_reference`, or NaN */
+    bool standalone;          /* a binary report, which also tells of its negative class */
+    bool wants_losses;
+} cl_problem;
+
+typedef struct cl_assessment {
+    cutline_class positive;
+    cl_areas areas;
+    cl_losses losses;
+    cutline_point at_reference;
+    const cutline_intervals *negative_intervals;
+} cl_assessment;
+
+/* `settings` holds this class's cost ratio and threshold; a fitted one is NaN until it is known. */
+bool cl_assess(cl_job *job, const cl_settings *settings, const cl_problem *problem,
+               cl_assessment *result);

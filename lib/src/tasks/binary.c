@@ -1,0 +1,70 @@
+/* The binary report: one assessment, seen from both classes. */
+#include "tally/recommend.h"
+#include "tasks/assess.h"
+#include "tasks/averages.h"
+
+static void set_classes(const cl_assessment *found, const cutline_options *options,
+                        cutline_class classes[2])
+{
+    const cutline_class *positive = &found->positive;
+    cl_cells mirror = cl_mirrored(cl_cells_of(&positive->metrics));
+    classes[1] = (cutline_class){.support = positive->support,
+                                 .metrics = positive->metrics,
+                                 .auroc = positive->auroc,
+                                 .auprc = positive->auprc,
+                                 .recommended = cl_no_recommendation(),
+                                 .intervals = positive->intervals};
+    classes[0] = classes[1];
+    classes[0].support = mirror.tp + mirror.fn;
+    classes[0].metrics = cl_point(mirror, positive->metrics.threshold, options);
+    classes[0].metrics.cost = positive->metrics.cost;
+    classes[0].auprc = found->areas.negative_pr;
+    classes[0].intervals = found->negative_intervals;
+}
+
+bool cl_report_binary(cl_job *job, const cl_settings *settings, const cutline_data *data,
+                      cl_tally *tally, cutline_report *report)
+{
+    const cutline_report *whole = settings->whole;
+    cl_settings own = *settings;
+    if (whole)
+        own.options.threshold = whole->metrics.threshold;
+    const cl_problem problem = {.rows = data,
+                                .tally = tally,
+                                .reference = whole ? whole->recommended.point.threshold : NAN,
+                                .standalone = true,
+                                .wants_losses = true};
+    cutline_class *classes = cl_start_report(job, settings, data, report);
+    double *confusion = cl_take(&job->results, 4, sizeof *confusion);
+    cutline_point *at_recommended =
+        whole && tally ? cl_take(&job->results, 1, sizeof *at_recommended) : nullptr;
+    cl_assessment found;
+    if (!classes || !confusion || !cl_job_alive(job) || !cl_assess(job, &own, &problem, &found))
+        return false;
+
+    set_classes(&found, &own.options, classes);
+    report->positives = classes[1].support;
+    report->negatives = classes[0].support;
+    report->prevalence = cl_ratio(report->positives, report->positives + report->negatives);
+    report->auroc = found.areas.roc;
+    report->auprc = found.areas.pr;
+    report->auprc_trapezoid = found.areas.pr_trapezoid;
+    report->log_loss = found.losses.log_loss;
+    report->brier = found.losses.brier;
+    report->ece = found.losses.ece;
+    report->metrics = found.positive.metrics;
+    report->recommended = found.positive.recommended;
+    report->curves = found.positive.curves;
+    report->intervals = found.positive.intervals;
+    report->warnings |= found.positive.warnings;
+    if (at_recommended)
+        *at_recommended = found.at_reference;
+    report->at_recommended = at_recommended;
+    cl_average_calls(classes, &own.options, report);
+
+    confusion[0] = report->metrics.tn;
+    confusion[1] = report->metrics.fp;
+    confusion[2] = report->metrics.fn;
+    confusion[3] = report->metrics.tp;
+    return cl_set_confusion(job, confusion, report);
+}

@@ -1,0 +1,134 @@
+#include "base/rows.h"
+#include "tasks/check.h"
+
+#include <math.h>
+#include <stdcountof.h>
+
+/* Beyond this, squares and products with masses could overflow. */
+#define HUGE_FACTOR 1e100
+
+typedef struct rule {
+    bool broken;
+    const char *field, *message;
+} rule;
+
+static cutline_error first_broken(const rule *rules, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (rules[i].broken)
+            return cl_fault(rules[i].field, rules[i].message);
+    return cl_fault(nullptr, nullptr);
+}
+
+/* These two pass NaN, which means "not set". */
+static bool outside_unit(double value)
+{
+    return value < 0 || value > 1;
+}
+
+static bool outside_open_unit(double value)
+{
+    return value <= 0 || value >= 1;
+}
+
+static bool is_cost_ratio(double value)
+{
+    return value >= 1 / HUGE_FACTOR && value <= HUGE_FACTOR;
+}
+
+/* `classes` is how many values of each per-class list to check. */
+static cutline_error check_ranges(const cutline_options *o, size_t classes)
+{
+    bool ratios_valid = is_cost_ratio(o->cost_ratio), thresholds_valid = !isinf(o->threshold);
+    for (size_t k = 0; k < classes; k++) {
+        ratios_valid &= !o->cost_ratios || is_cost_ratio(o->cost_ratios[k]);
+        thresholds_valid &= !o->thresholds || isfinite(o->thresholds[k]);
+    }
+    const char *unit = "must lie between 0 and 1", *open_unit = "must lie above 0 and below 1";
+    const rule rules[] = {
+        {!ratios_valid, "cost_ratio", "must be above 0, from 1e-100 to 1e100"},
+        {!thresholds_valid, "threshold", "must be finite"},
+        {!(o->beta >= 0 && o->beta <= HUGE_FACTOR), "beta", "must lie between 0 and 1e100"},
+        {o->prevalence < 1 / HUGE_FACTOR || o->prevalence >= 1, "prevalence", open_unit},
+        {outside_open_unit(o->confidence), "confidence", open_unit},
+        {outside_open_unit(o->assurance), "assurance", open_unit},
+        {outside_unit(o->min_recall), "min_recall", unit},
+        {outside_unit(o->min_precision), "min_precision", unit},
+        {outside_unit(o->max_fpr), "max_fpr", unit},
+        {outside_unit(o->max_alert_rate), "max_alert_rate", unit},
+        {(unsigned)o->transform > CUTLINE_TRANSFORM_SIGMOID, "transform", "is unknown"},
+        {(unsigned)o->objective > CUTLINE_OBJECTIVE_PRECISION, "objective", "is unknown"},
+        {o->max_points > 0 && o->max_points < CUTLINE_MIN_POINTS, "max_points",
+         "must be 0, or 3 or more: both ends and the recommended point are always kept"},
+        {o->bootstrap == 1, "bootstrap", "must be 0, or 2 or more; 1000 is usual"},
+    };
+    return first_broken(rules, countof(rules));
+}
+
+static cutline_error check_fit(const cutline_options *o, const cutline_data *data)
+{
+    bool binary = data->task == CUTLINE_BINARY, multiclass = data->task == CUTLINE_MULTICLASS;
+    bool unscored = !cl_has_scores(data), assured = !isnan(o->assurance);
+    bool has_threshold = !isnan(o->threshold) || o->thresholds;
+    const char *needs_scores = "needs scores, and there are only predictions";
+    const rule rules[] = {
+        {!binary && !isnan(o->prevalence), "prevalence", "applies only to binary data"},
+        {binary && o->cost_ratios, "cost_ratio", "must be one number for binary data"},
+        {binary && o->thresholds, "threshold", "must be one number for binary data"},
+        {multiclass && has_threshold, "threshold",
+         "does not apply to multiclass data, whose metrics come from the highest score"},
+        {binary && o->transform == CUTLINE_TRANSFORM_SOFTMAX, "transform",
+         "cannot be softmax with one score per row; use sigmoid"},
+        {o->top_k && !multiclass, "top_k", "applies only to multiclass data"},
+        {o->top_k > data->classes, "top_k", "must not exceed the number of classes"},
+        {unscored && o->top_k, "top_k", needs_scores},
+        {unscored && has_threshold, "threshold", needs_scores},
+        {unscored && o->transform != CUTLINE_TRANSFORM_NONE, "transform", needs_scores},
+        {unscored && o->objective != CUTLINE_OBJECTIVE_COST, "objective", needs_scores},
+        {unscored && !isnan(o->min_recall), "min_recall", needs_scores},
+        {unscored && !isnan(o->min_precision), "min_precision", needs_scores},
+        {unscored && !isnan(o->max_fpr), "max_fpr", needs_scores},
+        {unscored && !isnan(o->max_alert_rate), "max_alert_rate", needs_scores},
+        {assured && isnan(o->min_recall) && isnan(o->max_fpr), "assurance",
+         "needs min_recall or max_fpr, the two constraints that it can assure"},
+        {assured && data->weights, "assurance",
+         "does not hold under weights; send rows that stand for several cases as counts"},
+        {assured && (o->min_recall == 1 || 1 - o->max_fpr == 1), "assurance",
+         "needs min_recall below 1 and max_fpr above 0: no sample can promise perfection"},
+    };
+    return first_broken(rules, countof(rules));
+}
+
+cutline_error cl_check_options(const cutline_options *options, const cutline_data *data)
+{
+    cutline_error error = check_ranges(options, cl_score_width(data));
+    return error.message ? error : check_fit(options, data);
+}
+
+cutline_status cutline_check_options(const cutline_options *options, cutline_error *error)
+{
+    cutline_error found = check_ranges(options, 0);
+    if (found.message && error)
+        *error = found;
+    return found.message ? CUTLINE_INVALID_OPTION : CUTLINE_OK;
+}
+
+cutline_error cl_check_shape(const cutline_data *data)
+{
+    size_t least_classes = data->task == CUTLINE_MULTICLASS && cl_has_scores(data) ? 2 : 1;
+    size_t width = cl_has_scores(data) ? cl_score_width(data) : cl_label_width(data);
+    const rule rules[] = {
+        {(unsigned)data->task > CUTLINE_MULTILABEL, "task", "is unknown"},
+        {data->rows == 0 || !data->labels, "labels", "must have at least one row"},
+        {!cl_has_scores(data) && !data->predictions, "scores", "or predictions must be given"},
+        {data->scores && data->scores_f32, "scores", "must not be given with scores_f32"},
+        {data->task != CUTLINE_BINARY &&
+             (data->classes < least_classes || data->classes > CUTLINE_MAX_CLASSES),
+         "classes", "must number from 2 to 65535"},
+        {width && data->rows > CUTLINE_MAX_VALUES / width, "scores",
+         "must not hold more than 4e9 values"},
+        {data->groups && data->group_count > CUTLINE_MAX_VALUES, "groups",
+         "must not number more than 4e9"},
+    };
+    return first_broken(rules, countof(rules));
+}

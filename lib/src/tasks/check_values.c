@@ -1,0 +1,138 @@
+#include "base/processor.h"
+#include "base/rows.h"
+#include "sort/entry.h"
+#include "tasks/check.h"
+
+#include <math.h>
+
+/* MCC multiplies four sums of masses, which must neither overflow nor vanish. */
+#define MOST_MASS 1e70
+#define MOST_CASES 0x1p53
+
+typedef struct findings {
+    cutline_error error;
+    bool beyond_unit;
+    double mass, cases;
+} findings;
+
+typedef struct checking {
+    const cutline_data *data;
+    findings found[CL_MAX_PARTS];
+} checking;
+
+static bool labels_fit(const cutline_data *data, const cutline_label *labels, cl_range rows)
+{
+    size_t width = cl_label_width(data);
+    cutline_label highest = 0;
+    for (size_t i = rows.from * width; labels && i < rows.to * width; i++)
+        highest = labels[i] > highest ? labels[i] : highest;
+    return highest < (data->task == CUTLINE_MULTICLASS ? data->classes : 2);
+}
+
+static bool groups_fit(const cutline_data *data, cl_range rows)
+{
+    bool fit = true;
+    for (size_t row = rows.from; data->groups && row < rows.to; row++)
+        fit &= data->groups[row] < data->group_count;
+    return fit;
+}
+
+/* As integers, the bits of negative numbers, infinities and NaN all exceed those of 1. */
+static bool scores_in_unit(const cutline_data *data, cl_range rows)
+{
+    const cutline_data local = *data;
+    size_t width = cl_has_scores(data) ? cl_score_width(data) : 0;
+    uint64_t beyond = 0;
+    for (size_t cell = rows.from * width; cell < rows.to * width; cell++) {
+        uint64_t bits = cl_bits(cl_score(&local, cell));
+        beyond |= bits | (cl_bits(1) - bits);
+    }
+    return !(beyond & CL_SIGN_BIT);
+}
+
+static bool scores_finite(const cutline_data *data, cl_range rows)
+{
+    const cutline_data local = *data;
+    size_t width = cl_score_width(data);
+    uint64_t nan_bits = 0;
+    for (size_t cell = rows.from * width; cell < rows.to * width; cell++)
+        nan_bits |= cl_bits(cl_score(&local, cell) * 0);
+    return !(nan_bits & ~CL_SIGN_BIT);
+}
+
+/* Says what is wrong with some row of the range, not which. */
+static findings inspect(const cutline_data *data, cl_range rows)
+{
+    findings found = {.beyond_unit = !scores_in_unit(data, rows)};
+    const char *out_of_range =
+        data->task == CUTLINE_MULTICLASS ? "must be below the number of classes" : "must be 0 or 1";
+    bool weights_valid = true, counts_valid = true;
+    for (size_t row = rows.from; cl_has_masses(data) && row < rows.to; row++) {
+        double weight = cl_weight(data, row), cases = cl_cases(data, row);
+        weights_valid &= weight >= 0 && weight < INFINITY;
+        counts_valid &= cases >= 0 && cases <= MOST_CASES && cases == (double)(int64_t)cases;
+        found.mass += weight * cases;
+        found.cases += cases;
+    }
+    if (!labels_fit(data, data->labels, rows))
+        found.error = cl_fault("labels", out_of_range);
+    else if (!labels_fit(data, data->predictions, rows))
+        found.error = cl_fault("predictions", out_of_range);
+    else if (found.beyond_unit && !scores_finite(data, rows))
+        found.error = cl_fault("scores", "must be finite");
+    else if (!weights_valid)
+        found.error = cl_fault("weights", "must be finite, and 0 or more");
+    else if (!counts_valid)
+        found.error = cl_fault("counts", "must be whole numbers from 0 to 2^53");
+    else if (!groups_fit(data, rows))
+        found.error = cl_fault("groups", "must be below group_count");
+    return found;
+}
+
+static bool present_row_beyond_unit(const cutline_data *data, cl_range rows)
+{
+    for (size_t row = rows.from; row < rows.to; row++)
+        if (cl_mass(data, row) > 0 && !scores_in_unit(data, (cl_range){row, row + 1}))
+            return true;
+    return false;
+}
+
+static void check_part(void *argument, size_t part)
+{
+    checking *work = argument;
+    cl_range rows = cl_part(work->data->rows, cl_row_parts(work->data), part);
+    findings found = inspect(work->data, rows);
+    for (size_t row = rows.from; found.error.message && found.error.row == CUTLINE_NO_ROW; row++) {
+        cutline_error error = inspect(work->data, (cl_range){row, row + 1}).error;
+        if (error.message)
+            found.error = (cutline_error){error.field, error.message, row};
+    }
+    found.beyond_unit = found.beyond_unit && present_row_beyond_unit(work->data, rows);
+    work->found[part] = found;
+}
+CL_VECTOR_TWINS(check_part)
+
+cutline_error cl_check_values(cl_job *job, const cutline_data *data, bool *probabilities)
+{
+    checking work;
+    work.data = data;
+    *probabilities = cl_has_scores(data);
+    if (!cl_run(job, cl_row_parts(data), cl_score_count(data), CL_FASTEST(job, check_part), &work))
+        return cl_fault(nullptr, nullptr);
+
+    double mass = 0, cases = 0;
+    for (size_t part = 0; part < cl_row_parts(data); part++) {
+        if (work.found[part].error.message)
+            return work.found[part].error;
+        *probabilities &= !work.found[part].beyond_unit;
+        mass += work.found[part].mass;
+        cases += work.found[part].cases;
+    }
+    if (cases >= MOST_CASES)
+        return cl_fault("counts", "must add up to less than 2^53");
+    if (cl_has_masses(data) && mass == 0)
+        return cl_fault(cases > 0 ? "weights" : "counts", "must not be 0 in every row");
+    if (data->weights && (mass > MOST_MASS || mass < 1 / MOST_MASS))
+        return cl_fault("weights", "must add up to between 1e-70 and 1e70; scale them all alike");
+    return cl_fault(nullptr, nullptr);
+}

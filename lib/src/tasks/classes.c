@@ -1,0 +1,278 @@
+#include "tasks/classes.h"
+
+#include "inference/wilson.h"
+#include "tally/hand_till.h"
+#include "tally/macro_curve.h"
+#include "tasks/assess.h"
+#include "tasks/averages.h"
+
+#include <string.h>
+
+enum {
+    CACHE_LINE = 64,
+    ROWS_TO_SHARE = 1 << 18, /* from here on, all threads work on one class at a time */
+};
+
+typedef struct class_sums {
+    double log_loss, brier, against_each;
+} class_sums;
+
+typedef struct class_work {
+    cl_job *job;
+    const cl_settings *settings;
+    const cutline_data *data;
+    const cl_calls *calls;
+    size_t tile_width;
+    cl_arena *outline_arena;
+
+    /* By class. */
+    cutline_class *classes;
+    cutline_point *at_recommended;
+    class_sums *sums;
+    cl_outline *outlines[2]; /* ROC and PR; NULL without curves */
+    double *inverse_support; /* multiclass only */
+    cutline_curve *mean_curves[2];
+} class_work;
+
+/* Some neighbouring classes' columns, each made contiguous. Taking them together reads each cache
+ * line of the row-major input once. */
+typedef struct tile {
+    const cutline_data *data;
+    cl_range classes;
+    char *scores;
+    cutline_label *labels, *predictions; /* multilabel only */
+} tile;
+
+static size_t score_size(const cutline_data *data)
+{
+    return data->scores ? sizeof(double) : sizeof(float);
+}
+
+static inline void transpose(const tile *part, cl_range rows, void *to, const void *from,
+                             size_t size)
+{
+    size_t height = part->data->rows, width = part->data->classes;
+    const cl_range classes = part->classes;
+    for (size_t row = rows.from; to && row < rows.to; row++) {
+        /* Rows lie too far apart for the processor to foresee. */
+        const char *ahead = (const char *)from + cl_min(row + 16, height - 1) * width * size;
+        __builtin_prefetch(ahead + classes.from * size);
+        __builtin_prefetch(ahead + (classes.to - 1) * size);
+        for (size_t k = classes.from; k < classes.to; k++)
+            memcpy((char *)to + ((k - classes.from) * height + row) * size,
+                   (const char *)from + (row * width + k) * size, size);
+    }
+}
+
+static void fill_tile(void *argument, size_t index)
+{
+    const tile *part = argument;
+    const cutline_data *data = part->data;
+    cl_range rows = cl_part(data->rows, cl_part_count(data->rows, CL_PARALLEL_WORK), index);
+    if (data->scores)
+        transpose(part, rows, part->scores, data->scores, sizeof(double));
+    else
+        transpose(part, rows, part->scores, data->scores_f32, sizeof(float));
+    transpose(part, rows, part->labels, data->labels, sizeof(cutline_label));
+    transpose(part, rows, part->predictions, data->predictions, sizeof(cutline_label));
+}
+
+static const cutline_label *indicator(cl_arena *arena, const cutline_label *labels, size_t rows,
+                                      size_t k)
+{
+    cutline_label *is_k = cl_take(arena, rows, sizeof *is_k);
+    for (size_t row = 0; is_k && row < rows; row++)
+        is_k[row] = labels[row] == (cutline_label)k;
+    return is_k;
+}
+
+/* Class k as binary rows. Multiclass calls are already counted, so its labels and predictions are
+ * spelled out only where something reads them. */
+static cutline_data against_rest(cl_arena *arena, const class_work *work, const tile *part,
+                                 size_t k)
+{
+    const cutline_data *data = work->data;
+    size_t offset = (k - part->classes.from) * data->rows;
+    cutline_data rows = {.rows = data->rows, .weights = data->weights, .counts = data->counts};
+    if (data->scores)
+        rows.scores = (const double *)part->scores + offset;
+    if (data->scores_f32)
+        rows.scores_f32 = (const float *)part->scores + offset;
+    if (data->task == CUTLINE_MULTILABEL) {
+        rows.labels = part->labels + offset;
+        rows.predictions = part->predictions ? part->predictions + offset : nullptr;
+        return rows;
+    }
+    bool resamples_rows = work->settings->options.bootstrap && data->weights;
+    if (resamples_rows || cl_has_scores(data))
+        rows.labels = indicator(arena, data->labels, data->rows, k);
+    if (resamples_rows)
+        rows.predictions = indicator(arena, data->predictions, data->rows, k);
+    return rows;
+}
+
+static cl_settings settings_of_class(const cl_settings *settings, size_t k)
+{
+    cl_settings own = *settings;
+    cutline_options *options = &own.options;
+    if (options->cost_ratios)
+        options->cost_ratio = options->cost_ratios[k];
+    if (options->thresholds)
+        options->threshold = options->thresholds[k];
+    if (own.whole)
+        options->threshold = own.whole->classes[k].metrics.threshold;
+    if (!options->class_curves)
+        options->max_points = 0;
+    return own;
+}
+
+static bool assess_class(cl_arena *scratch, const class_work *work, const tile *part, size_t k)
+{
+    const cl_settings own = settings_of_class(work->settings, k);
+    const cutline_data rows = against_rest(scratch, work, part, k);
+    cl_tally tally;
+    const cl_problem problem = {
+        .rows = &rows,
+        .tally = cl_has_scores(&rows) ? &tally : nullptr,
+        .calls = work->calls ? &work->calls[k] : nullptr,
+        .reference = own.whole ? own.whole->classes[k].recommended.point.threshold : NAN,
+        .wants_losses = work->data->task == CUTLINE_MULTILABEL,
+    };
+    cl_assessment found;
+    if (!cl_job_alive(work->job) || (problem.tally && !cl_tally_rows(scratch, &rows, &tally)) ||
+        !cl_assess(work->job, &own, &problem, &found))
+        return false;
+    work->classes[k] = found.positive;
+    work->sums[k] = (class_sums){found.losses.log_loss, found.losses.brier, 0};
+    if (work->at_recommended)
+        work->at_recommended[k] = found.at_reference;
+    if (work->outlines[0] &&
+        !cl_outlines_of(work->outline_arena, &tally, &work->outlines[0][k], &work->outlines[1][k]))
+        return false;
+    return !work->inverse_support ||
+           cl_auroc_against_each(scratch, &rows, &tally, work->data->labels, work->inverse_support,
+                                 &work->sums[k].against_each);
+}
+
+static void assess_tile(void *argument, size_t index)
+{
+    const class_work *work = argument;
+    const cutline_data *data = work->data;
+    cl_range classes = {index * work->tile_width,
+                        cl_min((index + 1) * work->tile_width, data->classes)};
+    size_t cells = data->rows * (classes.to - classes.from);
+    cl_arena columns = {.job = work->job};
+    tile part = {.data = data, .classes = classes};
+    if (cl_has_scores(data))
+        part.scores = cl_take(&columns, cells, score_size(data));
+    if (data->task == CUTLINE_MULTILABEL)
+        part.labels = cl_take(&columns, cells, sizeof(cutline_label));
+    if (data->task == CUTLINE_MULTILABEL && work->settings->calls == CL_AS_PREDICTED)
+        part.predictions = cl_take(&columns, cells, sizeof(cutline_label));
+    bool going =
+        cl_run(work->job, cl_part_count(data->rows, CL_PARALLEL_WORK), cells, fill_tile, &part);
+    for (size_t k = classes.from; going && k < classes.to; k++) {
+        cl_arena scratch = {.job = work->job};
+        going = assess_class(&scratch, work, &part, k);
+        cl_release(&scratch);
+    }
+    cl_release(&columns);
+}
+
+static bool assess_every_class(class_work *work)
+{
+    const cutline_data *data = work->data;
+    bool one_at_a_time = data->rows >= ROWS_TO_SHARE;
+    work->tile_width = CACHE_LINE / score_size(data);
+    if (!one_at_a_time) /* enough tiles to keep the threads evenly busy */
+        work->tile_width = cl_min(work->tile_width, 1 + data->classes / 16);
+    size_t tiles = (data->classes + work->tile_width - 1) / work->tile_width;
+    size_t shared_work = cl_score_count(data) * (1 + work->settings->options.bootstrap);
+    return cl_run(work->job, tiles, one_at_a_time ? 0 : shared_work, assess_tile, work);
+}
+
+static void draw_mean_curve(void *argument, size_t kind)
+{
+    const class_work *work = argument;
+    cl_mean_curve(work->job, work->outlines[kind], work->data->classes,
+                  work->settings->options.max_points, work->mean_curves[kind]);
+}
+
+static void add_up_sums(const class_work *work, cutline_report *report)
+{
+    class_sums total = {};
+    double present = 0;
+    for (size_t k = 0; k < report->class_count; k++) {
+        total.log_loss += work->sums[k].log_loss;
+        total.brier += work->sums[k].brier;
+        total.against_each += work->sums[k].against_each;
+        present += work->classes[k].support > 0;
+    }
+    if (report->task == CUTLINE_MULTICLASS) {
+        report->auroc_ovo = cl_clamp(cl_ratio(total.against_each, present * (present - 1)), 0, 1);
+    } else {
+        report->log_loss = total.log_loss / (double)report->class_count;
+        report->brier = total.brier / (double)report->class_count;
+    }
+}
+
+static bool make_room(cl_arena *scratch, class_work *work)
+{
+    size_t count = work->data->classes;
+    bool scored = cl_has_scores(work->data);
+    work->sums = cl_take(scratch, count, sizeof(class_sums));
+    if (scored && work->settings->whole)
+        work->at_recommended = cl_take(&work->job->results, count, sizeof(cutline_point));
+    for (size_t kind = 0; scored && work->settings->options.max_points > 0 && kind < 2; kind++)
+        work->outlines[kind] = cl_take(scratch, count, sizeof(cl_outline));
+    if (scored && work->calls)
+        work->inverse_support = cl_take(scratch, count, sizeof(double));
+    for (size_t k = 0; work->inverse_support && k < count; k++) {
+        double support = work->calls[k].mass.tp + work->calls[k].mass.fn;
+        work->inverse_support[k] = support > DBL_MIN ? 1 / support : 0;
+    }
+    return cl_job_alive(work->job);
+}
+
+bool cl_assess_classes(cl_job *job, const cl_settings *settings, const cutline_data *data,
+                       const cl_calls *calls, cutline_class *classes, cutline_report *report)
+{
+    cl_arena scratch = {.job = job};
+    class_work work = {job,
+                       settings,
+                       data,
+                       calls,
+                       .outline_arena = &scratch,
+                       .classes = classes,
+                       .mean_curves = {&report->macro.roc, &report->macro.pr}};
+    bool done = make_room(&scratch, &work) && assess_every_class(&work) &&
+                (!work.outlines[0] || cl_run(job, 2, data->rows, draw_mean_curve, &work));
+    if (done && report->scored)
+        add_up_sums(&work, report);
+    cl_release(&scratch);
+    if (!done)
+        return false;
+
+    report->at_recommended = work.at_recommended;
+    cl_average_calls(classes, &settings->options, report);
+    cl_average_areas(report);
+    return !report->scored || cl_pool_scores(job, &settings->options, data, report);
+}
+
+bool cl_set_accuracy(cl_job *job, const cl_settings *settings, const cl_sums rows[2],
+                     const cl_sums top_k[2], cutline_report *report)
+{
+    report->metrics.accuracy = cl_ratio(rows[1].mass, rows[0].mass + rows[1].mass);
+    report->metrics.error_rate = cl_ratio(rows[0].mass, rows[0].mass + rows[1].mass);
+    report->top_k_accuracy = cl_ratio(top_k[1].mass, top_k[0].mass + top_k[1].mass);
+    if (!cl_wants_intervals(settings))
+        return true;
+    cutline_intervals *intervals = cl_new_intervals(job);
+    if (intervals && settings->calls != CL_AT_FITTED_THRESHOLD) {
+        intervals->accuracy = cl_wilson(rows[1], rows[0], settings->z);
+        intervals->error_rate = cl_wilson(rows[0], rows[1], settings->z);
+        intervals->top_k_accuracy = cl_wilson(top_k[1], top_k[0], settings->z);
+    }
+    report->intervals = intervals;
+    return intervals != nullptr;
+}

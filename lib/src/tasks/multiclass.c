@@ -1,0 +1,174 @@
+/* The multiclass report: what needs whole rows, and the K x K matrix. */
+#include "base/rows.h"
+#include "tally/calibration.h"
+#include "tasks/classes.h"
+
+/* Wide enough for probabilities that were rounded to bfloat16. */
+#define SUM_TOLERANCE 0.005
+
+typedef struct row_sums {
+    double log_loss, brier;
+    cl_sums top_k[2]; /* misses, hits */
+    bool unnormalised;
+} row_sums;
+
+typedef struct scanning {
+    const cutline_data *data;
+    const cl_settings *settings;
+    cutline_label *arg_max;
+    row_sums sums[CL_MAX_PARTS];
+} scanning;
+
+static bool is_in_top(const cutline_data *data, size_t row, size_t top_k)
+{
+    size_t first = row * data->classes, own = first + data->labels[row], ahead = 0;
+    double score = cl_score(data, own);
+    for (size_t cell = first; cell < own; cell++)
+        ahead += cl_score(data, cell) >= score;
+    for (size_t cell = own + 1; cell < first + data->classes; cell++)
+        ahead += cl_score(data, cell) > score;
+    return ahead < top_k;
+}
+
+static void scan_part(void *argument, size_t part)
+{
+    scanning *work = argument;
+    const cutline_data data = *work->data;
+    size_t top_k = work->settings->options.top_k;
+    cl_range rows = cl_part(data.rows, cl_row_parts(&data), part);
+    row_sums sums = {};
+    for (size_t row = rows.from; row < rows.to; row++) {
+        size_t first = row * data.classes, best = 0;
+        double highest = -INFINITY, sum = 0, squares = 0;
+        for (size_t k = 0; k < data.classes; k++) {
+            double score = cl_score(&data, first + k);
+            best = score > highest ? k : best;
+            highest = score > highest ? score : highest;
+            sum += score;
+            squares += score * score;
+        }
+        work->arg_max[row] = (cutline_label)best;
+
+        double mass = cl_mass(&data, row), own = cl_score(&data, first + data.labels[row]);
+        if (mass > 0 && work->settings->probabilities) {
+            sums.log_loss -= mass * log(cl_clip_probability(own));
+            sums.brier += mass * ((squares - own * own) + (1 - own) * (1 - own));
+            sums.unnormalised |= fabs(sum - 1) > SUM_TOLERANCE;
+        }
+        if (top_k)
+            cl_add_row(&sums.top_k[is_in_top(&data, row, top_k)], &data, row);
+    }
+    work->sums[part] = sums;
+}
+
+/* Gives `data` the arg-max as its predictions if it has none. */
+static bool scan_scores(cl_arena *arena, const cl_settings *settings, cutline_data *data,
+                        row_sums *total)
+{
+    scanning work = {data, settings, .arg_max = cl_take(arena, data->rows, sizeof(cutline_label))};
+    if (!cl_run(arena->job, cl_row_parts(data), cl_score_count(data), scan_part, &work))
+        return false;
+    for (size_t part = 0; part < cl_row_parts(data); part++) {
+        total->log_loss += work.sums[part].log_loss;
+        total->brier += work.sums[part].brier;
+        total->unnormalised |= work.sums[part].unnormalised;
+        for (size_t hit = 0; hit < 2; hit++)
+            total->top_k[hit] = cl_sums_added(total->top_k[hit], work.sums[part].top_k[hit]);
+    }
+    if (!data->predictions)
+        data->predictions = work.arg_max;
+    return true;
+}
+
+static double *confusion_of(cl_arena *arena, const cutline_data *data, bool of_squares)
+{
+    double *matrix = cl_take_zeroed(arena, data->classes * data->classes, sizeof *matrix);
+    for (size_t row = 0; matrix && row < data->rows; row++)
+        matrix[data->labels[row] * data->classes + data->predictions[row]] +=
+            of_squares ? cl_square(data, row) : cl_mass(data, row);
+    return matrix;
+}
+
+/* Nothing is taken from the grand total, so a cell that is empty comes out as exactly 0. */
+static cl_cells *cells_by_class(cl_arena *arena, const double *matrix, size_t size)
+{
+    cl_cells *cells = matrix ? cl_take_zeroed(arena, size, sizeof *cells) : nullptr;
+    for (size_t truth = 0; cells && truth < size; truth++) {
+        const double *row = matrix + truth * size;
+        double support = 0;
+        for (size_t k = 0; k < size; k++)
+            support += row[k];
+        cells[truth].tp = row[truth];
+        for (size_t k = 0; k < size; k++) {
+            if (k == truth)
+                continue;
+            cells[truth].fn += row[k];
+            cells[k].fp += row[k];
+            cells[k].tn += support - row[k];
+        }
+    }
+    return cells;
+}
+
+static const cl_calls *calls_by_class(cl_arena *arena, const cl_settings *settings,
+                                      const cutline_data *data, const double *confusion)
+{
+    const cl_cells *mass = cells_by_class(arena, confusion, data->classes), *squares = mass;
+    if (data->weights && cl_wants_intervals(settings))
+        squares = cells_by_class(arena, confusion_of(arena, data, true), data->classes);
+    cl_calls *calls = mass && squares ? cl_take(arena, data->classes, sizeof *calls) : nullptr;
+    for (size_t k = 0; calls && k < data->classes; k++)
+        calls[k] = (cl_calls){mass[k], squares[k]};
+    return calls;
+}
+
+static bool set_metrics(cl_job *job, const cl_settings *settings, const cl_calls *calls,
+                        const row_sums *scanned, cutline_report *report)
+{
+    cl_sums right = {}, wrong = {};
+    cl_agreement agreement = {};
+    double recalls = 0, present = 0;
+    for (size_t k = 0; k < report->class_count; k++) {
+        right = cl_sums_added(right, (cl_sums){calls[k].mass.tp, calls[k].squares.tp});
+        wrong = cl_sums_added(wrong, (cl_sums){calls[k].mass.fn, calls[k].squares.fn});
+        cl_add_agreement(&agreement, calls[k].mass);
+        if (report->classes[k].support > 0) {
+            recalls += report->classes[k].metrics.recall;
+            present++;
+        }
+    }
+    report->metrics.balanced_accuracy = cl_ratio(recalls, present);
+    report->metrics.mcc = cl_mcc_of(agreement);
+    report->metrics.kappa = cl_kappa_of(agreement);
+    if (scanned->unnormalised) {
+        report->warnings |= CL_WARNING(NOT_NORMALISED);
+    } else if (settings->probabilities) {
+        report->log_loss = cl_ratio(scanned->log_loss, right.mass + wrong.mass);
+        report->brier = cl_ratio(scanned->brier, right.mass + wrong.mass);
+    }
+    return cl_set_accuracy(job, settings, (cl_sums[]){wrong, right}, scanned->top_k, report);
+}
+
+static bool fill_report(cl_arena *scratch, const cl_settings *settings, cutline_data data,
+                        cutline_report *report)
+{
+    cl_job *job = scratch->job;
+    cutline_class *classes = cl_start_report(job, settings, &data, report);
+    row_sums scanned = {};
+    if (!classes || (report->scored && !scan_scores(scratch, settings, &data, &scanned)))
+        return false;
+    const double *confusion = confusion_of(&job->results, &data, false);
+    const cl_calls *calls = calls_by_class(scratch, settings, &data, confusion);
+    return calls && cl_assess_classes(job, settings, &data, calls, classes, report) &&
+           cl_set_confusion(job, confusion, report) &&
+           set_metrics(job, settings, calls, &scanned, report);
+}
+
+bool cl_report_multiclass(cl_job *job, const cl_settings *settings, const cutline_data *data,
+                          cutline_report *report)
+{
+    cl_arena scratch = {.job = job};
+    bool done = fill_report(&scratch, settings, *data, report);
+    cl_release(&scratch);
+    return done;
+}

@@ -1,0 +1,61 @@
+/* The multilabel report: what needs whole rows. */
+#include "base/rows.h"
+#include "tasks/classes.h"
+
+typedef struct row_sums {
+    cl_sums whole_rows[2]; /* wrong, right */
+    double wrong_labels, jaccard;
+} row_sums;
+
+typedef struct scanning {
+    const cutline_data *data;
+    const cutline_class *classes;
+    bool predicted;
+    row_sums sums[CL_MAX_PARTS];
+} scanning;
+
+static void scan_part(void *argument, size_t part)
+{
+    scanning *work = argument;
+    const cutline_data data = *work->data;
+    cl_range rows = cl_part(data.rows, cl_row_parts(&data), part);
+    row_sums sums = {};
+    for (size_t row = rows.from; row < rows.to; row++) {
+        unsigned both = 0, either = 0;
+        for (size_t k = 0, cell = row * data.classes; k < data.classes; k++, cell++) {
+            unsigned called = work->predicted
+                                  ? data.predictions[cell]
+                                  : cl_score(&data, cell) >= work->classes[k].metrics.threshold;
+            both += called & data.labels[cell];
+            either += called | data.labels[cell];
+        }
+        cl_add_row(&sums.whole_rows[both == either], &data, row);
+        sums.wrong_labels += cl_mass(&data, row) * (either - both);
+        /* Calling no label where there is none is a perfect match. */
+        sums.jaccard += cl_mass(&data, row) * (either ? (double)both / either : 1);
+    }
+    work->sums[part] = sums;
+}
+
+bool cl_report_multilabel(cl_job *job, const cl_settings *settings, const cutline_data *data,
+                          cutline_report *report)
+{
+    cutline_class *classes = cl_start_report(job, settings, data, report);
+    scanning work = {data, classes, .predicted = settings->calls == CL_AS_PREDICTED};
+    if (!classes || !cl_assess_classes(job, settings, data, nullptr, classes, report) ||
+        !cl_run(job, cl_row_parts(data), cl_score_count(data), scan_part, &work))
+        return false;
+
+    row_sums total = {};
+    for (size_t part = 0; part < cl_row_parts(data); part++) {
+        for (size_t right = 0; right < 2; right++)
+            total.whole_rows[right] =
+                cl_sums_added(total.whole_rows[right], work.sums[part].whole_rows[right]);
+        total.wrong_labels += work.sums[part].wrong_labels;
+        total.jaccard += work.sums[part].jaccard;
+    }
+    double mass = total.whole_rows[0].mass + total.whole_rows[1].mass;
+    report->hamming_loss = cl_ratio(total.wrong_labels, mass * (double)data->classes);
+    report->jaccard = cl_clamp(cl_ratio(total.jaccard, mass), 0, 1);
+    return cl_set_accuracy(job, settings, total.whole_rows, (cl_sums[2]){{0}}, report);
+}

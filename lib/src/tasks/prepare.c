@@ -1,0 +1,66 @@
+/* The two ends of a call: from the caller's input to checked rows and settled defaults, and from
+ * the job's fate to a status. */
+#include "base/distribution.h"
+#include "base/rows.h"
+#include "tasks/check.h"
+#include "tasks/report.h"
+
+static bool passes(cl_job *job, cutline_error found, cutline_status status, cutline_error *error)
+{
+    if (found.message) {
+        job->status = status;
+        if (error)
+            *error = found;
+    }
+    return job->status == CUTLINE_OK;
+}
+
+static void settle_calls(const cutline_data *data, cl_settings *settings)
+{
+    cutline_options *options = &settings->options;
+    if (!isnan(options->threshold) || options->thresholds) {
+        settings->calls = CL_AT_THRESHOLD;
+    } else if (data->predictions || data->task == CUTLINE_MULTICLASS) {
+        settings->calls = CL_AS_PREDICTED;
+    } else if (settings->probabilities) {
+        settings->calls = CL_AT_THRESHOLD;
+        options->threshold = 0.5;
+    } else {
+        settings->calls = CL_AT_FITTED_THRESHOLD;
+    }
+}
+
+bool cl_prepare(cl_arena *arena, cutline_data *data, const cutline_options *options,
+                cl_settings *settings, cutline_error *error)
+{
+    cl_job *job = arena->job;
+    *settings = (cl_settings){.options = options ? *options : cutline_default_options()};
+    cutline_options *chosen = &settings->options;
+    if (!passes(job, cl_check_shape(data), CUTLINE_INVALID_DATA, error) ||
+        !passes(job, cl_check_options(chosen, data), CUTLINE_INVALID_OPTION, error) ||
+        !passes(job, cl_check_values(job, data, &settings->probabilities), CUTLINE_INVALID_DATA,
+                error) ||
+        !cl_transform_scores(arena, chosen->transform, data))
+        return false;
+
+    settings->probabilities |= chosen->transform != CUTLINE_TRANSFORM_NONE;
+    settle_calls(data, settings);
+    if (chosen->bootstrap && isnan(chosen->confidence))
+        chosen->confidence = CL_USUAL_CONFIDENCE;
+    settings->z = cl_wants_intervals(settings) ? cl_two_sided_z(chosen->confidence) : NAN;
+    return true;
+}
+
+cutline_status cl_finish(cl_job *job, void **result, cutline_error *error)
+{
+    cutline_status status = job ? job->status : CUTLINE_OUT_OF_MEMORY;
+    if (status != CUTLINE_OK) {
+        cl_job_free(*result);
+        *result = nullptr;
+    }
+    if (error && status == CUTLINE_OUT_OF_MEMORY)
+        *error = cl_fault(nullptr, "out of memory");
+    if (error && status == CUTLINE_CANCELLED)
+        *error = cl_fault(nullptr, "cancelled");
+    return status;
+}

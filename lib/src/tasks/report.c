@@ -1,0 +1,75 @@
+#include "tasks/report.h"
+
+#include "base/rows.h"
+#include "tally/recommend.h"
+
+cutline_class *cl_start_report(cl_job *job, const cl_settings *settings, const cutline_data *data,
+                               cutline_report *report)
+{
+    const cutline_average no_average = {NAN, NAN, NAN, NAN, NAN, NAN, {}, {}};
+    size_t class_count = data->task == CUTLINE_BINARY ? 2 : data->classes;
+    cutline_class *classes = cl_take(&job->results, class_count, sizeof *classes);
+    *report = (cutline_report){
+        .task = data->task,
+        .rows = data->rows,
+        .scored = cl_has_scores(data),
+        .positives = NAN,
+        .negatives = NAN,
+        .prevalence = NAN,
+        .auroc = NAN,
+        .auprc = NAN,
+        .auprc_trapezoid = NAN,
+        .ece = NAN,
+        .log_loss = NAN,
+        .brier = NAN,
+        .auroc_ovo = NAN,
+        .metrics = cl_undefined_point(),
+        .top_k_accuracy = NAN,
+        .hamming_loss = NAN,
+        .jaccard = NAN,
+        .recommended = cl_no_recommendation(),
+        .class_count = class_count,
+        .classes = classes,
+        .macro = no_average,
+        .micro = no_average,
+        .weighted = no_average,
+        .confidence = settings->options.confidence,
+    };
+    if (report->scored && !settings->probabilities)
+        report->warnings |= CL_WARNING(NOT_PROBABILITIES);
+    if (settings->calls == CL_AT_FITTED_THRESHOLD)
+        report->warnings |= CL_WARNING(THRESHOLD_FITTED);
+    return classes;
+}
+
+bool cl_set_confusion(cl_job *job, const double *counts, cutline_report *report)
+{
+    size_t size = report->class_count;
+    double *normalized = cl_take(&job->results, size * size, sizeof *normalized);
+    if (!normalized)
+        return false;
+    for (size_t row = 0; row < size; row++)
+        for (size_t cell = row * size; cell < (row + 1) * size; cell++)
+            normalized[cell] = cl_ratio(counts[cell], report->classes[row].support);
+    report->confusion = counts;
+    report->confusion_normalized = normalized;
+    return true;
+}
+
+bool cl_report(cl_job *job, const cl_settings *settings, const cutline_data *data,
+               cutline_report *report)
+{
+    if (data->task == CUTLINE_MULTICLASS)
+        return cl_report_multiclass(job, settings, data, report);
+    if (data->task == CUTLINE_MULTILABEL)
+        return cl_report_multilabel(job, settings, data, report);
+    if (!cl_has_scores(data))
+        return cl_report_binary(job, settings, data, nullptr, report);
+
+    cl_arena scratch = {.job = job};
+    cl_tally tally;
+    bool done = cl_tally_rows(&scratch, data, &tally) &&
+                cl_report_binary(job, settings, data, &tally, report);
+    cl_release(&scratch);
+    return done;
+}
