@@ -3,19 +3,19 @@
 
 #include "base/job.h"
 
-/* CL_VECTOR_TWINS compiles a task, and all that it calls in its file, again for AVX2 and AVX-512.
+/* CL_VECTOR_CLONES compiles a task, and all that it calls in its file, again for AVX2 and AVX-512.
  * CL_FASTEST gives the one of `name`, `name`_avx2 and `name`_avx512 that a job is to run. */
 #if defined(__x86_64__) && !defined(CUTLINE_PORTABLE)
-#define CL_HAS_TWINS
+#define CL_HAS_CLONES
 #define CL_AVX2 __attribute__((target("avx2,bmi,bmi2")))
 #define CL_AVX512 __attribute__((target("avx2,bmi,bmi2,avx512f,avx512vl,avx512bw,avx512dq")))
 
-#define CL_TWIN(task, suffix, target)                                                              \
+#define CL_CLONE(task, suffix, target)                                                             \
     target __attribute__((flatten)) static void task##suffix(void *argument, size_t index)         \
     {                                                                                              \
         task(argument, index);                                                                     \
     }
-#define CL_VECTOR_TWINS(task) CL_TWIN(task, _avx2, CL_AVX2) CL_TWIN(task, _avx512, CL_AVX512)
+#define CL_VECTOR_CLONES(task) CL_CLONE(task, _avx2, CL_AVX2) CL_CLONE(task, _avx512, CL_AVX512)
 
 static inline bool cl_may_use_avx2(const cl_job *job)
 {
@@ -33,6 +33,6 @@ static inline bool cl_may_use_avx512(const cl_job *job)
 #define CL_FASTEST(job, name)                                                                      \
     (cl_may_use_avx512(job) ? name##_avx512 : cl_may_use_avx2(job) ? name##_avx2 : (name))
 #else
-#define CL_VECTOR_TWINS(task)
+#define CL_VECTOR_CLONES(task)
 #define CL_FASTEST(job, name) ((void)(job), (name))
 #endif

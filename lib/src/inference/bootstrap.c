@@ -1,8 +1,8 @@
 #include "inference/bootstrap.h"
 
+#include "base/warnings.h"
 #include "inference/resample.h"
 #include "tally/areas.h"
-#include "tasks/report.h"
 
 #include <stdlib.h>
 
@@ -195,12 +195,12 @@ bool cl_bootstrap(cl_job *job, const cutline_options *options, const cutline_dat
 
 /* A prediction is a score of 0 or 1. */
 bool cl_bootstrap_predictions(cl_job *job, const cutline_options *options, const cutline_data *data,
-                              cl_cells calls, const cl_estimands *wanted)
+                              cl_cells confusion, const cl_estimands *wanted)
 {
     const cl_tally tally = {.last = 2,
                             .threshold = (double[]){2, 1, 0},
-                            .tp = (double[]){0, calls.tp, calls.tp + calls.fn},
-                            .fp = (double[]){0, calls.fp, calls.fp + calls.tn}};
+                            .tp = (double[]){0, confusion.tp, confusion.tp + confusion.fn},
+                            .fp = (double[]){0, confusion.fp, confusion.fp + confusion.tn}};
     cl_arena scratch = {.job = job};
     cutline_data scored = *data;
     float *scores = data->weights ? cl_take(&scratch, data->rows, sizeof *scores) : nullptr;

@@ -16,6 +16,6 @@ typedef struct cl_estimands {
 bool cl_bootstrap(cl_job *job, const cutline_options *options, const cutline_data *data,
                   const cl_tally *tally, const cl_estimands *wanted);
 
-/* The F-scores of hard predictions. Without weights only `calls` is read, not the rows. */
+/* The F-scores of hard predictions. Without weights only `confusion` is read, not the rows. */
 bool cl_bootstrap_predictions(cl_job *job, const cutline_options *options, const cutline_data *data,
-                              cl_cells calls, const cl_estimands *wanted);
+                              cl_cells confusion, const cl_estimands *wanted);

@@ -59,7 +59,7 @@ static void place_part(void *argument, size_t part)
         }
     }
 }
-CL_VECTOR_TWINS(place_part)
+CL_VECTOR_CLONES(place_part)
 
 double *cl_deviations(cl_arena *arena, const cutline_data *data, const cl_tally *tally,
                       double auroc)

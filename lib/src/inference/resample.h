@@ -31,5 +31,5 @@ bool cl_population_of(cl_arena *arena, const cutline_data *data, const cl_tally 
 bool cl_resample_room(cl_arena *arena, const cl_population *population, cl_resample *resample);
 void cl_draw(const cl_population *population, cl_random random, cl_resample *resample);
 
-/* The calls on the cases that were not drawn. */
+/* The confusion matrix of the cases that were not drawn. */
 cl_cells cl_out_of_bag(const cl_population *population, const cl_resample *resample, size_t cut);

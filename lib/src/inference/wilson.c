@@ -78,12 +78,12 @@ cutline_interval cl_wilson(cl_sums yes, cl_sums no, double z)
     return proportion(&(sample){.cell = {yes, no}, .z = z}, TN, FP);
 }
 
-void cl_set_proportions(cutline_intervals *intervals, cl_calls calls, const cl_scale *scale,
+void cl_set_proportions(cutline_intervals *intervals, cl_confusion confusion, const cl_scale *scale,
                         double z)
 {
     cl_scale by = scale ? *scale : (cl_scale){1, 1};
-    cl_cells m = cl_scaled(calls.mass, by.positive, by.negative);
-    cl_cells q = cl_scaled(calls.squares, by.positive * by.positive, by.negative * by.negative);
+    cl_cells m = cl_scaled(confusion.mass, by.positive, by.negative);
+    cl_cells q = cl_scaled(confusion.squares, by.positive * by.positive, by.negative * by.negative);
     const sample s = {{{m.tn, q.tn}, {m.fp, q.fp}, {m.fn, q.fn}, {m.tp, q.tp}},
                       .stratified = scale && m.tp + m.fn > 0 && m.fp + m.tn > 0,
                       .z = z};

@@ -18,5 +18,5 @@ cutline_intervals *cl_new_intervals(cl_job *job);
 cutline_interval cl_wilson(cl_sums yes, cl_sums no, double z);
 
 /* Sets every proportion of an operating point. `scale` is NULL unless a prevalence was set. */
-void cl_set_proportions(cutline_intervals *intervals, cl_calls calls, const cl_scale *scale,
+void cl_set_proportions(cutline_intervals *intervals, cl_confusion confusion, const cl_scale *scale,
                         double z);

@@ -74,14 +74,14 @@ static inline void cl_sizes_to_starts(uint32_t *sizes, size_t count)
     }
 }
 
-static inline void cl_deal_some(cl_entries to, cl_entries from, size_t first, size_t at_once,
-                                const uint16_t *pile, uint32_t *next_place)
+static inline void cl_scatter_some(cl_entries to, cl_entries from, size_t first, size_t at_once,
+                                   const uint16_t *bin, uint32_t *next_place)
 {
     cl_entry entry[CL_AT_ONCE];
     uint32_t place[CL_AT_ONCE];
     for (size_t i = 0; i < at_once; i++) {
         entry[i] = from.entry[first + i];
-        place[i] = pile[first + i];
+        place[i] = bin[first + i];
     }
     for (size_t i = 0; i < at_once; i++)
         place[i] = next_place[place[i]]++;
@@ -91,13 +91,13 @@ static inline void cl_deal_some(cl_entries to, cl_entries from, size_t first, si
         to.mass[place[i]] = from.mass[first + i];
 }
 
-/* The last step: each entry goes to the next place in its pile. */
-static inline void cl_deal_entries(cl_entries to, cl_entries from, size_t count,
-                                   const uint16_t *pile, uint32_t *next_place)
+/* The last step: each entry goes to the next place in its bin. */
+static inline void cl_scatter_entries(cl_entries to, cl_entries from, size_t count,
+                                      const uint16_t *bin, uint32_t *next_place)
 {
     size_t i = 0;
     for (; i + CL_AT_ONCE <= count; i += CL_AT_ONCE)
-        cl_deal_some(to, from, i, CL_AT_ONCE, pile, next_place);
+        cl_scatter_some(to, from, i, CL_AT_ONCE, bin, next_place);
     for (; i < count; i++)
-        cl_deal_some(to, from, i, 1, pile, next_place);
+        cl_scatter_some(to, from, i, 1, bin, next_place);
 }

@@ -17,6 +17,6 @@ static inline size_t cl_key_room(unsigned index_bits)
 }
 
 cl_key_sort cl_sort_keys;
-#ifdef CL_HAS_TWINS
+#ifdef CL_HAS_CLONES
 cl_key_sort cl_sort_keys_avx2, cl_sort_keys_avx512;
 #endif

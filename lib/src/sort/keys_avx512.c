@@ -1,7 +1,7 @@
 /* The sorting network, on rows of sixteen keys. */
 #include "sort/keys.h"
 
-#ifdef CL_HAS_TWINS
+#ifdef CL_HAS_CLONES
 #include <immintrin.h>
 
 #define INLINE CL_AVX512 __attribute__((always_inline)) static inline

@@ -13,12 +13,12 @@ enum {
     PARTS_AHEAD = 2,
 };
 
-typedef struct dealing {
+typedef struct scattering {
     cl_job *job;
     const cutline_data *data;
     cl_bins bins;
     const cl_partition *partition;
-} dealing;
+} scattering;
 
 static uint16_t *starts_of(const cl_partition *partition, size_t part)
 {
@@ -57,8 +57,8 @@ static inline void count_batch(const cutline_data *data, cl_bins by, size_t firs
             rows_in[bin[i]]++;
 }
 
-static inline void deal_batch(const cutline_data *data, size_t first, size_t count,
-                              const uint16_t *bin, uint32_t *next_place, cl_entries to)
+static inline void scatter_batch(const cutline_data *data, size_t first, size_t count,
+                                 const uint16_t *bin, uint32_t *next_place, cl_entries to)
 {
     double scores[CL_BATCH], masses[CL_BATCH];
     cl_entry entries[CL_BATCH];
@@ -72,24 +72,24 @@ static inline void deal_batch(const cutline_data *data, size_t first, size_t cou
         cl_copy_entries(cl_entries_from(to, next_place[bin[0]]), from, count);
         next_place[bin[0]] += count;
     } else {
-        cl_deal_entries(to, from, count, bin, next_place);
+        cl_scatter_entries(to, from, count, bin, next_place);
     }
 }
 
-static void deal_part(void *argument, size_t part)
+static void scatter_part(void *argument, size_t part)
 {
-    const dealing deal = *(const dealing *)argument;
-    const cutline_data data = *deal.data;
+    const scattering work = *(const scattering *)argument;
+    const cutline_data data = *work.data;
     const size_t first = part * PART_ROWS, rows = cl_min(PART_ROWS, data.rows - first);
-    const size_t bins = deal.partition->bins + 1;
-    const cl_entries to = cl_entries_from(deal.partition->items, first);
-    cl_arena scratch = {.job = deal.job};
+    const size_t bins = work.partition->bins + 1;
+    const cl_entries to = cl_entries_from(work.partition->items, first);
+    cl_arena scratch = {.job = work.job};
     uint32_t *places = cl_take_zeroed(&scratch, bins, sizeof *places);
-    uint16_t *bin = cl_take(&scratch, rows, sizeof *bin), *starts = starts_of(deal.partition, part);
+    uint16_t *bin = cl_take(&scratch, rows, sizeof *bin), *starts = starts_of(work.partition, part);
     if (places && bin) {
         for (size_t row = 0; row < rows; row += CL_BATCH) {
             size_t count = cl_min(CL_BATCH, rows - row);
-            count_batch(&data, deal.bins, first + row, count, bin + row, places);
+            count_batch(&data, work.bins, first + row, count, bin + row, places);
             /* No prefetcher foresees the order in which these will be written. */
             for (size_t i = row; i < row + count; i += LINE_ENTRIES)
                 __builtin_prefetch(to.entry + i, 1);
@@ -98,11 +98,11 @@ static void deal_part(void *argument, size_t part)
         for (size_t i = 0; i < bins; i++)
             starts[i] = (uint16_t)places[i];
         for (size_t row = 0; row < rows; row += CL_BATCH)
-            deal_batch(&data, first + row, cl_min(CL_BATCH, rows - row), bin + row, places, to);
+            scatter_batch(&data, first + row, cl_min(CL_BATCH, rows - row), bin + row, places, to);
     }
     cl_release(&scratch);
 }
-CL_VECTOR_TWINS(deal_part)
+CL_VECTOR_CLONES(scatter_part)
 
 /* Joins neighbouring bins. `rows_before` has room for each bin and one more, and is all 0. */
 static void form_buckets(cl_partition *partition, size_t first_negative, uint32_t *rows_before)
@@ -138,9 +138,9 @@ bool cl_partition_rows(cl_arena *arena, cl_arena *pieces, const cutline_data *da
     partition->buckets = cl_take(arena, 2 * (rows / CL_MAX_KEYS) + 4, sizeof(cl_bucket));
     partition->starts = cl_take(pieces, partition->parts * (partition->bins + 1), sizeof(uint16_t));
     uint32_t *rows_before = cl_take_zeroed(pieces, partition->bins + 1, sizeof *rows_before);
-    dealing deal = {arena->job, data, bins, partition};
+    scattering work = {arena->job, data, bins, partition};
     if (!cl_take_entries(pieces, rows, cl_has_masses(data), &partition->items) ||
-        !cl_run(arena->job, partition->parts, rows, CL_FASTEST(arena->job, deal_part), &deal))
+        !cl_run(arena->job, partition->parts, rows, CL_FASTEST(arena->job, scatter_part), &work))
         return false;
     form_buckets(partition, bins.first_negative, rows_before);
     return true;

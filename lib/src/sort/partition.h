@@ -1,5 +1,5 @@
-/* The first step of sorting: one pass that deals the rows into buckets by score. Each bucket holds
- * one sign, equal scores share a bucket, and most buckets fit one set of sort keys. */
+/* The first step of sorting: one pass that scatters the rows into buckets by score. Each bucket
+ * holds one sign, equal scores share a bucket, and most buckets fit one set of sort keys. */
 #pragma once
 
 #include "base/job.h"
@@ -22,7 +22,8 @@ typedef struct cl_partition {
     uint16_t *starts; /* for each part: where each bin starts, and where the last one ends */
 } cl_partition;
 
-/* Deals the binary rows of `data` that have mass. `pieces` holds what only cl_copy_bucket needs. */
+/* Scatters the binary rows of `data` that have mass. `pieces` holds what only cl_copy_bucket needs.
+ */
 bool cl_partition_rows(cl_arena *arena, cl_arena *pieces, const cutline_data *data,
                        cl_partition *partition);
 

@@ -12,7 +12,7 @@ enum { INSERTION_MAX = 12, SPLIT_BITS = 8, CHECKED_AT_ONCE = 32 };
 typedef struct sorting {
     cl_entries to, from;
     uint32_t *keys;
-    cl_task *sort; /* sort_items or its twin, through which it calls itself */
+    cl_task *sort; /* sort_items or its clone, through which it calls itself */
     cl_key_sort *sort_keys;
 } sorting;
 
@@ -79,15 +79,15 @@ static void sort_by_splitting(const sorting *work, size_t count, leading by)
     cl_sizes_to_starts(ends, 1 << SPLIT_BITS);
     for (size_t first = 0; first < count; first += CL_BATCH) {
         size_t batch = cl_min(CL_BATCH, count - first);
-        uint16_t pile[CL_BATCH];
+        uint16_t bin[CL_BATCH];
         for (size_t i = 0; i < batch; i++)
-            pile[i] = (uint16_t)leading_bits(by, from.entry[first + i]);
-        cl_deal_entries(work->to, cl_entries_from(from, first), batch, pile, ends);
+            bin[i] = (uint16_t)leading_bits(by, from.entry[first + i]);
+        cl_scatter_entries(work->to, cl_entries_from(from, first), batch, bin, ends);
     }
-    for (size_t pile = 0, first = 0; by.shift > 1 && first < count; pile++) {
-        if (ends[pile] == count || ends[pile + 1] - first > CL_MAX_KEYS) {
-            sort_again(work, first, ends[pile]);
-            first = ends[pile];
+    for (size_t bin = 0, first = 0; by.shift > 1 && first < count; bin++) {
+        if (ends[bin] == count || ends[bin + 1] - first > CL_MAX_KEYS) {
+            sort_again(work, first, ends[bin]);
+            first = ends[bin];
         }
     }
 }
@@ -165,7 +165,7 @@ static void sort_items(void *argument, size_t count)
     else
         sort_by_splitting(work, count, by);
 }
-CL_VECTOR_TWINS(sort_items)
+CL_VECTOR_CLONES(sort_items)
 
 void cl_sort(const cl_job *job, cl_entries to, cl_entries from, size_t count)
 {

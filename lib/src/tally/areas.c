@@ -74,7 +74,7 @@ static void sum_part(void *argument, size_t part)
                                   cl_add_lanes(sums.pr + sums.pr_left),
                                   work->both_classes ? cl_add_lanes(sums.negative_pr) : NAN};
 }
-CL_VECTOR_TWINS(sum_part)
+CL_VECTOR_CLONES(sum_part)
 
 static double share_of_square(double sum, double whole)
 {

@@ -116,7 +116,7 @@ static void measure_part(void *argument, size_t part)
     }
     work->sums[part] = total;
 }
-CL_VECTOR_TWINS(measure_part)
+CL_VECTOR_CLONES(measure_part)
 
 bool cl_measure_calibration(cl_job *job, const cl_tally *tally, cl_losses *losses,
                             cutline_calibration *curve)

@@ -2,31 +2,31 @@
 
 #include "base/rows.h"
 
-static cl_calls count_plain_predictions(const cutline_data *data)
+static cl_confusion count_plain_predictions(const cutline_data *data)
 {
-    uint32_t positives = 0, called = 0, tp = 0;
+    uint32_t positives = 0, predicted = 0, tp = 0;
     for (size_t row = 0; row < data->rows; row++) {
         positives += data->labels[row];
-        called += data->predictions[row];
+        predicted += data->predictions[row];
         tp += data->labels[row] & data->predictions[row];
     }
-    cl_cells cells = {tp, called - tp, positives - tp,
-                      (double)(data->rows - positives - (called - tp))};
-    return (cl_calls){cells, cells};
+    cl_cells cells = {tp, predicted - tp, positives - tp,
+                      (double)(data->rows - positives - (predicted - tp))};
+    return (cl_confusion){cells, cells};
 }
 
-cl_calls cl_count_calls(const cutline_data *data, double threshold)
+cl_confusion cl_count_confusion(const cutline_data *data, double threshold)
 {
-    bool predicted = isnan(threshold) && data->predictions;
-    if (predicted && !cl_has_masses(data))
+    bool as_predicted = isnan(threshold) && data->predictions;
+    if (as_predicted && !cl_has_masses(data))
         return count_plain_predictions(data);
 
     double mass[2][2] = {{0}}, squares[2][2] = {{0}};
     for (size_t row = 0; row < data->rows; row++) {
-        bool called = predicted ? data->predictions[row] : cl_score(data, row) >= threshold;
-        mass[data->labels[row]][called] += cl_mass(data, row);
-        squares[data->labels[row]][called] += cl_square(data, row);
+        bool predicted = as_predicted ? data->predictions[row] : cl_score(data, row) >= threshold;
+        mass[data->labels[row]][predicted] += cl_mass(data, row);
+        squares[data->labels[row]][predicted] += cl_square(data, row);
     }
-    return (cl_calls){{mass[1][1], mass[0][1], mass[1][0], mass[0][0]},
-                      {squares[1][1], squares[0][1], squares[1][0], squares[0][0]}};
+    return (cl_confusion){{mass[1][1], mass[0][1], mass[1][0], mass[0][0]},
+                          {squares[1][1], squares[0][1], squares[1][0], squares[0][0]}};
 }

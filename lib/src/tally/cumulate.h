@@ -1,6 +1,6 @@
-/* From one sorted bucket to its cuts, in two steps: its rows are marked, and once the buckets
- * before it have been counted, the marks are added up. Only tally.c includes this, to compile it
- * into each of its tasks' twins. */
+/* From one sorted bucket to its cuts, in two steps: its rows are flagged, and once the buckets
+ * before it have been counted, the flags are added up. Only tally.c includes this, to compile it
+ * into each of its tasks' clones. */
 #pragma once
 
 #include "base/lanes.h"
@@ -11,18 +11,18 @@ typedef struct exact_sum {
     double sum, dropped;
 } exact_sum;
 
-/* A bucket's share of the tally, or that of all the buckets before one. */
-typedef struct share {
+/* What a bucket adds to the tally, or all the buckets before one. */
+typedef struct totals {
     size_t cuts;
     double tp, fp;
-} share;
+} totals;
 
 /* What is left to know of 64 sorted rows once their scores are out: a bit for each. */
-typedef struct marks {
+typedef struct row_flags {
     uint64_t positive, ends_cut;
-} marks;
+} row_flags;
 
-enum { MARKED_ROWS = 64 };
+enum { FLAGGED_ROWS = 64 };
 
 static inline double add_exactly(exact_sum *total, double term)
 {
@@ -33,25 +33,25 @@ static inline double add_exactly(exact_sum *total, double term)
 }
 
 /* Reads one entry more, unless these are the `last`. */
-static inline marks marks_for(const cl_entry *entry, size_t count, bool last)
+static inline row_flags flags_for(const cl_entry *entry, size_t count, bool last)
 {
     uint64_t positive = 0, ends_cut = (uint64_t)last << (count - 1);
     for (uint64_t i = 0; i < count; i++)
         positive |= (entry[i] & 1) << i;
     for (uint64_t i = 0; i < count - last; i++)
         ends_cut |= -((entry[i] ^ entry[i + 1]) >> 1) >> 63 << i;
-    return (marks){positive, ends_cut};
+    return (row_flags){positive, ends_cut};
 }
 
 static inline cl_entry *write_thresholds(cl_entry *out, const cl_entry *entry, uint64_t ends_cut,
                                          bool negative)
 {
     if (ends_cut == UINT64_MAX) { /* no ties */
-        for (size_t i = 0; i < MARKED_ROWS; i += CL_LANES) {
+        for (size_t i = 0; i < FLAGGED_ROWS; i += CL_LANES) {
             cl_lane_bits some = (cl_lane_bits)cl_lanes_at(entry + i);
             cl_store_lanes(out + i, (cl_lanes)CL_SCORE_BITS(some, negative));
         }
-        return out + MARKED_ROWS;
+        return out + FLAGGED_ROWS;
     }
     for (; ends_cut; ends_cut &= ends_cut - 1) {
         uint64_t score = CL_SCORE_BITS(entry[__builtin_ctzll(ends_cut)], negative);
@@ -61,38 +61,39 @@ static inline cl_entry *write_thresholds(cl_entry *out, const cl_entry *entry, u
 }
 
 /* The bucket's distinct scores take the place of its first entries. */
-static inline share mark_rows(cl_entry *entries, const cl_bucket *bucket, marks *next)
+static inline totals flag_rows(cl_entry *entries, const cl_bucket *bucket, row_flags *next)
 {
     cl_entry *threshold = entries;
     size_t positives = 0;
-    for (size_t row = 0; row < bucket->count; row += MARKED_ROWS) {
+    for (size_t row = 0; row < bucket->count; row += FLAGGED_ROWS) {
         size_t left = bucket->count - row;
-        marks found = *next++ = left > MARKED_ROWS ? marks_for(entries + row, MARKED_ROWS, false)
-                                                   : marks_for(entries + row, left, true);
+        row_flags found = *next++ = left > FLAGGED_ROWS
+                                        ? flags_for(entries + row, FLAGGED_ROWS, false)
+                                        : flags_for(entries + row, left, true);
         threshold = write_thresholds(threshold, entries + row, found.ends_cut, bucket->negative);
         positives += (size_t)__builtin_popcountll(found.positive);
     }
-    return (share){(size_t)(threshold - entries), (double)positives,
-                   (double)(bucket->count - positives)};
+    return (totals){(size_t)(threshold - entries), (double)positives,
+                    (double)(bucket->count - positives)};
 }
 
 /* Sums the masses after `before`, and writes each cut's unless `tp` is NULL. Each row overwrites
  * its cut, so that nothing branches on ties. */
-static inline share add_masses(const double *mass, size_t count, const marks *marked, share before,
-                               double *tp, double *fp)
+static inline totals add_masses(const double *mass, size_t count, const row_flags *flags,
+                                totals before, double *tp, double *fp)
 {
     exact_sum hits = {}, alarms = {};
-    share after = before;
+    totals after = before;
     for (size_t row = 0, cut = 0; row < count; row++) {
-        const marks *own = &marked[row / MARKED_ROWS];
-        double positive = mass[row] * (double)(int)(own->positive >> row % MARKED_ROWS & 1);
+        const row_flags *own = &flags[row / FLAGGED_ROWS];
+        double positive = mass[row] * (double)(int)(own->positive >> row % FLAGGED_ROWS & 1);
         after.tp = before.tp + add_exactly(&hits, positive);
         after.fp = before.fp + add_exactly(&alarms, mass[row] - positive);
         if (tp) {
             tp[cut] = after.tp;
             fp[cut] = after.fp;
         }
-        cut += own->ends_cut >> row % MARKED_ROWS & 1;
+        cut += own->ends_cut >> row % FLAGGED_ROWS & 1;
     }
     return after;
 }
@@ -114,12 +115,13 @@ static const cl_lanes chosen_up_to[16][16] = {ALL(0),  ALL(1),  ALL(2),  ALL(3),
 #undef LATER
 #undef UP_TO
 
-static inline void add_rows(const marks *marked, share before, size_t cuts, double *tp, double *fp)
+static inline void add_rows(const row_flags *flags, totals before, size_t cuts, double *tp,
+                            double *fp)
 {
     cl_lanes hits = cl_same_lanes(before.tp), alarms = cl_same_lanes(before.fp);
     for (size_t cut = 0; cut < cuts;) {
-        marks own = *marked++;
-        for (size_t row = 0; row < MARKED_ROWS; row += 4, own.positive >>= 4, own.ends_cut >>= 4) {
+        row_flags own = *flags++;
+        for (size_t row = 0; row < FLAGGED_ROWS; row += 4, own.positive >>= 4, own.ends_cut >>= 4) {
             size_t ends = own.ends_cut & 15, positive = own.positive & 15, negative = positive ^ 15;
             cl_put_lanes(tp, cut, cuts, hits + chosen_up_to[ends][positive]);
             cl_put_lanes(fp, cut, cuts, alarms + chosen_up_to[ends][negative]);

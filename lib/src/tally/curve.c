@@ -213,12 +213,13 @@ static void split(const path *curve, span *left, size_t point, span *right, queu
 }
 
 /* Links `spans` into a list that covers the curve, and returns how many it took. */
-static size_t split_spans(const path *curve, size_t kept, span *spans, size_t most, queue *waiting)
+static size_t split_spans(const path *curve, size_t required_cut, span *spans, size_t most,
+                          queue *waiting)
 {
     size_t count = 1;
     spans[0] = (span){.from = curve->first, .to = curve->last};
-    if (curve->first < kept && kept < curve->last)
-        split(curve, spans, kept, &spans[count++], waiting);
+    if (curve->first < required_cut && required_cut < curve->last)
+        split(curve, spans, required_cut, &spans[count++], waiting);
     else
         sample(curve, spans, waiting);
     while (count < most && waiting->filled_words) {
@@ -259,7 +260,7 @@ typedef struct thinning {
 
 typedef struct drawing {
     cl_arena scratch;
-    size_t max_points, kept, parts, count;
+    size_t max_points, required_cut, parts, count;
     thinning curves[2];
 } drawing;
 
@@ -274,13 +275,13 @@ static void choose_points(void *argument, size_t index)
         queue waiting = {};
         if (!spans)
             return;
-        count = split_spans(&curve, work->kept, spans, work->max_points - 1, &waiting) + 1;
+        count = split_spans(&curve, work->required_cut, spans, work->max_points - 1, &waiting) + 1;
         own->spans = spans;
         own->sampled = waiting.filled_words ? pop(&waiting)->farthest.squared_distance : STRAIGHT;
     }
     write_points(work->scratch.job, &curve, own->spans, count, own->out);
 }
-CL_VECTOR_TWINS(choose_points)
+CL_VECTOR_CLONES(choose_points)
 
 static void measure_errors(void *argument, size_t part)
 {
@@ -296,7 +297,7 @@ static void measure_errors(void *argument, size_t part)
         own->measured[part] = worst;
     }
 }
-CL_VECTOR_TWINS(measure_errors)
+CL_VECTOR_CLONES(measure_errors)
 
 static bool draw(cl_job *job, drawing *work, size_t length)
 {
@@ -313,7 +314,7 @@ static bool draw(cl_job *job, drawing *work, size_t length)
     return done;
 }
 
-bool cl_tally_curves(cl_job *job, const cl_tally *tally, size_t max_points, size_t kept,
+bool cl_tally_curves(cl_job *job, const cl_tally *tally, size_t max_points, size_t required_cut,
                      cutline_curve *roc, cutline_curve *pr)
 {
     path curve = {.kind = ROC,
@@ -326,7 +327,7 @@ bool cl_tally_curves(cl_job *job, const cl_tally *tally, size_t max_points, size
                   .per_positive = cl_ratio(1, cl_positives(tally)),
                   .per_negative = cl_ratio(1, cl_negatives(tally)),
                   .skew = tally->scale.negative / tally->scale.positive};
-    drawing work = {{.job = job}, max_points, .kept = kept};
+    drawing work = {{.job = job}, max_points, .required_cut = required_cut};
     if (curve.positives > 0 && curve.negatives > 0)
         work.curves[work.count++] = (thinning){curve, .out = roc};
     curve.kind = PR;

@@ -35,7 +35,7 @@ static void rank_part(void *argument, size_t part)
     }
     work->sums[part] = sum;
 }
-CL_VECTOR_TWINS(rank_part)
+CL_VECTOR_CLONES(rank_part)
 
 bool cl_auroc_against_each(cl_arena *scratch, const cutline_data *rows, const cl_tally *tally,
                            const cutline_label *classes, const double *inverse_support, double *sum)
@@ -44,9 +44,10 @@ bool cl_auroc_against_each(cl_arena *scratch, const cutline_data *rows, const cl
     if (cl_positives(tally) == 0)
         return true;
     ranking work = {.rows = rows, .classes = classes, .inverse_support = inverse_support};
-    if (!cl_tally_like(scratch, tally, cl_most_finds(tally), &work.positives))
+    if (!cl_tally_like(scratch, tally, cl_max_positive_cuts(tally), &work.positives))
         return false;
-    for (size_t cut = cl_next_find(tally, 0); cut <= tally->last; cut = cl_next_find(tally, cut))
+    for (size_t cut = cl_next_positive_cut(tally, 0); cut <= tally->last;
+         cut = cl_next_positive_cut(tally, cut))
         cl_append_cut(&work.positives, tally->threshold[cut], tally->tp[cut], 0);
 
     if (!cl_locator_for(scratch, &work.positives, &work.locator) ||

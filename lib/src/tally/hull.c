@@ -97,7 +97,7 @@ static void hull_of_part(void *argument, size_t part)
         going = refine_edge(&exact, rough.cuts[i - 1], rough.cuts[i]);
     work->chains[part] = exact;
 }
-CL_VECTOR_TWINS(hull_of_part)
+CL_VECTOR_CLONES(hull_of_part)
 
 bool cl_hull(cl_arena *arena, const cl_tally *tally, cl_tally *hull)
 {

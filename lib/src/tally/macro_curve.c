@@ -19,14 +19,15 @@ bool cl_outlines_of(cl_arena *arena, const cl_tally *tally, cl_outline *roc, cl_
     *roc = *pr = (cl_outline){};
     if (positives == 0)
         return true;
-    size_t finds = cl_most_finds(tally);
-    *roc = (cl_outline){1, cl_take(arena, 2 * finds + 2, sizeof(cl_knot))};
-    *pr = (cl_outline){1, cl_take(arena, finds + 1, sizeof(cl_knot))};
+    size_t cuts = cl_max_positive_cuts(tally);
+    *roc = (cl_outline){1, cl_take(arena, 2 * cuts + 2, sizeof(cl_knot))};
+    *pr = (cl_outline){1, cl_take(arena, cuts + 1, sizeof(cl_knot))};
     if (!roc->knots || !pr->knots)
         return false;
 
     roc->knots[0] = pr->knots[0] = (cl_knot){};
-    for (size_t cut = cl_next_find(tally, 0); cut <= tally->last; cut = cl_next_find(tally, cut)) {
+    for (size_t cut = cl_next_positive_cut(tally, 0); cut <= tally->last;
+         cut = cl_next_positive_cut(tally, cut)) {
         double before = tp[cut - 1] / positives, recall = tp[cut] / positives;
         double precision = tp[cut] / (tp[cut] + fp[cut]);
         add_knot(roc, fp[cut - 1] / negatives, before, before);

@@ -25,7 +25,7 @@ static inline cl_cells cl_cells_of(const cutline_point *point)
     return (cl_cells){point->tp, point->fp, point->fn, point->tn};
 }
 
-/* The same calls, seen from the negative class. */
+/* The same predictions, seen from the negative class. */
 static inline cl_cells cl_mirrored(cl_cells c)
 {
     return (cl_cells){.tp = c.tn, .fp = c.fn, .fn = c.fp, .tn = c.tp};
@@ -81,20 +81,20 @@ static inline double cl_f_beta(cl_cells c, double beta)
 /* The sums behind MCC and Cohen's kappa. Those of several classes, each against the rest, add up to
  * those of their K x K matrix. */
 typedef struct cl_agreement {
-    double excess, true_spread, called_spread, chance_errors;
+    double excess, true_spread, predicted_spread, chance_errors;
 } cl_agreement;
 
 static inline void cl_add_agreement(cl_agreement *sums, cl_cells c)
 {
     sums->excess += c.tp * c.tn - c.fp * c.fn;
     sums->true_spread += (c.tp + c.fn) * (c.fp + c.tn);
-    sums->called_spread += (c.tp + c.fp) * (c.fn + c.tn);
+    sums->predicted_spread += (c.tp + c.fp) * (c.fn + c.tn);
     sums->chance_errors += (c.tp + c.fn) * (c.fn + c.tn);
 }
 
 static inline double cl_mcc_of(cl_agreement sums)
 {
-    return cl_clamp(cl_ratio(sums.excess, sqrt(sums.true_spread * sums.called_spread)), -1, 1);
+    return cl_clamp(cl_ratio(sums.excess, sqrt(sums.true_spread * sums.predicted_spread)), -1, 1);
 }
 
 static inline double cl_kappa_of(cl_agreement sums)

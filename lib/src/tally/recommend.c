@@ -1,8 +1,8 @@
 #include "tally/recommend.h"
 
 #include "base/distribution.h"
+#include "base/warnings.h"
 #include "tally/hull.h"
-#include "tasks/report.h"
 
 #include <float.h>
 

@@ -12,43 +12,44 @@ typedef struct tallying {
     cl_job *job;
     cl_partition partition;
     cl_entries sorted;
-    marks *marks;
-    share *shares;
+    row_flags *flags;
+    totals *bucket_totals;
     cl_tally *tally;
 } tallying;
 
-static marks *marks_of(const tallying *work, size_t bucket)
+static row_flags *flags_of(const tallying *work, size_t bucket)
 {
-    return work->marks + work->partition.buckets[bucket].first / MARKED_ROWS + bucket;
+    return work->flags + work->partition.buckets[bucket].first / FLAGGED_ROWS + bucket;
 }
 
 static void sort_bucket(void *argument, size_t index)
 {
     const tallying *work = argument;
     const cl_bucket *bucket = &work->partition.buckets[index];
-    cl_entries sorted = cl_entries_from(work->sorted, bucket->first), dealt;
+    cl_entries sorted = cl_entries_from(work->sorted, bucket->first), unsorted;
     cl_arena scratch = {.job = work->job};
-    if (cl_take_entries(&scratch, bucket->count, sorted.mass, &dealt)) {
-        cl_copy_bucket(&work->partition, bucket, dealt);
-        cl_sort(work->job, sorted, dealt, bucket->count);
-        marks *marked = marks_of(work, index);
-        share own = mark_rows(sorted.entry, bucket, marked);
-        work->shares[index] = sorted.mass ? add_masses(sorted.mass, bucket->count, marked,
-                                                       (share){.cuts = own.cuts}, nullptr, nullptr)
-                                          : own;
+    if (cl_take_entries(&scratch, bucket->count, sorted.mass, &unsorted)) {
+        cl_copy_bucket(&work->partition, bucket, unsorted);
+        cl_sort(work->job, sorted, unsorted, bucket->count);
+        row_flags *flags = flags_of(work, index);
+        totals own = flag_rows(sorted.entry, bucket, flags);
+        work->bucket_totals[index] = sorted.mass
+                                         ? add_masses(sorted.mass, bucket->count, flags,
+                                                      (totals){.cuts = own.cuts}, nullptr, nullptr)
+                                         : own;
     }
     cl_release(&scratch);
 }
-CL_VECTOR_TWINS(sort_bucket)
+CL_VECTOR_CLONES(sort_bucket)
 
 /* Ties leave a gap after a bucket's thresholds. */
 static void close_gaps(const tallying *work)
 {
     for (size_t i = 0; i < work->partition.count; i++) {
-        size_t from = work->partition.buckets[i].first, to = work->shares[i].cuts;
+        size_t from = work->partition.buckets[i].first, to = work->bucket_totals[i].cuts;
         if (from != to)
             memmove(work->sorted.entry + to, work->sorted.entry + from,
-                    (work->shares[i + 1].cuts - to) * sizeof(cl_entry));
+                    (work->bucket_totals[i + 1].cuts - to) * sizeof(cl_entry));
     }
 }
 
@@ -56,17 +57,18 @@ static void write_bucket(void *argument, size_t index)
 {
     const tallying *work = argument;
     const cl_bucket *bucket = &work->partition.buckets[index];
-    const share before = work->shares[index];
+    const totals before = work->bucket_totals[index];
     double *tp = work->tally->tp + 1 + before.cuts, *fp = work->tally->fp + 1 + before.cuts;
     if (work->sorted.mass)
-        add_masses(work->sorted.mass + bucket->first, bucket->count, marks_of(work, index), before,
+        add_masses(work->sorted.mass + bucket->first, bucket->count, flags_of(work, index), before,
                    tp, fp);
     else
-        add_rows(marks_of(work, index), before, work->shares[index + 1].cuts - before.cuts, tp, fp);
+        add_rows(flags_of(work, index), before, work->bucket_totals[index + 1].cuts - before.cuts,
+                 tp, fp);
     if (index == 0) /* work for one thread, while the others write */
         close_gaps(work);
 }
-CL_VECTOR_TWINS(write_bucket)
+CL_VECTOR_CLONES(write_bucket)
 
 /* Finite, and above `top` even when both are rounded to float. Nothing finite is above DBL_MAX. */
 static double just_above(double top)
@@ -75,27 +77,27 @@ static double just_above(double top)
     return isfinite(above) ? above : fmax(0x1p128, nextafter(top, INFINITY));
 }
 
-/* Turns each bucket's share into that of the buckets before it, and puts the total at the end. */
-static void accumulate_shares(share *shares, size_t count)
+/* Turns each bucket's totals into those of the buckets before it, and puts the sum at the end. */
+static void accumulate_totals(totals *bucket_totals, size_t count)
 {
-    share before = {};
+    totals before = {};
     for (size_t i = 0; i < count; i++) {
-        share own = shares[i];
-        shares[i] = before;
-        before = (share){before.cuts + own.cuts, before.tp + own.tp, before.fp + own.fp};
+        totals own = bucket_totals[i];
+        bucket_totals[i] = before;
+        before = (totals){before.cuts + own.cuts, before.tp + own.tp, before.fp + own.fp};
     }
-    shares[count] = before;
+    bucket_totals[count] = before;
 }
 
 static bool sort_rows(cl_arena *scratch, const cutline_data *data, tallying *work)
 {
-    cl_arena dealt = {.job = work->job};
-    bool done = cl_partition_rows(scratch, &dealt, data, &work->partition);
+    cl_arena pieces = {.job = work->job};
+    bool done = cl_partition_rows(scratch, &pieces, data, &work->partition);
     size_t buckets = work->partition.count;
-    work->shares = cl_take(scratch, buckets + 1, sizeof(share));
-    work->marks = cl_take(scratch, data->rows / MARKED_ROWS + buckets + 1, sizeof(marks));
+    work->bucket_totals = cl_take(scratch, buckets + 1, sizeof(totals));
+    work->flags = cl_take(scratch, data->rows / FLAGGED_ROWS + buckets + 1, sizeof(row_flags));
     done = done && cl_run(work->job, buckets, data->rows, CL_FASTEST(work->job, sort_bucket), work);
-    cl_release(&dealt);
+    cl_release(&pieces);
     return done;
 }
 
@@ -112,8 +114,8 @@ static bool fill_tally(cl_arena *arena, cl_arena *scratch, const cutline_data *d
         return false;
 
     size_t buckets = work.partition.count;
-    accumulate_shares(work.shares, buckets);
-    tally->last = work.shares[buckets].cuts;
+    accumulate_totals(work.bucket_totals, buckets);
+    tally->last = work.bucket_totals[buckets].cuts;
     tally->threshold = (double *)entries;
     tally->tp = cl_take(arena, tally->last + 1, sizeof(double));
     tally->fp = cl_take(arena, tally->last + 1, sizeof(double));

@@ -31,8 +31,8 @@ cl_scale cl_scale_to(double prevalence, double positives, double negatives);
 /* The cut that calls the scores of `threshold` or more positive. */
 size_t cl_cut_at(const cl_tally *tally, double threshold);
 
-/* The first cut after `cut` that finds a positive, or last + 1. Skips fast where they are rare. */
-static inline size_t cl_next_find(const cl_tally *tally, size_t cut)
+/* The first cut after `cut` that adds a positive, or last + 1. Skips fast where they are rare. */
+static inline size_t cl_next_positive_cut(const cl_tally *tally, size_t cut)
 {
     enum { LEAP = 16 };
     double found = tally->tp[cut];
@@ -53,14 +53,14 @@ static inline double cl_negatives(const cl_tally *tally)
     return tally->fp[tally->last];
 }
 
-/* No fewer than the cuts that find a positive. */
-static inline size_t cl_most_finds(const cl_tally *tally)
+/* No fewer than the cuts that add a positive. */
+static inline size_t cl_max_positive_cuts(const cl_tally *tally)
 {
     bool counts_cases = tally->rounding == 0 && cl_positives(tally) < (double)tally->last;
-    size_t finds = counts_cases ? (size_t)cl_positives(tally) : 0;
+    size_t cuts = counts_cases ? (size_t)cl_positives(tally) : 0;
     for (size_t cut = 1; !counts_cases && cut <= tally->last; cut++)
-        finds += tally->tp[cut] > tally->tp[cut - 1];
-    return finds;
+        cuts += tally->tp[cut] > tally->tp[cut - 1];
+    return cuts;
 }
 
 static inline cl_cells cl_unscaled_cells(const cl_tally *tally, size_t cut)

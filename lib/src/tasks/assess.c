@@ -15,7 +15,7 @@ typedef struct assessing {
     const cl_problem *problem;
     cl_assessment *result;
     double threshold; /* of the metrics; NaN for predictions */
-    cl_calls calls;
+    cl_confusion confusion;
     cl_scale scale;
     cl_rule rule;
 } assessing;
@@ -24,10 +24,10 @@ static bool add_curves(const assessing *work, const cl_tally *hull)
 {
     const cl_tally *tally = work->problem->tally;
     cutline_class *entry = &work->result->positive;
-    size_t kept = cl_cut_at(tally, entry->recommended.point.threshold);
+    size_t required_cut = cl_cut_at(tally, entry->recommended.point.threshold);
     return cl_cost_table(work->job, hull, &entry->curves.cost) &&
-           cl_tally_curves(work->job, tally, work->options->max_points, kept, &entry->curves.roc,
-                           &entry->curves.pr);
+           cl_tally_curves(work->job, tally, work->options->max_points, required_cut,
+                           &entry->curves.roc, &entry->curves.pr);
 }
 
 static bool assess_scores(assessing *work, cl_arena *scratch)
@@ -47,7 +47,7 @@ static bool assess_scores(assessing *work, cl_arena *scratch)
 
     work->rule = cl_rule_for(options, tally);
     entry->warnings |= cl_recommend(tally, &hull, &work->rule, &entry->recommended);
-    if (work->settings->calls == CL_AT_FITTED_THRESHOLD && isnan(work->threshold))
+    if (work->settings->decision == CL_AT_FITTED_THRESHOLD && isnan(work->threshold))
         work->threshold = cl_least_cost_threshold(&hull, options->cost_ratio);
     if (!isnan(problem->reference))
         result->at_reference = cl_point(cl_cells_at(tally, cl_cut_at(tally, problem->reference)),
@@ -61,24 +61,24 @@ static bool assess_scores(assessing *work, cl_arena *scratch)
     return !curves || add_curves(work, &hull);
 }
 
-static cl_calls calls_of(const assessing *work)
+static cl_confusion confusion_of(const assessing *work)
 {
     const cl_problem *problem = work->problem;
-    if (problem->calls)
-        return *problem->calls;
-    if (!problem->tally || work->settings->calls == CL_AS_PREDICTED)
-        return cl_count_calls(problem->rows, NAN);
+    if (problem->confusion)
+        return *problem->confusion;
+    if (!problem->tally || work->settings->decision == CL_AS_PREDICTED)
+        return cl_count_confusion(problem->rows, NAN);
     cl_cells mass = cl_unscaled_cells(problem->tally, cl_cut_at(problem->tally, work->threshold));
     bool needs_squares = problem->rows->weights && cl_wants_intervals(work->settings);
-    return (cl_calls){mass, needs_squares ? cl_count_calls(problem->rows, work->threshold).squares
-                                          : mass};
+    return (cl_confusion){
+        mass, needs_squares ? cl_count_confusion(problem->rows, work->threshold).squares : mass};
 }
 
-static void assess_calls(assessing *work)
+static void assess_predictions(assessing *work)
 {
     cutline_class *entry = &work->result->positive;
-    work->calls = calls_of(work);
-    cl_cells c = work->calls.mass;
+    work->confusion = confusion_of(work);
+    cl_cells c = work->confusion.mass;
     work->scale = cl_scale_to(work->options->prevalence, c.tp + c.fn, c.fp + c.tn);
     c = cl_scaled(c, work->scale.positive, work->scale.negative);
     entry->metrics = cl_point(c, work->threshold, work->options);
@@ -89,9 +89,9 @@ static void assess_calls(assessing *work)
                        (c.fn + c.tn == 0 ? CL_WARNING(NONE_CALLED_NEGATIVE) : 0);
 }
 
-static bool has_few_cases(cl_calls calls)
+static bool has_few_cases(cl_confusion confusion)
 {
-    cl_cells m = calls.mass, q = calls.squares;
+    cl_cells m = confusion.mass, q = confusion.squares;
     return round(fmin(cl_effective_cases((cl_sums){m.tp + m.fn, q.tp + q.fn}),
                       cl_effective_cases((cl_sums){m.fp + m.tn, q.fp + q.tn}))) < ENOUGH_CASES;
 }
@@ -99,9 +99,9 @@ static bool has_few_cases(cl_calls calls)
 static void add_wilson(const assessing *work, cutline_intervals *const intervals[2])
 {
     bool rescaled = !isnan(work->options->prevalence);
-    cl_calls mirror = {cl_mirrored(work->calls.mass), cl_mirrored(work->calls.squares)};
+    cl_confusion mirror = {cl_mirrored(work->confusion.mass), cl_mirrored(work->confusion.squares)};
     cl_scale mirror_scale = {work->scale.negative, work->scale.positive};
-    cl_set_proportions(intervals[1], work->calls, rescaled ? &work->scale : nullptr,
+    cl_set_proportions(intervals[1], work->confusion, rescaled ? &work->scale : nullptr,
                        work->settings->z);
     if (intervals[0])
         cl_set_proportions(intervals[0], mirror, rescaled ? &mirror_scale : nullptr,
@@ -131,15 +131,15 @@ static bool add_bootstrap(const assessing *work, cutline_intervals *const interv
         .intervals = {intervals[0], intervals[1]},
         .warnings = &entry->warnings,
         .areas = true,
-        .threshold = work->settings->calls == CL_AT_THRESHOLD ? work->threshold : NAN,
+        .threshold = work->settings->decision == CL_AT_THRESHOLD ? work->threshold : NAN,
         .rule = &work->rule,
         .recommended = entry->recommended.found ? &entry->recommended : nullptr,
     };
     if (problem->tally &&
         !cl_bootstrap(work->job, work->options, problem->rows, problem->tally, &wanted))
         return false;
-    return work->settings->calls != CL_AS_PREDICTED ||
-           cl_bootstrap_predictions(work->job, work->options, problem->rows, work->calls.mass,
+    return work->settings->decision != CL_AS_PREDICTED ||
+           cl_bootstrap_predictions(work->job, work->options, problem->rows, work->confusion.mass,
                                     &wanted);
 }
 
@@ -152,9 +152,9 @@ static bool add_intervals(const assessing *work)
         return false;
     work->result->negative_intervals = intervals[0];
     work->result->positive.intervals = intervals[1];
-    if ((problem->tally || work->options->bootstrap) && has_few_cases(work->calls))
+    if ((problem->tally || work->options->bootstrap) && has_few_cases(work->confusion))
         work->result->positive.warnings |= CL_WARNING(FEW_CASES);
-    if (work->settings->calls != CL_AT_FITTED_THRESHOLD)
+    if (work->settings->decision != CL_AT_FITTED_THRESHOLD)
         add_wilson(work, intervals);
     return (!problem->tally || add_delong(work, intervals)) &&
            (!work->options->bootstrap || add_bootstrap(work, intervals));
@@ -176,6 +176,6 @@ bool cl_assess(cl_job *job, const cl_settings *settings, const cl_problem *probl
     cl_release(&scratch);
     if (!done)
         return false;
-    assess_calls(&work);
+    assess_predictions(&work);
     return !cl_wants_intervals(settings) || add_intervals(&work);
 }

@@ -7,11 +7,11 @@
 #include "tasks/report.h"
 
 typedef struct cl_problem {
-    const cutline_data *rows; /* binary */
-    cl_tally *tally;          /* NULL without scores; gets the prevalence's scale */
-    const cl_calls *calls;    /* where they are already counted; else NULL */
-    double reference;         /* the threshold of `at_reference`, or NaN */
-    bool standalone;          /* a binary report, which also tells of its negative class */
+    const cutline_data *rows;      /* binary */
+    cl_tally *tally;               /* NULL without scores; gets the prevalence's scale */
+    const cl_confusion *confusion; /* where they are already counted; else NULL */
+    double reference;              /* the threshold of `at_reference`, or NaN */
+    bool standalone;               /* a binary report, which also tells of its negative class */
     bool wants_losses;
 } cl_problem;
 

@@ -32,7 +32,7 @@ static means means_of(const cutline_report *report, size_t field_offset, undefin
         (report)->weighted.name = found.weighted;                                                  \
     } while (0)
 
-void cl_average_calls(cutline_class *classes, const cutline_options *options,
+void cl_average_rates(cutline_class *classes, const cutline_options *options,
                       cutline_report *report)
 {
     cl_cells sum = {};

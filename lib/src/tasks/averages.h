@@ -9,12 +9,8 @@ static inline bool cl_is_used(const cutline_class *entry)
 }
 
 /* Precision, recall and the F-scores. Marks the classes that it leaves out as unused. */
-void cl_average_calls(cutline_class *classes, const cutline_options *options,
+void cl_average_rates(cutline_class *classes, const cutline_options *options,
                       cutline_report *report);
 
 /* The macro and weighted areas. */
 void cl_average_areas(cutline_report *report);
-
-/* The micro areas and curves: those of the used classes' scores, pooled. */
-bool cl_pool_scores(cl_job *job, const cutline_options *options, const cutline_data *data,
-                    cutline_report *report);

@@ -1,4 +1,5 @@
-/* The binary report: one assessment, seen from both classes. */
+#include "tasks/binary.h"
+
 #include "tally/recommend.h"
 #include "tasks/assess.h"
 #include "tasks/averages.h"
@@ -60,11 +61,11 @@ bool cl_report_binary(cl_job *job, const cl_settings *settings, const cutline_da
     if (at_recommended)
         *at_recommended = found.at_reference;
     report->at_recommended = at_recommended;
-    cl_average_calls(classes, &own.options, report);
+    cl_average_rates(classes, &own.options, report);
 
     confusion[0] = report->metrics.tn;
     confusion[1] = report->metrics.fp;
     confusion[2] = report->metrics.fn;
     confusion[3] = report->metrics.tp;
-    return cl_set_confusion(job, confusion, report);
+    return cl_set_confusion_matrix(job, confusion, report);
 }

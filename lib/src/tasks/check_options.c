@@ -65,7 +65,7 @@ static cutline_error check_ranges(const cutline_options *o, size_t classes)
     return first_broken(rules, countof(rules));
 }
 
-static cutline_error check_fit(const cutline_options *o, const cutline_data *data)
+static cutline_error check_applicable(const cutline_options *o, const cutline_data *data)
 {
     bool binary = data->task == CUTLINE_BINARY, multiclass = data->task == CUTLINE_MULTICLASS;
     bool unscored = !cl_has_scores(data), assured = !isnan(o->assurance);
@@ -102,7 +102,7 @@ static cutline_error check_fit(const cutline_options *o, const cutline_data *dat
 cutline_error cl_check_options(const cutline_options *options, const cutline_data *data)
 {
     cutline_error error = check_ranges(options, cl_score_width(data));
-    return error.message ? error : check_fit(options, data);
+    return error.message ? error : check_applicable(options, data);
 }
 
 cutline_status cutline_check_options(const cutline_options *options, cutline_error *error)

@@ -20,7 +20,7 @@ typedef struct checking {
     findings found[CL_MAX_PARTS];
 } checking;
 
-static bool labels_fit(const cutline_data *data, const cutline_label *labels, cl_range rows)
+static bool labels_in_range(const cutline_data *data, const cutline_label *labels, cl_range rows)
 {
     size_t width = cl_label_width(data);
     cutline_label highest = 0;
@@ -29,12 +29,12 @@ static bool labels_fit(const cutline_data *data, const cutline_label *labels, cl
     return highest < (data->task == CUTLINE_MULTICLASS ? data->classes : 2);
 }
 
-static bool groups_fit(const cutline_data *data, cl_range rows)
+static bool groups_in_range(const cutline_data *data, cl_range rows)
 {
-    bool fit = true;
+    bool in_range = true;
     for (size_t row = rows.from; data->groups && row < rows.to; row++)
-        fit &= data->groups[row] < data->group_count;
-    return fit;
+        in_range &= data->groups[row] < data->group_count;
+    return in_range;
 }
 
 /* As integers, the bits of negative numbers, infinities and NaN all exceed those of 1. */
@@ -74,9 +74,9 @@ static findings inspect(const cutline_data *data, cl_range rows)
         found.mass += weight * cases;
         found.cases += cases;
     }
-    if (!labels_fit(data, data->labels, rows))
+    if (!labels_in_range(data, data->labels, rows))
         found.error = cl_fault("labels", out_of_range);
-    else if (!labels_fit(data, data->predictions, rows))
+    else if (!labels_in_range(data, data->predictions, rows))
         found.error = cl_fault("predictions", out_of_range);
     else if (found.beyond_unit && !scores_finite(data, rows))
         found.error = cl_fault("scores", "must be finite");
@@ -84,7 +84,7 @@ static findings inspect(const cutline_data *data, cl_range rows)
         found.error = cl_fault("weights", "must be finite, and 0 or more");
     else if (!counts_valid)
         found.error = cl_fault("counts", "must be whole numbers from 0 to 2^53");
-    else if (!groups_fit(data, rows))
+    else if (!groups_in_range(data, rows))
         found.error = cl_fault("groups", "must be below group_count");
     return found;
 }
@@ -110,7 +110,7 @@ static void check_part(void *argument, size_t part)
     found.beyond_unit = found.beyond_unit && present_row_beyond_unit(work->data, rows);
     work->found[part] = found;
 }
-CL_VECTOR_TWINS(check_part)
+CL_VECTOR_CLONES(check_part)
 
 cutline_error cl_check_values(cl_job *job, const cutline_data *data, bool *probabilities)
 {

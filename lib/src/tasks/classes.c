@@ -5,6 +5,7 @@
 #include "tally/macro_curve.h"
 #include "tasks/assess.h"
 #include "tasks/averages.h"
+#include "tasks/micro_average.h"
 
 #include <string.h>
 
@@ -21,7 +22,7 @@ typedef struct class_work {
     cl_job *job;
     const cl_settings *settings;
     const cutline_data *data;
-    const cl_calls *calls;
+    const cl_confusion *confusions;
     size_t tile_width;
     cl_arena *outline_arena;
 
@@ -86,8 +87,8 @@ static const cutline_label *indicator(cl_arena *arena, const cutline_label *labe
     return is_k;
 }
 
-/* Class k as binary rows. Multiclass calls are already counted, so its labels and predictions are
- * spelled out only where something reads them. */
+/* Class k as binary rows. Multiclass confusions are already counted, so its labels and predictions
+ * are spelled out only where something reads them. */
 static cutline_data against_rest(cl_arena *arena, const class_work *work, const tile *part,
                                  size_t k)
 {
@@ -134,7 +135,7 @@ static bool assess_class(cl_arena *scratch, const class_work *work, const tile *
     const cl_problem problem = {
         .rows = &rows,
         .tally = cl_has_scores(&rows) ? &tally : nullptr,
-        .calls = work->calls ? &work->calls[k] : nullptr,
+        .confusion = work->confusions ? &work->confusions[k] : nullptr,
         .reference = own.whole ? own.whole->classes[k].recommended.point.threshold : NAN,
         .wants_losses = work->data->task == CUTLINE_MULTILABEL,
     };
@@ -167,7 +168,7 @@ static void assess_tile(void *argument, size_t index)
         part.scores = cl_take(&columns, cells, score_size(data));
     if (data->task == CUTLINE_MULTILABEL)
         part.labels = cl_take(&columns, cells, sizeof(cutline_label));
-    if (data->task == CUTLINE_MULTILABEL && work->settings->calls == CL_AS_PREDICTED)
+    if (data->task == CUTLINE_MULTILABEL && work->settings->decision == CL_AS_PREDICTED)
         part.predictions = cl_take(&columns, cells, sizeof(cutline_label));
     bool going =
         cl_run(work->job, cl_part_count(data->rows, CL_PARALLEL_WORK), cells, fill_tile, &part);
@@ -225,23 +226,24 @@ static bool make_room(cl_arena *scratch, class_work *work)
         work->at_recommended = cl_take(&work->job->results, count, sizeof(cutline_point));
     for (size_t kind = 0; scored && work->settings->options.max_points > 0 && kind < 2; kind++)
         work->outlines[kind] = cl_take(scratch, count, sizeof(cl_outline));
-    if (scored && work->calls)
+    if (scored && work->confusions)
         work->inverse_support = cl_take(scratch, count, sizeof(double));
     for (size_t k = 0; work->inverse_support && k < count; k++) {
-        double support = work->calls[k].mass.tp + work->calls[k].mass.fn;
+        double support = work->confusions[k].mass.tp + work->confusions[k].mass.fn;
         work->inverse_support[k] = support > DBL_MIN ? 1 / support : 0;
     }
     return cl_job_alive(work->job);
 }
 
 bool cl_assess_classes(cl_job *job, const cl_settings *settings, const cutline_data *data,
-                       const cl_calls *calls, cutline_class *classes, cutline_report *report)
+                       const cl_confusion *confusions, cutline_class *classes,
+                       cutline_report *report)
 {
     cl_arena scratch = {.job = job};
     class_work work = {job,
                        settings,
                        data,
-                       calls,
+                       confusions,
                        .outline_arena = &scratch,
                        .classes = classes,
                        .mean_curves = {&report->macro.roc, &report->macro.pr}};
@@ -254,9 +256,9 @@ bool cl_assess_classes(cl_job *job, const cl_settings *settings, const cutline_d
         return false;
 
     report->at_recommended = work.at_recommended;
-    cl_average_calls(classes, &settings->options, report);
+    cl_average_rates(classes, &settings->options, report);
     cl_average_areas(report);
-    return !report->scored || cl_pool_scores(job, &settings->options, data, report);
+    return !report->scored || cl_micro_average_areas(job, &settings->options, data, report);
 }
 
 bool cl_set_accuracy(cl_job *job, const cl_settings *settings, const cl_sums rows[2],
@@ -268,7 +270,7 @@ bool cl_set_accuracy(cl_job *job, const cl_settings *settings, const cl_sums row
     if (!cl_wants_intervals(settings))
         return true;
     cutline_intervals *intervals = cl_new_intervals(job);
-    if (intervals && settings->calls != CL_AT_FITTED_THRESHOLD) {
+    if (intervals && settings->decision != CL_AT_FITTED_THRESHOLD) {
         intervals->accuracy = cl_wilson(rows[1], rows[0], settings->z);
         intervals->error_rate = cl_wilson(rows[0], rows[1], settings->z);
         intervals->top_k_accuracy = cl_wilson(top_k[1], top_k[0], settings->z);

@@ -6,9 +6,10 @@
 #include "tasks/report.h"
 
 /* Fills `classes` and the report's averages. Multiclass data must come with its predictions, and
- * with each class's `calls`; multilabel data passes NULL. */
+ * with each class's `confusions`; multilabel data passes NULL. */
 bool cl_assess_classes(cl_job *job, const cl_settings *settings, const cutline_data *data,
-                       const cl_calls *calls, cutline_class *classes, cutline_report *report);
+                       const cl_confusion *confusions, cutline_class *classes,
+                       cutline_report *report);
 
 /* Sets the accuracies and their intervals. Each array holds the wrong rows, then the right ones. */
 bool cl_set_accuracy(cl_job *job, const cl_settings *settings, const cl_sums rows[2],

@@ -2,8 +2,10 @@
 #include "base/distribution.h"
 #include "base/rows.h"
 #include "inference/delong.h"
+#include "tasks/binary.h"
 #include "tasks/check.h"
-#include "tasks/report.h"
+#include "tasks/groups.h"
+#include "tasks/prepare.h"
 
 enum { MAX_MODELS = 1 << 15 };
 
@@ -20,14 +22,14 @@ typedef struct comparing {
     double z;
 } comparing;
 
-static bool report_model(cl_arena *kept, model *own, cutline_report *report)
+static bool report_model(cl_arena *arena, model *own, cutline_report *report)
 {
-    cl_job *job = kept->job;
+    cl_job *job = arena->job;
     cl_arena scratch = {.job = job};
     cl_tally tally;
     if (cl_tally_rows(&scratch, &own->rows, &tally) &&
         cl_report_binary(job, &own->settings, &own->rows, &tally, report))
-        own->deviations = cl_deviations(kept, &own->rows, &tally, report->auroc);
+        own->deviations = cl_deviations(arena, &own->rows, &tally, report->auroc);
     cl_release(&scratch);
     return own->deviations && cl_add_groups(job, &own->settings, &own->rows, report);
 }
@@ -35,8 +37,8 @@ static bool report_model(cl_arena *kept, model *own, cutline_report *report)
 /* Of the cases that just one model gets right, does each get about half? */
 static double mcnemar_p_value(const model *a, const model *b)
 {
-    if (a->rows.weights || a->settings.calls != CL_AT_THRESHOLD ||
-        b->settings.calls != CL_AT_THRESHOLD)
+    if (a->rows.weights || a->settings.decision != CL_AT_THRESHOLD ||
+        b->settings.decision != CL_AT_THRESHOLD)
         return NAN;
     double threshold = a->settings.options.threshold, only_a = 0, only_b = 0;
     for (size_t row = 0; row < a->rows.rows; row++) {

@@ -1,27 +1,11 @@
 /* The public functions for one evaluation. */
-#include "tasks/report.h"
+#include "tasks/groups.h"
+#include "tasks/prepare.h"
+#include "tasks/task.h"
 
 const char *cutline_version()
 {
     return CUTLINE_VERSION;
-}
-
-cutline_options cutline_default_options()
-{
-    return (cutline_options){
-        .cost_ratio = 1,
-        .prevalence = NAN,
-        .threshold = NAN,
-        .beta = 1,
-        .min_recall = NAN,
-        .min_precision = NAN,
-        .max_fpr = NAN,
-        .max_alert_rate = NAN,
-        .assurance = NAN,
-        .confidence = NAN,
-        .max_points = 256,
-        .class_curves = true,
-    };
 }
 
 cutline_status cutline_evaluate(const cutline_data *data, const cutline_options *options,
@@ -45,30 +29,4 @@ cutline_status cutline_evaluate(const cutline_data *data, const cutline_options 
 void cutline_report_free(cutline_report *report)
 {
     cl_job_free(report);
-}
-
-const char *cutline_warning_code(cutline_warning warning)
-{
-    switch (warning) {
-#define X(name, code, message)                                                                     \
-    case CUTLINE_WARN_##name:                                                                      \
-        return code;
-        CUTLINE_WARNINGS(X)
-#undef X
-    default:
-        return nullptr;
-    }
-}
-
-const char *cutline_warning_message(cutline_warning warning)
-{
-    switch (warning) {
-#define X(name, code, message)                                                                     \
-    case CUTLINE_WARN_##name:                                                                      \
-        return message;
-        CUTLINE_WARNINGS(X)
-#undef X
-    default:
-        return nullptr;
-    }
 }

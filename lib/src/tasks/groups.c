@@ -1,7 +1,7 @@
-/* A report for each group: the rows are put in order of group, and each slice is evaluated like any
- * other batch. */
+#include "tasks/groups.h"
+
 #include "base/rows.h"
-#include "tasks/report.h"
+#include "tasks/task.h"
 
 /* A group with this many scores gets all threads; smaller ones get one each. */
 enum { SCORES_TO_SHARE = 1 << 18 };

@@ -1,8 +1,5 @@
-/* The micro average: every score of every used class, as one binary problem.
- *
- * With many classes nearly all of those scores are negatives, and sorting them would take several
- * times the input's memory. Only their order against the positives matters to the areas and to the
- * shape of the curves, so they are counted into the gaps between the sorted positives instead. */
+#include "tasks/micro_average.h"
+
 #include "base/processor.h"
 #include "base/rows.h"
 #include "tally/areas.h"
@@ -12,7 +9,7 @@
 
 enum { SCORES_PER_RARE_POSITIVE = 16, MAX_STRIPES = 16 };
 
-typedef struct pooling {
+typedef struct averaging {
     const cutline_data *data;
     const bool *used; /* by class */
     cl_tally positives;
@@ -21,7 +18,7 @@ typedef struct pooling {
     /* For each stripe: the negative mass above the positives' cut 1, tied with it, between cuts
      * 1 and 2, tied with cut 2, and so on. The last slot takes what does not count. */
     double *negatives;
-} pooling;
+} averaging;
 
 static inline bool is_positive(const cutline_data *data, size_t row, size_t k)
 {
@@ -48,7 +45,7 @@ static size_t count_positives(const cutline_data *data)
     return count;
 }
 
-static bool tally_every_score(cl_arena *arena, const pooling *work, cl_tally *tally)
+static bool tally_every_score(cl_arena *arena, const averaging *work, cl_tally *tally)
 {
     const cutline_data *data = work->data;
     bool masses_vary = cl_has_masses(data);
@@ -66,12 +63,12 @@ static bool tally_every_score(cl_arena *arena, const pooling *work, cl_tally *ta
                 masses[cell] = work->used[k] ? cl_mass(data, row) : 0;
         }
     }
-    const cutline_data pooled = {.rows = count,
-                                 .labels = labels,
-                                 .scores = data->scores,
-                                 .scores_f32 = data->scores_f32,
-                                 .weights = masses};
-    return cl_tally_rows(arena, &pooled, tally);
+    const cutline_data flattened = {.rows = count,
+                                    .labels = labels,
+                                    .scores = data->scores,
+                                    .scores_f32 = data->scores_f32,
+                                    .weights = masses};
+    return cl_tally_rows(arena, &flattened, tally);
 }
 
 static bool tally_positives(cl_arena *arena, const cutline_data *data, size_t count,
@@ -110,7 +107,7 @@ static inline void add_to_slots(double *sums, const size_t *slots, size_t count,
 
 static void count_stripe(void *argument, size_t stripe)
 {
-    const pooling *work = argument;
+    const averaging *work = argument;
     const cutline_data data = *work->data;
     const bool *used = work->used;
     double *negatives = work->negatives + stripe * work->slots;
@@ -133,10 +130,10 @@ static void count_stripe(void *argument, size_t stripe)
         }
     }
 }
-CL_VECTOR_TWINS(count_stripe)
+CL_VECTOR_CLONES(count_stripe)
 
 /* Its cuts are true operating points. Those that it lacks lie on straight lines between them. */
-static bool tally_gaps(cl_arena *arena, pooling *work, size_t positives, cl_tally *tally)
+static bool tally_gaps(cl_arena *arena, averaging *work, size_t positives, cl_tally *tally)
 {
     size_t scores = cl_score_count(work->data);
     if (!tally_positives(arena, work->data, positives, &work->positives) ||
@@ -161,8 +158,8 @@ static bool tally_gaps(cl_arena *arena, pooling *work, size_t positives, cl_tall
     return true;
 }
 
-static bool pool(cl_arena *scratch, const cutline_options *options, const cutline_data *data,
-                 cutline_report *report)
+static bool micro_average(cl_arena *scratch, const cutline_options *options,
+                          const cutline_data *data, cutline_report *report)
 {
     bool *used = cl_take(scratch, data->classes, sizeof *used);
     if (!used)
@@ -170,7 +167,7 @@ static bool pool(cl_arena *scratch, const cutline_options *options, const cutlin
     for (size_t k = 0; k < data->classes; k++)
         used[k] = cl_is_used(&report->classes[k]);
 
-    pooling work = {.data = data, .used = used};
+    averaging work = {.data = data, .used = used};
     size_t positives = count_positives(data);
     bool rare = positives <= cl_score_count(data) / SCORES_PER_RARE_POSITIVE &&
                 options->max_points != CUTLINE_ALL_POINTS;
@@ -187,11 +184,11 @@ static bool pool(cl_arena *scratch, const cutline_options *options, const cutlin
                                                        &report->micro.roc, &report->micro.pr);
 }
 
-bool cl_pool_scores(cl_job *job, const cutline_options *options, const cutline_data *data,
-                    cutline_report *report)
+bool cl_micro_average_areas(cl_job *job, const cutline_options *options, const cutline_data *data,
+                            cutline_report *report)
 {
     cl_arena scratch = {.job = job};
-    bool done = pool(&scratch, options, data, report);
+    bool done = micro_average(&scratch, options, data, report);
     cl_release(&scratch);
     return done;
 }

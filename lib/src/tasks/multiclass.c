@@ -1,4 +1,5 @@
-/* The multiclass report: what needs whole rows, and the K x K matrix. */
+#include "tasks/multiclass.h"
+
 #include "base/rows.h"
 #include "tally/calibration.h"
 #include "tasks/classes.h"
@@ -80,7 +81,7 @@ static bool scan_scores(cl_arena *arena, const cl_settings *settings, cutline_da
     return true;
 }
 
-static double *confusion_of(cl_arena *arena, const cutline_data *data, bool of_squares)
+static double *matrix_of(cl_arena *arena, const cutline_data *data, bool of_squares)
 {
     double *matrix = cl_take_zeroed(arena, data->classes * data->classes, sizeof *matrix);
     for (size_t row = 0; matrix && row < data->rows; row++)
@@ -110,28 +111,29 @@ static cl_cells *cells_by_class(cl_arena *arena, const double *matrix, size_t si
     return cells;
 }
 
-static const cl_calls *calls_by_class(cl_arena *arena, const cl_settings *settings,
-                                      const cutline_data *data, const double *confusion)
+static const cl_confusion *confusions_by_class(cl_arena *arena, const cl_settings *settings,
+                                               const cutline_data *data, const double *matrix)
 {
-    const cl_cells *mass = cells_by_class(arena, confusion, data->classes), *squares = mass;
+    const cl_cells *mass = cells_by_class(arena, matrix, data->classes), *squares = mass;
     if (data->weights && cl_wants_intervals(settings))
-        squares = cells_by_class(arena, confusion_of(arena, data, true), data->classes);
-    cl_calls *calls = mass && squares ? cl_take(arena, data->classes, sizeof *calls) : nullptr;
-    for (size_t k = 0; calls && k < data->classes; k++)
-        calls[k] = (cl_calls){mass[k], squares[k]};
-    return calls;
+        squares = cells_by_class(arena, matrix_of(arena, data, true), data->classes);
+    cl_confusion *confusions =
+        mass && squares ? cl_take(arena, data->classes, sizeof *confusions) : nullptr;
+    for (size_t k = 0; confusions && k < data->classes; k++)
+        confusions[k] = (cl_confusion){mass[k], squares[k]};
+    return confusions;
 }
 
-static bool set_metrics(cl_job *job, const cl_settings *settings, const cl_calls *calls,
+static bool set_metrics(cl_job *job, const cl_settings *settings, const cl_confusion *confusions,
                         const row_sums *scanned, cutline_report *report)
 {
     cl_sums right = {}, wrong = {};
     cl_agreement agreement = {};
     double recalls = 0, present = 0;
     for (size_t k = 0; k < report->class_count; k++) {
-        right = cl_sums_added(right, (cl_sums){calls[k].mass.tp, calls[k].squares.tp});
-        wrong = cl_sums_added(wrong, (cl_sums){calls[k].mass.fn, calls[k].squares.fn});
-        cl_add_agreement(&agreement, calls[k].mass);
+        right = cl_sums_added(right, (cl_sums){confusions[k].mass.tp, confusions[k].squares.tp});
+        wrong = cl_sums_added(wrong, (cl_sums){confusions[k].mass.fn, confusions[k].squares.fn});
+        cl_add_agreement(&agreement, confusions[k].mass);
         if (report->classes[k].support > 0) {
             recalls += report->classes[k].metrics.recall;
             present++;
@@ -157,11 +159,11 @@ static bool fill_report(cl_arena *scratch, const cl_settings *settings, cutline_
     row_sums scanned = {};
     if (!classes || (report->scored && !scan_scores(scratch, settings, &data, &scanned)))
         return false;
-    const double *confusion = confusion_of(&job->results, &data, false);
-    const cl_calls *calls = calls_by_class(scratch, settings, &data, confusion);
-    return calls && cl_assess_classes(job, settings, &data, calls, classes, report) &&
-           cl_set_confusion(job, confusion, report) &&
-           set_metrics(job, settings, calls, &scanned, report);
+    const double *matrix = matrix_of(&job->results, &data, false);
+    const cl_confusion *confusions = confusions_by_class(scratch, settings, &data, matrix);
+    return confusions && cl_assess_classes(job, settings, &data, confusions, classes, report) &&
+           cl_set_confusion_matrix(job, matrix, report) &&
+           set_metrics(job, settings, confusions, &scanned, report);
 }
 
 bool cl_report_multiclass(cl_job *job, const cl_settings *settings, const cutline_data *data,

@@ -1,4 +1,5 @@
-/* The multilabel report: what needs whole rows. */
+#include "tasks/multilabel.h"
+
 #include "base/rows.h"
 #include "tasks/classes.h"
 
@@ -10,7 +11,7 @@ typedef struct row_sums {
 typedef struct scanning {
     const cutline_data *data;
     const cutline_class *classes;
-    bool predicted;
+    bool as_predicted;
     row_sums sums[CL_MAX_PARTS];
 } scanning;
 
@@ -23,11 +24,11 @@ static void scan_part(void *argument, size_t part)
     for (size_t row = rows.from; row < rows.to; row++) {
         unsigned both = 0, either = 0;
         for (size_t k = 0, cell = row * data.classes; k < data.classes; k++, cell++) {
-            unsigned called = work->predicted
-                                  ? data.predictions[cell]
-                                  : cl_score(&data, cell) >= work->classes[k].metrics.threshold;
-            both += called & data.labels[cell];
-            either += called | data.labels[cell];
+            unsigned predicted = work->as_predicted
+                                     ? data.predictions[cell]
+                                     : cl_score(&data, cell) >= work->classes[k].metrics.threshold;
+            both += predicted & data.labels[cell];
+            either += predicted | data.labels[cell];
         }
         cl_add_row(&sums.whole_rows[both == either], &data, row);
         sums.wrong_labels += cl_mass(&data, row) * (either - both);
@@ -41,7 +42,7 @@ bool cl_report_multilabel(cl_job *job, const cl_settings *settings, const cutlin
                           cutline_report *report)
 {
     cutline_class *classes = cl_start_report(job, settings, data, report);
-    scanning work = {data, classes, .predicted = settings->calls == CL_AS_PREDICTED};
+    scanning work = {data, classes, .as_predicted = settings->decision == CL_AS_PREDICTED};
     if (!classes || !cl_assess_classes(job, settings, data, nullptr, classes, report) ||
         !cl_run(job, cl_row_parts(data), cl_score_count(data), scan_part, &work))
         return false;

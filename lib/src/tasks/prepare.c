@@ -1,9 +1,8 @@
-/* The two ends of a call: from the caller's input to checked rows and settled defaults, and from
- * the job's fate to a status. */
+#include "tasks/prepare.h"
+
 #include "base/distribution.h"
 #include "base/rows.h"
 #include "tasks/check.h"
-#include "tasks/report.h"
 
 static bool passes(cl_job *job, cutline_error found, cutline_status status, cutline_error *error)
 {
@@ -15,18 +14,18 @@ static bool passes(cl_job *job, cutline_error found, cutline_status status, cutl
     return job->status == CUTLINE_OK;
 }
 
-static void settle_calls(const cutline_data *data, cl_settings *settings)
+static void settle_decision_rule(const cutline_data *data, cl_settings *settings)
 {
     cutline_options *options = &settings->options;
     if (!isnan(options->threshold) || options->thresholds) {
-        settings->calls = CL_AT_THRESHOLD;
+        settings->decision = CL_AT_THRESHOLD;
     } else if (data->predictions || data->task == CUTLINE_MULTICLASS) {
-        settings->calls = CL_AS_PREDICTED;
+        settings->decision = CL_AS_PREDICTED;
     } else if (settings->probabilities) {
-        settings->calls = CL_AT_THRESHOLD;
+        settings->decision = CL_AT_THRESHOLD;
         options->threshold = 0.5;
     } else {
-        settings->calls = CL_AT_FITTED_THRESHOLD;
+        settings->decision = CL_AT_FITTED_THRESHOLD;
     }
 }
 
@@ -44,7 +43,7 @@ bool cl_prepare(cl_arena *arena, cutline_data *data, const cutline_options *opti
         return false;
 
     settings->probabilities |= chosen->transform != CUTLINE_TRANSFORM_NONE;
-    settle_calls(data, settings);
+    settle_decision_rule(data, settings);
     if (chosen->bootstrap && isnan(chosen->confidence))
         chosen->confidence = CL_USUAL_CONFIDENCE;
     settings->z = cl_wants_intervals(settings) ? cl_two_sided_z(chosen->confidence) : NAN;

@@ -37,12 +37,12 @@ cutline_class *cl_start_report(cl_job *job, const cl_settings *settings, const c
     };
     if (report->scored && !settings->probabilities)
         report->warnings |= CL_WARNING(NOT_PROBABILITIES);
-    if (settings->calls == CL_AT_FITTED_THRESHOLD)
+    if (settings->decision == CL_AT_FITTED_THRESHOLD)
         report->warnings |= CL_WARNING(THRESHOLD_FITTED);
     return classes;
 }
 
-bool cl_set_confusion(cl_job *job, const double *counts, cutline_report *report)
+bool cl_set_confusion_matrix(cl_job *job, const double *counts, cutline_report *report)
 {
     size_t size = report->class_count;
     double *normalized = cl_take(&job->results, size * size, sizeof *normalized);
@@ -54,22 +54,4 @@ bool cl_set_confusion(cl_job *job, const double *counts, cutline_report *report)
     report->confusion = counts;
     report->confusion_normalized = normalized;
     return true;
-}
-
-bool cl_report(cl_job *job, const cl_settings *settings, const cutline_data *data,
-               cutline_report *report)
-{
-    if (data->task == CUTLINE_MULTICLASS)
-        return cl_report_multiclass(job, settings, data, report);
-    if (data->task == CUTLINE_MULTILABEL)
-        return cl_report_multilabel(job, settings, data, report);
-    if (!cl_has_scores(data))
-        return cl_report_binary(job, settings, data, nullptr, report);
-
-    cl_arena scratch = {.job = job};
-    cl_tally tally;
-    bool done = cl_tally_rows(&scratch, data, &tally) &&
-                cl_report_binary(job, settings, data, &tally, report);
-    cl_release(&scratch);
-    return done;
 }

@@ -1,0 +1,21 @@
+#include <cutline/cutline.h>
+
+#include <math.h>
+
+cutline_options cutline_default_options()
+{
+    return (cutline_options){
+        .cost_ratio = 1,
+        .prevalence = NAN,
+        .threshold = NAN,
+        .beta = 1,
+        .min_recall = NAN,
+        .min_precision = NAN,
+        .max_fpr = NAN,
+        .max_alert_rate = NAN,
+        .assurance = NAN,
+        .confidence = NAN,
+        .max_points = 256,
+        .class_curves = true,
+    };
+}

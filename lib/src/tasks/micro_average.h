@@ -1,0 +1,12 @@
+/* The micro average: every score of every used class, as one binary problem.
+ *
+ * With many classes nearly all of those scores are negatives, and sorting them would take several
+ * times the input's memory. Only their order against the positives matters to the areas and to the
+ * shape of the curves, so they are counted into the gaps between the sorted positives instead. */
+#pragma once
+
+#include "tasks/report.h"
+
+/* The micro areas and curves. The classes must have been averaged, which tells the used ones. */
+bool cl_micro_average_areas(cl_job *job, const cutline_options *options, const cutline_data *data,
+                            cutline_report *report);

@@ -1,0 +1,24 @@
+#include "tasks/task.h"
+
+#include "base/rows.h"
+#include "tasks/binary.h"
+#include "tasks/multiclass.h"
+#include "tasks/multilabel.h"
+
+bool cl_report(cl_job *job, const cl_settings *settings, const cutline_data *data,
+               cutline_report *report)
+{
+    if (data->task == CUTLINE_MULTICLASS)
+        return cl_report_multiclass(job, settings, data, report);
+    if (data->task == CUTLINE_MULTILABEL)
+        return cl_report_multilabel(job, settings, data, report);
+    if (!cl_has_scores(data))
+        return cl_report_binary(job, settings, data, nullptr, report);
+
+    cl_arena scratch = {.job = job};
+    cl_tally tally;
+    bool done = cl_tally_rows(&scratch, data, &tally) &&
+                cl_report_binary(job, settings, data, &tally, report);
+    cl_release(&scratch);
+    return done;
+}
