@@ -100,7 +100,7 @@ static int run_session(const arguments *given, char **argv, bool comparing, reso
 {
     session s = {.ctx = {.limits = &given->computing.limits,
                          .runtime = resources_runtime(shared),
-                         .background = &lease_background},
+                         .background = &resources_background},
                  .given = given,
                  .comparing = comparing,
                  .chosen = options_default(),

@@ -10,7 +10,8 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { TIMEOUT_SECONDS = 3, STATUS_LINE_SIZE = 64 };
+constexpr int TIMEOUT_SECONDS = 3;
+constexpr size_t STATUS_LINE_SIZE = 64;
 
 static const char usage[] =
     "Usage: cutline health [FLAG...]\n\n"

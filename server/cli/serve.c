@@ -1,5 +1,6 @@
 /* cutline serve: starts the service, watches over it, and lets it finish on a signal. */
 #include "server/cli/commands.h"
+#include "server/cli/startup.h"
 #include "server/http/listener.h"
 #include "server/monitoring/counters.h"
 #include "server/resources/clock.h"
@@ -10,7 +11,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#define TICK (50 * MILLISECOND)
+constexpr int64_t TICK = 50 * MILLISECOND;
 
 static const char usage[] =
     "Usage: cutline serve [FLAG...]\n\n"
@@ -51,7 +52,7 @@ static void announce(const listener *server)
 static bool tick(listener *server, const sigset_t *stop_signals)
 {
     clients_watch(&server->clients);
-    resources_tidy(server->service->resources);
+    resources_release_idle(server->service->resources);
     return sigtimedwait(stop_signals, nullptr, &(struct timespec){.tv_nsec = TICK}) < 0;
 }
 

@@ -1,10 +1,11 @@
 /* From settings to a service that is ready for requests. */
-#include "server/http/service.h"
+#include "server/cli/startup.h"
 
 #include "server/http/access.h"
 #include "server/http/listener.h"
 #include "server/monitoring/counters.h"
 #include "server/monitoring/request_log.h"
+#include "server/routes/routes.h"
 #include "server/store/database.h"
 
 #include <ctype.h>
@@ -16,12 +17,10 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum {
-    /* A connection's buffer and stack lie outside the budget, and come to a quarter of this. */
-    BUDGET_PER_CONNECTION = 768 << 10,
-    MOST_CONNECTIONS_BY_DEFAULT = 4096,
-    OTHER_DESCRIPTORS = SURPLUS_CONNECTIONS + 2 * MAX_READERS + 64
-};
+/* A connection's buffer and stack lie outside the budget, and come to a quarter of this. */
+constexpr size_t BUDGET_PER_CONNECTION = 768 << 10;
+constexpr size_t MOST_CONNECTIONS_BY_DEFAULT = 4096;
+constexpr size_t OTHER_DESCRIPTORS = CONNECTIONS_OVER_LIMIT + 2 * MAX_READERS + 64;
 
 /* Leaves `text` NULL if `path` is. */
 static bool read_file(const char *flag, const char *path, char **text, problem *failure)
@@ -97,7 +96,7 @@ static uint64_t descriptors_for_connections()
     return files.rlim_cur - smaller(OTHER_DESCRIPTORS, files.rlim_cur / 2);
 }
 
-static bool settle_connections(service *shared, problem *failure)
+static bool choose_max_connections(service *shared, problem *failure)
 {
     uint64_t *wanted = &shared->settings.max_connections;
     uint64_t possible = descriptors_for_connections();
@@ -123,7 +122,9 @@ bool service_open(service *shared, problem *failure)
     shared->next_request_id = getentropy(&first_id, sizeof first_id) == 0 ? first_id : 0;
 
     shared->resources = resources_create((unsigned)chosen->threads, chosen->memory_budget);
-    shared->counters = counters_create();
+    shared->routes = routes;
+    shared->route_count = route_count;
+    shared->counters = counters_create(route_count);
     shared->log = chosen->log ? request_log_open(STDOUT_FILENO) : nullptr;
     shared->runs =
         chosen->runs ? run_store_open(chosen->data_dir, chosen->max_storage_bytes) : nullptr;
@@ -131,7 +132,7 @@ bool service_open(service *shared, problem *failure)
         (chosen->runs && !shared->runs))
         return problem_set(failure, PROBLEM_OVERLOADED,
                            "There is too little memory, or too few threads, to start.");
-    return settle_connections(shared, failure);
+    return choose_max_connections(shared, failure);
 }
 
 void service_close(service *shared)

@@ -15,5 +15,6 @@ typedef struct address {
 address address_of(const struct sockaddr *socket_address);
 
 /* Both return a socket for the first address of `host` that works, or -1. */
-int listen_on(const char *host, uint16_t port, address *bound, problem *failure);
-int connect_to(const char *host, uint16_t port, int timeout_seconds, problem *failure);
+[[nodiscard]] int listen_on(const char *host, uint16_t port, address *bound, problem *failure);
+[[nodiscard]] int connect_to(const char *host, uint16_t port, int timeout_seconds,
+                             problem *failure);

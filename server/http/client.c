@@ -8,7 +8,7 @@
 #include <poll.h>
 #include <stdlib.h>
 
-#define NEVER INT64_MAX
+constexpr int64_t NEVER = INT64_MAX;
 
 static int64_t idle_time(const client *self)
 {
@@ -21,7 +21,7 @@ client *client_add(client_list *clients, service *shared, int socket, const stru
     if (!self)
         return nullptr;
     *self = (client){.service = shared, .socket = socket, .peer = address_of(peer)};
-    self->surplus = ++shared->counters->connections > shared->settings.max_connections;
+    self->over_limit = ++shared->counters->connections > shared->settings.max_connections;
     client_reset_clock(self);
 
     pthread_mutex_lock(&clients->lock);
@@ -46,14 +46,14 @@ void client_reset_clock(client *self)
 
 void client_stop_clock(client *self)
 {
-    self->time_in_hand = atomic_exchange(&self->deadline, NEVER) - clock_now();
+    self->time_left = atomic_exchange(&self->deadline, NEVER) - clock_now();
 }
 
 void client_start_clock(client *self, size_t bytes_moved)
 {
     int64_t rate = (int64_t)self->service->settings.min_bytes_per_second;
-    int64_t in_hand = self->time_in_hand + (int64_t)bytes_moved * SECOND / rate;
-    self->deadline = clock_now() + (in_hand < idle_time(self) ? in_hand : idle_time(self));
+    int64_t time_left = self->time_left + (int64_t)bytes_moved * SECOND / rate;
+    self->deadline = clock_now() + (time_left < idle_time(self) ? time_left : idle_time(self));
 }
 
 void client_linger(client *self, uint64_t most)

@@ -15,10 +15,10 @@ typedef struct client {
     service *service;
     int socket;
     address peer;
-    bool surplus; /* it came when --max-connections were open */
+    bool over_limit; /* it came when --max-connections were open */
 
     _Atomic int64_t deadline;
-    int64_t time_in_hand;  /* while the clock is stopped */
+    int64_t time_left;     /* while the clock is stopped */
     atomic_bool awaiting;  /* it has sent all it will, so a hang-up means that it left */
     atomic_bool abandoned; /* work for it should stop */
     atomic_bool timed_out;
@@ -32,7 +32,8 @@ typedef struct client_list {
 } client_list;
 
 /* NULL on failure. */
-client *client_add(client_list *clients, service *shared, int socket, const struct sockaddr *peer);
+[[nodiscard]] client *client_add(client_list *clients, service *shared, int socket,
+                                 const struct sockaddr *peer);
 void client_remove(client_list *clients, client *gone);
 
 void client_reset_clock(client *self);

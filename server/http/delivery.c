@@ -1,4 +1,4 @@
-/* Puts an exchange's reply, or its problem, on the wire. */
+/* Puts a request's reply, or its problem, on the wire. */
 #include "server/http/delivery.h"
 
 #include "api/output/writer.h"
@@ -11,7 +11,8 @@
 #include <string.h>
 
 /* A longer body goes out piece by piece, so that the client's pace can be watched. */
-enum { WHOLE_BODY = 256 << 10, PIECE = 64 << 10 };
+constexpr size_t WHOLE_BODY = 256 << 10;
+constexpr size_t PIECE = 64 << 10;
 
 static const char strict_policy[] = "default-src 'none'; style-src 'unsafe-inline'; "
                                     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
@@ -19,26 +20,26 @@ static const char strict_policy[] = "default-src 'none'; style-src 'unsafe-inlin
 static ssize_t read_piece(void *argument, uint64_t position, char *buffer, size_t capacity)
 {
     (void)position;
-    exchange *self = argument;
+    delivery *self = argument;
     client_stop_clock(self->client);
     size_t length = self->encoder ? gzip_encoder_read(self->encoder, buffer, capacity)
-                                  : document_read(&self->req.reply.body, buffer, capacity);
+                                  : document_read(&self->req->reply.body, buffer, capacity);
     client_start_clock(self->client, length);
-    self->result.bytes_out += length;
+    self->result->bytes_out += length;
     return length > 0 ? (ssize_t)length : MHD_CONTENT_READER_END_OF_STREAM;
 }
 
-static bool should_compress(const exchange *self)
+static bool should_compress(const delivery *self)
 {
-    const document *body = &self->req.reply.body;
+    const document *body = &self->req->reply.body;
     return body->length > 0 &&
-           gzip_is_preferred(request_header(&self->req, "Accept-Encoding"),
+           gzip_is_preferred(request_header(self->req, "Accept-Encoding"),
                              body->deferred ? SIZE_MAX : body->length, self->client->peer.loopback);
 }
 
-static struct MHD_Response *body_response(exchange *self)
+static struct MHD_Response *body_response(delivery *self)
 {
-    document *body = &self->req.reply.body;
+    document *body = &self->req->reply.body;
     if (should_compress(self))
         self->encoder = gzip_encoder_open(body); /* short of memory, it goes plain */
 
@@ -46,14 +47,14 @@ static struct MHD_Response *body_response(exchange *self)
     if (!length_known || body->length > WHOLE_BODY)
         return MHD_create_response_from_callback(length_known ? body->length : MHD_SIZE_UNKNOWN,
                                                  PIECE, read_piece, self, nullptr);
-    self->result.bytes_out = body->length;
+    self->result->bytes_out = body->length;
     return MHD_create_response_from_buffer(body->length, body->text, MHD_RESPMEM_PERSISTENT);
 }
 
 /* Written outside the budget, since a full budget is one of the things that it has to report. */
-static struct MHD_Response *problem_response(exchange *self)
+static struct MHD_Response *problem_response(delivery *self)
 {
-    const problem *failure = &self->req.ctx.problem;
+    const problem *failure = &self->req->ctx.problem;
     context unbudgeted = {};
     document body = {.ctx = &unbudgeted};
     write_problem_json(&body, failure);
@@ -62,9 +63,9 @@ static struct MHD_Response *problem_response(exchange *self)
         body.failed
             ? nullptr
             : MHD_create_response_from_buffer(body.length, body.text, MHD_RESPMEM_MUST_COPY);
-    reply_begin(&self->req.reply, problem_status(failure->kind), "application/problem+json");
-    self->result.code = problem_code(failure->kind);
-    self->result.bytes_out = body.length;
+    reply_begin(&self->req->reply, problem_status(failure->kind), "application/problem+json");
+    self->result->code = problem_code(failure->kind);
+    self->result->bytes_out = body.length;
     document_free(&body);
     return response;
 }
@@ -78,13 +79,13 @@ static const char *security_policy(const reply *out)
     return markup ? strict_policy : nullptr;
 }
 
-static bool add_headers(const exchange *self, struct MHD_Response *response)
+static bool add_headers(const delivery *self, struct MHD_Response *response)
 {
-    const request *req = &self->req;
+    const request *req = self->req;
     const reply *out = &req->reply;
     const char *origin = request_header(req, "Origin");
     bool shared = origin_is_listed(&req->service->settings, origin);
-    bool last = self->body_unread || self->client->surplus || req->service->draining;
+    bool last = self->closes_connection || self->client->over_limit || req->service->draining;
     const struct {
         const char *name, *value; /* left out where the value is NULL */
     } headers[] = {
@@ -92,7 +93,7 @@ static bool add_headers(const exchange *self, struct MHD_Response *response)
         {"Content-Encoding", self->encoder ? "gzip" : nullptr},
         {"Content-Security-Policy", security_policy(out)},
         {"X-Content-Type-Options", "nosniff"},
-        {"X-Request-Id", self->result.id},
+        {"X-Request-Id", self->result->id},
         {"Vary", "Accept, Accept-Encoding, Origin"},
         {"Retry-After", out->status == MHD_HTTP_SERVICE_UNAVAILABLE ? "1" : nullptr},
         {"Access-Control-Allow-Origin", shared ? origin : nullptr},
@@ -109,20 +110,20 @@ static bool add_headers(const exchange *self, struct MHD_Response *response)
     return true;
 }
 
-bool delivery_begin(exchange *self)
+bool delivery_begin(delivery *self, bool failed)
 {
-    struct MHD_Response *response = self->failed ? problem_response(self) : body_response(self);
-    self->result.status = self->req.reply.status;
+    struct MHD_Response *response = failed ? problem_response(self) : body_response(self);
+    self->result->status = self->req->reply.status;
     if (!response)
         return false;
     bool queued = add_headers(self, response) &&
-                  MHD_queue_response(self->req.connection, self->result.status, response);
+                  MHD_queue_response(self->req->connection, self->result->status, response);
     MHD_destroy_response(response);
     return queued;
 }
 
-void delivery_end(exchange *self)
+void delivery_end(delivery *self)
 {
     gzip_encoder_close(self->encoder);
-    reply_free(&self->req.reply);
+    reply_free(&self->req->reply);
 }

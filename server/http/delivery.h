@@ -1,10 +1,22 @@
-/* Puts an exchange's reply, or its problem, on the wire. */
+/* Puts a request's reply, or its problem, on the wire. */
 #pragma once
 
-#include "server/http/exchange.h"
+#include "server/http/client.h"
+#include "server/http/request.h"
+#include "server/monitoring/outcome.h"
 
-/* Queues it with libmicrohttpd. False if not even a problem could be queued. */
-bool delivery_begin(exchange *self);
+/* Start with the first three set. */
+typedef struct delivery {
+    request *req;
+    client *client;
+    outcome *result;
+    struct gzip_encoder *encoder;
+    bool closes_connection;
+} delivery;
+
+/* Queues the reply with libmicrohttpd, or the problem if the request has `failed`. False if not
+ * even a problem could be queued. */
+[[nodiscard]] bool delivery_begin(delivery *self, bool failed);
 
 /* Frees the reply, whether or not it was queued. */
-void delivery_end(exchange *self);
+void delivery_end(delivery *self);

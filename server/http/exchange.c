@@ -2,7 +2,6 @@
 #include "server/http/exchange.h"
 
 #include "server/http/access.h"
-#include "server/http/delivery.h"
 #include "server/http/head.h"
 #include "server/http/router.h"
 #include "server/monitoring/counters.h"
@@ -13,13 +12,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    /* A refused body up to this long is read and dropped, which keeps the connection usable. */
-    SHORT_BODY = 256 << 10,
-    /* These two are logged and counted, but there is nobody left to send them to. */
-    STATUS_TOO_SLOW = 408,
-    STATUS_INCOMPLETE = 499
-};
+/* A refused body up to this long is read and dropped, which keeps the connection usable. */
+constexpr size_t SHORT_BODY = 256 << 10;
+/* These two are logged and counted, but there is nobody left to send them to. */
+constexpr unsigned STATUS_TOO_SLOW = 408;
+constexpr unsigned STATUS_INCOMPLETE = 499;
 
 exchange *exchange_create(client *sender, struct MHD_Connection *connection, const char *target)
 {
@@ -38,10 +35,12 @@ exchange *exchange_create(client *sender, struct MHD_Connection *connection, con
     req->service = sender->service;
     req->connection = connection;
     req->ctx.limits = &req->service->settings.limits;
-    req->ctx.runtime = lease_begin(&self->lease, req->service->resources, &sender->abandoned);
-    req->ctx.background = &lease_background;
+    req->ctx.runtime =
+        request_resources_begin(&self->resources, req->service->resources, &sender->abandoned);
+    req->ctx.background = &resources_background;
     req->options = options_default();
     req->reply.body.ctx = &req->ctx;
+    self->output = (delivery){req, sender, .result = &self->result};
     req->service->counters->requests_in_flight++;
     return self;
 }
@@ -60,13 +59,13 @@ static void release_data(exchange *self)
 static void fail(exchange *self)
 {
     self->failed = true;
-    lease_explain(&self->lease, &self->req.ctx.problem);
+    request_resources_explain(&self->resources, &self->req.ctx.problem);
     release_data(self);
 }
 
 static bool check_capacity(exchange *self)
 {
-    return !self->client->surplus ||
+    return !self->client->over_limit ||
            problem_set(&self->req.ctx.problem, PROBLEM_OVERLOADED,
                        "The server has its limit of %" PRIu64
                        " connections. Try again shortly, or raise --max-connections.",
@@ -79,7 +78,7 @@ static bool open_reader(exchange *self)
     body_hints hints = {
         .content_type = request_header(req, "Content-Type"),
         .content_encoding = request_header(req, "Content-Encoding"),
-        .comparing = self->result.route->input == TAKES_MODELS,
+        .comparing = self->route->input == TAKES_MODELS,
     };
     self->input = reader_open(&req->ctx, &req->options, &hints);
     return self->input;
@@ -95,8 +94,8 @@ static bool admit(exchange *self, const char *method, uint64_t length)
     if (is_preflight(req, method))
         return answer_preflight(req, self->path);
 
-    const route *found = self->result.route = find_route(req, method, self->path);
-    return found && (found->open || (check_capacity(self) && check_token(req))) &&
+    const route *found = self->route = find_route(req, method, self->path);
+    return found && (found->public || (check_capacity(self) && check_token(req))) &&
            context_allows(&req->ctx, LIMIT_body_bytes, length) &&
            (found->input == TAKES_NOTHING || read_query_options(req)) &&
            (!found->admit || found->admit(req)) &&
@@ -108,7 +107,7 @@ bool exchange_begin(exchange *self, const char *method)
     request *req = &self->req;
     client_stop_clock(self->client);
     self->begun = true;
-    self->result.method = known_method(method);
+    self->result.method = req->method = known_method(method);
     choose_request_id(req, self->result.id);
 
     framing body;
@@ -116,10 +115,12 @@ bool exchange_begin(exchange *self, const char *method)
     if (!framed || !admit(self, method, body.length)) {
         fail(self);
         /* libmicrohttpd can reply now or after the whole body, but not in between. */
-        self->body_unread = !framed || body.chunked || body.held_back || body.length > SHORT_BODY;
+        self->body_unread =
+            !framed || body.chunked || body.expects_continue || body.length > SHORT_BODY;
+        self->output.closes_connection = self->body_unread;
     }
     client_reset_clock(self->client);
-    return !self->body_unread || delivery_begin(self);
+    return !self->body_unread || delivery_begin(&self->output, self->failed);
 }
 
 void exchange_receive(exchange *self, const char *bytes, size_t length)
@@ -148,7 +149,7 @@ static bool finish_reading(exchange *self)
 static bool run_handler(exchange *self)
 {
     request *req = &self->req;
-    const route *found = self->result.route;
+    const route *found = self->route;
     if (!found) /* a preflight, which has its answer */
         return true;
     if (self->input && !finish_reading(self))
@@ -168,7 +169,7 @@ bool exchange_answer(exchange *self)
     client_reset_clock(self->client);
 
     bool cancelled = self->failed && self->client->abandoned;
-    return !cancelled && delivery_begin(self);
+    return !cancelled && delivery_begin(&self->output, self->failed);
 }
 
 static void record(exchange *self, bool completed)
@@ -182,6 +183,9 @@ static void record(exchange *self, bool completed)
     }
     if (strcmp(result->method, "HEAD") == 0)
         result->bytes_out = 0;
+    result->route = self->route ? self->route->path : nullptr;
+    result->route_index =
+        self->route ? (size_t)(self->route - shared->routes) : shared->route_count;
     result->duration = clock_now() - self->started_at;
     counters_add(shared->counters, result);
     if (shared->log && !request_log_add(shared->log, result))
@@ -192,10 +196,10 @@ void exchange_end(exchange *self, bool completed)
 {
     request *req = &self->req;
     record(self, completed);
-    delivery_end(self);
+    delivery_end(&self->output);
     release_data(self);
     options_free(&req->ctx, &req->options);
-    lease_end(&self->lease);
+    request_resources_end(&self->resources);
 
     /* Closing a socket with unread bytes resets it, and a client that reads only once it has sent
      * everything would never see the reply. */

@@ -10,16 +10,17 @@
 #pragma once
 
 #include "api/input/reader.h"
-#include "server/http/client.h"
+#include "server/http/delivery.h"
+#include "server/http/route.h"
 #include "server/monitoring/outcome.h"
-#include "server/routes/routes.h"
 
 typedef struct exchange {
     request req;
     client *client;
-    lease lease;
+    const route *route; /* NULL if none matched */
+    request_resources resources;
     reader *input;
-    struct gzip_encoder *encoder;
+    delivery output;
     outcome result;
     int64_t started_at;
     bool begun;
@@ -30,11 +31,12 @@ typedef struct exchange {
 } exchange;
 
 /* NULL on failure. */
-exchange *exchange_create(client *sender, struct MHD_Connection *connection, const char *target);
+[[nodiscard]] exchange *exchange_create(client *sender, struct MHD_Connection *connection,
+                                        const char *target);
 
 /* These two return false if the connection should be closed. */
-bool exchange_begin(exchange *self, const char *method);
-bool exchange_answer(exchange *self);
+[[nodiscard]] bool exchange_begin(exchange *self, const char *method);
+[[nodiscard]] bool exchange_answer(exchange *self);
 
 void exchange_receive(exchange *self, const char *bytes, size_t length);
 void exchange_end(exchange *self, bool completed);

@@ -3,7 +3,7 @@
 
 #include "api/zlib_stream.h"
 
-enum { MEMORY_LEVEL = 8 };
+constexpr int MEMORY_LEVEL = 8;
 
 struct gzip_encoder {
     z_stream stream;

@@ -6,7 +6,7 @@
 typedef struct gzip_encoder gzip_encoder;
 
 /* Takes its memory from the document's context. */
-gzip_encoder *gzip_encoder_open(document *source);
+[[nodiscard]] gzip_encoder *gzip_encoder_open(document *source);
 
 /* As document_read. */
 size_t gzip_encoder_read(gzip_encoder *encoder, char *buffer, size_t capacity);

@@ -37,7 +37,7 @@ static enum MHD_Result visit_header(void *argument, enum MHD_ValueKind kind, con
         walk->body->chunked = strcasecmp(value, "chunked") == 0;
         walk->understood &= walk->body->chunked;
     } else if (strcasecmp(name, "Expect") == 0) {
-        walk->body->held_back = true;
+        walk->body->expects_continue = true;
     } else if (strpbrk(name, " \t")) { /* a proxy might trim it into one of the above */
         walk->understood = false;
     }

@@ -8,13 +8,13 @@
 typedef struct framing {
     uint64_t length; /* 0 if there is none, or it is chunked */
     bool chunked;
-    bool held_back; /* the client awaits 100 Continue */
+    bool expects_continue; /* the client awaits 100 Continue */
 } framing;
 
 /* Refuses headers by which a proxy could see the body end elsewhere than we do. */
-bool read_framing(request *req, framing *body);
+[[nodiscard]] bool read_framing(request *req, framing *body);
 
-bool read_query_options(request *req);
+[[nodiscard]] bool read_query_options(request *req);
 
 /* Lets `Accept` choose the format, unless an option has. */
 void read_accepted_format(request *req);

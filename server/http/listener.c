@@ -6,11 +6,9 @@
 #include <microhttpd.h>
 #include <unistd.h>
 
-enum {
-    /* Holds the headers and each piece of an upload. It is zeroed for every request. */
-    CONNECTION_BUFFER = 128 << 10,
-    THREAD_STACK = 2 << 20
-};
+/* Holds the headers and each piece of an upload. It is zeroed for every request. */
+constexpr size_t CONNECTION_BUFFER = 128 << 10;
+constexpr size_t THREAD_STACK = 2 << 20;
 
 static void on_connection(void *argument, struct MHD_Connection *connection, void **state,
                           enum MHD_ConnectionNotificationCode event)
@@ -76,7 +74,7 @@ static struct MHD_Daemon *start_daemon(listener *self)
     struct MHD_OptionItem all[] = {
         {MHD_OPTION_LISTEN_SOCKET, self->socket, nullptr},
         {MHD_OPTION_CONNECTION_LIMIT,
-         (intptr_t)shared->settings.max_connections + SURPLUS_CONNECTIONS, nullptr},
+         (intptr_t)shared->settings.max_connections + CONNECTIONS_OVER_LIMIT, nullptr},
         {MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_BUFFER, nullptr},
         {MHD_OPTION_THREAD_STACK_SIZE, THREAD_STACK, nullptr},
         {shared->tls_key ? MHD_OPTION_ARRAY : MHD_OPTION_END, 0, tls},

@@ -6,7 +6,7 @@
 #include "server/http/client.h"
 
 /* Past --max-connections this many more are accepted, to be told so or to probe. */
-enum { SURPLUS_CONNECTIONS = 64 };
+constexpr size_t CONNECTIONS_OVER_LIMIT = 64;
 
 typedef struct listener {
     service *service;
@@ -17,7 +17,7 @@ typedef struct listener {
 } listener;
 
 /* `self` must stay in place until it is stopped. On failure nothing is left to stop. */
-bool listener_start(listener *self, service *shared, problem *failure);
+[[nodiscard]] bool listener_start(listener *self, service *shared, problem *failure);
 
 /* Refuses new connections, and goes on serving those that are open. */
 void listener_stop_accepting(listener *self);

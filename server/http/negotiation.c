@@ -7,9 +7,9 @@
 #include <strings.h>
 
 /* A shorter body crosses a local network in less time than compressing it takes. */
-enum { SHORTEST_COMPRESSED = 64 << 10 };
+constexpr size_t SHORTEST_COMPRESSED = 64 << 10;
 
-typedef enum closeness { UNMENTIONED, BY_WILDCARD, BY_FAMILY, BY_NAME } closeness;
+typedef enum closeness : unsigned char { UNMENTIONED, BY_WILDCARD, BY_FAMILY, BY_NAME } closeness;
 
 typedef struct preference {
     closeness match;

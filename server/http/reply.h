@@ -5,7 +5,7 @@
 #include "api/evaluation.h"
 #include "api/output/document.h"
 
-enum { REPLY_MAX_HEADERS = 6 };
+constexpr size_t REPLY_MAX_HEADERS = 6;
 
 typedef struct reply_header {
     const char *name;
@@ -27,7 +27,7 @@ typedef struct reply {
 document *reply_begin(reply *out, unsigned status, const char *media_type);
 
 /* A 200 with the evaluation in its options' format. */
-bool reply_evaluation(reply *out, const evaluation *result);
+[[nodiscard]] bool reply_evaluation(reply *out, const evaluation *result);
 
 /* `name` must last, and `value` is copied. Headers are kept if the handler then fails. */
 bool reply_add_header(reply *out, const char *name, const char *value);

@@ -5,11 +5,12 @@
 #include "server/http/reply.h"
 #include "server/http/service.h"
 
-enum { REQUEST_MAX_PARAMETERS = 2 };
+constexpr size_t REQUEST_MAX_PARAMETERS = 2;
 
 typedef struct request {
     service *service;
     context ctx;
+    const char *method; /* as known_method gives it */
     /* The path's {parameters} in order, decoded: any bytes but NUL, and never empty. */
     const char *parameters[REQUEST_MAX_PARAMETERS];
     options options;       /* from the query, the body and `Accept`, where the route takes them */

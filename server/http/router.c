@@ -2,6 +2,7 @@
 #include "server/http/router.h"
 
 #include <microhttpd.h>
+#include <stdio.h>
 #include <string.h>
 
 /* Gives the offset in `path` at which each parameter starts, and how many there are; -1 if the
@@ -11,7 +12,7 @@ static int match_path(const char *pattern, const char *path, size_t starts[REQUE
     int count = 0;
     size_t at = 0;
     for (; *pattern; pattern++) {
-        if (*pattern == '{' && count < REQUEST_MAX_PARAMETERS) {
+        if (*pattern == '{' && count < (int)REQUEST_MAX_PARAMETERS) {
             size_t length = strcspn(path + at, "/");
             if (length == 0)
                 return -1;
@@ -28,7 +29,8 @@ static int match_path(const char *pattern, const char *path, size_t starts[REQUE
 bool list_methods(request *req, const char *path, char methods[METHOD_LIST_SIZE])
 {
     methods[0] = '\0';
-    for (const route *row = routes; row < routes + route_count; row++) {
+    for (size_t i = 0; i < req->service->route_count; i++) {
+        const route *row = &req->service->routes[i];
         size_t starts[REQUEST_MAX_PARAMETERS];
         size_t used = strlen(methods);
         if (match_path(row->path, path, starts) >= 0)
@@ -54,7 +56,8 @@ static void take_parameters(request *req, char *path, const size_t *starts, int 
 const route *find_route(request *req, const char *method, char *path)
 {
     const char *wanted = strcmp(method, "HEAD") == 0 ? "GET" : method;
-    for (const route *row = routes; row < routes + route_count; row++) {
+    for (size_t i = 0; i < req->service->route_count; i++) {
+        const route *row = &req->service->routes[i];
         size_t starts[REQUEST_MAX_PARAMETERS];
         int count = strcmp(row->method, wanted) == 0 ? match_path(row->path, path, starts) : -1;
         if (count >= 0) {

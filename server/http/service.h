@@ -8,7 +8,9 @@
 
 typedef struct service {
     settings settings; /* `token` is set whether it came from a flag or from a file */
-    bool on_loopback;  /* only this machine can connect */
+    const struct route *routes;
+    size_t route_count;
+    bool on_loopback; /* only this machine can connect */
     atomic_bool draining;
     _Atomic uint64_t next_request_id;
     char *token_text, *tls_certificate, *tls_key; /* the files' contents; NULL where not set */
@@ -17,8 +19,3 @@ typedef struct service {
     struct counters *counters;
     struct run_store *runs; /* NULL when off */
 } service;
-
-/* Checks `shared->settings`, the one field that is set, and makes the rest. Close it even after a
- * failure. */
-bool service_open(service *shared, problem *failure);
-void service_close(service *shared);

@@ -5,7 +5,8 @@
 
 #include <stdatomic.h>
 
-enum { DURATION_BOUNDS = 12, STATUS_LIMIT = 600 };
+constexpr size_t DURATION_BOUNDS = 12;
+constexpr unsigned STATUS_LIMIT = 600;
 
 /* In nanoseconds, ascending. */
 extern const int64_t duration_bounds[DURATION_BOUNDS];
@@ -21,10 +22,10 @@ typedef struct route_counters {
 typedef struct counters {
     counter connections, requests_in_flight;
     counter rows, bytes_in, bytes_out, dropped_log_lines;
-    route_counters by_route[]; /* in the order of `routes`, then one for requests that match none */
+    route_counters by_route[]; /* one for each route, then one for requests that match none */
 } counters;
 
 /* NULL on failure; else free() it. */
-counters *counters_create();
+[[nodiscard]] counters *counters_create(size_t route_count);
 
 void counters_add(counters *totals, const outcome *result);

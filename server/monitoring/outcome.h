@@ -3,15 +3,17 @@
 #pragma once
 
 #include <netinet/in.h>
+#include <stddef.h>
 #include <stdint.h>
 
-enum { REQUEST_ID_SIZE = 64 + 1 };
+constexpr size_t REQUEST_ID_SIZE = 64 + 1;
 
 typedef struct outcome {
     char id[REQUEST_ID_SIZE];
     char client[INET6_ADDRSTRLEN];
     const char *method;
-    const struct route *route; /* NULL if none matched */
+    const char *route;  /* its pattern; NULL if none matched */
+    size_t route_index; /* the number of routes if none matched */
     unsigned status;
     const char *code; /* the problem's; NULL on success */
     uint64_t rows, bytes_in, bytes_out;

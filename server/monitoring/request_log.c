@@ -2,18 +2,21 @@
 #include "server/monitoring/request_log.h"
 
 #include "server/resources/clock.h"
-#include "server/routes/routes.h"
 
 #include <errno.h>
 #include <inttypes.h>
+#include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { BATCH_ENTRIES = 10000, LINE_BYTES = 512, TEXT_BYTES = 64 << 10 };
+constexpr size_t BATCH_ENTRIES = 10000;
+constexpr size_t LINE_BYTES = 512;
+constexpr size_t TEXT_BYTES = 64 << 10;
 
 /* Entries gather for this long, and are then formatted and written together, which takes less
  * time than for each request to do its own. */
-#define GATHERING_TIME (20 * MILLISECOND)
+constexpr int64_t BATCHING_TIME = 20 * MILLISECOND;
 
 typedef struct entry {
     struct timespec time;
@@ -46,10 +49,10 @@ static size_t format_line(char line[LINE_BYTES], const entry *logged)
         "\"route\":\"%s\",\"status\":%u,\"code\":\"%s\",\"rows\":%" PRIu64 ",\"bytes_in\":%" PRIu64
         ",\"bytes_out\":%" PRIu64 ",\"microseconds\":%" PRId64 "}\n",
         second, (int)(logged->time.tv_nsec / MILLISECOND), result->id, result->client,
-        result->method, result->route ? result->route->path : "", result->status,
+        result->method, result->route ? result->route : "", result->status,
         result->code ? result->code : "", result->rows, result->bytes_in, result->bytes_out,
         result->duration / MICROSECOND);
-    return length < LINE_BYTES ? (size_t)length : 0;
+    return (size_t)length < LINE_BYTES ? (size_t)length : 0;
 }
 
 static void write_all(int descriptor, const char *text, size_t length)
@@ -92,7 +95,7 @@ static void *run_writer(void *argument)
         write_entries(log, entries, count);
         if (last)
             return nullptr;
-        nanosleep(&(struct timespec){.tv_nsec = GATHERING_TIME}, nullptr);
+        nanosleep(&(struct timespec){.tv_nsec = BATCHING_TIME}, nullptr);
     }
 }
 

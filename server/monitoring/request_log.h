@@ -7,7 +7,7 @@
 typedef struct request_log request_log;
 
 /* NULL on failure. */
-request_log *request_log_open(int descriptor);
+[[nodiscard]] request_log *request_log_open(int descriptor);
 
 /* False if the line was dropped. */
 bool request_log_add(request_log *log, const outcome *result);

@@ -11,13 +11,13 @@ typedef struct header {
 } header;
 
 /* A large block starts one cache line into its pages. */
-enum { PAGES_OFFSET = 64 };
+constexpr size_t PAGES_OFFSET = 64;
 
 /* A shrinking block keeps up to this much, since the cache can use it again as it is. */
-#define TOLERATED_SLACK (8 * HUGE_PAGE)
+constexpr size_t TOLERATED_SLACK = 8 * HUGE_PAGE;
 
 /* Past any budget, and far from overflowing a sum. */
-#define LARGEST_BLOCK (SIZE_MAX / 4)
+constexpr size_t LARGEST_BLOCK = SIZE_MAX / 4;
 
 static header *header_of(void *block)
 {
@@ -36,7 +36,7 @@ static void *block_in(pages run, size_t size)
     return block;
 }
 
-static void release(account *payer, page_cache *cache, void *block)
+static void release(account *owner, page_cache *cache, void *block)
 {
     if (!block)
         return;
@@ -45,102 +45,102 @@ static void release(account *payer, page_cache *cache, void *block)
         page_cache_put(cache, pages_of(block));
     else
         free(header_of(block));
-    account_refund(payer, was.mapped ? was.mapped : sizeof was + was.size);
+    account_uncharge(owner, was.mapped ? was.mapped : sizeof was + was.size);
 }
 
-/* Growth is paid for before it happens, and what then goes unused is refunded by `settle`. */
-static bool prepay(account *payer, size_t before, size_t after)
+/* Growth is charged before it happens, so that the budget is never passed. */
+static bool charge_growth(account *owner, size_t before, size_t after)
 {
-    return after <= before || account_charge(payer, after - before);
+    return after <= before || account_charge(owner, after - before);
 }
 
-static void settle(account *payer, size_t before, size_t after, bool resized)
+static void uncharge_excess(account *owner, size_t before, size_t after, bool resized)
 {
-    size_t paid = after > before ? after : before;
+    size_t charged = after > before ? after : before;
     size_t held = resized ? after : before;
-    if (paid > held)
-        account_refund(payer, paid - held);
+    if (charged > held)
+        account_uncharge(owner, charged - held);
 }
 
-static void *resize_small(account *payer, void *block, size_t size)
+static void *resize_small(account *owner, void *block, size_t size)
 {
     size_t before = block ? sizeof(header) + header_of(block)->size : 0;
     size_t after = sizeof(header) + size;
-    if (!prepay(payer, before, after))
+    if (!charge_growth(owner, before, after))
         return nullptr;
     header *resized = realloc(block ? header_of(block) : nullptr, after);
-    settle(payer, before, after, resized);
+    uncharge_excess(owner, before, after, resized);
     if (!resized)
         return nullptr;
     *resized = (header){.size = size};
     return resized + 1;
 }
 
-static void *resize_pages(account *payer, void *block, size_t size, size_t length)
+static void *resize_pages(account *owner, void *block, size_t size, size_t length)
 {
     pages before = pages_of(block);
-    if (!prepay(payer, before.length, length))
+    if (!charge_growth(owner, before.length, length))
         return nullptr;
     pages after = pages_resize(before, length);
-    settle(payer, before.length, length, after.start);
+    uncharge_excess(owner, before.length, length, after.start);
     return after.start ? block_in(after, size) : nullptr;
 }
 
-static pages cached_pages(account *payer, page_cache *cache, size_t length)
+static pages cached_pages(account *owner, page_cache *cache, size_t length)
 {
     pages run = page_cache_take(cache, length);
-    if (run.start && !account_charge_if_free(payer, run.length)) {
+    if (run.start && !account_charge_if_free(owner, run.length)) {
         page_cache_put(cache, run);
         return (pages){};
     }
     return run;
 }
 
-static pages fresh_pages(account *payer, size_t length)
+static pages fresh_pages(account *owner, size_t length)
 {
-    if (!prepay(payer, 0, length))
+    if (!charge_growth(owner, 0, length))
         return (pages){};
     pages run = pages_map(length);
-    settle(payer, 0, length, run.start);
+    uncharge_excess(owner, 0, length, run.start);
     return run;
 }
 
-static void *move_to(account *payer, page_cache *cache, void *block, size_t size, pages run)
+static void *move_to(account *owner, page_cache *cache, void *block, size_t size, pages run)
 {
     void *moved = block_in(run, size);
     if (block)
         memcpy(moved, block, header_of(block)->size);
-    release(payer, cache, block);
+    release(owner, cache, block);
     return moved;
 }
 
-static void *resize_large(account *payer, page_cache *cache, void *block, size_t size)
+static void *resize_large(account *owner, page_cache *cache, void *block, size_t size)
 {
     size_t length = (PAGES_OFFSET + size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
     size_t mapped = block ? header_of(block)->mapped : 0;
     if (length <= mapped) {
         bool trim = size < header_of(block)->size && mapped - length > TOLERATED_SLACK;
-        return resize_pages(payer, block, size, trim ? length : mapped);
+        return resize_pages(owner, block, size, trim ? length : mapped);
     }
     /* Copying into pages that were used before is cheaper than touching new ones. */
-    pages run = cached_pages(payer, cache, length);
+    pages run = cached_pages(owner, cache, length);
     if (!run.start && mapped)
-        return resize_pages(payer, block, size, length);
+        return resize_pages(owner, block, size, length);
     if (!run.start)
-        run = fresh_pages(payer, length);
-    return run.start ? move_to(payer, cache, block, size, run) : nullptr;
+        run = fresh_pages(owner, length);
+    return run.start ? move_to(owner, cache, block, size, run) : nullptr;
 }
 
-void *reallocate_charged(account *payer, page_cache *cache, void *block, size_t size)
+void *reallocate_charged(account *owner, page_cache *cache, void *block, size_t size)
 {
     if (size == 0) {
-        release(payer, cache, block);
+        release(owner, cache, block);
         return nullptr;
     }
     if (size > LARGEST_BLOCK) {
-        payer->oversized = true;
+        owner->oversized = true;
         return nullptr;
     }
     bool large = size >= LARGE_BLOCK || (block && header_of(block)->mapped);
-    return large ? resize_large(payer, cache, block, size) : resize_small(payer, block, size);
+    return large ? resize_large(owner, cache, block, size) : resize_small(owner, block, size);
 }

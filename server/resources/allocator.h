@@ -5,7 +5,7 @@
 #include "server/resources/pages.h"
 
 /* Blocks of this size and more get pages of their own. */
-#define LARGE_BLOCK (HUGE_PAGE / 2)
+constexpr size_t LARGE_BLOCK = HUGE_PAGE / 2;
 
 /* As cutline_runtime's `reallocate`. */
-void *reallocate_charged(account *payer, page_cache *cache, void *block, size_t size);
+[[nodiscard]] void *reallocate_charged(account *owner, page_cache *cache, void *block, size_t size);

@@ -3,13 +3,13 @@
 
 #include "server/resources/clock.h"
 
-#define CREDIT_STEP (INT64_C(64) << 10)
-#define SMALL_WAIT SECOND
-#define LARGE_WAIT (5 * SECOND)
+constexpr int64_t RESERVATION_STEP = 64 << 10;
+constexpr int64_t SMALL_WAIT = SECOND;
+constexpr int64_t LARGE_WAIT = 5 * SECOND;
 
-void budget_init(budget *memory, uint64_t total, uint64_t kept_for_small)
+void budget_init(budget *memory, uint64_t total, uint64_t only_for_small)
 {
-    *memory = (budget){.total = total, .kept_for_small = kept_for_small};
+    *memory = (budget){.total = total, .only_for_small = only_for_small};
     pthread_mutex_init(&memory->lock, nullptr);
 
     pthread_condattr_t monotonic;
@@ -25,116 +25,116 @@ void budget_destroy(budget *memory)
     pthread_mutex_destroy(&memory->lock);
 }
 
-uint64_t budget_drawn(budget *memory)
+uint64_t budget_reserved(budget *memory)
 {
     pthread_mutex_lock(&memory->lock);
-    uint64_t drawn = memory->drawn;
+    uint64_t reserved = memory->reserved;
     pthread_mutex_unlock(&memory->lock);
-    return drawn;
+    return reserved;
 }
 
-static bool stays_small(const account *payer, uint64_t bytes)
+static bool stays_small(const account *owner, uint64_t bytes)
 {
-    return payer->drawn + bytes <= SMALL_ACCOUNT;
+    return owner->reserved + bytes <= SMALL_ACCOUNT;
 }
 
 /* The most that all accounts may hold once this one has `bytes` more. */
-static uint64_t ceiling(const account *payer, uint64_t bytes)
+static uint64_t ceiling(const account *owner, uint64_t bytes)
 {
-    const budget *memory = payer->source;
-    return stays_small(payer, bytes) ? memory->total : memory->total - memory->kept_for_small;
+    const budget *memory = owner->source;
+    return stays_small(owner, bytes) ? memory->total : memory->total - memory->only_for_small;
 }
 
-static bool has_room(const account *payer, uint64_t bytes)
+static bool has_room(const account *owner, uint64_t bytes)
 {
-    return payer->source->drawn + bytes <= ceiling(payer, bytes);
+    return owner->source->reserved + bytes <= ceiling(owner, bytes);
 }
 
-static bool could_ever_fit(account *payer, uint64_t bytes)
+static bool could_ever_fit(account *owner, uint64_t bytes)
 {
-    bool fits = payer->drawn + bytes <= ceiling(payer, bytes);
+    bool fits = owner->reserved + bytes <= ceiling(owner, bytes);
     if (!fits)
-        payer->oversized = true;
+        owner->oversized = true;
     return fits;
 }
 
 /* Takes the one place for waiting, unless an account that holds as much has it. */
-static bool become_waiter(const account *payer)
+static bool become_waiter(const account *owner)
 {
-    budget *memory = payer->source;
-    if (memory->waiter == payer)
+    budget *memory = owner->source;
+    if (memory->waiter == owner)
         return true;
-    if (memory->waiter && memory->waiter->drawn >= payer->drawn)
+    if (memory->waiter && memory->waiter->reserved >= owner->reserved)
         return false;
-    memory->waiter = payer;
+    memory->waiter = owner;
     pthread_cond_broadcast(&memory->changed);
     return true;
 }
 
-static bool await_room(account *payer, uint64_t bytes)
+static bool await_room(account *owner, uint64_t bytes)
 {
-    budget *memory = payer->source;
-    bool small = stays_small(payer, bytes);
+    budget *memory = owner->source;
+    bool small = stays_small(owner, bytes);
     struct timespec deadline = clock_timespec(clock_now() + (small ? SMALL_WAIT : LARGE_WAIT));
     bool in_time = true;
-    while (in_time && !has_room(payer, bytes) && could_ever_fit(payer, bytes) &&
-           (small || become_waiter(payer)))
+    while (in_time && !has_room(owner, bytes) && could_ever_fit(owner, bytes) &&
+           (small || become_waiter(owner)))
         in_time = pthread_cond_timedwait(&memory->changed, &memory->lock, &deadline) == 0;
-    if (memory->waiter == payer)
+    if (memory->waiter == owner)
         memory->waiter = nullptr;
-    return has_room(payer, bytes);
+    return has_room(owner, bytes);
 }
 
-static bool draw(account *payer, uint64_t bytes, bool needed)
+static bool reserve(account *owner, uint64_t bytes, bool needed)
 {
-    budget *memory = payer->source;
+    budget *memory = owner->source;
     pthread_mutex_lock(&memory->lock);
-    bool granted = has_room(payer, bytes) || (needed && await_room(payer, bytes));
+    bool granted = has_room(owner, bytes) || (needed && await_room(owner, bytes));
     if (granted) {
-        memory->drawn += bytes;
-        payer->drawn += bytes;
+        memory->reserved += bytes;
+        owner->reserved += bytes;
     }
     pthread_mutex_unlock(&memory->lock);
     return granted;
 }
 
-static void give_back(account *payer, uint64_t bytes)
+static void unreserve(account *owner, uint64_t bytes)
 {
-    budget *memory = payer->source;
+    budget *memory = owner->source;
     pthread_mutex_lock(&memory->lock);
-    memory->drawn -= bytes;
-    payer->drawn -= bytes;
+    memory->reserved -= bytes;
+    owner->reserved -= bytes;
     pthread_cond_broadcast(&memory->changed);
     pthread_mutex_unlock(&memory->lock);
 }
 
-bool account_charge(account *payer, uint64_t bytes)
+bool account_charge(account *owner, uint64_t bytes)
 {
-    if (bytes > CREDIT_STEP)
-        return draw(payer, bytes, true);
-    if (atomic_fetch_sub(&payer->credit, (int64_t)bytes) >= (int64_t)bytes)
+    if (bytes > RESERVATION_STEP)
+        return reserve(owner, bytes, true);
+    if (atomic_fetch_sub(&owner->unused, (int64_t)bytes) >= (int64_t)bytes)
         return true;
-    bool granted = draw(payer, CREDIT_STEP, true);
-    payer->credit += granted ? CREDIT_STEP : (int64_t)bytes;
+    bool granted = reserve(owner, RESERVATION_STEP, true);
+    owner->unused += granted ? RESERVATION_STEP : (int64_t)bytes;
     return granted;
 }
 
-bool account_charge_if_free(account *payer, uint64_t bytes)
+bool account_charge_if_free(account *owner, uint64_t bytes)
 {
-    return draw(payer, bytes, false);
+    return reserve(owner, bytes, false);
 }
 
-void account_refund(account *payer, uint64_t bytes)
+void account_uncharge(account *owner, uint64_t bytes)
 {
-    if (bytes > CREDIT_STEP || payer->credit > 2 * CREDIT_STEP)
-        give_back(payer, bytes);
+    if (bytes > RESERVATION_STEP || owner->unused > 2 * RESERVATION_STEP)
+        unreserve(owner, bytes);
     else
-        payer->credit += (int64_t)bytes;
+        owner->unused += (int64_t)bytes;
 }
 
-void account_close(account *payer)
+void account_close(account *owner)
 {
-    int64_t unspent = atomic_exchange(&payer->credit, 0);
-    if (unspent > 0)
-        give_back(payer, (uint64_t)unspent);
+    int64_t unused = atomic_exchange(&owner->unused, 0);
+    if (unused > 0)
+        unreserve(owner, (uint64_t)unused);
 }

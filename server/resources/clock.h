@@ -4,9 +4,9 @@
 #include <stdint.h>
 #include <time.h>
 
-#define MICROSECOND INT64_C(1000)
-#define MILLISECOND INT64_C(1000000)
-#define SECOND INT64_C(1000000000)
+constexpr int64_t MICROSECOND = 1000;
+constexpr int64_t MILLISECOND = 1000 * MICROSECOND;
+constexpr int64_t SECOND = 1000 * MILLISECOND;
 
 static inline int64_t clock_now()
 {

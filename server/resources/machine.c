@@ -18,7 +18,7 @@ typedef struct cgroup_limit {
     int divisor_field;
 } cgroup_limit;
 
-enum { CGROUP_VERSIONS = 2 };
+constexpr size_t CGROUP_VERSIONS = 2;
 
 static const cgroup_limit memory_limits[CGROUP_VERSIONS] = {
     {"", "memory.max", nullptr, 0},
@@ -98,7 +98,7 @@ static double tightest_on_path(const char *root, const cgroup_limit *kind)
 
 static double within_cgroups(const char *root, const cgroup_limit *kinds, double amount)
 {
-    for (int version = 0; version < CGROUP_VERSIONS; version++)
+    for (size_t version = 0; version < CGROUP_VERSIONS; version++)
         amount = fmin(amount, tightest_on_path(root, &kinds[version]));
     return amount;
 }

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define HUGE_PAGE ((size_t)2 << 20)
+constexpr size_t HUGE_PAGE = 2 << 20;
 
 /* Both are multiples of HUGE_PAGE. A NULL `start` stands for none. */
 typedef struct pages {
@@ -14,12 +14,12 @@ typedef struct pages {
     size_t length;
 } pages;
 
-pages pages_map(size_t length);
+[[nodiscard]] pages pages_map(size_t length);
 
 /* Keeps the contents without copying them. On failure `run` stays valid. */
-pages pages_resize(pages run, size_t length);
+[[nodiscard]] pages pages_resize(pages run, size_t length);
 
-enum { PAGE_CACHE_SLOTS = 32 };
+constexpr size_t PAGE_CACHE_SLOTS = 32;
 
 typedef struct page_cache {
     pthread_mutex_t lock;

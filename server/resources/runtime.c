@@ -11,8 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define LARGEST_SET_ASIDE (UINT64_C(256) << 20)
-#define IDLE_TIME (5 * SECOND)
+constexpr uint64_t LARGEST_RESERVE = 256 << 20;
+constexpr int64_t IDLE_TIME = 5 * SECOND;
 
 struct resources {
     uint64_t memory_budget;
@@ -20,7 +20,7 @@ struct resources {
     page_cache cache;
     workers *pool;
     int64_t trimmed_at;
-    lease sole;
+    request_resources only_request;
 };
 
 /* Left alone, glibc maps and unmaps middling blocks on every request, and keeps eight heaps a core
@@ -48,12 +48,12 @@ resources *resources_create(unsigned threads, uint64_t memory_budget)
 
     /* One part is set aside for the cache, and one for small requests. */
     uint64_t part = shared->memory_budget / 16;
-    if (part > LARGEST_SET_ASIDE)
-        part = LARGEST_SET_ASIDE;
+    if (part > LARGEST_RESERVE)
+        part = LARGEST_RESERVE;
     page_cache_init(&shared->cache, part);
     budget_init(&shared->memory, shared->memory_budget - part, part);
 
-    shared->sole = (lease){shared, .memory.source = &shared->memory};
+    shared->only_request = (request_resources){shared, .memory.source = &shared->memory};
 
     shared->pool = workers_start(threads - 1);
     if (!shared->pool) {
@@ -80,10 +80,10 @@ uint64_t resources_memory_budget(const resources *shared)
 
 uint64_t resources_memory_used(resources *shared)
 {
-    return budget_drawn(&shared->memory);
+    return budget_reserved(&shared->memory);
 }
 
-void resources_tidy(resources *shared)
+void resources_release_idle(resources *shared)
 {
     int64_t now = clock_now();
     page_cache_expire(&shared->cache, now - IDLE_TIME);
@@ -95,90 +95,91 @@ void resources_tidy(resources *shared)
     }
 }
 
-static void *allocate(lease *held, size_t size)
+static void *allocate(request_resources *self, size_t size)
 {
-    void *block = slab_take(&held->first_blocks, size);
-    return block ? block : reallocate_charged(&held->memory, &held->shared->cache, nullptr, size);
+    void *block = slab_take(&self->first_blocks, size);
+    return block ? block : reallocate_charged(&self->memory, &self->shared->cache, nullptr, size);
 }
 
-static void *lease_reallocate(void *borrower, void *block, size_t size)
+static void *runtime_reallocate(void *state, void *block, size_t size)
 {
-    lease *held = borrower;
+    request_resources *self = state;
     if (!block)
-        return size ? allocate(held, size) : nullptr;
-    size_t size_in_slab = slab_size_of(&held->first_blocks, block);
+        return size ? allocate(self, size) : nullptr;
+    size_t size_in_slab = slab_size_of(&self->first_blocks, block);
     if (size_in_slab == 0)
-        return reallocate_charged(&held->memory, &held->shared->cache, block, size);
+        return reallocate_charged(&self->memory, &self->shared->cache, block, size);
 
-    void *moved = size ? allocate(held, size) : nullptr;
+    void *moved = size ? allocate(self, size) : nullptr;
     if (moved)
         memcpy(moved, block, size < size_in_slab ? size : size_in_slab);
     if (moved || size == 0)
-        slab_retire(&held->first_blocks, block);
+        slab_poison(&self->first_blocks, block);
     return moved;
 }
 
-static void lease_parallel_for(void *borrower, size_t count,
-                               void (*task)(void *argument, size_t index), void *argument)
+static void runtime_parallel_for(void *state, size_t count,
+                                 void (*task)(void *argument, size_t index), void *argument)
 {
-    const lease *held = borrower;
-    workers_run(held->shared->pool, count, task, argument);
+    const request_resources *self = state;
+    workers_run(self->shared->pool, count, task, argument);
 }
 
-static void *lease_begin_tasks(void *borrower, size_t count, context_task *task, void *argument)
+static void *runtime_begin_tasks(void *state, size_t count, context_task *task, void *argument)
 {
-    const lease *held = borrower;
-    return workers_begin(held->shared->pool, count, task, argument);
+    const request_resources *self = state;
+    return workers_begin(self->shared->pool, count, task, argument);
 }
 
-static void lease_finish_tasks(void *borrower, void *tasks)
+static void runtime_finish_tasks(void *state, void *tasks)
 {
-    const lease *held = borrower;
-    workers_finish(held->shared->pool, tasks);
+    const request_resources *self = state;
+    workers_finish(self->shared->pool, tasks);
 }
 
-const background lease_background = {lease_begin_tasks, lease_finish_tasks};
+const background resources_background = {runtime_begin_tasks, runtime_finish_tasks};
 
-static bool lease_cancelled(void *borrower)
+static bool runtime_cancelled(void *state)
 {
-    const lease *held = borrower;
-    return held->cancelled && *held->cancelled;
+    const request_resources *self = state;
+    return self->cancelled && *self->cancelled;
 }
 
-static cutline_runtime runtime_of(lease *held)
+static cutline_runtime runtime_of(request_resources *self)
 {
-    return (cutline_runtime){held, lease_reallocate, lease_parallel_for,
-                             .cancelled = lease_cancelled};
+    return (cutline_runtime){self, runtime_reallocate, runtime_parallel_for,
+                             .cancelled = runtime_cancelled};
 }
 
-cutline_runtime lease_begin(lease *held, resources *shared, const atomic_bool *cancelled)
+cutline_runtime request_resources_begin(request_resources *self, resources *shared,
+                                        const atomic_bool *cancelled)
 {
-    *held = (lease){shared, {.source = &shared->memory}, .cancelled = cancelled};
-    slab_open(&held->first_blocks, &held->memory);
-    return runtime_of(held);
+    *self = (request_resources){shared, {.source = &shared->memory}, .cancelled = cancelled};
+    slab_open(&self->first_blocks, &self->memory);
+    return runtime_of(self);
 }
 
-void lease_explain(const lease *held, problem *failure)
+void request_resources_explain(const request_resources *self, problem *failure)
 {
-    if (failure->kind == PROBLEM_OVERLOADED && held->memory.oversized)
+    if (failure->kind == PROBLEM_OVERLOADED && self->memory.oversized)
         problem_set(failure, PROBLEM_LIMIT_EXCEEDED,
                     "The request needs more memory than the budget of %" PRIu64
                     " MiB allows. Ask for less, or raise --memory-budget.",
-                    held->shared->memory_budget >> 20);
+                    self->shared->memory_budget >> 20);
 }
 
-void lease_end(lease *held)
+void request_resources_end(request_resources *self)
 {
-    slab_close(&held->first_blocks, &held->memory);
-    account_close(&held->memory);
+    slab_close(&self->first_blocks, &self->memory);
+    account_close(&self->memory);
 }
 
 cutline_runtime resources_runtime(resources *shared)
 {
-    return runtime_of(&shared->sole);
+    return runtime_of(&shared->only_request);
 }
 
 void resources_explain(const resources *shared, problem *failure)
 {
-    lease_explain(&shared->sole, failure);
+    request_resources_explain(&shared->only_request, failure);
 }

@@ -9,7 +9,7 @@
 typedef struct resources resources;
 
 /* 0 takes the default from the cgroup or the machine. NULL on failure. */
-resources *resources_create(unsigned threads, uint64_t memory_budget);
+[[nodiscard]] resources *resources_create(unsigned threads, uint64_t memory_budget);
 
 /* NULL is allowed. */
 void resources_destroy(resources *shared);
@@ -19,28 +19,29 @@ uint64_t resources_memory_used(resources *shared);
 
 /* Gives memory that has lain unused for a few seconds back to the system. For one thread to call
  * now and then. */
-void resources_tidy(resources *shared);
+void resources_release_idle(resources *shared);
 
 /* One request's use of the resources. It must stay in place until it ends. */
-typedef struct lease {
+typedef struct request_resources {
     resources *shared;
     account memory;
     slab first_blocks;
     const atomic_bool *cancelled;
-} lease;
+} request_resources;
 
 /* `cancelled` may be NULL. */
-cutline_runtime lease_begin(lease *held, resources *shared, const atomic_bool *cancelled);
+cutline_runtime request_resources_begin(request_resources *self, resources *shared,
+                                        const atomic_bool *cancelled);
 
 /* Turns "try again" into a limit's refusal if the request outgrew the whole budget. */
-void lease_explain(const lease *held, problem *failure);
+void request_resources_explain(const request_resources *self, problem *failure);
 
 /* After the last block is freed. */
-void lease_end(lease *held);
+void request_resources_end(request_resources *self);
 
 /* The same for a process that has one job, never cancelled: the command line and benchmarks. */
 cutline_runtime resources_runtime(resources *shared);
 void resources_explain(const resources *shared, problem *failure);
 
 /* Goes with either runtime. */
-extern const background lease_background;
+extern const background resources_background;

@@ -10,30 +10,31 @@
 #define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)(start), (void)(size))
 #endif
 
-enum { ALIGNMENT = alignof(max_align_t), LARGEST_CUT = SLAB_BYTES / 4 };
+constexpr size_t ALIGNMENT = alignof(max_align_t);
+constexpr size_t LARGEST_SLAB_BLOCK = SLAB_BYTES / 4;
 
-void slab_open(slab *self, account *payer)
+void slab_open(slab *self, account *owner)
 {
-    if (!account_charge_if_free(payer, SLAB_BYTES))
+    if (!account_charge_if_free(owner, SLAB_BYTES))
         return;
     self->start = malloc(SLAB_BYTES);
     if (self->start)
         ASAN_POISON_MEMORY_REGION(self->start, SLAB_BYTES);
     else
-        account_refund(payer, SLAB_BYTES);
+        account_uncharge(owner, SLAB_BYTES);
 }
 
-void slab_close(slab *self, account *payer)
+void slab_close(slab *self, account *owner)
 {
     if (self->start)
-        account_refund(payer, SLAB_BYTES);
+        account_uncharge(owner, SLAB_BYTES);
     free(self->start);
 }
 
 void *slab_take(slab *self, size_t size)
 {
     size_t length = ALIGNMENT + (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    if (!self->start || size > LARGEST_CUT || self->used + length > SLAB_BYTES)
+    if (!self->start || size > LARGEST_SLAB_BLOCK || self->used + length > SLAB_BYTES)
         return nullptr;
     size_t offset = atomic_fetch_add(&self->used, length);
     if (offset + length > SLAB_BYTES) /* another thread came between */
@@ -50,7 +51,7 @@ size_t slab_size_of(const slab *self, const void *block)
     return inside ? ((const size_t *)block)[-1] : 0;
 }
 
-void slab_retire(const slab *self, void *block)
+void slab_poison(const slab *self, void *block)
 {
     ASAN_POISON_MEMORY_REGION((size_t *)block - 1, sizeof(size_t) + slab_size_of(self, block));
 }

@@ -6,7 +6,7 @@
 
 #include <stddef.h>
 
-enum { SLAB_BYTES = 64 << 10 };
+constexpr size_t SLAB_BYTES = 64 << 10;
 
 /* All zero has no room. */
 typedef struct slab {
@@ -15,14 +15,14 @@ typedef struct slab {
 } slab;
 
 /* Leaves it with no room if memory is short. */
-void slab_open(slab *self, account *payer);
-void slab_close(slab *self, account *payer);
+void slab_open(slab *self, account *owner);
+void slab_close(slab *self, account *owner);
 
 /* `size` is not 0. NULL if it does not fit. */
-void *slab_take(slab *self, size_t size);
+[[nodiscard]] void *slab_take(slab *self, size_t size);
 
 /* The size that the block was taken with; 0 if it is from elsewhere. */
 size_t slab_size_of(const slab *self, const void *block);
 
 /* The space is not used again, but AddressSanitizer then reports any use of it. */
-void slab_retire(const slab *self, void *block);
+void slab_poison(const slab *self, void *block);

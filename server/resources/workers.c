@@ -11,11 +11,11 @@
 
 /* A large request's calls come in quick succession, and waking a sleeping core takes a good part
  * of one. So a thread that runs out of work stays awake for this long. */
-#define WAKEFUL_TIME (200 * MICROSECOND)
+constexpr int64_t SPIN_TIME = 200 * MICROSECOND;
 
 /* Each thread starts on the same share of every job, and helps with the other shares when its own
  * is done. Successive passes over an array then find most of it in their own core's cache. */
-enum { MOST_SHARES = 32 };
+constexpr size_t MOST_SHARES = 32;
 
 typedef struct share {
     alignas(64) atomic_size_t next;
@@ -32,25 +32,25 @@ typedef struct job {
     LIST_ENTRY(job) link;
 } job;
 
-/* `lock` guards `jobs`, `stopping`, `shunned_core` and `seated`, and every change to `posts` and to
- * a job's `helpers`. A worker joins only a job that is listed, and a caller returns only when its
- * job is unlisted and has no helper. */
+/* `lock` guards `jobs`, `stopping`, `avoided_core` and `started`, and every change to `posts` and
+ * to a job's `helpers`. A worker joins only a job that is listed, and a caller returns only when
+ * its job is unlisted and has no helper. */
 struct workers {
     pthread_mutex_t lock;
     pthread_cond_t posted, helper_left;
     LIST_HEAD(, job) jobs;
     atomic_uint posts;
     bool stopping;
-    int shunned_core;
-    unsigned count, seated;
+    int avoided_core;
+    unsigned count, started;
     pthread_t threads[];
 };
 
-/* The caller has seat 0. */
-static void run_tasks(job *work, unsigned seat)
+/* The caller's index is 0. */
+static void run_tasks(job *work, unsigned thread_index)
 {
     for (size_t turn = 0; turn < work->share_count && !work->all_taken; turn++) {
-        share *tasks = &work->shares[(seat + turn) % work->share_count];
+        share *tasks = &work->shares[(thread_index + turn) % work->share_count];
         for (size_t i; (i = atomic_fetch_add(&tasks->next, 1)) < tasks->end;)
             work->task(work->argument, i);
     }
@@ -67,11 +67,11 @@ static job *least_helped_job(workers *pool)
 }
 
 /* This and await_job are entered and left with the lock held. */
-static void help_with(workers *pool, job *work, unsigned seat)
+static void help_with(workers *pool, job *work, unsigned thread_index)
 {
     work->helpers++;
     pthread_mutex_unlock(&pool->lock);
-    run_tasks(work, seat);
+    run_tasks(work, thread_index);
     pthread_mutex_lock(&pool->lock);
     if (--work->helpers == 0)
         pthread_cond_broadcast(&pool->helper_left);
@@ -81,7 +81,7 @@ static void await_job(workers *pool)
 {
     unsigned seen = pool->posts;
     pthread_mutex_unlock(&pool->lock);
-    for (int64_t end = clock_now() + WAKEFUL_TIME; pool->posts == seen && clock_now() < end;)
+    for (int64_t end = clock_now() + SPIN_TIME; pool->posts == seen && clock_now() < end;)
         sched_yield(); /* so that the wait takes nothing from a thread that has work */
     pthread_mutex_lock(&pool->lock);
     while (pool->posts == seen && !pool->stopping)
@@ -92,11 +92,11 @@ static void *run_worker(void *argument)
 {
     workers *pool = argument;
     pthread_mutex_lock(&pool->lock);
-    const unsigned seat = ++pool->seated;
+    const unsigned thread_index = ++pool->started;
     while (!pool->stopping) {
         job *work = least_helped_job(pool);
         if (work)
-            help_with(pool, work, seat);
+            help_with(pool, work, thread_index);
         else
             await_job(pool);
     }
@@ -106,13 +106,13 @@ static void *run_worker(void *argument)
 
 /* The kernel often wakes a worker on its caller's core, and leaves the two to take turns there for
  * milliseconds while another core idles. A refusal costs only that time. */
-static void shun_callers_core(workers *pool)
+static void avoid_callers_core(workers *pool)
 {
     int core = sched_getcpu();
     cpu_set_t others;
-    if (core < 0 || core == pool->shunned_core || sched_getaffinity(0, sizeof others, &others) != 0)
+    if (core < 0 || core == pool->avoided_core || sched_getaffinity(0, sizeof others, &others) != 0)
         return;
-    pool->shunned_core = core;
+    pool->avoided_core = core;
     CPU_CLR((unsigned)core, &others);
     for (unsigned i = 0; i < pool->count; i++)
         pthread_setaffinity_np(pool->threads[i], sizeof others, &others);
@@ -122,7 +122,7 @@ static void post(workers *pool, job *work, size_t helpers_wanted)
 {
     pthread_mutex_lock(&pool->lock);
     if (LIST_EMPTY(&pool->jobs))
-        shun_callers_core(pool);
+        avoid_callers_core(pool);
     LIST_INSERT_HEAD(&pool->jobs, work, link);
     pool->posts++;
     pthread_mutex_unlock(&pool->lock);
@@ -133,7 +133,7 @@ static void post(workers *pool, job *work, size_t helpers_wanted)
 static void withdraw(workers *pool, job *work)
 {
     /* No yielding here: on a busy core that would cost the request a whole time slice. */
-    for (int64_t end = clock_now() + WAKEFUL_TIME; work->helpers > 0 && clock_now() < end;)
+    for (int64_t end = clock_now() + SPIN_TIME; work->helpers > 0 && clock_now() < end;)
         continue;
     pthread_mutex_lock(&pool->lock);
     LIST_REMOVE(work, link);
@@ -190,7 +190,7 @@ workers *workers_start(unsigned count)
     workers *pool = calloc(1, sizeof *pool + count * sizeof *pool->threads);
     if (!pool)
         return nullptr;
-    pool->shunned_core = -1;
+    pool->avoided_core = -1;
     pthread_mutex_init(&pool->lock, nullptr);
     pthread_cond_init(&pool->posted, nullptr);
     pthread_cond_init(&pool->helper_left, nullptr);

@@ -1,5 +1,5 @@
 /* POST /v1/compare: several models on the same rows. */
-#include "server/routes/routes.h"
+#include "server/routes/handlers.h"
 
 bool route_compare(request *req)
 {

@@ -1,5 +1,5 @@
 /* POST /v1/evaluate: one batch in, one report out. */
-#include "server/routes/routes.h"
+#include "server/routes/handlers.h"
 
 bool route_evaluate(request *req)
 {

@@ -1,7 +1,7 @@
 /* GET /metrics: the counters, in Prometheus's text format. */
 #include "server/monitoring/counters.h"
 #include "server/resources/clock.h"
-#include "server/routes/routes.h"
+#include "server/routes/handlers.h"
 
 #include <inttypes.h>
 #include <stdcountof.h>
@@ -12,40 +12,38 @@ static void describe(document *out, const char *name, const char *type, const ch
 }
 
 /* Leaves the braces open for more labels. */
-static void begin_sample(document *out, const char *name, size_t index)
+static void begin_sample(document *out, const char *name, const route *matched)
 {
-    bool matched = index < route_count;
     document_printf(out, "cutline_%s{method=\"%s\",route=\"%s\"", name,
-                    matched ? routes[index].method : "other",
-                    matched ? routes[index].path : "other");
+                    matched ? matched->method : "other", matched ? matched->path : "other");
 }
 
-static void write_statuses(document *out, const route_counters *of_route, size_t index)
+static void write_statuses(document *out, const route_counters *of_route, const route *matched)
 {
     for (unsigned status = 0; status < STATUS_LIMIT; status++) {
         uint64_t count = of_route->by_status[status];
         if (count > 0) {
-            begin_sample(out, "requests_total", index);
+            begin_sample(out, "requests_total", matched);
             document_printf(out, ",status=\"%u\"} %" PRIu64 "\n", status, count);
         }
     }
 }
 
-static void write_durations(document *out, const route_counters *of_route, size_t index)
+static void write_durations(document *out, const route_counters *of_route, const route *matched)
 {
     uint64_t count = 0;
     for (size_t bucket = 0; bucket <= DURATION_BOUNDS; bucket++) {
         count += of_route->by_duration[bucket];
-        begin_sample(out, "request_duration_seconds_bucket", index);
+        begin_sample(out, "request_duration_seconds_bucket", matched);
         if (bucket < DURATION_BOUNDS)
             document_printf(out, ",le=\"%g\"", (double)duration_bounds[bucket] / SECOND);
         else
             document_text(out, ",le=\"+Inf\"");
         document_printf(out, "} %" PRIu64 "\n", count);
     }
-    begin_sample(out, "request_duration_seconds_sum", index);
+    begin_sample(out, "request_duration_seconds_sum", matched);
     document_printf(out, "} %.6f\n", (double)of_route->duration / SECOND);
-    begin_sample(out, "request_duration_seconds_count", index);
+    begin_sample(out, "request_duration_seconds_count", matched);
     document_printf(out, "} %" PRIu64 "\n", count);
 }
 
@@ -75,6 +73,12 @@ static void write_totals(document *out, const service *shared)
     }
 }
 
+/* NULL for the place that counts requests with no route. */
+static const route *route_at(const service *shared, size_t index)
+{
+    return index < shared->route_count ? &shared->routes[index] : nullptr;
+}
+
 bool route_metrics(request *req)
 {
     const route_counters *by_route = req->service->counters->by_route;
@@ -85,12 +89,12 @@ bool route_metrics(request *req)
     write_totals(out, req->service);
 
     describe(out, "requests_total", "counter", "Finished requests.");
-    for (size_t i = 0; i <= route_count; i++)
-        write_statuses(out, &by_route[i], i);
+    for (size_t i = 0; i <= req->service->route_count; i++)
+        write_statuses(out, &by_route[i], route_at(req->service, i));
 
     describe(out, "request_duration_seconds", "histogram", "From first byte in to last byte out.");
-    for (size_t i = 0; i <= route_count; i++)
+    for (size_t i = 0; i <= req->service->route_count; i++)
         if (by_route[i].duration > 0)
-            write_durations(out, &by_route[i], i);
+            write_durations(out, &by_route[i], route_at(req->service, i));
     return true;
 }

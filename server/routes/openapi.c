@@ -1,6 +1,6 @@
 /* GET /openapi.json: the specification. */
 #include "api/openapi.h"
-#include "server/routes/routes.h"
+#include "server/routes/handlers.h"
 
 bool route_openapi(request *req)
 {

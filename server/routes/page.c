@@ -1,6 +1,6 @@
 /* GET / and GET /web/{file}: the page for browsers, and the usage text for everyone else. */
 #include "api/output/writer.h"
-#include "server/routes/routes.h"
+#include "server/routes/handlers.h"
 
 #include <stdcountof.h>
 #include <string.h>

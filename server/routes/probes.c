@@ -1,5 +1,5 @@
 /* GET /healthz and /readyz: whether the process answers, and whether it takes new work. */
-#include "server/routes/routes.h"
+#include "server/routes/handlers.h"
 
 bool route_health(request *req)
 {

@@ -1,6 +1,7 @@
 /* Every route that the service answers. */
 #include "server/routes/routes.h"
 
+#include "server/routes/handlers.h"
 #include "server/routes/runs/routes.h"
 
 #include <stdcountof.h>
@@ -13,12 +14,12 @@ const route routes[] = {
     {"DELETE", "/v1/runs/{run}", route_delete_run, .admit = admit_to_runs},
     {"POST", "/v1/runs/{run}/batches", route_store_batch, TAKES_BATCH, .admit = admit_batch},
     {"PUT", "/v1/runs/{run}/batches/{batch}", route_store_batch, TAKES_BATCH, .admit = admit_batch},
-    {"GET", "/", route_page, .open = true},
-    {"GET", "/web/{file}", route_web_file, .open = true},
-    {"GET", "/healthz", route_health, .open = true},
-    {"GET", "/readyz", route_ready, .open = true},
+    {"GET", "/", route_page, .public = true},
+    {"GET", "/web/{file}", route_web_file, .public = true},
+    {"GET", "/healthz", route_health, .public = true},
+    {"GET", "/readyz", route_ready, .public = true},
     {"GET", "/metrics", route_metrics, .input = TAKES_NOTHING},
-    {"GET", "/openapi.json", route_openapi, .open = true},
+    {"GET", "/openapi.json", route_openapi, .public = true},
 };
 
 const size_t route_count = countof(routes);

@@ -7,7 +7,7 @@
 
 /* Three of its four pairs are in order. */
 #define SMALL_BATCH "{\"labels\": [0, 0, 1, 1], \"scores\": [0.1, 0.4, 0.35, 0.8]}"
-#define SMALL_AUROC 0.75
+constexpr double SMALL_AUROC = 0.75;
 
 /* JSON with an even number of rows, whose scores rise while the labels alternate 0, 1. The caller
  * frees it. */

@@ -21,7 +21,8 @@ static int post_and_wait(const test_server *server, const char *path, const char
 
 Test(clients, that_stall_or_crawl_are_dropped_and_steady_ones_are_not)
 {
-    enum { STEPS = 35, STEADY_STEP = 3000 }; /* each step earns back nearly all of the time */
+    constexpr int STEPS = 35;
+    constexpr size_t STEADY_STEP = 3000; /* each step earns back nearly all of the time */
     char padding[STEADY_STEP];
     memset(padding, ' ', sizeof padding);
     char *batch = ladder_batch(200000);
@@ -117,7 +118,7 @@ static void call_at_once(caller *callers, size_t count)
 /* Powers of two, so that each AUROC is exact in a double. */
 Test(clients, at_once_each_get_their_own_answer)
 {
-    enum { CALLERS = 8 };
+    constexpr size_t CALLERS = 8;
     test_server server = server_start(STRINGS("--threads", "4"));
     caller callers[CALLERS];
     for (size_t i = 0; i < CALLERS; i++)
@@ -131,7 +132,7 @@ Test(clients, at_once_each_get_their_own_answer)
 
 Test(clients, that_overfill_the_budget_get_an_answer_or_a_503)
 {
-    enum { LARGE_CALLERS = 8 };
+    constexpr size_t LARGE_CALLERS = 8;
     test_server server = server_start(STRINGS("--memory-budget", "40M", "--threads", "2"));
     caller callers[LARGE_CALLERS + 1] = {[LARGE_CALLERS] = {&server, .rows = 128, .requests = 100}};
     for (size_t i = 0; i < LARGE_CALLERS; i++)

@@ -69,7 +69,8 @@ Test(limits, a_false_content_length_is_refused_without_waiting_for_the_body)
 
 Test(limits, a_gzip_bomb_stops_at_the_decoded_size)
 {
-    enum { PLAIN = 16 << 20, PACKED = 256 << 10 };
+    constexpr size_t PLAIN = 16 << 20;
+    constexpr size_t PACKED = 256 << 10;
     char *plain = repeated("{\"labels\": [", ' ', PLAIN, "");
     char *packed = malloc(PACKED);
     z_stream stream = {.next_in = (Bytef *)plain,

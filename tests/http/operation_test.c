@@ -144,7 +144,7 @@ Test(operation, a_log_that_nobody_reads_drops_lines_and_blocks_nothing)
 
 Test(operation, a_log_on_a_non_blocking_pipe_waits_for_its_reader)
 {
-    enum { LINES = 5000 }; /* more than the pipe holds */
+    constexpr size_t LINES = 5000; /* more than the pipe holds */
     int ends[2];
     cr_assert(pipe(ends) == 0 && fcntl(ends[1], F_SETFL, O_NONBLOCK) == 0);
     request_log *log = request_log_open(ends[1]);

@@ -46,7 +46,8 @@ Test(replies, come_in_the_format_that_is_asked_for)
 
 Test(replies, are_compressed_only_where_that_saves_time)
 {
-    enum { SMALL = 20000, LARGE = 1000000 };
+    constexpr size_t SMALL = 20000;
+    constexpr size_t LARGE = 1000000;
     cr_expect(gzip_is_preferred("gzip, deflate", LARGE, false));
     cr_expect(gzip_is_preferred("*", LARGE, false));
     cr_expect(!gzip_is_preferred("gzip, deflate", LARGE, true));

@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define MIB ((size_t)1 << 20)
+constexpr size_t MIB = 1 << 20;
 
 static budget memory;
 static page_cache cache;
@@ -21,9 +21,9 @@ static void set_up()
 
 TestSuite(memory, .init = set_up, .timeout = 60);
 
-static void *resize(account *payer, void *block, size_t size)
+static void *resize(account *owner, void *block, size_t size)
 {
-    return reallocate_charged(payer, &cache, block, size);
+    return reallocate_charged(owner, &cache, block, size);
 }
 
 static bool is_mapped(const char *address)
@@ -33,15 +33,16 @@ static bool is_mapped(const char *address)
 
 Test(memory, blocks_keep_their_contents_and_are_paid_for_through_any_resizing)
 {
-    enum { BLOCKS = 4, STRIDE = 4093 };
-    account payer = {.source = &memory};
+    constexpr size_t BLOCKS = 4;
+    constexpr size_t STRIDE = 4093;
+    account owner = {.source = &memory};
     unsigned char *blocks[BLOCKS] = {};
     size_t sizes[BLOCKS] = {};
     unsigned seed = 1;
     for (int step = 0; step < 400; step++) {
         size_t which = (size_t)rand_r(&seed) % BLOCKS;
         size_t size = (size_t)rand_r(&seed) % ((size_t)1 << rand_r(&seed) % 25);
-        unsigned char *block = blocks[which] = resize(&payer, blocks[which], size);
+        unsigned char *block = blocks[which] = resize(&owner, blocks[which], size);
         cr_assert((block != nullptr) == (size > 0));
         bool intact = true;
         for (size_t at = 0; at < size; at += STRIDE) {
@@ -53,22 +54,22 @@ Test(memory, blocks_keep_their_contents_and_are_paid_for_through_any_resizing)
         cr_assert(intact);
         cr_assert((uintptr_t)block % (size >= LARGE_BLOCK ? HUGE_PAGE : 16) <=
                   (size >= LARGE_BLOCK ? 64 : 0));
-        cr_assert(budget_drawn(&memory) >= sizes[0] + sizes[1] + sizes[2] + sizes[3]);
+        cr_assert(budget_reserved(&memory) >= sizes[0] + sizes[1] + sizes[2] + sizes[3]);
         cr_assert(cache.bytes <= cache.capacity);
     }
     for (size_t i = 0; i < BLOCKS; i++)
-        resize(&payer, blocks[i], 0);
-    account_close(&payer);
-    cr_expect(budget_drawn(&memory) == 0);
+        resize(&owner, blocks[i], 0);
+    account_close(&owner);
+    cr_expect(budget_reserved(&memory) == 0);
 }
 
 Test(memory, small_blocks_keep_their_contents_in_a_slab_and_on_leaving_it)
 {
-    enum { BLOCKS = 8 };
+    constexpr size_t BLOCKS = 8;
     resources *shared = resources_create(1, 100 * MIB);
     for (unsigned round = 0, seed = 1; round < 50; round++) {
-        lease held;
-        cutline_runtime runtime = lease_begin(&held, shared, nullptr);
+        request_resources held;
+        cutline_runtime runtime = request_resources_begin(&held, shared, nullptr);
         cr_assert(resources_memory_used(shared) == SLAB_BYTES);
         char *blocks[BLOCKS] = {};
         size_t sizes[BLOCKS] = {};
@@ -86,7 +87,7 @@ Test(memory, small_blocks_keep_their_contents_in_a_slab_and_on_leaving_it)
         }
         for (size_t i = 0; i < BLOCKS; i++)
             runtime.reallocate(runtime.context, blocks[i], 0);
-        lease_end(&held);
+        request_resources_end(&held);
         cr_assert(intact && resources_memory_used(shared) == 0);
     }
     resources_destroy(shared);
@@ -94,57 +95,57 @@ Test(memory, small_blocks_keep_their_contents_in_a_slab_and_on_leaving_it)
 
 Test(memory, freed_pages_are_used_again_until_they_expire)
 {
-    account payer = {.source = &memory};
-    char *first = resize(&payer, nullptr, 3 * MIB);
+    account owner = {.source = &memory};
+    char *first = resize(&owner, nullptr, 3 * MIB);
     first[0] = 'x';
-    resize(&payer, first, 0);
-    char *second = resize(&payer, nullptr, 2 * MIB);
+    resize(&owner, first, 0);
+    char *second = resize(&owner, nullptr, 2 * MIB);
     cr_expect(second == first && second[0] == 'x');
 
     int64_t before = clock_now();
-    resize(&payer, second, 0);
+    resize(&owner, second, 0);
     page_cache_expire(&cache, before);
     cr_expect(is_mapped(first));
     page_cache_expire(&cache, clock_now() + 1);
     cr_expect(!is_mapped(first));
 
-    char *too_large_to_keep = resize(&payer, nullptr, 9 * MIB);
-    resize(&payer, too_large_to_keep, 0);
+    char *too_large_to_keep = resize(&owner, nullptr, 9 * MIB);
+    resize(&owner, too_large_to_keep, 0);
     cr_expect(!is_mapped(too_large_to_keep));
 }
 
 Test(memory, a_block_that_shrinks_much_gives_the_rest_back)
 {
-    account payer = {.source = &memory};
-    cr_assert(resize(&payer, resize(&payer, nullptr, 63 * MIB), 3 * MIB));
-    cr_expect(budget_drawn(&memory) == 4 * MIB);
+    account owner = {.source = &memory};
+    cr_assert(resize(&owner, resize(&owner, nullptr, 63 * MIB), 3 * MIB));
+    cr_expect(budget_reserved(&memory) == 4 * MIB);
 }
 
 Test(memory, what_could_never_fit_is_marked_and_leaves_the_block_alone)
 {
     const size_t sizes[] = {91 * MIB, SIZE_MAX / 4, SIZE_MAX};
     for (size_t i = 0; i < countof(sizes); i++) {
-        account payer = {.source = &memory};
-        char *block = resize(&payer, nullptr, MIB);
+        account owner = {.source = &memory};
+        char *block = resize(&owner, nullptr, MIB);
         block[0] = 'x';
-        cr_expect(!resize(&payer, block, sizes[i]) && payer.oversized && block[0] == 'x');
-        resize(&payer, block, 0);
-        cr_expect(budget_drawn(&memory) == 0);
+        cr_expect(!resize(&owner, block, sizes[i]) && owner.oversized && block[0] == 'x');
+        resize(&owner, block, 0);
+        cr_expect(budget_reserved(&memory) == 0);
     }
 }
 
-static void *ask_for_more(void *payer)
+static void *ask_for_more(void *owner)
 {
-    return account_charge(payer, 20 * MIB) ? payer : nullptr;
+    return account_charge(owner, 20 * MIB) ? owner : nullptr;
 }
 
-static pthread_t start_waiting(account *payer)
+static pthread_t start_waiting(account *owner)
 {
     pthread_t thread;
-    pthread_create(&thread, nullptr, ask_for_more, payer);
+    pthread_create(&thread, nullptr, ask_for_more, owner);
     for (bool waiting = false; !waiting; usleep(1000)) {
         pthread_mutex_lock(&memory.lock);
-        waiting = memory.waiter == payer;
+        waiting = memory.waiter == owner;
         pthread_mutex_unlock(&memory.lock);
     }
     return thread;
@@ -170,14 +171,14 @@ Test(memory, when_it_is_short_the_largest_request_gets_on_and_so_do_small_ones)
     cr_expect(!account_charge(&newcomer, SMALL_ACCOUNT + 1) && !newcomer.oversized);
     cr_expect(account_charge(&newcomer, SMALL_ACCOUNT));
 
-    account_refund(&lesser, 30 * MIB);
+    account_uncharge(&lesser, 30 * MIB);
     cr_expect(was_granted(waiting));
 }
 
-static void *refund_shortly(void *payer)
+static void *uncharge_shortly(void *owner)
 {
     usleep(20000);
-    account_refund(payer, SMALL_ACCOUNT);
+    account_uncharge(owner, SMALL_ACCOUNT);
     return nullptr;
 }
 
@@ -193,10 +194,10 @@ Test(memory, a_small_request_waits_out_a_crowd_that_took_what_was_kept_for_it)
     }
     pthread_t waiting = start_waiting(&large);
     pthread_t leaving;
-    pthread_create(&leaving, nullptr, refund_shortly, &crowd[0]);
+    pthread_create(&leaving, nullptr, uncharge_shortly, &crowd[0]);
     cr_expect(account_charge(&(account){.source = &memory}, 100));
     pthread_join(leaving, nullptr);
 
-    account_refund(&other, 30 * MIB);
+    account_uncharge(&other, 30 * MIB);
     cr_expect(was_granted(waiting));
 }

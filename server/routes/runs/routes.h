@@ -1,7 +1,7 @@
 /* The handlers of /v1/runs. */
 #pragma once
 
-#include "server/routes/routes.h"
+#include "server/http/route.h"
 
 enum { MAX_NAME_BYTES = 255 };
 
