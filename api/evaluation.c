@@ -113,12 +113,14 @@ static bool prepare(context *ctx, table *batch, bool comparing, evaluation *resu
     if (!held || !plan_classes(ctx, batch, result->options, comparing, &held->plan) ||
         !choose_settings(ctx, result->options, &held->plan, &work->settings))
         return false;
-    if (batch->groups && !(sort_groups(ctx, batch, &held->groups, &group_count) &&
-                           find_case_twins(ctx, held->groups, group_count, result->twin_groups)))
+    if (batch->groups.width &&
+        !(sort_groups(ctx, batch, &held->groups, &group_count) &&
+          find_case_twins(ctx, held->groups, group_count, result->twin_groups)))
         return false;
 
     const class_plan *plan = &held->plan;
     bool binary = plan->task == CUTLINE_BINARY;
+    bool narrow = has_floats(&batch->scores);
     result->class_labels = binary ? plan->pair : plan->classes.items;
     result->group_labels = held->groups;
     result->class_curves = work->settings.class_curves;
@@ -129,11 +131,11 @@ static bool prepare(context *ctx, table *batch, bool comparing, evaluation *resu
                                 .classes = binary ? 2 : plan->classes.count,
                                 .labels = batch->labels.codes,
                                 .predictions = batch->predictions.codes,
-                                .scores = batch->scores.values,
-                                .scores_f32 = batch->scores.values_f32,
-                                .weights = batch->weights,
-                                .counts = batch->counts,
-                                .groups = batch->groups,
+                                .scores = narrow ? nullptr : batch->scores.numbers,
+                                .scores_f32 = narrow ? batch->scores.floats : nullptr,
+                                .weights = batch->weights.numbers,
+                                .counts = batch->counts.numbers,
+                                .groups = batch->groups.categories,
                                 .group_count = group_count};
     return within_limits(ctx, work, result->report_count);
 }
@@ -155,12 +157,10 @@ static bool succeeded(context *ctx, cutline_status status, const cutline_error *
     return problem_state_place(&ctx->problem);
 }
 
-static void free_scores(context *ctx, score_column *scores)
+static void free_scores(context *ctx, table_column *scores)
 {
-    context_free(ctx, scores->values);
-    context_free(ctx, scores->values_f32);
-    scores->values = nullptr;
-    scores->values_f32 = nullptr;
+    context_free(ctx, scores->cells);
+    scores->cells = nullptr;
 }
 
 bool evaluation_run(context *ctx, table *batch, const options *chosen, evaluation *result)
@@ -198,11 +198,11 @@ static bool has_models(context *ctx, const table *batch, const options *chosen)
 /* Moves the row-major scores into `values`, one model after another. */
 static void split_models(context *ctx, table *batch, double *values, const double **columns)
 {
-    score_column *scores = &batch->scores;
+    table_column *scores = &batch->scores;
     for (size_t model = 0; model < scores->width; model++) {
         columns[model] = values;
         for (size_t cell = model; cell < batch->rows * scores->width; cell += scores->width)
-            *values++ = scores->values ? scores->values[cell] : scores->values_f32[cell];
+            *values++ = cell_number(scores, cell);
     }
     free_scores(ctx, scores);
 }
@@ -233,7 +233,7 @@ bool evaluation_compare(context *ctx, table *batch, const options *chosen, evalu
     *result = (evaluation){.batch = batch,
                            .options = chosen,
                            .report_count = batch->scores.width,
-                           .model_names = batch->sources[ROLE_SCORES].items};
+                           .model_names = batch->scores.sources.items};
     job work;
     if (!has_models(ctx, batch, chosen) || !prepare(ctx, batch, true, result, &work) ||
         !compare_models(ctx, batch, &work, &result->storage->comparison)) {

@@ -11,18 +11,12 @@ void name_list_free(context *ctx, name_list *names)
 
 void table_free(context *ctx, table *batch)
 {
-    context_free(ctx, batch->labels.codes);
-    label_set_free(ctx, &batch->labels.values);
-    context_free(ctx, batch->predictions.codes);
-    label_set_free(ctx, &batch->predictions.values);
-    context_free(ctx, batch->scores.values);
-    context_free(ctx, batch->scores.values_f32);
-    context_free(ctx, batch->weights);
-    context_free(ctx, batch->counts);
-    context_free(ctx, batch->groups);
-    label_set_free(ctx, &batch->group_values);
-    for (role which = 0; which < ROLE_COUNT; which++)
-        name_list_free(ctx, &batch->sources[which]);
+    for (role which = 0; which < ROLE_COUNT; which++) {
+        table_column *column = &batch->columns[which];
+        context_free(ctx, column->cells);
+        label_set_free(ctx, &column->levels);
+        name_list_free(ctx, &column->sources);
+    }
     name_list_free(ctx, &batch->ignored);
     *batch = (table){};
 }

@@ -3,46 +3,40 @@
 #pragma once
 
 #include "api/label.h"
-
-typedef enum role {
-    ROLE_LABELS,
-    ROLE_SCORES,
-    ROLE_PREDICTIONS,
-    ROLE_WEIGHTS,
-    ROLE_COUNTS,
-    ROLE_GROUPS,
-    ROLE_COUNT
-} role;
+#include "api/role.h"
 
 typedef struct name_list {
     size_t count;
     char **items;
 } name_list;
 
-/* Labels or predictions. */
-typedef struct class_column {
-    size_t width;         /* 0 if absent; above 1 for rows of labels */
-    cutline_label *codes; /* rows x width indices into `values` */
-    label_set values;     /* may hold labels that no row has */
-} class_column;
-
-typedef struct score_column {
-    size_t width;      /* 0 if absent */
-    double *values;    /* rows x width, or NULL where `values_f32` holds them */
-    float *values_f32; /* scores that came as 32 bits or fewer */
-    bool named;        /* each of the `width` columns has its name in sources[ROLE_SCORES] */
-} score_column;
+/* All zero is an absent column. */
+typedef struct table_column {
+    size_t width; /* cells in a row */
+    size_t cell_size;
+    union { /* rows x width cells, of the role's kind */
+        void *cells;
+        double *numbers;
+        float *floats;        /* in place of `numbers`, where has_floats says so */
+        cutline_label *codes; /* classes, as indices into `levels` */
+        uint32_t *categories; /* the same */
+    };
+    label_set levels;  /* may hold labels that no row has */
+    name_list sources; /* the input's columns that fill it */
+    bool named;        /* each of the `width` cells comes from a source that was chosen by name */
+} table_column;
 
 typedef struct table {
     size_t rows;
     size_t rows_dropped; /* under missing=drop */
-    class_column labels, predictions;
-    score_column scores; /* in a comparison, one named column per model */
-    double *weights;     /* NULL if absent; 0 or more */
-    double *counts;      /* NULL if absent; whole numbers, 0 or more */
-    uint32_t *groups;    /* NULL if absent; indices into `group_values` */
-    label_set group_values;
-    name_list sources[ROLE_COUNT]; /* the input's columns that fill each role */
+    union {              /* columns[ROLE_SCORES] is also `scores` */
+        table_column columns[ROLE_COUNT];
+        struct {
+#define X(NAME, name, ...) table_column name;
+            ROLES(X)
+#undef X
+        };
+    };
     name_list ignored;
 } table;
 
@@ -50,3 +44,30 @@ void name_list_free(context *ctx, name_list *names);
 
 /* Frees the columns and leaves an empty table, which is all zero. */
 void table_free(context *ctx, table *batch);
+
+/* For columns of numbers. */
+
+static inline bool has_floats(const table_column *column)
+{
+    return column->cell_size == sizeof(float);
+}
+
+static inline double cell_number(const table_column *column, size_t cell)
+{
+    return has_floats(column) ? column->floats[cell] : column->numbers[cell];
+}
+
+/* For columns of classes or categories. */
+
+static inline uint32_t cell_level(const table_column *column, size_t cell)
+{
+    return column->cell_size == sizeof(uint32_t) ? column->categories[cell] : column->codes[cell];
+}
+
+static inline void set_cell_level(const table_column *column, size_t cell, uint32_t level)
+{
+    if (column->cell_size == sizeof(uint32_t))
+        column->categories[cell] = level;
+    else
+        column->codes[cell] = (cutline_label)level;
+}

@@ -12,7 +12,7 @@
 /* Leaves `named` empty unless each of the role's `width` columns has a name. */
 static bool read_names(const planner *p, role where, size_t width, label_set *named)
 {
-    const name_list *names = &p->batch->sources[where];
+    const name_list *names = &p->batch->columns[where].sources;
     return names->count != width || read_column_names(p->ctx, names, p->classes, p->stated, named);
 }
 
@@ -67,10 +67,9 @@ bool has_a_column_per_class(const planner *p, role where, size_t width)
 
 bool arrange_scores(planner *p)
 {
-    score_column *scores = &p->batch->scores;
+    table_column *scores = &p->batch->scores;
     return has_a_column_per_class(p, ROLE_SCORES, p->score_width) &&
-           (scores->values ? arrange_columns(p, ROLE_SCORES, scores->values, sizeof(double))
-                           : arrange_columns(p, ROLE_SCORES, scores->values_f32, sizeof(float)));
+           arrange_columns(p, ROLE_SCORES, scores->cells, scores->cell_size);
 }
 
 bool name_label_columns(const planner *p)
@@ -124,7 +123,7 @@ static bool negative_may_be_first(const planner *p)
     static const label sides[] = {{.text = "neg"}, {.text = "pos"},      {.text = "no"},
                                   {.text = "yes"}, {.text = "negative"}, {.text = "positive"},
                                   {.text = "0"},   {.text = "1"}};
-    const name_list *names = &p->batch->sources[ROLE_SCORES];
+    const name_list *names = &p->batch->scores.sources;
     label pair[2];
     if (names->count != 2 || p->chosen->positive.count > 0 || !evident_pair(p->classes, pair))
         return true;

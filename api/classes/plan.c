@@ -11,7 +11,7 @@
 /* Adds the place of a cell to the problem. Rows that were dropped have shifted the rest. */
 static bool at_cell(const planner *p, role where, size_t row, size_t column)
 {
-    const name_list *names = &p->batch->sources[where];
+    const name_list *names = &p->batch->columns[where].sources;
     const char *name = names->count > 0 ? names->items[column % names->count] : nullptr;
     problem_locate(&p->ctx->problem, name, p->batch->rows_dropped ? -1 : (int64_t)row, -1);
     return problem_state_place(&p->ctx->problem);
@@ -27,9 +27,9 @@ static const label *stated_positive(const planner *p)
     return p->chosen->positive.count > 0 ? p->chosen->positive.items : nullptr;
 }
 
-static class_column *column_of(const planner *p, role where)
+static table_column *column_of(const planner *p, role where)
 {
-    return where == ROLE_LABELS ? &p->batch->labels : &p->batch->predictions;
+    return &p->batch->columns[where];
 }
 
 /* ---- Codes ---------------------------------------------------------------------------------- */
@@ -53,8 +53,8 @@ static uint32_t bit_code(const planner *p, const label *value)
 
 static bool refuse_cell(const planner *p, role where, size_t cell)
 {
-    const class_column *column = column_of(p, where);
-    const char *text = column->values.items[column->codes[cell]].text;
+    const table_column *column = column_of(p, where);
+    const char *text = column->levels.items[column->codes[cell]].text;
     if (column->width > 1)
         REFUSE(p, INVALID_VALUE,
                "Rows of %s may hold only 0 and 1, one for each class, but one holds \"%.80s\".",
@@ -69,14 +69,14 @@ static bool refuse_cell(const planner *p, role where, size_t cell)
 
 static bool recode(const planner *p, role where, code_finder *code_of)
 {
-    class_column *column = column_of(p, where);
+    table_column *column = column_of(p, where);
     if (column->width == 0)
         return true;
-    uint32_t *map = context_allocate(p->ctx, column->values.count, sizeof *map);
+    uint32_t *map = context_allocate(p->ctx, column->levels.count, sizeof *map);
     if (!map)
         return false;
-    for (size_t i = 0; i < column->values.count; i++)
-        map[i] = code_of(p, &column->values.items[i]);
+    for (size_t i = 0; i < column->levels.count; i++)
+        map[i] = code_of(p, &column->levels.items[i]);
     size_t stray = recode_labels(p->batch, column, map);
     context_free(p->ctx, map);
     return stray == NO_ROW || refuse_cell(p, where, stray);
@@ -86,7 +86,7 @@ static bool recode(const planner *p, role where, code_finder *code_of)
 
 static bool arrange_bits(planner *p, role where)
 {
-    class_column *column = column_of(p, where);
+    table_column *column = column_of(p, where);
     return has_a_column_per_class(p, where, column->width) && recode(p, where, bit_code) &&
            arrange_columns(p, where, column->codes, sizeof(cutline_label));
 }
@@ -94,7 +94,7 @@ static bool arrange_bits(planner *p, role where)
 /* Makes a one-hot column a plain one, whose labels are the classes. */
 static bool collapse(const planner *p, role where)
 {
-    class_column *column = column_of(p, where);
+    table_column *column = column_of(p, where);
     if (column->width < 2)
         return true;
     size_t row = first_row_not_one_hot(p->batch, column);
@@ -106,8 +106,8 @@ static bool collapse(const planner *p, role where)
         return at_cell(p, where, row, 0);
     }
     collapse_one_hot(p->batch, column);
-    label_set_free(p->ctx, &column->values);
-    return class_add_all(p->ctx, &column->values, p->classes->items, p->classes->count);
+    label_set_free(p->ctx, &column->levels);
+    return class_add_all(p->ctx, &column->levels, p->classes->items, p->classes->count);
 }
 
 static bool read_label_rows(planner *p)
@@ -166,7 +166,7 @@ static bool spelt_alike(const planner *p, const label *found, size_t labels, siz
 static bool gather_classes(const planner *p)
 {
     const table *batch = p->batch;
-    size_t count = 0, most = batch->labels.values.count + batch->predictions.values.count + 1;
+    size_t count = 0, most = batch->labels.levels.count + batch->predictions.levels.count + 1;
     label *found = context_allocate(p->ctx, most, sizeof *found);
     bool ok = found && find_used_labels(p->ctx, batch, &batch->labels, found, &count);
     size_t labels = count;

@@ -10,16 +10,16 @@
 
 static bool is_present(const table *batch, size_t row)
 {
-    return (!batch->weights || batch->weights[row] > 0) &&
-           (!batch->counts || batch->counts[row] > 0);
+    return (!batch->weights.numbers || batch->weights.numbers[row] > 0) &&
+           (!batch->counts.numbers || batch->counts.numbers[row] > 0);
 }
 
-bool find_used_labels(context *ctx, const table *batch, const class_column *column, label *found,
+bool find_used_labels(context *ctx, const table *batch, const table_column *column, label *found,
                       size_t *count)
 {
     if (column->width == 0)
         return true;
-    size_t unseen = column->values.count;
+    size_t unseen = column->levels.count;
     bool *seen = context_zeroed(ctx, unseen, sizeof *seen);
     if (!seen)
         return false;
@@ -27,7 +27,7 @@ bool find_used_labels(context *ctx, const table *batch, const class_column *colu
         cutline_label code = column->codes[row];
         if (!seen[code] && is_present(batch, row)) {
             seen[code] = true;
-            found[(*count)++] = column->values.items[code];
+            found[(*count)++] = column->levels.items[code];
             unseen--;
         }
     }
@@ -35,12 +35,12 @@ bool find_used_labels(context *ctx, const table *batch, const class_column *colu
     return true;
 }
 
-size_t recode_labels(const table *batch, class_column *column, const uint32_t *map)
+size_t recode_labels(const table *batch, table_column *column, const uint32_t *map)
 {
     cutline_label *codes = column->codes;
     size_t cells = batch->rows * column->width;
     bool complete = true, unchanged = true;
-    for (size_t code = 0; code < column->values.count; code++) {
+    for (size_t code = 0; code < column->levels.count; code++) {
         complete &= map[code] != LABEL_ABSENT;
         unchanged &= map[code] == code;
     }
@@ -49,7 +49,7 @@ size_t recode_labels(const table *batch, class_column *column, const uint32_t *m
             return i;
 
     /* Half of all binary batches start with a positive row, and this loop is vectorised. */
-    if (column->values.count == 2 && map[0] == 1 && map[1] == 0)
+    if (column->levels.count == 2 && map[0] == 1 && map[1] == 0)
         for (size_t i = 0; i < cells; i++)
             codes[i] ^= 1;
     else if (!unchanged)
@@ -58,7 +58,7 @@ size_t recode_labels(const table *batch, class_column *column, const uint32_t *m
     return NO_ROW;
 }
 
-size_t first_row_not_one_hot(const table *batch, const class_column *column)
+size_t first_row_not_one_hot(const table *batch, const table_column *column)
 {
     const cutline_label *bits = column->codes;
     for (size_t row = 0; row < batch->rows; row++, bits += column->width) {
@@ -71,7 +71,7 @@ size_t first_row_not_one_hot(const table *batch, const class_column *column)
     return NO_ROW;
 }
 
-void collapse_one_hot(const table *batch, class_column *column)
+void collapse_one_hot(const table *batch, table_column *column)
 {
     const cutline_label *bits = column->codes;
     for (size_t row = 0; row < batch->rows; row++, bits += column->width) {
@@ -104,16 +104,16 @@ bool reorder_columns(context *ctx, void *cells, size_t cell_size, size_t rows, s
     return true;
 }
 
-static bool any_outside_unit_range(const score_column *scores, size_t first_row, size_t end_row)
+static bool any_outside_unit_range(const table_column *scores, size_t first_row, size_t end_row)
 {
     size_t first = first_row * scores->width, end = end_row * scores->width;
     int outside = 0;
-    if (scores->values)
+    if (!has_floats(scores))
         for (size_t i = first; i < end; i++)
-            outside |= (scores->values[i] < 0) | (scores->values[i] > 1);
+            outside |= (scores->numbers[i] < 0) | (scores->numbers[i] > 1);
     else
         for (size_t i = first; i < end; i++)
-            outside |= (scores->values_f32[i] < 0) | (scores->values_f32[i] > 1);
+            outside |= (scores->floats[i] < 0) | (scores->floats[i] > 1);
     return outside;
 }
 
@@ -121,7 +121,7 @@ size_t first_row_outside_unit_range(const table *batch)
 {
     /* Vector code needs longer runs than a narrow row. */
     enum { BLOCK_ROWS = 512 };
-    const score_column *scores = &batch->scores;
+    const table_column *scores = &batch->scores;
     for (size_t first = 0; first < batch->rows; first += BLOCK_ROWS) {
         size_t end = first + BLOCK_ROWS < batch->rows ? first + BLOCK_ROWS : batch->rows;
         if (!any_outside_unit_range(scores, first, end))
@@ -136,8 +136,8 @@ size_t first_row_outside_unit_range(const table *batch)
 bool are_complements(const table *batch)
 {
     const double slack = 0.02; /* for scores of two decimals, or of 16 bits */
-    const double *wide = batch->scores.values;
-    const float *narrow = batch->scores.values_f32;
+    const double *wide = has_floats(&batch->scores) ? nullptr : batch->scores.numbers;
+    const float *narrow = batch->scores.floats;
     for (size_t row = 0; row < batch->rows; row++) {
         double sum =
             wide ? wide[2 * row] + wide[2 * row + 1] : narrow[2 * row] + narrow[2 * row + 1];
@@ -156,39 +156,37 @@ static void *shrink(context *ctx, void *block, size_t count, size_t size)
 
 void keep_score_column(context *ctx, table *batch, size_t positive)
 {
-    score_column *scores = &batch->scores;
-    if (scores->values) {
+    table_column *scores = &batch->scores;
+    if (!has_floats(scores)) {
         for (size_t row = 0; row < batch->rows; row++)
-            scores->values[row] = scores->values[2 * row + positive];
-        scores->values = shrink(ctx, scores->values, batch->rows, sizeof(double));
+            scores->numbers[row] = scores->numbers[2 * row + positive];
+        scores->numbers = shrink(ctx, scores->numbers, batch->rows, sizeof(double));
     } else {
         for (size_t row = 0; row < batch->rows; row++)
-            scores->values_f32[row] = scores->values_f32[2 * row + positive];
-        scores->values_f32 = shrink(ctx, scores->values_f32, batch->rows, sizeof(float));
+            scores->floats[row] = scores->floats[2 * row + positive];
+        scores->floats = shrink(ctx, scores->floats, batch->rows, sizeof(float));
     }
     scores->width = 1;
 }
 
 void keep_score_margin(context *ctx, table *batch, size_t positive)
 {
-    score_column *scores = &batch->scores;
-    if (scores->values) {
+    table_column *scores = &batch->scores;
+    if (!has_floats(scores)) {
         for (size_t row = 0; row < batch->rows; row++) {
-            const double *pair = &scores->values[2 * row];
+            const double *pair = &scores->numbers[2 * row];
             double margin = pair[positive] - pair[1 - positive];
-            scores->values[row] = isfinite(margin) ? margin : copysign(DBL_MAX, margin);
+            scores->numbers[row] = isfinite(margin) ? margin : copysign(DBL_MAX, margin);
         }
-        scores->values = shrink(ctx, scores->values, batch->rows, sizeof(double));
+        scores->numbers = shrink(ctx, scores->numbers, batch->rows, sizeof(double));
     } else {
         /* A float would round the difference, and a double fits where the two floats were. */
-        void *block = scores->values_f32;
         for (size_t row = 0; row < batch->rows; row++) {
-            float *pair = &scores->values_f32[2 * row];
+            float *pair = &scores->floats[2 * row];
             double margin = (double)pair[positive] - (double)pair[1 - positive];
             memcpy(pair, &margin, sizeof margin);
         }
-        scores->values = block;
-        scores->values_f32 = nullptr;
+        scores->cell_size = sizeof(double);
     }
     scores->width = 1;
 }
@@ -197,24 +195,24 @@ static void renumber_groups(table *batch, uint32_t *map, const label *sorted, si
 {
     bool unchanged = true;
     for (uint32_t rank = 0; rank < count; rank++) {
-        uint32_t code = label_set_find(&batch->group_values, &sorted[rank]);
+        uint32_t code = label_set_find(&batch->groups.levels, &sorted[rank]);
         map[code] = rank;
         unchanged &= code == rank;
     }
     for (size_t row = 0; !unchanged && row < batch->rows; row++)
-        batch->groups[row] = map[batch->groups[row]];
+        batch->groups.categories[row] = map[batch->groups.categories[row]];
 }
 
 bool sort_groups(context *ctx, table *batch, label **sorted, size_t *count)
 {
-    const label_set *values = &batch->group_values;
+    const label_set *values = &batch->groups.levels;
     *count = 0;
     *sorted = context_allocate(ctx, values->count, sizeof **sorted);
     uint32_t *map = *sorted ? context_zeroed(ctx, values->count, sizeof *map) : nullptr;
     if (!map)
         return false;
     for (size_t row = 0; row < batch->rows && *count < values->count; row++) {
-        uint32_t code = batch->groups[row];
+        uint32_t code = batch->groups.categories[row];
         if (!map[code])
             (*sorted)[(*count)++] = values->items[code];
         map[code] = 1;

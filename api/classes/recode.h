@@ -7,18 +7,18 @@
 #define NO_ROW SIZE_MAX
 
 /* Appends to `found` each of the column's labels that some row has. There must be room for all. */
-bool find_used_labels(context *ctx, const table *batch, const class_column *column, label *found,
+bool find_used_labels(context *ctx, const table *batch, const table_column *column, label *found,
                       size_t *count);
 
 /* Replaces each code by map[code]. Where that is LABEL_ABSENT for some row, changes nothing and
  * returns the index of the first such cell; else NO_ROW. */
-size_t recode_labels(const table *batch, class_column *column, const uint32_t *map);
+size_t recode_labels(const table *batch, table_column *column, const uint32_t *map);
 
 /* For rows of 0 and 1: the first without exactly one 1, or NO_ROW. */
-size_t first_row_not_one_hot(const table *batch, const class_column *column);
+size_t first_row_not_one_hot(const table *batch, const table_column *column);
 
 /* Replaces each one-hot row by the position of its 1. */
-void collapse_one_hot(const table *batch, class_column *column);
+void collapse_one_hot(const table *batch, table_column *column);
 
 /* Moves column i of a row-major matrix to column order[i]. */
 bool reorder_columns(context *ctx, void *cells, size_t cell_size, size_t rows, size_t width,

@@ -31,6 +31,7 @@ reader *reader_open(context *ctx, options *chosen, const body_hints *hints)
     if (!input)
         return nullptr;
     *input = (reader){.columns.in = {.ctx = ctx, .chosen = chosen, .comparing = hints->comparing}};
+    memcpy(input->columns.in.unneeded, hints->unneeded, sizeof hints->unneeded);
     const char *header = hints->content_type ? hints->content_type : "";
     media_type type = media_type_parse((span){header, strlen(header)});
     if (builder_start(&input->columns) && (input->first = content_open(&input->columns, &type, 0)))

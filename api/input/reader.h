@@ -9,6 +9,7 @@ typedef struct body_hints {
     const char *content_type;     /* with its parameters: charset, boundary */
     const char *content_encoding; /* gzip is also known by its first bytes */
     bool comparing;               /* score columns are models, and predictions are ignored */
+    bool unneeded[ROLE_COUNT];    /* roles that nothing will use, whose columns are not held */
 } body_hints;
 
 typedef struct reader reader;

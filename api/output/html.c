@@ -52,7 +52,7 @@ static void write_footer(document *out, const evaluation *result)
 {
     markup(out, "<footer>\n<p class=\"columns\">\n");
     for (role which = 0; which < ROLE_COUNT; which++)
-        write_column_names(out, name_of_role(which), &result->batch->sources[which]);
+        write_column_names(out, name_of_role(which), &result->batch->columns[which].sources);
     write_column_names(out, "ignored", &result->batch->ignored);
     markup(out, "</p>\n<p>");
     double level =

@@ -233,8 +233,8 @@ static void put_source(const scribe *s)
         put_number(s->out, KEY("batches"), (double)s->result->batches);
     put_syntax(s->out, KEY("columns"), "{");
     for (role which = 0; which < ROLE_COUNT; which++)
-        if (batch->sources[which].count > 0)
-            put_names(s, name_of_role(which), &batch->sources[which]);
+        if (batch->columns[which].sources.count > 0)
+            put_names(s, name_of_role(which), &batch->columns[which].sources);
     put_names(s, "ignored", &batch->ignored);
     close_object(s);
 }

@@ -137,7 +137,7 @@ static void add_members(const evaluation *result, plot_kind plot, series_list *l
 /* The name of the one column that the scores came from, where it says more than "scores". */
 static const char *classifier_name(const evaluation *result)
 {
-    const name_list *columns = &result->batch->sources[ROLE_SCORES];
+    const name_list *columns = &result->batch->scores.sources;
     return columns->count == 1 && options_has(result->options, OPTION_SCORES) ? columns->items[0]
                                                                               : "Classifier";
 }

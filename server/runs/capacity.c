@@ -28,12 +28,12 @@ enum {
 
 bool weights_are_storable(context *ctx, const table *batch)
 {
-    for (size_t row = 0; batch->weights && row < batch->rows; row++)
-        if (batch->weights[row] > MAX_WEIGHT)
+    for (size_t row = 0; batch->weights.numbers && row < batch->rows; row++)
+        if (batch->weights.numbers[row] > MAX_WEIGHT)
             return problem_set(&ctx->problem, PROBLEM_INVALID_VALUE,
                                "A weight is %g, and a run takes none above %g. Scale the weights "
                                "of all its batches alike.",
-                               batch->weights[row], MAX_WEIGHT);
+                               batch->weights.numbers[row], MAX_WEIGHT);
     return true;
 }
 

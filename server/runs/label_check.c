@@ -61,7 +61,7 @@ static bool ambiguity_can_pass(label_check *q, const table *rows)
     size_t classes = q->plan.classes.count;
     if (header_of(q->added, ROLE_LABELS)->width > 1)
         return classes == 2 && asks_for_binary(chosen) && !options_has(chosen, OPTION_POSITIVE);
-    return classes == 1 || (classes == 0 && columns_await_classes(q, &rows->labels.values));
+    return classes == 1 || (classes == 0 && columns_await_classes(q, &rows->labels.levels));
 }
 
 static bool refusal_can_pass(label_check *q, const table *rows)
@@ -76,7 +76,7 @@ static bool refusal_can_pass(label_check *q, const table *rows)
 static options with_some_positive(const options *chosen, const table *rows)
 {
     options trial = *chosen;
-    const label_set *known = chosen->classes.count ? &chosen->classes : &rows->labels.values;
+    const label_set *known = chosen->classes.count ? &chosen->classes : &rows->labels.levels;
     bool binary =
         options_has(chosen, OPTION_TASK) ? asks_for_binary(chosen) : rows->scores.width == 1;
     if (binary && rows->labels.width == 1 && chosen->positive.count == 0 && known->count > 0)
@@ -123,23 +123,24 @@ static bool order_is_free(const label_check *q, role which)
  * rest may go many batches without a positive, so that class is counted before it comes. */
 static bool make_one_row_per_class(connection *db, const pending_batch *added, table *made)
 {
-    class_column *labels = &made->labels;
+    table_column *labels = &made->labels;
     const label_set *positive = &added->chosen->positive;
     bool awaited = asks_for_binary(added->chosen) || header_of(added, ROLE_SCORES)->width > 1;
-    if (!label_counts_classes(db, &added->whole, &labels->values) ||
-        (awaited && !class_add_all(db->ctx, &labels->values, positive->items, positive->count)) ||
+    if (!label_counts_classes(db, &added->whole, &labels->levels) ||
+        (awaited && !class_add_all(db->ctx, &labels->levels, positive->items, positive->count)) ||
         !manifest_copy_sources(db->ctx, &added->manifest, made))
         return false;
-    made->rows = labels->values.count;
+    made->rows = labels->levels.count;
     made->scores.width = header_of(added, ROLE_SCORES)->width;
+    made->scores.cell_size = sizeof(float);
     labels->width = 1;
+    labels->cell_size = sizeof *labels->codes;
     if (!(labels->codes = context_allocate(db->ctx, made->rows, sizeof *labels->codes)))
         return false;
     for (size_t row = 0; row < made->rows; row++)
         labels->codes[row] = (cutline_label)row;
-    made->scores.values_f32 =
-        context_zeroed(db->ctx, made->rows * made->scores.width, sizeof(float));
-    return made->scores.values_f32;
+    made->scores.floats = context_zeroed(db->ctx, made->rows * made->scores.width, sizeof(float));
+    return made->scores.floats;
 }
 
 static bool check_rows(context *ctx, const pending_batch *added, table *rows)

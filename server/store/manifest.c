@@ -41,7 +41,7 @@ bool manifest_copy_sources(context *ctx, const manifest *batch, table *into)
     for (role which = 0; which < ROLE_COUNT; which++) {
         const name_list *names = &batch->sources[which];
         for (size_t i = 0, capacity = 0; i < names->count; i++)
-            if (!append_name(ctx, &into->sources[which], &capacity, names->items[i]))
+            if (!append_name(ctx, &into->columns[which].sources, &capacity, names->items[i]))
                 return false;
     }
     return true;
@@ -104,21 +104,9 @@ static manifest_status index_texts(context *ctx, manifest *batch)
 /* A checksum shows accidents; this keeps a file that something else wrote from overrunning us. */
 static bool is_possible(const column_header *stored, role which, uint64_t rows)
 {
-    static const struct {
-        uint32_t narrow, wide, max_width;
-    } allowed[ROLE_COUNT] = {
-        [ROLE_LABELS] = {2, 2, UINT32_MAX},
-        [ROLE_SCORES] = {4, 8, UINT32_MAX},
-        [ROLE_PREDICTIONS] = {2, 2, UINT32_MAX},
-        [ROLE_WEIGHTS] = {8, 8, 1},
-        [ROLE_COUNTS] = {8, 8, 1},
-        [ROLE_GROUPS] = {4, 4, 1},
-    };
     if (stored->width == 0)
         return which != ROLE_LABELS && !stored->named;
-    return (stored->value_bytes == allowed[which].narrow ||
-            stored->value_bytes == allowed[which].wide) &&
-           stored->width <= allowed[which].max_width &&
+    return role_allows_shape(which, stored->width, stored->value_bytes) &&
            rows <= SIZE_MAX / sizeof(double) / stored->width &&
            (!stored->named || stored->source_count == stored->width);
 }
@@ -193,7 +181,7 @@ static bool append_column(draft *out, table *batch, role which)
     column_view view = view_of(batch, which);
     if (view.width == 0)
         return true;
-    const name_list *sources = &batch->sources[which];
+    const name_list *sources = &batch->columns[which].sources;
     size_t values = batch->rows * view.width;
     column_header *header = &out->made->header.columns[which];
     header->width = (uint32_t)view.width;
@@ -210,7 +198,7 @@ static bool append_classes(draft *out, const table *batch)
 {
     if (batch->labels.width > 1 || batch->predictions.width > 1)
         return true;
-    size_t count = 0, most = batch->labels.values.count + batch->predictions.values.count;
+    size_t count = 0, most = batch->labels.levels.count + batch->predictions.levels.count;
     label *found = context_allocate(out->ctx, most, sizeof *found);
     bool done = found && find_used_labels(out->ctx, batch, &batch->labels, found, &count) &&
                 find_used_labels(out->ctx, batch, &batch->predictions, found, &count);
@@ -223,11 +211,11 @@ static bool append_classes(draft *out, const table *batch)
 /* Exact up to 2^53, past which no run is taken. */
 static uint64_t count_cases(const table *batch)
 {
-    if (!batch->counts)
+    if (!batch->counts.numbers)
         return batch->rows;
     double cases = 0;
     for (size_t row = 0; row < batch->rows; row++)
-        cases += batch->counts[row];
+        cases += batch->counts.numbers[row];
     return (uint64_t)(cases < MANY_CASES ? cases : MANY_CASES);
 }
 

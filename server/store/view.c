@@ -3,53 +3,19 @@
 
 #include <string.h>
 
-static column_view view_if_present(void *values, size_t width, size_t value_bytes,
-                                   label_set *labels)
-{
-    return values ? (column_view){width, value_bytes, values, labels} : (column_view){};
-}
-
-static column_view view_of_classes(class_column *classes)
-{
-    return view_if_present(classes->codes, classes->width, sizeof *classes->codes,
-                           &classes->values);
-}
-
 column_view view_of(table *batch, role which)
 {
-    const score_column *scores = &batch->scores;
-    const column_view views[ROLE_COUNT] = {
-        [ROLE_LABELS] = view_of_classes(&batch->labels),
-        [ROLE_SCORES] =
-            scores->values
-                ? view_if_present(scores->values, scores->width, sizeof(double), nullptr)
-                : view_if_present(scores->values_f32, scores->width, sizeof(float), nullptr),
-        [ROLE_PREDICTIONS] = view_of_classes(&batch->predictions),
-        [ROLE_WEIGHTS] = view_if_present(batch->weights, 1, sizeof *batch->weights, nullptr),
-        [ROLE_COUNTS] = view_if_present(batch->counts, 1, sizeof *batch->counts, nullptr),
-        [ROLE_GROUPS] =
-            view_if_present(batch->groups, 1, sizeof *batch->groups, &batch->group_values),
-    };
-    return views[which];
+    table_column *column = &batch->columns[which];
+    return (column_view){column->width, column->cell_size, column->cells,
+                         role_has_levels(which) ? &column->levels : nullptr};
 }
 
 void view_install(table *batch, role which, column_view view)
 {
-    void *values = view.values;
-    if (which == ROLE_SCORES) {
-        bool wide = view.value_bytes == sizeof(double);
-        batch->scores.width = view.width;
-        batch->scores.values = wide ? values : nullptr;
-        batch->scores.values_f32 = wide ? nullptr : values;
-    } else if (which == ROLE_GROUPS) {
-        batch->groups = values;
-    } else if (which == ROLE_WEIGHTS || which == ROLE_COUNTS) {
-        *(which == ROLE_WEIGHTS ? &batch->weights : &batch->counts) = values;
-    } else {
-        class_column *classes = which == ROLE_LABELS ? &batch->labels : &batch->predictions;
-        classes->width = view.width;
-        classes->codes = values;
-    }
+    table_column *column = &batch->columns[which];
+    column->width = view.width;
+    column->cell_size = view.value_bytes;
+    column->cells = view.values;
 }
 
 static uint32_t index_at(column_view view, size_t i)

@@ -102,12 +102,15 @@ static void print_label(FILE *out, const label *value, const reading *how)
         fputs(value->text, out);
 }
 
-static void print_classes(FILE *out, const char *name, const class_column *classes, size_t rows,
-                          const reading *how)
+static void print_column(FILE *out, const table *batch, role which, const reading *how)
 {
-    for (size_t i = 0; i < rows * classes->width; i++) {
-        print_gap(out, name, i, classes->width);
-        print_label(out, &classes->values.items[classes->codes[i]], how);
+    const table_column *values = &batch->columns[which];
+    for (size_t i = 0; i < batch->rows * values->width; i++) {
+        print_gap(out, roles[which].name, i, values->width);
+        if (role_has_levels(which))
+            print_label(out, &values->levels.items[cell_level(values, i)], how);
+        else
+            print_number(out, cell_number(values, i));
     }
 }
 
@@ -130,22 +133,10 @@ static void print_names(FILE *out, const char *name, const name_list *names)
 
 static void print_table(FILE *out, const table *batch, const options *chosen, const reading *how)
 {
-    const score_column *scores = &batch->scores;
-    print_classes(out, "labels", &batch->labels, batch->rows, how);
-    print_numbers(out, "scores", scores->values, batch->rows * scores->width, scores->width);
-    for (size_t i = 0; scores->values_f32 && i < batch->rows * scores->width; i++) {
-        print_gap(out, "scores", i, scores->width);
-        print_number(out, scores->values_f32[i]);
-    }
-    print_classes(out, "predictions", &batch->predictions, batch->rows, how);
-    print_numbers(out, "weights", batch->weights, batch->rows, 1);
-    print_numbers(out, "counts", batch->counts, batch->rows, 1);
-    for (size_t i = 0; batch->groups && i < batch->rows; i++) {
-        print_gap(out, "groups", i, 1);
-        print_label(out, &batch->group_values.items[batch->groups[i]], how);
-    }
-    if (scores->named && scores->width > 1)
-        print_names(out, "named", &batch->sources[ROLE_SCORES]);
+    for (role which = 0; which < ROLE_COUNT; which++)
+        print_column(out, batch, which, how);
+    if (batch->scores.named && batch->scores.width > 1)
+        print_names(out, "named", &batch->scores.sources);
     if (batch->rows_dropped)
         fprintf(out, " dropped=%zu", batch->rows_dropped);
     print_names(out, "ignored", &batch->ignored);
@@ -192,7 +183,8 @@ static bool feed_pieces(span body, const reading *how, reader *input, stage *tex
 
 static bool read_whole(context *ctx, options *chosen, span body, const reading *how, table *batch)
 {
-    body_hints hints = {how->type, how->encoding, how->comparing};
+    body_hints hints = {
+        .content_type = how->type, .content_encoding = how->encoding, .comparing = how->comparing};
     reader *input = reader_open(ctx, chosen, &hints);
     bool done = input && feed_pieces(body, how, input, nullptr) && reader_finish(input, batch);
     reader_close(input);

@@ -42,7 +42,7 @@ static bool drop_incomplete(builder *columns, table *batch)
             remove_rows(all[i], dropped);
     context_free(ctx, dropped);
 
-    batch->rows_dropped = batch->rows - columns->used[ROLE_LABELS].items[0]->rows;
+    batch->rows_dropped = batch->rows - builder_first_used(columns)->rows;
     batch->rows -= batch->rows_dropped;
     return batch->rows > 0 ||
            problem_set(&ctx->problem, PROBLEM_NO_ROWS,
@@ -91,8 +91,11 @@ static void interleave_rows(void *argument, size_t task)
     for (size_t first = task * job->task_rows;
          first < (task + 1) * job->task_rows && first < job->rows; first += TILE_ROWS) {
         size_t end = first + TILE_ROWS < job->rows ? first + TILE_ROWS : job->rows;
-        if (job->sources->items[0]->cell_size == sizeof(double))
+        size_t size = job->sources->items[0]->cell_size;
+        if (size == sizeof(double))
             interleave_tile(job, first, end, sizeof(double));
+        else if (size == sizeof(uint32_t))
+            interleave_tile(job, first, end, sizeof(uint32_t));
         else
             interleave_tile(job, first, end, sizeof(cutline_label));
     }
@@ -178,38 +181,16 @@ static bool take_role(const builder *columns, role which, table *batch)
     context *ctx = columns->in.ctx;
     const column_list *sources = &columns->used[which];
     const column *first = sources->items[0];
-    class_column *classes = which == ROLE_LABELS ? &batch->labels : &batch->predictions;
-    if (column_holds_labels(first) &&
-        !take_labels(ctx, sources, batch->rows_dropped > 0,
-                     which == ROLE_GROUPS ? &batch->group_values : &classes->values))
+    table_column *taken = &batch->columns[which];
+    if (role_has_levels(which) &&
+        !take_labels(ctx, sources, batch->rows_dropped > 0, &taken->levels))
         return false;
-
-    size_t width = sources->count * first->width;
-    void *cells = take_cells(ctx, sources);
-    switch (which) {
-    case ROLE_SCORES:
-        batch->scores.width = width;
-        batch->scores.named =
-            first->width == 1 && (columns->has_models || columns->in.chosen->columns[which].count);
-        if (first->cell_size == sizeof(float))
-            batch->scores.values_f32 = cells;
-        else
-            batch->scores.values = cells;
-        break;
-    case ROLE_WEIGHTS:
-        batch->weights = cells;
-        break;
-    case ROLE_COUNTS:
-        batch->counts = cells;
-        break;
-    case ROLE_GROUPS:
-        batch->groups = cells;
-        break;
-    default:
-        classes->width = width;
-        classes->codes = cells;
-    }
-    return cells != nullptr;
+    taken->width = sources->count * first->width;
+    taken->cell_size = first->cell_size;
+    taken->named = first->width == 1 &&
+                   (columns->has_models[which] || columns->in.chosen->columns[which].count);
+    taken->cells = take_cells(ctx, sources);
+    return taken->cells != nullptr;
 }
 
 /* The names of the columns in `list` that have the role. An index column has none. */
@@ -237,7 +218,7 @@ bool assemble_table(builder *columns, table *batch)
                 copy_names(ctx, &columns->all, ROLE_IGNORED, &batch->ignored);
     for (role which = 0; done && which < ROLE_COUNT; which++)
         done = columns->used[which].count == 0 ||
-               (copy_names(ctx, &columns->used[which], which, &batch->sources[which]) &&
+               (copy_names(ctx, &columns->used[which], which, &batch->columns[which].sources) &&
                 take_role(columns, which, batch));
     if (!done)
         table_free(ctx, batch);

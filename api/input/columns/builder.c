@@ -3,14 +3,6 @@
 
 #include <stdio.h>
 
-/* A column also has a role by the role's own name. */
-static const char *const aliases[ROLE_COUNT][7] = {
-    [ROLE_LABELS] = {"label", "y_true", "y", "truth", "target", "actual"},
-    [ROLE_SCORES] = {"score", "y_score", "y_prob", "y_proba", "prob", "probability"},
-    [ROLE_PREDICTIONS] = {"prediction", "y_pred", "pred", "predicted"},
-    [ROLE_WEIGHTS] = {"sample_weight"},
-};
-
 /* A place is a role and a position among its columns, as position x PLACE_STEP + role. */
 enum { PLACE_STEP = ROLE_COUNT + 1, NO_PLACE = ROLE_IGNORED };
 
@@ -64,20 +56,16 @@ static bool expect(builder *self, uint32_t place)
     return done;
 }
 
-static bool is_wanted(const builder *self, role which)
-{
-    return which != ROLE_PREDICTIONS || !self->in.comparing;
-}
-
 bool builder_start(builder *self)
 {
     context *ctx = self->in.ctx;
+    self->in.unneeded[ROLE_PREDICTIONS] |= self->in.comparing;
     for (role which = 0; which < ROLE_COUNT; which++) {
-        size_t count = is_wanted(self, which) ? self->in.chosen->columns[which].count : 0;
-        if (count > 1 && which > ROLE_PREDICTIONS)
+        size_t count = self->in.unneeded[which] ? 0 : self->in.chosen->columns[which].count;
+        if (count > 1 && !role_takes_several_columns(which))
             return problem_set(&ctx->problem, PROBLEM_INVALID_OPTION,
-                               "%s names %zu columns. Name one.", name_of_role(which), count);
-        bool models = which == ROLE_SCORES && self->in.comparing;
+                               "%s names %zu columns. Name one.", roles[which].name, count);
+        bool models = roles[which].per_model && self->in.comparing;
         if (count > 1 && !context_allows(ctx, models ? LIMIT_models : LIMIT_classes, count))
             return false;
         for (uint32_t position = (uint32_t)self->used[which].count; position < count; position++)
@@ -118,9 +106,9 @@ role builder_usual_role(span name)
 {
     name = trimmed(name);
     for (role which = 0; which < ROLE_COUNT; which++) {
-        if (spells(name, name_of_role(which)))
+        if (spells(name, roles[which].name))
             return which;
-        for (const char *const *alias = aliases[which]; *alias; alias++)
+        for (const char *const *alias = roles[which].aliases; *alias; alias++)
             if (spells(name, *alias))
                 return which;
     }
@@ -149,7 +137,7 @@ static bool find_place(const builder *self, span name, uint32_t *place)
         return false;
     if (*place == DICTIONARY_ABSENT) {
         role usual = builder_usual_role(name);
-        bool open = usual != ROLE_IGNORED && is_wanted(self, usual) &&
+        bool open = usual != ROLE_IGNORED && !self->in.unneeded[usual] &&
                     !options_has(self->in.chosen, role_option(usual));
         *place = open ? usual : NO_PLACE;
     }
@@ -218,20 +206,20 @@ column *builder_add(builder *self, span name)
     return find_place(self, name, &place) ? add_at(self, name, place) : nullptr;
 }
 
-column *builder_add_model(builder *self, span name)
+column *builder_add_model(builder *self, role which, span name)
 {
-    if (options_has(self->in.chosen, OPTION_SCORES))
+    if (options_has(self->in.chosen, role_option(which)))
         return builder_add(self, name);
     name = trimmed(name);
-    const column_list *models = &self->used[ROLE_SCORES];
-    uint32_t position = 0; /* a plain column of scores, or a model of this name, is a rival */
-    while (self->has_models && position < models->count &&
+    const column_list *models = &self->used[which];
+    uint32_t position = 0; /* a plain column, or a model of this name, is a rival */
+    while (self->has_models[which] && position < models->count &&
            !span_is(name, models->items[position]->name))
         position++;
-    self->has_models = true;
+    self->has_models[which] = true;
     if (!context_allows(self->in.ctx, LIMIT_models, position + 1))
         return nullptr;
-    return add_at(self, name, position * PLACE_STEP + ROLE_SCORES);
+    return add_at(self, name, position * PLACE_STEP + which);
 }
 
 /* ---- Checks --------------------------------------------------------------------------------- */
@@ -256,7 +244,7 @@ static bool refuse_absent(const builder *self, role which, const char *alternati
 {
     problem_set(&self->in.ctx->problem, PROBLEM_MISSING_COLUMN,
                 "No column holds the %s. Call one \"%s\", or choose one with %s=NAME%s.",
-                name_of_role(which), name_of_role(which), name_of_role(which), alternative);
+                roles[which].name, roles[which].name, roles[which].name, alternative);
     return list_columns(self);
 }
 
@@ -268,8 +256,7 @@ static bool check_chosen(const builder *self, role which)
             continue;
         const char *name = self->in.chosen->columns[which].items[i];
         problem_set(failure, PROBLEM_MISSING_COLUMN,
-                    "%s names the column \"%.100s\", which is not there.", name_of_role(which),
-                    name);
+                    "%s names the column \"%.100s\", which is not there.", roles[which].name, name);
         problem_locate(failure, name, -1, -1);
         return list_columns(self);
     }
@@ -283,20 +270,27 @@ bool builder_check_roles(const builder *self)
         problem_set(&self->in.ctx->problem, PROBLEM_AMBIGUOUS_COLUMN,
                     "Both \"%.100s\" and \"%.100s\" could be the %s. Remove one, or choose one "
                     "with %s=NAME.",
-                    self->rival_of->name, self->rival->name, name_of_role(which),
-                    name_of_role(which));
+                    self->rival_of->name, self->rival->name, roles[which].name, roles[which].name);
         return list_columns(self);
     }
     for (role which = 0; which < ROLE_COUNT; which++)
         if (!check_chosen(self, which))
             return false;
-    if (self->used[ROLE_LABELS].count == 0)
+    if (self->used[ROLE_LABELS].count == 0 && !self->in.unneeded[ROLE_LABELS])
         return refuse_absent(self, ROLE_LABELS, "");
     if (self->used[ROLE_SCORES].count + self->used[ROLE_PREDICTIONS].count == 0)
         return refuse_absent(self, ROLE_SCORES,
                              self->in.comparing ? ",NAME for two models"
                                                 : "; or send classes as predictions");
     return true;
+}
+
+const column *builder_first_used(const builder *self)
+{
+    const column_list *used = self->used;
+    while (used->count == 0)
+        used++;
+    return used->items[0];
 }
 
 bool builder_pad(builder *self, size_t rows, bool at_end)
@@ -316,8 +310,8 @@ bool builder_count_rows(const builder *self, size_t *rows)
 {
     if (!builder_check_roles(self))
         return false;
-    const column *labels = self->used[ROLE_LABELS].items[0];
-    *rows = labels->rows;
+    const column *first = builder_first_used(self);
+    *rows = first->rows;
     for (role which = 0; which < ROLE_COUNT; which++) {
         for (size_t i = 0; i < self->used[which].count; i++) {
             const column *other = self->used[which].items[i];
@@ -325,7 +319,7 @@ bool builder_count_rows(const builder *self, size_t *rows)
                 return column_refuse(other, SIZE_MAX, PROBLEM_SHAPE_MISMATCH,
                                      "has a length of %zu, but \"%.100s\" has %zu. Send one value "
                                      "per row in every column.",
-                                     other->rows, labels->name, *rows);
+                                     other->rows, first->name, *rows);
         }
     }
     return *rows > 0 || problem_set(&self->in.ctx->problem, PROBLEM_NO_ROWS,

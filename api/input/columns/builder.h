@@ -16,7 +16,7 @@ typedef struct builder {
     const column *rival, *rival_of; /* the first two columns that fit one place, if any do */
     role contested;
     dictionary chosen, chosen_folded; /* the names that options chose, to their places */
-    bool has_models;                  /* the scores are members of an object */
+    bool has_models[ROLE_COUNT];      /* the columns are members of an object */
 } builder;
 
 /* Takes in the names that options chose. It may be called again until a column is added. */
@@ -32,11 +32,14 @@ role builder_usual_role(span name);
 /* The next column of the input, used or ignored. */
 column *builder_add(builder *self, span name);
 
-/* The next member of an object of scores: a model, unless options chose others. */
-column *builder_add_model(builder *self, span name);
+/* The next member of an object of a role's columns: a model, unless options chose others. */
+column *builder_add_model(builder *self, role which, span name);
 
 /* Once all columns are named: refuses an empty role that is needed, or a contested one. */
 bool builder_check_roles(const builder *self);
+
+/* The first column that has a role. The roles must have been checked. */
+const column *builder_first_used(const builder *self);
 
 /* For formats whose rows may leave cells out: marks those missing, up to `rows` rows. */
 bool builder_pad(builder *self, size_t rows, bool at_end);

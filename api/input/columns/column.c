@@ -7,15 +7,6 @@
 #include <stdio.h>
 #include <strings.h>
 
-static const size_t cell_sizes[ROLE_COUNT + 1] = {
-    [ROLE_LABELS] = sizeof(cutline_label),
-    [ROLE_SCORES] = sizeof(double),
-    [ROLE_PREDICTIONS] = sizeof(cutline_label),
-    [ROLE_WEIGHTS] = sizeof(double),
-    [ROLE_COUNTS] = sizeof(double),
-    [ROLE_GROUPS] = sizeof(uint32_t),
-};
-
 column *column_open(const intake *in, span name, role which)
 {
     column *self = context_allocate(in->ctx, 1, sizeof *self + name.length + 1);
@@ -25,7 +16,7 @@ column *column_open(const intake *in, span name, role which)
                      .name = memcpy(self + 1, name.at, name.length),
                      .role = which,
                      .first_missing = SIZE_MAX,
-                     .cell_size = cell_sizes[which]};
+                     .cell_size = which == ROLE_IGNORED ? 0 : role_cell_size(which)};
     self->name[name.length] = '\0';
     memset(self->digit_codes, 0xFF, sizeof self->digit_codes);
     return self;
@@ -83,7 +74,7 @@ static bool stands_for_missing(const column *self, const label *value)
     if (value->kind != LABEL_TEXT ||
         !is_one_of((span){value->text, strlen(value->text)}, missing_words))
         return false;
-    if (self->role == ROLE_GROUPS)
+    if (roles[self->role].kind == CELL_CATEGORY)
         return chosen->drop_missing || strcasecmp(value->text, "NA") != 0;
     return label_set_find(&chosen->classes, value) == LABEL_ABSENT;
 }
@@ -93,7 +84,7 @@ static bool refuse_missing(const column *self, size_t row)
     return column_refuse(self, row, PROBLEM_MISSING_VALUE,
                          "has a missing value (empty, null, NA or NaN). Fill it in, or pass "
                          "missing=drop to skip such rows.%s",
-                         self->role == ROLE_LABELS || self->role == ROLE_PREDICTIONS
+                         roles[self->role].kind == CELL_CLASS
                              ? " If NA or null is a class, list it in classes."
                              : "");
 }
@@ -196,8 +187,8 @@ bool column_set_width(column *self, size_t row, size_t width)
                              "has a row of %zu after rows of %zu. Give every row one value per "
                              "class, in the same order.",
                              width, self->width);
-    bool one_per_class = self->role <= ROLE_PREDICTIONS;
-    if (width > 1 && (!one_per_class || self->in->chosen->columns[self->role].count > 1))
+    if (width > 1 &&
+        (!roles[self->role].per_class || self->in->chosen->columns[self->role].count > 1))
         return column_refuse(self, row, PROBLEM_SHAPE_MISMATCH,
                              "has a row of %zu values. Send one value per row.", width);
     if (width > 1 && !context_allows(self->in->ctx, LIMIT_classes, width))
@@ -220,15 +211,11 @@ bool column_put_number(column *self, size_t cell, double value)
     if (isinf(value))
         return column_refuse(self, cell / self->width, PROBLEM_INVALID_VALUE,
                              "has an infinite value. Send finite numbers.");
-    if (!column_accepts(self->role, value)) {
+    if (!role_accepts(&roles[self->role], value)) {
         char shown[NUMBER_MAX_LENGTH];
         int length = (int)(number_format(shown, value) - shown);
         return column_refuse(self, cell / self->width, PROBLEM_INVALID_VALUE, "has %.*s. %s",
-                             length, shown,
-                             self->role == ROLE_WEIGHTS
-                                 ? "Weights must be 0 or more."
-                                 : "Counts must be whole numbers, 0 or more; pass fractions as "
-                                   "weights.");
+                             length, shown, roles[self->role].rule);
     }
     ((double *)self->cells)[cell] = value;
     return true;
@@ -244,15 +231,14 @@ static bool put_numeral(column *self, size_t cell, span text)
     return column_refuse(self, cell / self->width, PROBLEM_INVALID_VALUE,
                          "has \"%.*s\", which is not a number. Send plain numbers, such as 0.25%s.",
                          SPAN_SHOWN(text),
-                         self->role == ROLE_SCORES ? ", or pass classes as predictions" : "");
+                         roles[self->role].per_class ? ", or pass classes as predictions" : "");
 }
 
 bool column_allows_labels(const column *self, size_t row, size_t count)
 {
-    bool grouping = self->role == ROLE_GROUPS;
-    if (!context_allows(self->in->ctx, grouping ? LIMIT_groups : LIMIT_classes, count))
+    if (!context_allows(self->in->ctx, roles[self->role].most_levels, count))
         return locate(self, row);
-    if (!grouping && count > CUTLINE_MAX_CLASSES)
+    if (roles[self->role].kind == CELL_CLASS && count > CUTLINE_MAX_CLASSES)
         return column_refuse(self, row, PROBLEM_LIMIT_EXCEEDED, "has more than %d classes.",
                              CUTLINE_MAX_CLASSES);
     return true;
@@ -260,11 +246,11 @@ bool column_allows_labels(const column *self, size_t row, size_t count)
 
 static bool admit_label(column *self, size_t row, const label *added)
 {
-    if (self->role == ROLE_PREDICTIONS && added->number != floor(added->number))
+    if (!role_accepts(&roles[self->role], added->number))
         return column_refuse(self, row, PROBLEM_INVALID_VALUE,
-                             "has %s, but predictions are classes. Pass fractional numbers as "
+                             "has %s, but %s are classes. Pass fractional numbers as "
                              "scores: scores=%.100s.",
-                             added->text, self->name);
+                             added->text, roles[self->role].name, self->name);
     if (!column_allows_labels(self, row, self->labels.count))
         return false;
     return !stands_for_missing(self, added) || may_be_missing(self, row);

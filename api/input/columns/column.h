@@ -16,7 +16,8 @@ typedef struct intake {
     context *ctx;
     options *chosen;
     bool comparing;
-    bool options_pending; /* the body may still say missing=drop, or list classes */
+    bool unneeded[ROLE_COUNT]; /* columns of these roles are ignored */
+    bool options_pending;      /* the body may still say missing=drop, or list classes */
 } intake;
 
 typedef struct column {
@@ -28,8 +29,7 @@ typedef struct column {
     size_t expected_rows; /* 0 if unknown. Only a claim. */
     size_t first_missing; /* a row, or SIZE_MAX */
 
-    /* Codes of 2 bytes for classes and 4 for groups; else doubles, or floats; 0 if ignored. */
-    size_t cell_size;
+    size_t cell_size; /* as in a table; 0 if ignored */
     size_t capacity;
     void *cells;
 
@@ -47,7 +47,7 @@ void column_close(column *self); /* NULL is allowed */
 
 static inline bool column_holds_labels(const column *self)
 {
-    return self->role == ROLE_LABELS || self->role == ROLE_PREDICTIONS || self->role == ROLE_GROUPS;
+    return role_has_levels(self->role);
 }
 
 /* Makes room for `rows` rows, which may never come. */
@@ -83,12 +83,6 @@ bool column_is_missing(const column *self, size_t cell);
 /* Sets a problem whose detail continues 'Column "name" '. SIZE_MAX is no row. Returns false. */
 [[gnu::format(printf, 4, 5)]]
 bool column_refuse(const column *self, size_t row, problem_kind kind, const char *format, ...);
-
-/* Whether a finite number suits a column of numbers. */
-static inline bool column_accepts(role which, double value)
-{
-    return which == ROLE_SCORES || (value >= 0 && (which == ROLE_WEIGHTS || value == floor(value)));
-}
 
 static inline uint32_t column_code(const column *self, size_t cell)
 {

@@ -86,18 +86,18 @@ typedef struct candidate {
 static progress rate(const builder *columns, field_walk walk, candidate *best)
 {
     candidate line = {.start = walk};
-    unsigned roles = 0;
+    unsigned found = 0;
     for (; field_walk_next(&walk); line.fields++) {
         bool quoted;
         role which;
         if (!builder_role_of(columns, field_content(walk.field, &quoted), &which))
             return READ_FAILED;
-        roles |= 1U << which;
+        found |= 1U << which;
         if (line.fields > columns->in.ctx->limits->most[LIMIT_columns])
             walk.state = LINE_ENDED; /* it will be refused as too wide, if it is the header */
     }
     line.needs_met =
-        !!(roles & 1U << ROLE_LABELS) + !!(roles & (1U << ROLE_SCORES | 1U << ROLE_PREDICTIONS));
+        !!(found & 1U << ROLE_LABELS) + !!(found & (1U << ROLE_SCORES | 1U << ROLE_PREDICTIONS));
     bool better = line.needs_met != best->needs_met ? line.needs_met > best->needs_met
                                                     : line.fields > best->fields;
     /* Any title has spaces, so they separate only what is plainly a header. */

@@ -51,7 +51,8 @@ bool pattern_add_value(context *ctx, pattern *self, column *target, size_t offse
         added.kind = target->spelled_out ? STEP_LABEL : STEP_DIGIT;
         self->spells_labels |= target->spelled_out;
     } else {
-        added.kind = target->role == ROLE_SCORES ? STEP_SCORE : STEP_AMOUNT;
+        const role_description *about = &roles[target->role];
+        added.kind = about->nonnegative || about->whole ? STEP_AMOUNT : STEP_SCORE;
         /* Quotes and blanks round a number become part of the literals. */
         for (; spelling.length && is_wrapping(*spelling.at); spelling.length--)
             spelling.at++;

@@ -101,10 +101,10 @@ static inline const char *match_missing(const pattern *layout, const step *curre
 /* Most weights and counts show by their spelling that they are allowed. */
 static inline bool is_amount(const step *current, const char *at, const char *next)
 {
-    role which = current->target->role;
+    const role_description *about = &roles[current->target->role];
     double value;
-    return (which == ROLE_WEIGHTS ? *at != '-' : at + bytes_leading_digits(at) == next) ||
-           (decimal_read(at, current->style.mark, &value) && column_accepts(which, value));
+    return (about->whole ? at + bytes_leading_digits(at) == next : *at != '-') ||
+           (decimal_read(at, current->style.mark, &value) && role_accepts(about, value));
 }
 
 ALWAYS_INLINE const char *match_value(matcher *self, const step *current, const char *at,

@@ -15,6 +15,7 @@ typedef struct json_columns {
         AFTER_OBJECT
     } stage;
     bool in_models; /* within "scores": {"old": [...], "new": [...]} */
+    role models_role;
     column *current;
     size_t option_count;
     /* By name, the first element of each array that could be an option in R's box: "beta": [2] */
@@ -75,7 +76,8 @@ static progress read_column(json_columns *self, window *text)
 static progress begin_column(json_columns *self, window *text, span name, const char *value)
 {
     builder *columns = self->json.columns;
-    column *added = self->in_models ? builder_add_model(columns, name) : builder_add(columns, name);
+    column *added = self->in_models ? builder_add_model(columns, self->models_role, name)
+                                    : builder_add(columns, name);
     if (!added || (*value == '{' && !row_keys_open(added)))
         return READ_FAILED;
     added->is_option = !self->in_models && added->role == ROLE_IGNORED; /* until lengths tell */
@@ -141,6 +143,7 @@ static progress read_score_object(json_columns *self, window *text, span name, c
 
     if (columns->in.comparing) {
         self->in_models = true;
+        self->models_role = builder_usual_role(name);
         self->stage = BEFORE_KEY;
         text->at = object + 1;
         return READ_ON;
@@ -172,7 +175,7 @@ static progress read_member(json_columns *self, window *text)
 
     if (!json_opens_container(value) || (!self->in_models && json_options_is_list(name)))
         return read_option(self, text, name, value);
-    if (*value == '{' && !self->in_models && builder_usual_role(name) == ROLE_SCORES)
+    if (*value == '{' && !self->in_models && roles[builder_usual_role(name)].per_model)
         return read_score_object(self, text, name, value);
     return begin_column(self, text, name, value);
 }
@@ -201,7 +204,7 @@ static bool settle_options(json_columns *self)
     size_t rows;
     if (!builder_count_rows(columns, &rows))
         return false;
-    bool keyed = columns->used[ROLE_LABELS].items[0]->keys != nullptr;
+    bool keyed = builder_first_used(columns)->keys != nullptr;
     for (size_t i = 0; i < columns->all.count; i++) {
         column *unused = columns->all.items[i];
         unused->is_option &= unused->rows != rows || (unused->keys && !keyed);

@@ -71,7 +71,7 @@ static bool describe_used(const safetensors *self, tensor *item)
         return refuse(self, "has a tensor whose shape does not fit its offsets");
 
     target->expected_rows = shape[0];
-    if (target->role == ROLE_SCORES && self->columns->used[ROLE_SCORES].count == 1 &&
+    if (roles[target->role].float32 && self->columns->used[target->role].count == 1 &&
         dtype_is_narrow_float(item->type))
         target->cell_size = sizeof(float);
     return column_set_width(target, SIZE_MAX, shape[1]) &&

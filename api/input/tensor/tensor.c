@@ -179,11 +179,11 @@ ALWAYS_INLINE bool put_doubles(column *target, size_t first, const dtype *type,
 {
     double *cells = (double *)target->cells + first;
     const dtype local = *type;
-    role which = target->role;
+    const role_description about = roles[target->role];
     for (size_t i = 0; i < count; i++) {
         double value = value_of(&local, bits_at(elements, i, size), size);
         cells[i] = value;
-        if (RARELY(!isfinite(value) || !column_accepts(which, value)) &&
+        if (RARELY(!isfinite(value) || !role_accepts(&about, value)) &&
             !column_put_number(target, first + i, value))
             return false;
     }
@@ -202,7 +202,7 @@ ALWAYS_INLINE bool put_sized(column *target, size_t first, const dtype *type, co
 bool tensor_put(column *target, size_t first_cell, const dtype *type, const char *elements,
                 size_t count)
 {
-    if (target->role == ROLE_SCORES && target->cell_size == sizeof(float))
+    if (!column_holds_labels(target) && target->cell_size == sizeof(float))
         return put_floats(target, first_cell, type, elements, count);
     switch (type->size) {
     case 1:

@@ -1,0 +1,34 @@
+/* The table of roles. */
+#include "api/role.h"
+
+#include <cutline/cutline.h>
+#include <string.h>
+
+const role_description roles[ROLE_COUNT + 1] = {
+#define X(NAME, member, ...) [ROLE_##NAME] = {.name = #member, __VA_ARGS__},
+    ROLES(X)
+#undef X
+};
+
+role role_named(const char *name)
+{
+    role which = 0;
+    while (which < ROLE_COUNT && strcmp(roles[which].name, name) != 0)
+        which++;
+    return which;
+}
+
+size_t role_cell_size(role which)
+{
+    static const size_t sizes[] = {[CELL_NUMBER] = sizeof(double),
+                                   [CELL_CLASS] = sizeof(cutline_label),
+                                   [CELL_CATEGORY] = sizeof(uint32_t)};
+    return sizes[roles[which].kind];
+}
+
+bool role_allows_shape(role which, size_t width, size_t cell_size)
+{
+    return (width == 1 || role_takes_several_columns(which)) &&
+           (cell_size == role_cell_size(which) ||
+            (roles[which].float32 && cell_size == sizeof(float)));
+}
