@@ -5,10 +5,10 @@
 
 #include <string.h>
 
-#define DICTIONARY_ABSENT UINT32_MAX
+constexpr uint32_t DICTIONARY_ABSENT = UINT32_MAX;
 
 /* A key's first 16 bytes, filled up with zeros. They are all of most keys. */
-typedef uint64_t dictionary_head __attribute__((vector_size(16)));
+typedef uint64_t dictionary_head [[gnu::vector_size(16)]];
 
 typedef struct dictionary_slot {
     uint64_t head[2];
@@ -26,7 +26,8 @@ typedef struct dictionary {
 } dictionary;
 
 /* The key is copied, and must not be there yet. */
-bool dictionary_add(context *ctx, dictionary *map, const char *key, size_t length, uint32_t value);
+[[nodiscard]] bool dictionary_add(context *ctx, dictionary *map, const char *key, size_t length,
+                                  uint32_t value);
 uint32_t dictionary_find(const dictionary *map, const char *key, size_t length);
 void dictionary_free(context *ctx, dictionary *map);
 

@@ -3,6 +3,7 @@
 
 #include "api/number.h"
 
+#include <ctype.h>
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
@@ -10,7 +11,10 @@
 #include <utf8proc.h>
 
 /* A sign and every digit of the largest double. */
-enum { MAX_WHOLE_LENGTH = DBL_MAX_10_EXP + 2 };
+constexpr size_t MAX_WHOLE_LENGTH = DBL_MAX_10_EXP + 2;
+
+/* The bound of Unicode's stream-safe format (UAX #15), which no language comes near. */
+constexpr size_t MAX_MARKS_IN_A_RUN = 30;
 
 static bool is_plain_ascii(const char *text, size_t length)
 {
@@ -54,13 +58,54 @@ static utf8proc_int32_t with_plain_space(utf8proc_int32_t point, void *unused)
     return utf8proc_category(point) == UTF8PROC_CATEGORY_ZS ? ' ' : point;
 }
 
+static bool is_mark(utf8proc_int32_t point)
+{
+    utf8proc_category_t category = utf8proc_category(point);
+    return category >= UTF8PROC_CATEGORY_MN && category <= UTF8PROC_CATEGORY_ME;
+}
+
+/* The bytes before the first mark that makes a run too long. */
+static size_t stream_safe_length(const utf8proc_uint8_t *text, size_t length)
+{
+    size_t done = 0;
+    for (size_t marks = 0; done < length;) {
+        utf8proc_int32_t point;
+        utf8proc_ssize_t bytes =
+            utf8proc_iterate(text + done, (utf8proc_ssize_t)(length - done), &point);
+        if (bytes < 0)
+            return length;
+        marks = is_mark(point) ? marks + 1 : 0;
+        if (marks > MAX_MARKS_IN_A_RUN)
+            break;
+        done += (size_t)bytes;
+    }
+    return done;
+}
+
+/* As utf8proc_decompose, which takes quadratic time to put a run of marks in order. So a long run
+ * is put in order piece by piece. With no `points`, it only counts them. */
+static utf8proc_ssize_t decompose(const char *text, size_t length, utf8proc_option_t flags,
+                                  utf8proc_int32_t *points, utf8proc_ssize_t room)
+{
+    const utf8proc_uint8_t *bytes = (const utf8proc_uint8_t *)text;
+    utf8proc_ssize_t count = 0;
+    for (size_t piece; length > 0; bytes += piece, length -= piece) {
+        piece = points ? stream_safe_length(bytes, length) : length;
+        utf8proc_ssize_t added = utf8proc_decompose_custom(
+            bytes, (utf8proc_ssize_t)piece, points ? points + count : nullptr, room - count, flags,
+            with_plain_space, nullptr);
+        if (added < 0)
+            return added;
+        count += added;
+    }
+    return count;
+}
+
 /* A copy in NFC, after the mappings in `flags`. */
 static char *normalized(context *ctx, const char *text, size_t length, utf8proc_option_t flags)
 {
-    const utf8proc_uint8_t *bytes = (const utf8proc_uint8_t *)text;
     flags |= UTF8PROC_STABLE | UTF8PROC_COMPOSE;
-    utf8proc_ssize_t count = utf8proc_decompose_custom(bytes, (utf8proc_ssize_t)length, nullptr, 0,
-                                                       flags, with_plain_space, nullptr);
+    utf8proc_ssize_t count = decompose(text, length, flags, nullptr, 0);
     if (memchr(text, '\0', length)) {
         problem_set(&ctx->problem, PROBLEM_INVALID_VALUE,
                     "A label holds a NUL character. Remove it.");
@@ -74,8 +119,7 @@ static char *normalized(context *ctx, const char *text, size_t length, utf8proc_
     }
     utf8proc_int32_t *points = context_allocate(ctx, (size_t)count + 1, sizeof *points);
     if (points) {
-        utf8proc_decompose_custom(bytes, (utf8proc_ssize_t)length, points, count, flags,
-                                  with_plain_space, nullptr);
+        decompose(text, length, flags, points, count);
         utf8proc_reencode(points, count, flags); /* in place, with a terminator */
     }
     return (char *)points;
@@ -118,17 +162,26 @@ static char *spell_whole(char *out, const char *text, const char *end)
     return out;
 }
 
-/* The label that trimmed text spells; its text is NULL on failure. */
-static label label_from(context *ctx, const char *text, size_t length)
+static bool is_numeral(const char *text, size_t length, double *number)
 {
-    double number;
-    if (length && number_parse(text, text + length, &number) == text + length && isfinite(number)) {
-        char digits[MAX_WHOLE_LENGTH];
-        char *end = fabs(number) < NUMBER_MAX_WHOLE ? number_format(digits, number)
-                                                    : spell_whole(digits, text, text + length);
-        return (label){LABEL_NUMBER, context_string(ctx, digits, (size_t)(end - digits)),
-                       number + 0.0}; /* -0 becomes 0 */
-    }
+    return length && number_parse(text, text + length, number) == text + length &&
+           isfinite(*number);
+}
+
+/* Writes the one spelling of a numeral, and returns its length. */
+static size_t spell_number(char digits[static MAX_WHOLE_LENGTH], const char *text, size_t length,
+                           double number)
+{
+    char *end = fabs(number) < NUMBER_MAX_WHOLE ? number_format(digits, number)
+                                                : spell_whole(digits, text, text + length);
+    return (size_t)(end - digits);
+}
+
+/* Each of these gives the label that trimmed text spells. Its text is NULL on failure. */
+typedef label label_reader(context *ctx, const char *text, size_t length);
+
+static label read_word(context *ctx, const char *text, size_t length)
+{
     static const char *const booleans[] = {"false", "true"};
     for (int truth = 0; truth < 2; truth++)
         if (length == strlen(booleans[truth]) && strncasecmp(text, booleans[truth], length) == 0)
@@ -137,6 +190,30 @@ static label label_from(context *ctx, const char *text, size_t length)
                    is_plain_ascii(text, length) ? context_string(ctx, text, length)
                                                 : normalized(ctx, text, length, 0),
                    0};
+}
+
+static label read_by_value(context *ctx, const char *text, size_t length)
+{
+    double number;
+    if (!is_numeral(text, length, &number))
+        return read_word(ctx, text, length);
+    char digits[MAX_WHOLE_LENGTH];
+    length = spell_number(digits, text, length, number);
+    return (label){LABEL_NUMBER, context_string(ctx, digits, length), number + 0.0}; /* no -0 */
+}
+
+static label read_as_text(context *ctx, const char *text, size_t length)
+{
+    double number;
+    if (!is_numeral(text, length, &number))
+        return read_word(ctx, text, length);
+    /* pandas writes whole numbers so once their column has had a gap. */
+    if (length > 2 && memcmp(text + length - 2, ".0", 2) == 0 && isdigit(text[length - 3]))
+        length -= 2;
+    char digits[MAX_WHOLE_LENGTH];
+    bool plain =
+        spell_number(digits, text, length, number) == length && memcmp(digits, text, length) == 0;
+    return plain ? read_by_value(ctx, text, length) : read_word(ctx, text, length);
 }
 
 static bool append(context *ctx, label_set *set, label added)
@@ -151,21 +228,47 @@ static bool append(context *ctx, label_set *set, label added)
     return true;
 }
 
-bool label_set_add(context *ctx, label_set *set, const char *text, size_t length, uint32_t *index)
+/* Takes over the label's text, which is NULL if it could not be made. */
+static bool adopt(context *ctx, label_set *set, label made, uint32_t *index)
 {
-    label_trim(&text, &length);
-    if (!context_allows(ctx, LIMIT_label_bytes, length))
+    if (!made.text)
         return false;
-    label spelled = label_from(ctx, text, length);
-    if (!spelled.text)
-        return false;
-    *index = label_set_find(set, &spelled);
-    if (*index == LABEL_ABSENT && append(ctx, set, spelled)) {
+    *index = label_set_find(set, &made);
+    if (*index == LABEL_ABSENT && append(ctx, set, made)) {
         *index = (uint32_t)set->count - 1;
         return true;
     }
-    context_free(ctx, spelled.text);
+    context_free(ctx, made.text);
     return *index != LABEL_ABSENT;
+}
+
+static bool read_into(context *ctx, label_set *set, label_reader *read, const char *text,
+                      size_t length, uint32_t *index)
+{
+    label_trim(&text, &length);
+    return context_allows(ctx, LIMIT_label_bytes, length) &&
+           adopt(ctx, set, read(ctx, text, length), index);
+}
+
+bool label_set_add(context *ctx, label_set *set, const char *text, size_t length, uint32_t *index)
+{
+    return read_into(ctx, set, read_by_value, text, length, index);
+}
+
+bool label_set_add_text(context *ctx, label_set *set, const char *text, size_t length,
+                        uint32_t *index)
+{
+    return read_into(ctx, set, read_as_text, text, length, index);
+}
+
+bool label_set_insert(context *ctx, label_set *set, const label *added, uint32_t *index)
+{
+    *index = label_set_find(set, added);
+    if (*index != LABEL_ABSENT)
+        return true;
+    label copy = *added;
+    copy.text = context_string(ctx, added->text, strlen(added->text));
+    return adopt(ctx, set, copy, index);
 }
 
 uint32_t label_set_find(const label_set *set, const label *wanted)

@@ -3,7 +3,7 @@
 
 #include "api/dictionary.h"
 
-typedef enum label_kind { LABEL_NUMBER, LABEL_BOOLEAN, LABEL_TEXT } label_kind;
+typedef enum label_kind : uint8_t { LABEL_NUMBER, LABEL_BOOLEAN, LABEL_TEXT } label_kind;
 
 typedef struct label {
     label_kind kind;
@@ -21,11 +21,21 @@ typedef struct label_set {
     dictionary indices; /* by text */
 } label_set;
 
-#define LABEL_ABSENT DICTIONARY_ABSENT
+constexpr uint32_t LABEL_ABSENT = DICTIONARY_ABSENT;
 
 /* Adds the label that `text` spells, unless it is there, and gives its index. true, True and
  * TRUE are one boolean, which is not the number 1. Refuses text that is too long or not UTF-8. */
-bool label_set_add(context *ctx, label_set *set, const char *text, size_t length, uint32_t *index);
+[[nodiscard]] bool label_set_add(context *ctx, label_set *set, const char *text, size_t length,
+                                 uint32_t *index);
+
+/* The same, but 3.10 and 007 stay text, apart from 3.1 and 7. Only 7.0 is still 7. This is how
+ * groups are read. Given the `text` of any label, such as a stored one, it makes that label. */
+[[nodiscard]] bool label_set_add_text(context *ctx, label_set *set, const char *text, size_t length,
+                                      uint32_t *index);
+
+/* Adds a copy of a label from any set, unless it is there, and gives its index. */
+[[nodiscard]] bool label_set_insert(context *ctx, label_set *set, const label *added,
+                                    uint32_t *index);
 
 /* The index of a label from any set, or LABEL_ABSENT. */
 uint32_t label_set_find(const label_set *set, const label *wanted);
@@ -39,4 +49,4 @@ int label_compare(const label *a, const label *b);
 void label_trim(const char **text, size_t *length);
 
 /* A copy of `text` that is equal for texts that differ only in letter case; context_free it. */
-char *label_fold_case(context *ctx, const char *text, size_t length);
+[[nodiscard]] char *label_fold_case(context *ctx, const char *text, size_t length);
