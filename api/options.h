@@ -1,6 +1,7 @@
 /* A request's options, from the query, a JSON body or command-line flags. */
 #pragma once
 
+#include "api/options/kinds.h"
 #include "api/table.h"
 
 #include <jansson.h>
@@ -9,45 +10,13 @@ typedef enum output_format { FORMAT_JSON, FORMAT_TEXT, FORMAT_HTML, FORMAT_SVG }
 typedef enum plot_kind { PLOT_ROC, PLOT_PR, PLOT_COST, PLOT_CONFUSION, PLOT_CALIBRATION } plot_kind;
 
 typedef enum option {
-    OPTION_COST_RATIO,
-    OPTION_PREVALENCE,
-    OPTION_THRESHOLD,
-    OPTION_TRANSFORM,
-    OPTION_BETA,
-    OPTION_POSITIVE,
-    OPTION_CLASSES,
-    OPTION_TASK,
-    OPTION_OBJECTIVE,
-    OPTION_MIN_RECALL,
-    OPTION_MIN_PRECISION,
-    OPTION_MAX_FPR,
-    OPTION_MAX_ALERT_RATE,
-    OPTION_ASSURANCE,
-    OPTION_TOP_K,
-    OPTION_CONFIDENCE,
-    OPTION_BOOTSTRAP,
-    OPTION_SEED,
-    OPTION_MAX_POINTS,
-    OPTION_MISSING,
-    OPTION_FORMAT,
-    OPTION_PLOT,
-    /* The names of columns, in the order of `role`. */
-    OPTION_LABELS,
-    OPTION_SCORES,
-    OPTION_PREDICTIONS,
-    OPTION_WEIGHTS,
-    OPTION_COUNTS,
-    OPTION_GROUPS,
+#define OPTION(id, ...) OPTION_##id,
+#include "api/options/list.h"
+#undef OPTION
     OPTION_COUNT
 } option;
 
-typedef struct number_list {
-    size_t count;
-    double *items;
-} number_list;
-
 typedef struct options {
-    uint32_t given; /* bit n is set once option n is */
     cutline_options metrics;
     number_list cost_ratios, thresholds; /* where one per class was given */
     label_set positive;                  /* at most one */
@@ -57,6 +26,12 @@ typedef struct options {
     output_format format;
     plot_kind plot;
     name_list columns[ROLE_COUNT]; /* chosen by name; given but empty for "none" */
+
+    dialect dialect; /* in which warnings name options */
+    bool given[OPTION_COUNT];
+    /* For lists given as text: the first value, and how often it came while no other did. */
+    char *first_text[OPTION_COUNT];
+    size_t agreeing_repeats[OPTION_COUNT];
 } options;
 
 options options_default();
@@ -64,7 +39,7 @@ void options_free(context *ctx, options *chosen);
 
 static inline bool options_has(const options *chosen, option which)
 {
-    return chosen->given >> which & 1;
+    return chosen->given[which];
 }
 
 /* The option with this name, or OPTION_COUNT. */
@@ -72,15 +47,9 @@ option option_named(const char *name, size_t length);
 
 struct spelling;
 
-/* Offers every option's name, also in place of what scikit-learn calls it. */
-void option_offer_names(struct spelling *search);
-
-typedef struct option_description {
-    const char *name;
-    const char *argument;       /* how a usage text shows the value; NULL where `choices` do */
-    const char *const *choices; /* ends with NULL, and is in the order of the option's enum */
-    const char *summary;
-} option_description;
+/* Offers every option's name, also in place of its synonyms. Gives a clause, often empty, that
+ * tells how the nearest one differs from what was typed. */
+const char *option_offer_names(struct spelling *search);
 
 const option_description *option_describe(option which);
 
@@ -95,12 +64,9 @@ static inline const char *name_of_role(role which)
     return option_describe(role_option(which))->name;
 }
 
-/* Reads "1000", "1000.0" or "1e3". */
-bool option_parse_whole(const char *text, uint64_t *value);
-
-/* Both refuse an unknown name (giving the nearest real one), a value of the wrong kind, a single
+/* Both refuse an unknown name (giving the nearest real one), a value of the wrong kind, a
  * number out of range, and a second value that differs from the first. Text lists are separated by
- * commas, with "\," for a comma in an item. JSON scalars may be boxed, as in [10], and null sets
- * nothing. */
+ * commas, with "\," for a comma in an item, or are given one item at a time. JSON scalars may be
+ * boxed, as in [10], and null sets nothing. */
 bool options_set_text(context *ctx, options *chosen, const char *name, const char *value);
 bool options_set_json(context *ctx, options *chosen, const char *name, const json_t *value);

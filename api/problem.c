@@ -19,12 +19,28 @@ bool problem_set(problem *out, problem_kind kind, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(out->detail, sizeof out->detail, format, arguments);
+    out->detail[0] = '\0';
+    out->named.count = 0;
+    message_append(out->detail, &out->named, format, arguments);
     va_end(arguments);
     out->kind = kind;
     out->column[0] = '\0';
     out->row = out->line = -1;
     return false;
+}
+
+bool problem_add(problem *out, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    message_append(out->detail, &out->named, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+void problem_spell(problem *out, dialect spoken)
+{
+    message_spell(out->detail, &out->named, spoken);
 }
 
 bool problem_locate(problem *out, const char *column, int64_t row, int64_t line)
@@ -49,6 +65,13 @@ bool problem_state_place(problem *out)
     memmove(out->detail + length, out->detail, sizeof out->detail - (size_t)length);
     memcpy(out->detail, place, (size_t)length);
     out->detail[sizeof out->detail - 1] = '\0';
+    mentions *named = &out->named;
+    while (named->count > 0 && named->items[named->count - 1].end + length >= (int)MESSAGE_BYTES)
+        named->count--;
+    for (size_t i = 0; i < named->count; i++) {
+        named->items[i].start += (uint16_t)length;
+        named->items[i].end += (uint16_t)length;
+    }
     return false;
 }
 

@@ -1,7 +1,7 @@
 /* Why a request failed, in the shape of an RFC 9457 problem document. */
 #pragma once
 
-#include <stdint.h>
+#include "api/message.h"
 
 /* X(name, code, status, title) */
 #define PROBLEMS(X)                                                                                \
@@ -40,15 +40,24 @@ typedef enum problem_kind {
 /* The strings may hold users' bytes, even invalid UTF-8: writers make them safe. */
 typedef struct problem {
     problem_kind kind;
-    char detail[1024]; /* what was found, and what to change */
-    char column[128];  /* empty where none applies */
-    int64_t row;       /* from 0; -1 where none applies */
-    int64_t line;      /* from 1; -1 where none applies */
+    char detail[MESSAGE_BYTES]; /* what was found, and what to change */
+    mentions named;             /* the options in `detail` */
+    char column[128];           /* empty where none applies */
+    int64_t row;                /* from 0; -1 where none applies */
+    int64_t line;               /* from 1; -1 where none applies */
 } problem;
 
-/* Fills `out`, with no column, row or line. Returns false, for `return problem_set(...)`. */
+/* Fills `out`, with no column, row or line. Returns false, for `return problem_set(...)`.
+ * The format puts options between backticks: see api/message.h. */
 [[gnu::format(printf, 3, 4)]]
 bool problem_set(problem *out, problem_kind kind, const char *format, ...);
+
+/* Goes on with the detail of a problem that is set. Returns false. */
+[[gnu::format(printf, 2, 3)]]
+bool problem_add(problem *out, const char *format, ...);
+
+/* Spells the options in the detail for a front end. */
+void problem_spell(problem *out, dialect spoken);
 
 /* Adds a place to a problem that is set; NULL and -1 leave a part as it is. Returns false. */
 bool problem_locate(problem *out, const char *column, int64_t row, int64_t line);

@@ -9,7 +9,7 @@
 EVALUATION_WARNINGS(X)
 #undef X
 
-enum { MESSAGE_BYTES = 1024, NAME_BYTES = 200 };
+constexpr size_t NAME_BYTES = 200;
 
 typedef struct audience {
     warning_visitor *visit;

@@ -60,16 +60,16 @@ static argument flag_of(const char *option_name)
 static bool refuse_flag(const char *flag, problem *failure)
 {
     spelling search = {.typed = flag};
-    option_offer_names(&search);
     spelling_offer(&search, CHARSET_FLAG);
     spelling_offer(&search, "threads");
     spelling_offer(&search, "memory-budget");
 #define X(field, name, value, counted) spelling_offer(&search, name);
     LIMITS(X)
 #undef X
+    const char *advice = option_offer_names(&search);
     return problem_set(failure, PROBLEM_UNKNOWN_OPTION,
-                       "There is no flag --%s. The nearest is --%s; see --help.", flag,
-                       flag_of(search.nearest).flag);
+                       "There is no flag --%s. The nearest is --%s%s; see --help.", flag,
+                       flag_of(search.nearest).flag, advice);
 }
 
 static bool accept_argument(argument given, arguments *parsed, problem *failure)
@@ -129,7 +129,10 @@ static void print_option(const option_description *about)
         putchar('\n');
         width = 0;
     }
-    printf("%*s %s\n", HELP_COLUMN - width, "", about->summary);
+    printf("%*s %s", HELP_COLUMN - width, "", about->summary);
+    if (about->usual)
+        printf(" (%s)", about->usual);
+    putchar('\n');
 }
 
 void arguments_print_help(bool comparing)
@@ -143,9 +146,12 @@ void arguments_print_help(bool comparing)
           "input. The report is a table on a terminal and JSON in a pipe.\n\nOptions:\n",
           stdout);
     for (option which = 0; which < OPTION_COUNT; which++)
-        print_option(option_describe(which));
-    print_option(&(option_description){CHARSET_FLAG, "NAME", nullptr,
-                                       "encoding of the file, such as windows-1252 (UTF-8)"});
+        if (!option_describe(which)->runs_only)
+            print_option(option_describe(which));
+    print_option(&(option_description){.name = CHARSET_FLAG,
+                                       .argument = "NAME",
+                                       .summary = "encoding of the file, such as windows-1252",
+                                       .usual = "UTF-8"});
     fputs("\nResources and limits, each also a CUTLINE_* variable:\n", stdout);
     settings_print_help(stdout, SETTINGS_COMPUTING);
     fputs("\nExit status: 0 done, 1 system failure, 2 bad flag, 3 unusable data, 4 past a limit.\n",

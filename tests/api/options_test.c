@@ -25,17 +25,31 @@ Test(options, a_repeat_must_agree)
     EXPECT(WITH("'cost_ratio':10,'classes':[0,1]"), "cost_ratio=1e1&cost_ratio=10.0&classes=0.0,1",
            "{'recommended.cost_ratio':10}");
     REFUSED(WITH("'cost_ratio':10"), "cost_ratio=2", "invalid_option", "cost_ratio is given twice");
-    static const char *const clashes[] = {"cost_ratio=1&cost_ratio=1,1",
-                                          "cost_ratio=1,2&cost_ratio=1,3",
-                                          "seed=1&seed=2",
-                                          "top_k=1&top_k=2",
-                                          "format=text&format=json",
-                                          "missing=drop&missing=refuse",
-                                          "classes=0,1&classes=1,0",
-                                          "scores=a&scores=b",
-                                          "max_points=all&max_points=9"};
+    static const char *const clashes[] = {"seed=1&seed=2",           "top_k=1&top_k=2",
+                                          "format=text&format=json", "missing=drop&missing=refuse",
+                                          "positive=0&positive=1",   "max_points=all&max_points=9"};
     for (size_t i = 0; i < countof(clashes); i++)
         REFUSED(BODY, clashes[i], "invalid_option", "given twice");
+}
+
+Test(options, a_repeated_list_is_taken_as_its_items)
+{
+    const char *body = "y,p,q,r\na,.5,.3,.2\nb,.4,.3,.3\nc,.2,.2,.6\nb,.1,.8,.1\n";
+    expect_same_reply(
+        (exchange){.body = body, .query = "classes=a,b,c&scores=p,q,r&cost_ratio=1,1,5"},
+        (exchange){.body = body,
+                   .query = "classes=a&classes=b,c&scores=p&scores=q&scores=r&"
+                            "cost_ratio=1&cost_ratio=1&cost_ratio=5"});
+    REFUSED(BODY, "classes=0,1&classes=1,0", "invalid_option", "lists \\'1\\' twice");
+    REFUSED(BODY, "cost_ratio=1&cost_ratio=2", "invalid_option", "one number");
+    REFUSED(WITH("'classes':[1,0]"), "classes=0&classes=1", "invalid_option", "given twice");
+}
+
+Test(options, another_name_for_a_rate_is_answered_with_the_option_that_bounds_it)
+{
+    REFUSED(BODY, "min_specificity=0.9", "unknown_option", "max_fpr\\', which is 1 minus");
+    REFUSED(BODY, "max_fnr=0.1", "unknown_option", "min_recall\\', which is 1 minus");
+    REFUSED(BODY, "min_sensitivity=0.9", "unknown_option", "min_recall\\'.");
 }
 
 Test(options, json_values_may_be_boxed_quoted_or_null)
@@ -94,7 +108,7 @@ Test(options, none_switches_off_a_column_that_has_its_usual_name)
     EXPECT(WITH("'predictions':[0,0]"), "scores=none", "{'metrics.tp':0,'auroc':null}");
     EXPECT("y,none\n1,0.9\n0,0.4\n", "scores=None", "{'auroc':1}");
     EXPECT("y,none,mild\nnone,0.9,0.1\nmild,0.4,0.6\n", "scores=none,mild", "{'auroc':1}");
-    REFUSED(body, "predictions=none&predictions=pred", "invalid_option", "given twice");
+    REFUSED(body, "weights=none&weights=weights", "invalid_option", "given twice");
 }
 
 Test(options, a_comma_is_escaped_only_in_lists)

@@ -1,0 +1,38 @@
+/* What is known of an option. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum option_use : uint8_t {
+    FOR_REPORT,  /* shapes the report */
+    FOR_CLASSES, /* says what labels and scores mean, so a stored run keeps it */
+    FOR_READING, /* says how to read a body */
+    FOR_COLUMNS  /* the same, by naming columns; in a JSON body, its name is the column's */
+} option_use;
+
+typedef struct option_range {
+    double low, high; /* equal where any value will do */
+    bool open;
+} option_range;
+
+typedef struct option_member {
+    size_t offset, size;
+    const struct option_storage *storage;
+} option_member;
+
+/* A row of api/options/list.h. */
+typedef struct option_description {
+    const char *name;
+    const char *argument;       /* how a usage text shows the value; NULL where `choices` do */
+    const char *const *choices; /* ends with NULL, and is in the order of the option's enum */
+    const char *summary;
+    const char *usual;   /* the default, or NULL */
+    const char *details; /* sentences for the specification and the man page, or NULL */
+    option_use use;
+    bool list, matrix;
+    bool runs_only; /* applies to stored runs alone */
+    option_range range;
+    const struct option_kind *kind;
+    option_member members[2];
+} option_description;

@@ -1,0 +1,78 @@
+/* Every option, one row each: OPTION(ID, name, when it is used, kind(member of `options`), how a
+ * usage text shows the value, summary, and any other members of option_description).
+ *
+ * The rows give the enum, the parser and the help. `./dev options` writes them into the OpenAPI
+ * specification and the man page. */
+
+// clang-format off
+OPTION(COST_RATIO, "cost_ratio", FOR_REPORT, NUMBERS(metrics.cost_ratio, cost_ratios), "R[,R...]",
+       "cost of a false negative, in false positives", .range = RANGE(1e-100, 1e100), .usual = "1",
+       .details = "With many classes, one value or one for each class.")
+OPTION(PREVALENCE, "prevalence", FOR_REPORT, NUMBER(metrics.prevalence), "P",
+       "share of positives in deployment", .range = OPEN_RANGE(0, 1),
+       .details = "The classes of binary data are reweighted to it.")
+OPTION(THRESHOLD, "threshold", FOR_REPORT, NUMBERS(metrics.threshold, thresholds), "T[,T...]",
+       "where the metrics are taken", .usual = "0.5",
+       .details = "Multilabel takes one for each class too. If it is not given and a score lies "
+                  "outside [0, 1], the least-cost threshold is used.")
+OPTION(TRANSFORM, "transform", FOR_CLASSES, CHOICE(metrics.transform, "none", "softmax", "sigmoid"),
+       nullptr, "turn logits into probabilities first",
+       .details = "Thresholds are then probabilities.")
+OPTION(BETA, "beta", FOR_REPORT, NUMBER(metrics.beta), "B",
+       "weight of recall in f_beta", .range = RANGE(0, 1e100), .usual = "1")
+OPTION(POSITIVE, "positive", FOR_CLASSES, LABEL(positive), "LABEL",
+       "the positive class",
+       .details = "It is evident for 0/1, -1/1, false/true, no/yes and negative/positive.")
+OPTION(CLASSES, "classes", FOR_CLASSES, LABELS(classes), "A,B,...",
+       "class of each score column; order of the report")
+OPTION(TASK, "task", FOR_CLASSES, CHOICE(task, "binary", "multiclass", "multilabel"), nullptr,
+       "the task, where the shapes do not tell")
+OPTION(OBJECTIVE, "objective", FOR_REPORT,
+       CHOICE(metrics.objective, "cost", "f_beta", "youden", "mcc", "recall", "precision"), nullptr,
+       "what the recommendation optimises", .usual = "cost")
+OPTION(MIN_RECALL, "min_recall", FOR_REPORT, NUMBER(metrics.min_recall), "P",
+       "recommend only cuts with at least this recall", .range = RANGE(0, 1))
+OPTION(MIN_PRECISION, "min_precision", FOR_REPORT, NUMBER(metrics.min_precision), "P",
+       "recommend only cuts with at least this precision", .range = RANGE(0, 1))
+OPTION(MAX_FPR, "max_fpr", FOR_REPORT, NUMBER(metrics.max_fpr), "P",
+       "recommend only cuts with at most this FPR", .range = RANGE(0, 1),
+       .details = "The false positive rate is 1 minus the specificity.")
+OPTION(MAX_ALERT_RATE, "max_alert_rate", FOR_REPORT, NUMBER(metrics.max_alert_rate), "P",
+       "recommend only cuts that flag at most this share", .range = RANGE(0, 1))
+OPTION(ASSURANCE, "assurance", FOR_REPORT, NUMBER(metrics.assurance), "P",
+       "chance that recall and FPR bounds hold on new data", .range = OPEN_RANGE(0, 1))
+OPTION(TOP_K, "top_k", FOR_REPORT, WHOLE(metrics.top_k), "K",
+       "add top-k accuracy, for multiclass data")
+OPTION(CONFIDENCE, "confidence", FOR_REPORT, NUMBER(metrics.confidence), "P",
+       "add intervals at this level", .range = OPEN_RANGE(0, 1))
+OPTION(BOOTSTRAP, "bootstrap", FOR_REPORT, WHOLE(metrics.bootstrap), "N",
+       "number of resamples", .usual = "0",
+       .details = "It is 0, or 2 or more, and implies a confidence of 0.95.")
+OPTION(SEED, "seed", FOR_REPORT, WHOLE(metrics.seed), "N",
+       "seed of the resamples", .usual = "0")
+OPTION(MAX_POINTS, "max_points", FOR_REPORT, WHOLE_OR_ALL(metrics.max_points), "N|all",
+       "most points in a curve; 0 for no curves", .usual = "256",
+       .details = "A curve has 3 or more.")
+OPTION(MISSING, "missing", FOR_READING, CHOICE(drop_missing, "refuse", "drop"), nullptr,
+       "what to do with incomplete rows", .usual = "refuse",
+       .details = "A cell is missing if it is empty, null, NA or NaN.")
+OPTION(FORMAT, "format", FOR_REPORT, CHOICE(format, "json", "text", "html", "svg"), nullptr,
+       "form of the report")
+OPTION(PLOT, "plot", FOR_REPORT, CHOICE(plot, "roc", "pr", "cost", "confusion", "calibration"),
+       nullptr, "what an SVG shows", .usual = "roc")
+
+/* The options that choose columns come last, in the order of `role`. */
+OPTION(LABELS, "labels", FOR_COLUMNS, COLUMNS(columns[ROLE_LABELS]), "NAME[,...]",
+       "column of true classes, or one per label")
+OPTION(SCORES, "scores", FOR_COLUMNS, COLUMNS(columns[ROLE_SCORES]), "NAME[,...]",
+       "column of scores, or one per class or model")
+OPTION(PREDICTIONS, "predictions", FOR_COLUMNS, COLUMNS(columns[ROLE_PREDICTIONS]), "NAME[,...]",
+       "column of predicted classes, or one per label",
+       .details = "Here, and for every role but labels, none ignores a column with the usual name.")
+OPTION(WEIGHTS, "weights", FOR_COLUMNS, COLUMN(columns[ROLE_WEIGHTS]), "NAME",
+       "column of how much each row matters")
+OPTION(COUNTS, "counts", FOR_COLUMNS, COLUMN(columns[ROLE_COUNTS]), "NAME",
+       "column of how many cases each row stands for")
+OPTION(GROUPS, "groups", FOR_COLUMNS, COLUMN(columns[ROLE_GROUPS]), "NAME",
+       "column of slices, each with a report of its own")
+// clang-format on
