@@ -81,6 +81,48 @@ typedef enum cutline_objective {
     CUTLINE_OBJECTIVE_PRECISION
 } cutline_objective;
 
+/* A set of a report's parts, such as CUTLINE_PART(AREAS) | CUTLINE_PART(RECOMMENDED). A call
+ * computes the wanted parts and those that they need, and leaves the rest NaN, NULL or empty. */
+typedef uint64_t cutline_parts;
+#define CUTLINE_PART(name) ((cutline_parts)1 << CUTLINE_PART_INDEX_##name)
+#define CUTLINE_ALL_PARTS UINT64_MAX
+
+/* X(name, whether it is wanted by default, the parts above it that it needs). */
+#define CUTLINE_PARTS(X)                                                                           \
+    /* auroc, auprc and auprc_trapezoid; with many classes, each class's and their means */        \
+    X(AREAS, true, 0)                                                                              \
+    /* metrics, the confusion matrices, and all else that follows from the predictions */          \
+    X(METRICS, true, 0)                                                                            \
+    X(RECOMMENDED, true, 0)                                                                        \
+    /* log_loss, brier and ece */                                                                  \
+    X(LOSSES, true, 0)                                                                             \
+    /* These two keep the recommended point. */                                                    \
+    X(ROC_CURVE, true, CUTLINE_PART(RECOMMENDED))                                                  \
+    X(PR_CURVE, true, CUTLINE_PART(RECOMMENDED))                                                   \
+    X(COST_CURVE, true, 0)                                                                         \
+    X(CALIBRATION_CURVE, true, 0)                                                                  \
+    /* auroc_ovo */                                                                                \
+    X(HAND_TILL, true, 0)                                                                          \
+    /* The micro average's areas, and those of its curves that are wanted. */                      \
+    X(MICRO_AREAS, true, 0)                                                                        \
+    /* Each of the rest extends the wanted parts: to the macro average's curves, */                \
+    X(MACRO_CURVES, true, 0)                                                                       \
+    /* to each class's own recommendation, curves and intervals, and to each group, */             \
+    X(CLASSES, true, 0)                                                                            \
+    X(GROUPS, true, 0)                                                                             \
+    X(AT_RECOMMENDED, true,                                                                        \
+      CUTLINE_PART(RECOMMENDED) | CUTLINE_PART(CLASSES) | CUTLINE_PART(GROUPS))                    \
+    /* and to the intervals that `confidence` gives in closed form, or that `bootstrap` gives. */  \
+    X(INTERVALS, true, 0)                                                                          \
+    X(BOOTSTRAP, true, 0)
+
+typedef enum cutline_part_index {
+#define CUTLINE_ENUMERATE(name, by_default, needs) CUTLINE_PART_INDEX_##name,
+    CUTLINE_PARTS(CUTLINE_ENUMERATE)
+#undef CUTLINE_ENUMERATE
+        CUTLINE_PART_COUNT
+} cutline_part_index;
+
 #define CUTLINE_ALL_POINTS SIZE_MAX
 #define CUTLINE_MIN_POINTS 3 /* both ends and the recommended point */
 
@@ -107,6 +149,8 @@ typedef struct cutline_options {
 
     size_t max_points; /* per ROC or PR curve: 0 (no curves), 3 or more, or CUTLINE_ALL_POINTS */
     bool class_curves; /* false keeps only the averaged curves of many classes; default true */
+
+    cutline_parts parts; /* what to compute; by default, those so marked in CUTLINE_PARTS */
 } cutline_options;
 
 /* Which x86 vector instructions a call may choose at run time. The results are the same. */
@@ -151,43 +195,53 @@ typedef struct cutline_error {
     size_t row;          /* or CUTLINE_NO_ROW */
 } cutline_error;
 
-/* X(name, code, message). In a class's entry, "positive" means that class. */
+/* X(name, code, the parts that it concerns, message). A warning is raised only if one of those
+ * parts is wanted. In a class's entry, "positive" means that class. */
 #define CUTLINE_WARNINGS(X)                                                                        \
-    X(NO_POSITIVES, "no_positives", "No row is positive, so recall and the areas are undefined.")  \
-    X(NO_NEGATIVES, "no_negatives", "No row is negative, so specificity and AUROC are undefined.") \
-    X(NONE_CALLED_POSITIVE, "none_called_positive",                                                \
+    X(NO_POSITIVES, "no_positives", CUTLINE_ALL_PARTS,                                             \
+      "No row is positive, so recall and the areas are undefined.")                                \
+    X(NO_NEGATIVES, "no_negatives", CUTLINE_ALL_PARTS,                                             \
+      "No row is negative, so specificity and AUROC are undefined.")                               \
+    X(NONE_CALLED_POSITIVE, "none_called_positive", CUTLINE_PART(METRICS),                         \
       "No row is called positive in metrics, so precision and MCC are undefined.")                 \
-    X(NONE_CALLED_NEGATIVE, "none_called_negative",                                                \
+    X(NONE_CALLED_NEGATIVE, "none_called_negative", CUTLINE_PART(METRICS),                         \
       "No row is called negative in metrics, so NPV and MCC are undefined.")                       \
-    X(UNUSED_CLASS, "unused_class",                                                                \
+    X(UNUSED_CLASS, "unused_class", CUTLINE_ALL_PARTS,                                             \
       "The class is in neither labels nor predictions, so it is left out of the averages.")        \
-    X(EMPTY_GROUP, "empty_group", "Every row has weight 0, so nothing is defined.")                \
-    X(WORSE_THAN_CHANCE, "worse_than_chance",                                                      \
+    X(EMPTY_GROUP, "empty_group", CUTLINE_ALL_PARTS,                                               \
+      "Every row has weight 0, so nothing is defined.")                                            \
+    X(WORSE_THAN_CHANCE, "worse_than_chance", CUTLINE_PART(AREAS),                                 \
       "AUROC is under 0.5. Check the positive class, and that higher scores mean more positive.")  \
     X(NOT_PROBABILITIES, "not_probabilities",                                                      \
+      CUTLINE_PART(LOSSES) | CUTLINE_PART(CALIBRATION_CURVE),                                      \
       "The scores are not probabilities, so log loss, Brier score and calibration are undefined.") \
-    X(NOT_NORMALISED, "not_normalised",                                                            \
+    X(NOT_NORMALISED, "not_normalised", CUTLINE_PART(LOSSES),                                      \
       "Some rows of scores do not sum to 1, so log loss and Brier score are undefined.")           \
-    X(THRESHOLD_FITTED, "threshold_fitted",                                                        \
+    X(THRESHOLD_FITTED, "threshold_fitted", CUTLINE_PART(METRICS),                                 \
       "Scores lie outside [0, 1], so metrics are taken at the least-cost threshold. It was "       \
       "fitted to these rows and flatters them; set threshold to choose your own.")                 \
     X(RECOMMENDS_NOBODY, "recommends_nobody",                                                      \
+      CUTLINE_PART(RECOMMENDED) | CUTLINE_PART(AT_RECOMMENDED),                                    \
       "The best cut calls no row positive, so its precision and MCC are undefined.")               \
     X(RECOMMENDS_EVERYBODY, "recommends_everybody",                                                \
+      CUTLINE_PART(RECOMMENDED) | CUTLINE_PART(AT_RECOMMENDED),                                    \
       "The best cut calls every row positive, so its NPV and MCC are undefined.")                  \
     X(NO_RECOMMENDATION, "no_recommendation",                                                      \
+      CUTLINE_PART(RECOMMENDED) | CUTLINE_PART(AT_RECOMMENDED),                                    \
       "No threshold meets the constraints and has a defined objective.")                           \
     X(TOO_FEW_TO_ASSURE, "too_few_to_assure",                                                      \
+      CUTLINE_PART(RECOMMENDED) | CUTLINE_PART(AT_RECOMMENDED),                                    \
       "There are too few cases for any threshold to carry this assurance.")                        \
-    X(FEW_CASES, "few_cases",                                                                      \
+    X(FEW_CASES, "few_cases", CUTLINE_PART(INTERVALS) | CUTLINE_PART(BOOTSTRAP),                   \
       "A class has fewer than 50 cases, so DeLong and bootstrap intervals run narrow.")            \
-    X(NO_MCNEMAR, "no_mcnemar",                                                                    \
+    X(NO_MCNEMAR, "no_mcnemar", CUTLINE_PART(METRICS),                                             \
       "McNemar's test is left out: it needs a threshold chosen in advance, and no weights.")       \
     X(ZERO_WIDTH_INTERVAL, "zero_width_interval",                                                  \
+      CUTLINE_PART(INTERVALS) | CUTLINE_PART(BOOTSTRAP),                                           \
       "An interval is left out because these rows show no variation to estimate it from.")
 
 typedef enum cutline_warning {
-#define CUTLINE_ENUMERATE(name, code, message) CUTLINE_WARN_##name,
+#define CUTLINE_ENUMERATE(name, code, parts, message) CUTLINE_WARN_##name,
     CUTLINE_WARNINGS(CUTLINE_ENUMERATE)
 #undef CUTLINE_ENUMERATE
         CUTLINE_WARNING_COUNT
@@ -257,7 +311,8 @@ typedef struct cutline_curves {
 
 /* NaN where an interval is undefined, does not apply to the task, or needs `bootstrap`. */
 typedef struct cutline_intervals {
-    cutline_interval auroc;                  /* DeLong */
+    cutline_interval auroc;
+    cutline_interval auroc_delong;           /* the normal interval, as from pROC */
     cutline_interval auprc, auprc_trapezoid; /* bootstrap */
     /* Of `metrics`, and all NaN where its threshold was fitted. Wilson: */
     cutline_interval accuracy, error_rate, precision, recall, specificity, fpr, fnr, npv;
@@ -379,6 +434,9 @@ CUTLINE_API void cutline_comparison_free(cutline_comparison *comparison);
 /* Static strings: a stable identifier, and a sentence for people. NULL for an unknown warning. */
 CUTLINE_API const char *cutline_warning_code(cutline_warning warning);
 CUTLINE_API const char *cutline_warning_message(cutline_warning warning);
+
+/* The parts that a warning concerns; none for an unknown warning. */
+CUTLINE_API cutline_parts cutline_warning_parts(cutline_warning warning);
 
 #ifdef __cplusplus
 }

@@ -1,4 +1,4 @@
-#include <cutline/cutline.h>
+#include "base/parts.h"
 
 #include <math.h>
 
@@ -17,5 +17,6 @@ cutline_options cutline_default_options()
         .confidence = NAN,
         .max_points = 256,
         .class_curves = true,
+        .parts = cl_default_parts(),
     };
 }

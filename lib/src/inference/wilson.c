@@ -17,7 +17,7 @@ cutline_intervals *cl_new_intervals(cl_job *job)
     cutline_intervals *intervals = cl_take(&job->results, 1, sizeof *intervals);
     if (intervals)
         *intervals = (cutline_intervals){none, none, none, none, none, none, none, none,
-                                         none, none, none, none, none, none, none};
+                                         none, none, none, none, none, none, none, none};
     return intervals;
 }
 

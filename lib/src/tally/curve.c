@@ -328,13 +328,13 @@ bool cl_tally_curves(cl_job *job, const cl_tally *tally, size_t max_points, size
                   .per_negative = cl_ratio(1, cl_negatives(tally)),
                   .skew = tally->scale.negative / tally->scale.positive};
     drawing work = {{.job = job}, max_points, .required_cut = required_cut};
-    if (curve.positives > 0 && curve.negatives > 0)
+    if (roc && curve.positives > 0 && curve.negatives > 0)
         work.curves[work.count++] = (thinning){curve, .out = roc};
     curve.kind = PR;
     curve.first = 1; /* calling nobody has no precision */
-    if (curve.positives > 0)
+    if (pr && curve.positives > 0)
         work.curves[work.count++] = (thinning){curve, .out = pr};
-    return draw(job, &work, tally->last);
+    return work.count == 0 || draw(job, &work, tally->last);
 }
 
 bool cl_polyline_curve(cl_job *job, const double *x, const double *y, size_t count,

@@ -20,45 +20,79 @@ typedef struct assessing {
     cl_rule rule;
 } assessing;
 
-static bool add_curves(const assessing *work, const cl_tally *hull)
+static bool tells_of_negatives(const assessing *work)
+{
+    return work->problem->standalone && CL_WANTS(work->options, CLASSES);
+}
+
+static bool add_areas(const assessing *work)
+{
+    const cl_tally *tally = work->problem->tally;
+    cl_assessment *result = work->result;
+    if (!CL_WANTS(work->options, AREAS))
+        return true;
+    if (!cl_measure_areas(work->job, tally, tells_of_negatives(work), (cl_cells){}, &result->areas))
+        return false;
+    result->positive.auroc = result->areas.roc;
+    result->positive.auprc = result->areas.pr;
+    if (result->areas.roc < 0.5 - tally->rounding)
+        result->positive.warnings |= CL_WARNING(WORSE_THAN_CHANCE);
+    return true;
+}
+
+/* All that needs the hull. */
+static bool add_decisions(assessing *work, cl_arena *scratch)
+{
+    const cutline_options *options = work->options;
+    const cl_tally *tally = work->problem->tally;
+    cutline_class *entry = &work->result->positive;
+    bool fits = work->settings->decision == CL_AT_FITTED_THRESHOLD && isnan(work->threshold);
+    if (!fits && !CL_WANTS(options, RECOMMENDED) && !CL_WANTS(options, COST_CURVE))
+        return true;
+    cl_tally hull;
+    if (!cl_hull(scratch, tally, &hull))
+        return false;
+    if (fits)
+        work->threshold = cl_least_cost_threshold(&hull, options->cost_ratio);
+    if (CL_WANTS(options, RECOMMENDED)) {
+        work->rule = cl_rule_for(options, tally);
+        entry->warnings |= cl_recommend(tally, &hull, &work->rule, &entry->recommended);
+    }
+    return !CL_WANTS(options, COST_CURVE) || cl_cost_table(work->job, &hull, &entry->curves.cost);
+}
+
+static bool add_calibration(const assessing *work)
+{
+    bool losses = CL_WANTS(work->options, LOSSES),
+         curve = CL_WANTS(work->options, CALIBRATION_CURVE);
+    if (!work->settings->probabilities || !(losses || curve))
+        return true;
+    return cl_measure_calibration(work->job, work->problem->tally,
+                                  losses ? &work->result->losses : &(cl_losses){},
+                                  curve ? &work->result->positive.curves.calibration : nullptr);
+}
+
+static bool add_curves(const assessing *work)
 {
     const cl_tally *tally = work->problem->tally;
     cutline_class *entry = &work->result->positive;
     size_t required_cut = cl_cut_at(tally, entry->recommended.point.threshold);
-    return cl_cost_table(work->job, hull, &entry->curves.cost) &&
-           cl_tally_curves(work->job, tally, work->options->max_points, required_cut,
-                           &entry->curves.roc, &entry->curves.pr);
+    return cl_tally_curves(work->job, tally, work->options->max_points, required_cut,
+                           CL_WANTS(work->options, ROC_CURVE) ? &entry->curves.roc : nullptr,
+                           CL_WANTS(work->options, PR_CURVE) ? &entry->curves.pr : nullptr);
 }
 
 static bool assess_scores(assessing *work, cl_arena *scratch)
 {
     const cl_problem *problem = work->problem;
-    const cutline_options *options = work->options;
-    cl_assessment *result = work->result;
-    cutline_class *entry = &result->positive;
-    cl_tally *tally = problem->tally, hull;
-    tally->scale = cl_scale_to(options->prevalence, cl_positives(tally), cl_negatives(tally));
-    if (!cl_measure_areas(work->job, tally, problem->standalone, (cl_cells){}, &result->areas) ||
-        !cl_hull(scratch, tally, &hull))
-        return false;
-    entry->auroc = result->areas.roc;
-    entry->auprc = result->areas.pr;
-    entry->warnings |= entry->auroc < 0.5 - tally->rounding ? CL_WARNING(WORSE_THAN_CHANCE) : 0;
-
-    work->rule = cl_rule_for(options, tally);
-    entry->warnings |= cl_recommend(tally, &hull, &work->rule, &entry->recommended);
-    if (work->settings->decision == CL_AT_FITTED_THRESHOLD && isnan(work->threshold))
-        work->threshold = cl_least_cost_threshold(&hull, options->cost_ratio);
+    cl_tally *tally = problem->tally;
+    tally->scale = cl_scale_to(work->options->prevalence, cl_positives(tally), cl_negatives(tally));
     if (!isnan(problem->reference))
-        result->at_reference = cl_point(cl_cells_at(tally, cl_cut_at(tally, problem->reference)),
-                                        problem->reference, options);
-
-    bool curves = options->max_points > 0;
-    if (work->settings->probabilities && (curves || problem->wants_losses) &&
-        !cl_measure_calibration(work->job, tally, &result->losses,
-                                curves ? &entry->curves.calibration : nullptr))
-        return false;
-    return !curves || add_curves(work, &hull);
+        work->result->at_reference =
+            cl_point(cl_cells_at(tally, cl_cut_at(tally, problem->reference)), problem->reference,
+                     work->options);
+    return add_areas(work) && add_decisions(work, scratch) && add_calibration(work) &&
+           add_curves(work);
 }
 
 static cl_confusion confusion_of(const assessing *work)
@@ -67,7 +101,7 @@ static cl_confusion confusion_of(const assessing *work)
     if (problem->confusion)
         return *problem->confusion;
     if (!problem->tally || work->settings->decision == CL_AS_PREDICTED)
-        return cl_count_confusion(problem->rows, NAN);
+        return cl_count_confusion(problem->rows, work->threshold);
     cl_cells mass = cl_unscaled_cells(problem->tally, cl_cut_at(problem->tally, work->threshold));
     bool needs_squares = problem->rows->weights && cl_wants_intervals(work->settings);
     return (cl_confusion){
@@ -82,11 +116,29 @@ static void assess_predictions(assessing *work)
     work->scale = cl_scale_to(work->options->prevalence, c.tp + c.fn, c.fp + c.tn);
     c = cl_scaled(c, work->scale.positive, work->scale.negative);
     entry->metrics = cl_point(c, work->threshold, work->options);
-    entry->support = c.tp + c.fn;
     entry->warnings |= (c.tp + c.fn == 0 ? CL_WARNING(NO_POSITIVES) : 0) |
                        (c.fp + c.tn == 0 ? CL_WARNING(NO_NEGATIVES) : 0) |
                        (c.tp + c.fp == 0 ? CL_WARNING(NONE_CALLED_POSITIVE) : 0) |
                        (c.fn + c.tn == 0 ? CL_WARNING(NONE_CALLED_NEGATIVE) : 0);
+}
+
+/* Where a class is absent, the predictions tell whether it is unused. */
+static bool needs_predictions(const assessing *work)
+{
+    const cl_tally *tally = work->problem->tally;
+    return !tally || CL_WANTS(work->options, METRICS) || cl_wants_intervals(work->settings) ||
+           cl_positives(tally) == 0 || cl_negatives(tally) == 0;
+}
+
+static void set_supports(const assessing *work)
+{
+    const cl_tally *tally = work->problem->tally;
+    const cl_cells c = work->confusion.mass;
+    double positives = tally ? cl_positives(tally) : c.tp + c.fn;
+    double negatives = tally ? cl_negatives(tally) : c.fp + c.tn;
+    cl_scale scale = cl_scale_to(work->options->prevalence, positives, negatives);
+    work->result->positive.support = positives * scale.positive;
+    work->result->negatives = negatives * scale.negative;
 }
 
 static bool has_few_cases(cl_confusion confusion)
@@ -116,8 +168,9 @@ static bool add_delong(const assessing *work, cutline_intervals *const intervals
                            &variance))
         return false;
     intervals[1]->auroc = cl_normal_interval(entry->auroc, variance, work->settings->z, 0);
+    intervals[1]->auroc_delong = intervals[1]->auroc;
     if (intervals[0])
-        intervals[0]->auroc = intervals[1]->auroc;
+        intervals[0]->auroc = intervals[0]->auroc_delong = intervals[1]->auroc;
     if (!isnan(entry->auroc) && !(variance > 0))
         entry->warnings |= CL_WARNING(ZERO_WIDTH_INTERVAL);
     return true;
@@ -127,37 +180,42 @@ static bool add_bootstrap(const assessing *work, cutline_intervals *const interv
 {
     const cl_problem *problem = work->problem;
     cutline_class *entry = &work->result->positive;
+    bool metrics = CL_WANTS(work->options, METRICS);
     const cl_estimands wanted = {
         .intervals = {intervals[0], intervals[1]},
         .warnings = &entry->warnings,
-        .areas = true,
-        .threshold = work->settings->decision == CL_AT_THRESHOLD ? work->threshold : NAN,
+        .areas = CL_WANTS(work->options, AREAS),
+        .threshold = metrics && work->settings->decision == CL_AT_THRESHOLD ? work->threshold : NAN,
         .rule = &work->rule,
         .recommended = entry->recommended.found ? &entry->recommended : nullptr,
     };
-    if (problem->tally &&
+    if (problem->tally && (wanted.areas || !isnan(wanted.threshold) || wanted.recommended) &&
         !cl_bootstrap(work->job, work->options, problem->rows, problem->tally, &wanted))
         return false;
-    return work->settings->decision != CL_AS_PREDICTED ||
+    return !metrics || work->settings->decision != CL_AS_PREDICTED ||
            cl_bootstrap_predictions(work->job, work->options, problem->rows, work->confusion.mass,
                                     &wanted);
 }
 
 static bool add_intervals(const assessing *work)
 {
-    const cl_problem *problem = work->problem;
-    cutline_intervals *const intervals[2] = {
-        problem->standalone ? cl_new_intervals(work->job) : nullptr, cl_new_intervals(work->job)};
+    const cutline_options *options = work->options;
+    cutline_intervals *const intervals[2] = {tells_of_negatives(work) ? cl_new_intervals(work->job)
+                                                                      : nullptr,
+                                             cl_new_intervals(work->job)};
     if (!cl_job_alive(work->job))
         return false;
     work->result->negative_intervals = intervals[0];
     work->result->positive.intervals = intervals[1];
-    if ((problem->tally || work->options->bootstrap) && has_few_cases(work->confusion))
+    bool closed_form = CL_WANTS(options, INTERVALS),
+         delong = closed_form && CL_WANTS(options, AREAS);
+    if ((delong || options->bootstrap) && has_few_cases(work->confusion))
         work->result->positive.warnings |= CL_WARNING(FEW_CASES);
-    if (work->settings->decision != CL_AT_FITTED_THRESHOLD)
+    if (closed_form && CL_WANTS(options, METRICS) &&
+        work->settings->decision != CL_AT_FITTED_THRESHOLD)
         add_wilson(work, intervals);
-    return (!problem->tally || add_delong(work, intervals)) &&
-           (!work->options->bootstrap || add_bootstrap(work, intervals));
+    return (!delong || add_delong(work, intervals)) &&
+           (!options->bootstrap || add_bootstrap(work, intervals));
 }
 
 bool cl_assess(cl_job *job, const cl_settings *settings, const cl_problem *problem,
@@ -176,6 +234,12 @@ bool cl_assess(cl_job *job, const cl_settings *settings, const cl_problem *probl
     cl_release(&scratch);
     if (!done)
         return false;
-    assess_predictions(&work);
+    if (needs_predictions(&work)) {
+        assess_predictions(&work);
+    } else {
+        result->positive.metrics = cl_undefined_point();
+        result->positive.metrics.threshold = work.threshold;
+    }
+    set_supports(&work);
     return !cl_wants_intervals(settings) || add_intervals(&work);
 }

@@ -8,15 +8,15 @@
 
 typedef struct cl_problem {
     const cutline_data *rows;      /* binary */
-    cl_tally *tally;               /* NULL without scores; gets the prevalence's scale */
+    cl_tally *tally;               /* NULL unless cl_needs_tally; gets the prevalence's scale */
     const cl_confusion *confusion; /* where they are already counted; else NULL */
     double reference;              /* the threshold of `at_reference`, or NaN */
     bool standalone;               /* a binary report, which also tells of its negative class */
-    bool wants_losses;
 } cl_problem;
 
 typedef struct cl_assessment {
     cutline_class positive;
+    double negatives;
     cl_areas areas;
     cl_losses losses;
     cutline_point at_reference;

@@ -42,6 +42,8 @@ void cl_average_rates(cutline_class *classes, const cutline_options *options,
         if (c.tp + c.fp + c.fn == 0)
             classes[k].warnings = CL_WARNING(UNUSED_CLASS);
     }
+    if (!CL_WANTS(options, METRICS))
+        return;
     report->micro.precision = cl_precision(sum);
     report->micro.recall = cl_recall(sum);
     report->micro.f1 = cl_f_beta(sum, 1);

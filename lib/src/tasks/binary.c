@@ -16,11 +16,23 @@ static void set_classes(const cl_assessment *found, const cutline_options *optio
                                  .recommended = cl_no_recommendation(),
                                  .intervals = positive->intervals};
     classes[0] = classes[1];
-    classes[0].support = mirror.tp + mirror.fn;
+    classes[0].support = found->negatives;
     classes[0].metrics = cl_point(mirror, positive->metrics.threshold, options);
     classes[0].metrics.cost = positive->metrics.cost;
     classes[0].auprc = found->areas.negative_pr;
     classes[0].intervals = found->negative_intervals;
+}
+
+static bool add_confusion_matrix(cl_job *job, cutline_report *report)
+{
+    double *matrix = cl_take(&job->results, 4, sizeof *matrix);
+    if (!matrix)
+        return false;
+    matrix[0] = report->metrics.tn;
+    matrix[1] = report->metrics.fp;
+    matrix[2] = report->metrics.fn;
+    matrix[3] = report->metrics.tp;
+    return cl_set_confusion_matrix(job, matrix, report);
 }
 
 bool cl_report_binary(cl_job *job, const cl_settings *settings, const cutline_data *data,
@@ -32,15 +44,16 @@ bool cl_report_binary(cl_job *job, const cl_settings *settings, const cutline_da
         own.options.threshold = whole->metrics.threshold;
     const cl_problem problem = {.rows = data,
                                 .tally = tally,
-                                .reference = whole ? whole->recommended.point.threshold : NAN,
-                                .standalone = true,
-                                .wants_losses = true};
+                                .reference = whole && CL_WANTS(&own.options, AT_RECOMMENDED)
+                                                 ? whole->recommended.point.threshold
+                                                 : NAN,
+                                .standalone = true};
     cutline_class *classes = cl_start_report(job, settings, data, report);
-    double *confusion = cl_take(&job->results, 4, sizeof *confusion);
-    cutline_point *at_recommended =
-        whole && tally ? cl_take(&job->results, 1, sizeof *at_recommended) : nullptr;
+    cutline_point *at_recommended = whole && CL_WANTS(&own.options, AT_RECOMMENDED)
+                                        ? cl_take(&job->results, 1, sizeof *at_recommended)
+                                        : nullptr;
     cl_assessment found;
-    if (!classes || !confusion || !cl_job_alive(job) || !cl_assess(job, &own, &problem, &found))
+    if (!classes || !cl_job_alive(job) || !cl_assess(job, &own, &problem, &found))
         return false;
 
     set_classes(&found, &own.options, classes);
@@ -62,10 +75,6 @@ bool cl_report_binary(cl_job *job, const cl_settings *settings, const cutline_da
         *at_recommended = found.at_reference;
     report->at_recommended = at_recommended;
     cl_average_rates(classes, &own.options, report);
-
-    confusion[0] = report->metrics.tn;
-    confusion[1] = report->metrics.fp;
-    confusion[2] = report->metrics.fn;
-    confusion[3] = report->metrics.tp;
-    return cl_set_confusion_matrix(job, confusion, report);
+    cl_drop_unwanted(settings, classes, report);
+    return !CL_WANTS(&own.options, METRICS) || add_confusion_matrix(job, report);
 }

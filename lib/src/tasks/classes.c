@@ -20,9 +20,10 @@ typedef struct class_sums {
 
 typedef struct class_work {
     cl_job *job;
-    const cl_settings *settings;
+    const cl_settings *settings; /* with the parts of each class */
     const cutline_data *data;
     const cl_confusion *confusions;
+    bool tallies, reads_scores;
     size_t tile_width;
     cl_arena *outline_arena;
 
@@ -30,7 +31,7 @@ typedef struct class_work {
     cutline_class *classes;
     cutline_point *at_recommended;
     class_sums *sums;
-    cl_outline *outlines[2]; /* ROC and PR; NULL without curves */
+    cl_outline *outlines[2]; /* ROC and PR; NULL without macro curves */
     double *inverse_support; /* multiclass only */
     cutline_curve *mean_curves[2];
 } class_work;
@@ -95,9 +96,9 @@ static cutline_data against_rest(cl_arena *arena, const class_work *work, const 
     const cutline_data *data = work->data;
     size_t offset = (k - part->classes.from) * data->rows;
     cutline_data rows = {.rows = data->rows, .weights = data->weights, .counts = data->counts};
-    if (data->scores)
+    if (work->reads_scores && data->scores)
         rows.scores = (const double *)part->scores + offset;
-    if (data->scores_f32)
+    if (work->reads_scores && data->scores_f32)
         rows.scores_f32 = (const float *)part->scores + offset;
     if (data->task == CUTLINE_MULTILABEL) {
         rows.labels = part->labels + offset;
@@ -105,11 +106,25 @@ static cutline_data against_rest(cl_arena *arena, const class_work *work, const 
         return rows;
     }
     bool resamples_rows = work->settings->options.bootstrap && data->weights;
-    if (resamples_rows || cl_has_scores(data))
+    if (resamples_rows || work->tallies)
         rows.labels = indicator(arena, data->labels, data->rows, k);
     if (resamples_rows)
         rows.predictions = indicator(arena, data->predictions, data->rows, k);
     return rows;
+}
+
+/* Those that each class against the rest is to compute. */
+static cutline_parts parts_of_each_class(const cutline_options *options, cutline_task task)
+{
+    constexpr cutline_parts averaged = CUTLINE_PART(AREAS) | CUTLINE_PART(METRICS) |
+                                       CUTLINE_PART(LOSSES) | CUTLINE_PART(HAND_TILL) |
+                                       CUTLINE_PART(MACRO_CURVES);
+    cutline_parts parts = options->parts & ~CUTLINE_PART(MICRO_AREAS);
+    if (!CL_WANTS(options, CLASSES))
+        parts &= averaged;
+    if (!options->class_curves)
+        parts &= ~CL_CURVE_PARTS;
+    return parts & ~(task == CUTLINE_MULTICLASS ? CUTLINE_PART(LOSSES) : CUTLINE_PART(HAND_TILL));
 }
 
 static cl_settings settings_of_class(const cl_settings *settings, size_t k)
@@ -122,8 +137,6 @@ static cl_settings settings_of_class(const cl_settings *settings, size_t k)
         options->threshold = options->thresholds[k];
     if (own.whole)
         options->threshold = own.whole->classes[k].metrics.threshold;
-    if (!options->class_curves)
-        options->max_points = 0;
     return own;
 }
 
@@ -134,10 +147,9 @@ static bool assess_class(cl_arena *scratch, const class_work *work, const tile *
     cl_tally tally;
     const cl_problem problem = {
         .rows = &rows,
-        .tally = cl_has_scores(&rows) ? &tally : nullptr,
+        .tally = work->tallies ? &tally : nullptr,
         .confusion = work->confusions ? &work->confusions[k] : nullptr,
-        .reference = own.whole ? own.whole->classes[k].recommended.point.threshold : NAN,
-        .wants_losses = work->data->task == CUTLINE_MULTILABEL,
+        .reference = work->at_recommended ? own.whole->classes[k].recommended.point.threshold : NAN,
     };
     cl_assessment found;
     if (!cl_job_alive(work->job) || (problem.tally && !cl_tally_rows(scratch, &rows, &tally)) ||
@@ -164,7 +176,7 @@ static void assess_tile(void *argument, size_t index)
     size_t cells = data->rows * (classes.to - classes.from);
     cl_arena columns = {.job = work->job};
     tile part = {.data = data, .classes = classes};
-    if (cl_has_scores(data))
+    if (work->reads_scores)
         part.scores = cl_take(&columns, cells, score_size(data));
     if (data->task == CUTLINE_MULTILABEL)
         part.labels = cl_take(&columns, cells, sizeof(cutline_label));
@@ -195,8 +207,9 @@ static bool assess_every_class(class_work *work)
 static void draw_mean_curve(void *argument, size_t kind)
 {
     const class_work *work = argument;
-    cl_mean_curve(work->job, work->outlines[kind], work->data->classes,
-                  work->settings->options.max_points, work->mean_curves[kind]);
+    if (work->mean_curves[kind])
+        cl_mean_curve(work->job, work->outlines[kind], work->data->classes,
+                      work->settings->options.max_points, work->mean_curves[kind]);
 }
 
 static void add_up_sums(const class_work *work, cutline_report *report)
@@ -209,9 +222,9 @@ static void add_up_sums(const class_work *work, cutline_report *report)
         total.against_each += work->sums[k].against_each;
         present += work->classes[k].support > 0;
     }
-    if (report->task == CUTLINE_MULTICLASS) {
+    if (work->inverse_support)
         report->auroc_ovo = cl_clamp(cl_ratio(total.against_each, present * (present - 1)), 0, 1);
-    } else {
+    if (report->task == CUTLINE_MULTILABEL) {
         report->log_loss = total.log_loss / (double)report->class_count;
         report->brier = total.brier / (double)report->class_count;
     }
@@ -220,13 +233,13 @@ static void add_up_sums(const class_work *work, cutline_report *report)
 static bool make_room(cl_arena *scratch, class_work *work)
 {
     size_t count = work->data->classes;
-    bool scored = cl_has_scores(work->data);
+    const cutline_options *options = &work->settings->options;
     work->sums = cl_take(scratch, count, sizeof(class_sums));
-    if (scored && work->settings->whole)
+    if (work->settings->whole && CL_WANTS(options, AT_RECOMMENDED))
         work->at_recommended = cl_take(&work->job->results, count, sizeof(cutline_point));
-    for (size_t kind = 0; scored && work->settings->options.max_points > 0 && kind < 2; kind++)
+    for (size_t kind = 0; (work->mean_curves[0] || work->mean_curves[1]) && kind < 2; kind++)
         work->outlines[kind] = cl_take(scratch, count, sizeof(cl_outline));
-    if (scored && work->confusions)
+    if (work->confusions && CL_WANTS(options, HAND_TILL))
         work->inverse_support = cl_take(scratch, count, sizeof(double));
     for (size_t k = 0; work->inverse_support && k < count; k++) {
         double support = work->confusions[k].mass.tp + work->confusions[k].mass.fn;
@@ -240,13 +253,22 @@ bool cl_assess_classes(cl_job *job, const cl_settings *settings, const cutline_d
                        cutline_report *report)
 {
     cl_arena scratch = {.job = job};
+    const cutline_options *options = &settings->options;
+    cl_settings each = *settings;
+    each.options.parts = parts_of_each_class(options, data->task);
+    each.options.bootstrap = CL_WANTS(&each.options, BOOTSTRAP) ? options->bootstrap : 0;
     class_work work = {job,
-                       settings,
+                       &each,
                        data,
                        confusions,
+                       .tallies = cl_needs_tally(&each, data),
                        .outline_arena = &scratch,
-                       .classes = classes,
-                       .mean_curves = {&report->macro.roc, &report->macro.pr}};
+                       .classes = classes};
+    work.reads_scores = work.tallies || (report->scored && data->task == CUTLINE_MULTILABEL);
+    if (CL_WANTS(options, MACRO_CURVES) && CL_WANTS(options, ROC_CURVE))
+        work.mean_curves[0] = &report->macro.roc;
+    if (CL_WANTS(options, MACRO_CURVES) && CL_WANTS(options, PR_CURVE))
+        work.mean_curves[1] = &report->macro.pr;
     bool done = make_room(&scratch, &work) && assess_every_class(&work) &&
                 (!work.outlines[0] || cl_run(job, 2, data->rows, draw_mean_curve, &work));
     if (done && report->scored)
@@ -256,9 +278,9 @@ bool cl_assess_classes(cl_job *job, const cl_settings *settings, const cutline_d
         return false;
 
     report->at_recommended = work.at_recommended;
-    cl_average_rates(classes, &settings->options, report);
+    cl_average_rates(classes, options, report);
     cl_average_areas(report);
-    return !report->scored || cl_micro_average_areas(job, &settings->options, data, report);
+    return !CL_WANTS(options, MICRO_AREAS) || cl_micro_average_areas(job, options, data, report);
 }
 
 bool cl_set_accuracy(cl_job *job, const cl_settings *settings, const cl_sums rows[2],
@@ -270,7 +292,8 @@ bool cl_set_accuracy(cl_job *job, const cl_settings *settings, const cl_sums row
     if (!cl_wants_intervals(settings))
         return true;
     cutline_intervals *intervals = cl_new_intervals(job);
-    if (intervals && settings->decision != CL_AT_FITTED_THRESHOLD) {
+    if (intervals && CL_WANTS(&settings->options, INTERVALS) &&
+        settings->decision != CL_AT_FITTED_THRESHOLD) {
         intervals->accuracy = cl_wilson(rows[1], rows[0], settings->z);
         intervals->error_rate = cl_wilson(rows[0], rows[1], settings->z);
         intervals->top_k_accuracy = cl_wilson(top_k[1], top_k[0], settings->z);

@@ -5,8 +5,8 @@
 #include "tally/confusion.h"
 #include "tasks/report.h"
 
-/* Fills `classes` and the report's averages. Multiclass data must come with its predictions, and
- * with each class's `confusions`; multilabel data passes NULL. */
+/* Fills `classes` and the report's averages. Multiclass data comes with its predictions and each
+ * class's `confusions`, unless nothing needs them; multilabel data passes NULL. */
 bool cl_assess_classes(cl_job *job, const cl_settings *settings, const cutline_data *data,
                        const cl_confusion *confusions, cutline_class *classes,
                        cutline_report *report);

@@ -28,10 +28,10 @@ static bool report_model(cl_arena *arena, model *own, cutline_report *report)
     cl_arena scratch = {.job = job};
     cl_tally tally;
     if (cl_tally_rows(&scratch, &own->rows, &tally) &&
-        cl_report_binary(job, &own->settings, &own->rows, &tally, report))
+        cl_report_binary(job, &own->settings, &own->rows, &tally, report) && !isnan(report->auroc))
         own->deviations = cl_deviations(arena, &own->rows, &tally, report->auroc);
     cl_release(&scratch);
-    return own->deviations && cl_add_groups(job, &own->settings, &own->rows, report);
+    return cl_job_alive(job) && cl_add_groups(job, &own->settings, &own->rows, report);
 }
 
 /* Of the cases that just one model gets right, does each get about half? */
@@ -57,16 +57,18 @@ static void test_pair(void *argument, size_t index)
     const model *a = &work->models[pair->a], *b = &work->models[pair->b];
     const cutline_report *of_a = &work->reports[pair->a], *of_b = &work->reports[pair->b];
     double difference = of_a->auroc - of_b->auroc;
-    double variance = cl_variance_of_deviations(&a->rows, a->deviations, b->deviations);
+    double variance =
+        isnan(difference) ? NAN : cl_variance_of_deviations(&a->rows, a->deviations, b->deviations);
     pair->auroc_difference = difference;
     pair->interval = cl_normal_interval(difference, variance, work->z, -1);
     /* Models that rank alike show no difference, and no variance to divide it by. */
     pair->z = difference == 0 ? 0 : cl_ratio(difference, sqrt(variance));
     pair->p_value = cl_two_sided_p(pair->z);
-    pair->mcnemar_p_value = mcnemar_p_value(a, b);
+    pair->mcnemar_p_value = CL_WANTS(&a->settings.options, METRICS) ? mcnemar_p_value(a, b) : NAN;
     pair->cost_difference = of_a->recommended.point.cost - of_b->recommended.point.cost;
     pair->warnings = (!isnan(difference) && !(variance > 0) ? CL_WARNING(ZERO_WIDTH_INTERVAL) : 0) |
                      (isnan(pair->mcnemar_p_value) ? CL_WARNING(NO_MCNEMAR) : 0);
+    pair->warnings &= a->settings.wanted_warnings;
 }
 
 static bool compare(cl_arena *scratch, const cutline_data *data, const double *const *scores,

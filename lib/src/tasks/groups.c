@@ -78,13 +78,13 @@ static void report_group(void *argument, size_t group)
     const cutline_data slice = cl_slice_rows(&work->ordered, rows);
     if ((cl_score_count(&slice) >= SCORES_TO_SHARE) == work->large_turn &&
         cl_report(work->job, &work->settings, &slice, &work->reports[group]) && !has_mass(&slice))
-        work->reports[group].warnings = CL_WARNING(EMPTY_GROUP);
+        work->reports[group].warnings = CL_WARNING(EMPTY_GROUP) & work->settings.wanted_warnings;
 }
 
 bool cl_add_groups(cl_job *job, const cl_settings *settings, const cutline_data *data,
                    cutline_report *report)
 {
-    if (!data->groups)
+    if (!data->groups || !CL_WANTS(&settings->options, GROUPS))
         return true;
     size_t count = data->group_count;
     grouping work = {job, *settings, .reports = cl_take(&job->results, count, sizeof *report)};

@@ -180,8 +180,9 @@ static bool micro_average(cl_arena *scratch, const cutline_options *options,
     report->micro.auroc = areas.roc;
     report->micro.auprc = areas.pr;
     tally.threshold = nullptr; /* an averaged curve has none */
-    return options->max_points == 0 || cl_tally_curves(scratch->job, &tally, options->max_points, 0,
-                                                       &report->micro.roc, &report->micro.pr);
+    return cl_tally_curves(scratch->job, &tally, options->max_points, 0,
+                           CL_WANTS(options, ROC_CURVE) ? &report->micro.roc : nullptr,
+                           CL_WANTS(options, PR_CURVE) ? &report->micro.pr : nullptr);
 }
 
 bool cl_micro_average_areas(cl_job *job, const cutline_options *options, const cutline_data *data,

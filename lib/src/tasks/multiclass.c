@@ -4,12 +4,14 @@
 #include "tally/calibration.h"
 #include "tasks/classes.h"
 
+#include <string.h>
+
 /* Wide enough for probabilities that were rounded to bfloat16. */
 #define SUM_TOLERANCE 0.005
 
 typedef struct row_sums {
-    double log_loss, brier;
-    cl_sums top_k[2]; /* misses, hits */
+    double mass, log_loss, brier; /* all 0 unless there are losses to take */
+    cl_sums top_k[2];             /* misses, hits */
     bool unnormalised;
 } row_sums;
 
@@ -35,7 +37,9 @@ static void scan_part(void *argument, size_t part)
 {
     scanning *work = argument;
     const cutline_data data = *work->data;
-    size_t top_k = work->settings->options.top_k;
+    const cutline_options *options = &work->settings->options;
+    size_t top_k = CL_WANTS(options, METRICS) ? options->top_k : 0;
+    bool losses = CL_WANTS(options, LOSSES) && work->settings->probabilities;
     cl_range rows = cl_part(data.rows, cl_row_parts(&data), part);
     row_sums sums = {};
     for (size_t row = rows.from; row < rows.to; row++) {
@@ -51,7 +55,8 @@ static void scan_part(void *argument, size_t part)
         work->arg_max[row] = (cutline_label)best;
 
         double mass = cl_mass(&data, row), own = cl_score(&data, first + data.labels[row]);
-        if (mass > 0 && work->settings->probabilities) {
+        if (mass > 0 && losses) {
+            sums.mass += mass;
             sums.log_loss -= mass * log(cl_clip_probability(own));
             sums.brier += mass * ((squares - own * own) + (1 - own) * (1 - own));
             sums.unnormalised |= fabs(sum - 1) > SUM_TOLERANCE;
@@ -70,6 +75,7 @@ static bool scan_scores(cl_arena *arena, const cl_settings *settings, cutline_da
     if (!cl_run(arena->job, cl_row_parts(data), cl_score_count(data), scan_part, &work))
         return false;
     for (size_t part = 0; part < cl_row_parts(data); part++) {
+        total->mass += work.sums[part].mass;
         total->log_loss += work.sums[part].log_loss;
         total->brier += work.sums[part].brier;
         total->unnormalised |= work.sums[part].unnormalised;
@@ -142,35 +148,62 @@ static bool set_metrics(cl_job *job, const cl_settings *settings, const cl_confu
     report->metrics.balanced_accuracy = cl_ratio(recalls, present);
     report->metrics.mcc = cl_mcc_of(agreement);
     report->metrics.kappa = cl_kappa_of(agreement);
-    if (scanned->unnormalised) {
-        report->warnings |= CL_WARNING(NOT_NORMALISED);
-    } else if (settings->probabilities) {
-        report->log_loss = cl_ratio(scanned->log_loss, right.mass + wrong.mass);
-        report->brier = cl_ratio(scanned->brier, right.mass + wrong.mass);
-    }
     return cl_set_accuracy(job, settings, (cl_sums[]){wrong, right}, scanned->top_k, report);
 }
 
-static bool fill_report(cl_arena *scratch, const cl_settings *settings, cutline_data data,
-                        cutline_report *report)
+static void set_losses(const row_sums *scanned, cutline_report *report)
+{
+    if (scanned->unnormalised) {
+        report->warnings |= CL_WARNING(NOT_NORMALISED);
+        return;
+    }
+    report->log_loss = cl_ratio(scanned->log_loss, scanned->mass);
+    report->brier = cl_ratio(scanned->brier, scanned->mass);
+}
+
+/* Where a class is absent, the predictions tell whether it is unused. */
+static bool needs_predictions(cl_arena *scratch, const cl_settings *settings,
+                              const cutline_data *data)
+{
+    constexpr cutline_parts readers =
+        CUTLINE_PART(METRICS) | CUTLINE_PART(LOSSES) | CUTLINE_PART(HAND_TILL) | CL_INTERVAL_PARTS;
+    if (settings->options.parts & readers || !CL_WANTS(&settings->options, AREAS))
+        return true;
+    bool *present = cl_take_zeroed(scratch, data->classes, sizeof *present);
+    for (size_t row = 0; present && row < data->rows; row++)
+        present[data->labels[row]] |= cl_mass(data, row) > 0;
+    return !present || memchr(present, false, data->classes);
+}
+
+static bool assess_with_predictions(cl_arena *scratch, const cl_settings *settings,
+                                    cutline_data data, cutline_class *classes,
+                                    cutline_report *report)
 {
     cl_job *job = scratch->job;
-    cutline_class *classes = cl_start_report(job, settings, &data, report);
     row_sums scanned = {};
-    if (!classes || (report->scored && !scan_scores(scratch, settings, &data, &scanned)))
+    if (report->scored && !scan_scores(scratch, settings, &data, &scanned))
         return false;
-    const double *matrix = matrix_of(&job->results, &data, false);
+    set_losses(&scanned, report);
+    bool metrics = CL_WANTS(&settings->options, METRICS);
+    const double *matrix = matrix_of(metrics ? &job->results : scratch, &data, false);
     const cl_confusion *confusions = confusions_by_class(scratch, settings, &data, matrix);
-    return confusions && cl_assess_classes(job, settings, &data, confusions, classes, report) &&
-           cl_set_confusion_matrix(job, matrix, report) &&
-           set_metrics(job, settings, confusions, &scanned, report);
+    if (!confusions || !cl_assess_classes(job, settings, &data, confusions, classes, report))
+        return false;
+    return !metrics || (cl_set_confusion_matrix(job, matrix, report) &&
+                        set_metrics(job, settings, confusions, &scanned, report));
 }
 
 bool cl_report_multiclass(cl_job *job, const cl_settings *settings, const cutline_data *data,
                           cutline_report *report)
 {
     cl_arena scratch = {.job = job};
-    bool done = fill_report(&scratch, settings, *data, report);
+    cutline_class *classes = cl_start_report(job, settings, data, report);
+    bool done =
+        classes && (needs_predictions(&scratch, settings, data)
+                        ? assess_with_predictions(&scratch, settings, *data, classes, report)
+                        : cl_assess_classes(job, settings, data, nullptr, classes, report));
+    if (done)
+        cl_drop_unwanted(settings, classes, report);
     cl_release(&scratch);
     return done;
 }

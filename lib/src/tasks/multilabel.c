@@ -38,13 +38,11 @@ static void scan_part(void *argument, size_t part)
     work->sums[part] = sums;
 }
 
-bool cl_report_multilabel(cl_job *job, const cl_settings *settings, const cutline_data *data,
-                          cutline_report *report)
+static bool add_metrics(cl_job *job, const cl_settings *settings, const cutline_data *data,
+                        cutline_report *report)
 {
-    cutline_class *classes = cl_start_report(job, settings, data, report);
-    scanning work = {data, classes, .as_predicted = settings->decision == CL_AS_PREDICTED};
-    if (!classes || !cl_assess_classes(job, settings, data, nullptr, classes, report) ||
-        !cl_run(job, cl_row_parts(data), cl_score_count(data), scan_part, &work))
+    scanning work = {data, report->classes, .as_predicted = settings->decision == CL_AS_PREDICTED};
+    if (!cl_run(job, cl_row_parts(data), cl_score_count(data), scan_part, &work))
         return false;
 
     row_sums total = {};
@@ -59,4 +57,14 @@ bool cl_report_multilabel(cl_job *job, const cl_settings *settings, const cutlin
     report->hamming_loss = cl_ratio(total.wrong_labels, mass * (double)data->classes);
     report->jaccard = cl_clamp(cl_ratio(total.jaccard, mass), 0, 1);
     return cl_set_accuracy(job, settings, total.whole_rows, (cl_sums[2]){{0}}, report);
+}
+
+bool cl_report_multilabel(cl_job *job, const cl_settings *settings, const cutline_data *data,
+                          cutline_report *report)
+{
+    cutline_class *classes = cl_start_report(job, settings, data, report);
+    if (!classes || !cl_assess_classes(job, settings, data, nullptr, classes, report))
+        return false;
+    cl_drop_unwanted(settings, classes, report);
+    return !CL_WANTS(&settings->options, METRICS) || add_metrics(job, settings, data, report);
 }

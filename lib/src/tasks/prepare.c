@@ -46,6 +46,10 @@ bool cl_prepare(cl_arena *arena, cutline_data *data, const cutline_options *opti
     settle_decision_rule(data, settings);
     if (chosen->bootstrap && isnan(chosen->confidence))
         chosen->confidence = CL_USUAL_CONFIDENCE;
+    settings->wanted_warnings = cl_warnings_concerning(chosen->parts);
+    chosen->parts = cl_parts_to_compute(chosen, cl_has_scores(data));
+    if (!CL_WANTS(chosen, BOOTSTRAP))
+        chosen->bootstrap = 0;
     settings->z = cl_wants_intervals(settings) ? cl_two_sided_z(chosen->confidence) : NAN;
     return true;
 }

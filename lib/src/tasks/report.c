@@ -3,6 +3,14 @@
 #include "base/rows.h"
 #include "tally/recommend.h"
 
+bool cl_needs_tally(const cl_settings *settings, const cutline_data *data)
+{
+    /* A sum of weights depends on its order, and the tally's order is the one reported. */
+    return cl_has_scores(data) &&
+           (settings->options.parts & ~CL_UNRANKED_PARTS || settings->options.bootstrap ||
+            data->weights || settings->decision == CL_AT_FITTED_THRESHOLD);
+}
+
 cutline_class *cl_start_report(cl_job *job, const cl_settings *settings, const cutline_data *data,
                                cutline_report *report)
 {
@@ -42,15 +50,39 @@ cutline_class *cl_start_report(cl_job *job, const cl_settings *settings, const c
     return classes;
 }
 
+/* The groups take their threshold from here. */
+static void keep_only_threshold(cutline_point *point)
+{
+    double threshold = point->threshold;
+    *point = cl_undefined_point();
+    point->threshold = threshold;
+}
+
+void cl_drop_unwanted(const cl_settings *settings, cutline_class *classes, cutline_report *report)
+{
+    report->warnings &= settings->wanted_warnings;
+    for (size_t k = 0; k < report->class_count; k++)
+        classes[k].warnings &= settings->wanted_warnings;
+    if (CL_WANTS(&settings->options, METRICS))
+        return;
+    keep_only_threshold(&report->metrics);
+    for (size_t k = 0; k < report->class_count; k++)
+        keep_only_threshold(&classes[k].metrics);
+}
+
 bool cl_set_confusion_matrix(cl_job *job, const double *counts, cutline_report *report)
 {
     size_t size = report->class_count;
     double *normalized = cl_take(&job->results, size * size, sizeof *normalized);
     if (!normalized)
         return false;
-    for (size_t row = 0; row < size; row++)
-        for (size_t cell = row * size; cell < (row + 1) * size; cell++)
-            normalized[cell] = cl_ratio(counts[cell], report->classes[row].support);
+    for (size_t first = 0; first < size * size; first += size) {
+        double support = 0;
+        for (size_t cell = first; cell < first + size; cell++)
+            support += counts[cell];
+        for (size_t cell = first; cell < first + size; cell++)
+            normalized[cell] = cl_ratio(counts[cell], support);
+    }
     report->confusion = counts;
     report->confusion_normalized = normalized;
     return true;

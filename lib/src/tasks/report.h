@@ -1,6 +1,7 @@
 /* What the reports of all tasks share: the settings, and the first and last steps. */
 #pragma once
 
+#include "base/parts.h"
 #include "base/warnings.h"
 #include "tally/tally.h"
 
@@ -14,7 +15,8 @@ typedef enum cl_decision_rule {
 } cl_decision_rule;
 
 typedef struct cl_settings {
-    cutline_options options; /* with `threshold` and `confidence` defaulted */
+    cutline_options options; /* with `threshold` and `confidence` defaulted, and `parts` settled */
+    cutline_warnings wanted_warnings;
     cl_decision_rule decision;
     bool probabilities;          /* every score of the whole batch lies in [0, 1] */
     double z;                    /* for `confidence` */
@@ -23,12 +25,18 @@ typedef struct cl_settings {
 
 static inline bool cl_wants_intervals(const cl_settings *settings)
 {
-    return !isnan(settings->options.confidence);
+    return settings->options.parts & CL_INTERVAL_PARTS;
 }
+
+/* False where counting the rows gives all that is wanted, to the last bit. */
+bool cl_needs_tally(const cl_settings *settings, const cutline_data *data);
 
 /* A report in which nothing is defined yet, with room for its classes. */
 cutline_class *cl_start_report(cl_job *job, const cl_settings *settings, const cutline_data *data,
                                cutline_report *report);
+
+/* Clears the metrics and warnings that were found only on the way to other parts. */
+void cl_drop_unwanted(const cl_settings *settings, cutline_class *classes, cutline_report *report);
 
 /* Sets the normalised matrix from the counts. */
 bool cl_set_confusion_matrix(cl_job *job, const double *counts, cutline_report *report);

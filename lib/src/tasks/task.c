@@ -1,6 +1,5 @@
 #include "tasks/task.h"
 
-#include "base/rows.h"
 #include "tasks/binary.h"
 #include "tasks/multiclass.h"
 #include "tasks/multilabel.h"
@@ -12,7 +11,7 @@ bool cl_report(cl_job *job, const cl_settings *settings, const cutline_data *dat
         return cl_report_multiclass(job, settings, data, report);
     if (data->task == CUTLINE_MULTILABEL)
         return cl_report_multilabel(job, settings, data, report);
-    if (!cl_has_scores(data))
+    if (!cl_needs_tally(settings, data))
         return cl_report_binary(job, settings, data, nullptr, report);
 
     cl_arena scratch = {.job = job};

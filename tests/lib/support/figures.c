@@ -98,7 +98,8 @@ static void add_intervals(place at, const cutline_intervals *const *pointer)
     const cutline_intervals *from = *pointer;
     if (!from)
         return;
-    PART(interval, auroc), PART(interval, auprc), PART(interval, auprc_trapezoid);
+    PART(interval, auroc), PART(interval, auroc_delong);
+    PART(interval, auprc), PART(interval, auprc_trapezoid);
     PART(interval, accuracy), PART(interval, error_rate), PART(interval, precision);
     PART(interval, recall), PART(interval, specificity), PART(interval, fpr), PART(interval, fnr);
     PART(interval, npv), PART(interval, alert_rate), PART(interval, top_k_accuracy);
