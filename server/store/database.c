@@ -1,8 +1,11 @@
-/* The store's file and its connections. docs/runs.md gives the format, which is a promise. */
+/* The store's connections: one that writes, and one for each read. Of its locks, `admitting` is
+ * taken first, then places among the readers, then `writing`. */
 #include "server/store/database.h"
 
 #include "server/store/folder.h"
+#include "server/store/schema.h"
 #include "server/store/sweep.h"
+#include "server/store/tombstones.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -12,48 +15,29 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
-#define APPLICATION_ID 1668641900 /* "cutl" */
-#define FORMAT_VERSION 1
-#define USE_LOG "PRAGMA journal_mode = WAL;" /* a restored copy may have lost it */
-#define SPELLED(number) #number
-#define PRAGMA(name, number) "PRAGMA " name " = " SPELLED(number) ";"
+/* Each time the log grows by this much, new readers wait until it can be emptied. */
+constexpr uint64_t LOG_GROWTH_BYTES = 256 << 20;
 
-enum {
-    BUSY_MILLISECONDS = 5000,
-    /* Readers that always overlap would let the log grow for ever; past this, it waits for them. */
-    MAX_LOG_BYTES = 256 << 20,
-    /* Stays free on the disk, so that a run can still be deleted when all else is refused. */
-    RESERVE_BYTES = 256 << 10
-};
+/* A file of this size is given up when deleting a run needs the room. */
+constexpr size_t RESERVE_BYTES = 256 << 10;
 
-// clang-format off
-static const char schema[] =
-    "CREATE TABLE runs ("
-        "id INTEGER PRIMARY KEY, name TEXT UNIQUE, revision TEXT NOT NULL, "
-        "created INTEGER NOT NULL, updated INTEGER NOT NULL, "
-        "batches INTEGER NOT NULL, rows INTEGER NOT NULL, cases INTEGER NOT NULL, "
-        "bytes INTEGER NOT NULL, seals INTEGER NOT NULL, "
-        "options TEXT NOT NULL, crc INTEGER NOT NULL);"
-    "CREATE TABLE batches ("
-        "id INTEGER PRIMARY KEY, run INTEGER NOT NULL, name TEXT NOT NULL, UNIQUE (run, name));"
-    "CREATE TABLE blocks ("
-        "id INTEGER PRIMARY KEY, batch INTEGER NOT NULL, part INTEGER NOT NULL, "
-        "position INTEGER NOT NULL, data BLOB NOT NULL, UNIQUE (batch, part, position));"
-    "CREATE TABLE labels ("
-        "run INTEGER NOT NULL, part INTEGER NOT NULL, label TEXT NOT NULL, "
-        "batches INTEGER NOT NULL, PRIMARY KEY (run, part, label)) WITHOUT ROWID;"
-    PRAGMA("application_id", APPLICATION_ID)
-    PRAGMA("user_version", FORMAT_VERSION);
-// clang-format on
+/* The pages that a write changes beside those of its values. */
+constexpr uint64_t WRITE_OVERHEAD_BYTES = 128 << 10;
 
 struct run_store {
-    char *folder, *path, *log_path; /* NULL if no folder is known */
+    char *folder, *path, *log_path, *reserve_path; /* NULL if no folder is known */
     uint64_t max_bytes;
     atomic_bool suspect; /* a reader met damage, so the file is checked before the next write */
+    atomic_bool may_have_tombstones;
+    _Atomic uint64_t log_limit;
+    pthread_mutex_t admitting;
     sem_t reader_places;
-    pthread_mutex_t writing;
-    connection writer; /* under `writing`; open only on a file that was found sound */
+
+    pthread_mutex_t writing; /* guards all below */
+    connection writer;       /* open only on a file that was found sound */
+    bool swept, has_reserve;
 };
 
 static char *joined(const char *first, const char *second)
@@ -67,17 +51,27 @@ run_store *run_store_open(const char *folder, uint64_t max_bytes)
     run_store *store = malloc(sizeof *store);
     if (!store)
         return nullptr;
-    *store = (run_store){.max_bytes = max_bytes, .writing = PTHREAD_MUTEX_INITIALIZER};
+    *store = (run_store){.max_bytes = max_bytes,
+                         .may_have_tombstones = true,
+                         .log_limit = LOG_GROWTH_BYTES,
+                         .admitting = PTHREAD_MUTEX_INITIALIZER,
+                         .writing = PTHREAD_MUTEX_INITIALIZER};
     sem_init(&store->reader_places, 0, MAX_READERS);
     const char *base, *below;
     if (!folder_choose(folder, &base, &below))
         return store;
     if ((store->folder = joined(base, below)) &&
-        (store->path = joined(store->folder, "/runs.db")) &&
-        (store->log_path = joined(store->path, "-wal")))
+        (store->path = joined(store->folder, "/" STORE_FILE)) &&
+        (store->log_path = joined(store->path, "-wal")) &&
+        (store->reserve_path = joined(store->path, "-reserve")))
         return store;
     run_store_close(store);
     return nullptr;
+}
+
+const char *store_file_path(const run_store *store)
+{
+    return store->path;
 }
 
 static uint64_t log_bytes(const run_store *store)
@@ -90,15 +84,6 @@ static bool is_absent(const run_store *store)
 {
     struct stat status;
     return !store->path || (stat(store->path, &status) != 0 && errno == ENOENT);
-}
-
-static bool open_file(const run_store *store, context *ctx, connection *db)
-{
-    *db = (connection){.path = store->path, .ctx = ctx};
-    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
-    return sql_check(db, sqlite3_open_v2(store->path, &db->handle, flags, nullptr)) &&
-           sql_check(db, sqlite3_busy_timeout(db->handle, BUSY_MILLISECONDS)) &&
-           sql_script(db, "PRAGMA temp_store = MEMORY"); /* no other folder need be writable */
 }
 
 /* The last connection to close would move the log into the file, and so change it. */
@@ -117,65 +102,108 @@ void run_store_close(run_store *store)
         close_untouched(store, &store->writer);
     else
         sql_close(&store->writer);
+    pthread_mutex_destroy(&store->admitting);
     pthread_mutex_destroy(&store->writing);
     sem_destroy(&store->reader_places);
     free(store->folder);
     free(store->path);
     free(store->log_path);
+    free(store->reserve_path);
     free(store);
 }
 
-/* A file is blank from its creation until the schema is committed. */
-static bool check_format(connection *db, bool *blank)
+static bool disk_was_full(const context *ctx)
 {
-    int64_t application = sql_integer(db, "PRAGMA application_id", nullptr);
-    int64_t version = sql_integer(db, "PRAGMA user_version", nullptr);
-    *blank = !application && !version && !sql_integer(db, "PRAGMA schema_version", nullptr);
-    if (db->failed)
-        return false;
-    if (application == APPLICATION_ID && version > FORMAT_VERSION)
-        return problem_set(&db->ctx->problem, PROBLEM_STORAGE_FAILED,
-                           "%s is in format %" PRId64 ", from a newer cutline; this one reads "
-                           "format %d. It was left as it is. Upgrade, or choose another "
-                           "--data-dir.",
-                           db->path, version, FORMAT_VERSION);
-    return *blank || (application == APPLICATION_ID && version == FORMAT_VERSION) ||
-           storage_damaged(db);
+    return ctx->problem.kind == PROBLEM_STORAGE_FULL;
+}
+
+/* ---- Reading -------------------------------------------------------------------------------- */
+
+static void take_places(run_store *store, unsigned count)
+{
+    pthread_mutex_lock(&store->admitting);
+    while (count > 0)
+        count -= sem_wait(&store->reader_places) == 0; /* unless interrupted */
+    pthread_mutex_unlock(&store->admitting);
+}
+
+static void leave_places(run_store *store, unsigned count)
+{
+    while (count-- > 0)
+        sem_post(&store->reader_places);
+}
+
+/* Readers that always overlap would let the log grow for ever. One in another process still can,
+ * so the limit moves on, or each read would wait for the one before. */
+static void limit_log(run_store *store)
+{
+    if (log_bytes(store) <= store->log_limit)
+        return;
+    take_places(store, MAX_READERS);
+    pthread_mutex_lock(&store->writing);
+    if (store->writer.handle && !store->suspect)
+        sql_empty_log(&store->writer);
+    store->log_limit = log_bytes(store) + LOG_GROWTH_BYTES;
+    pthread_mutex_unlock(&store->writing);
+    leave_places(store, MAX_READERS);
+}
+
+/* Sharing the file takes an index of the log on the disk. A reader that is `alone` needs none. */
+static bool read_snapshot(context *ctx, run_store *store, bool alone, transaction *work,
+                          void *argument)
+{
+    connection db;
+    int format;
+    /* A reader sees most pages once, and no budget counts its cache. */
+    bool done = sql_open(&db, ctx, store->path) &&
+                (!alone || sql_script(&db, "PRAGMA locking_mode = EXCLUSIVE")) &&
+                (!store->may_have_tombstones || tombstones_load(&db)) &&
+                sql_run(&db, "BEGIN", nullptr) && schema_read_format(&db, &format) &&
+                sql_script(&db, "PRAGMA cache_size = 32") && (format == 0 || work(&db, argument)) &&
+                !db.failed;
+    if (db.corrupt)
+        store->suspect = true;
+    close_untouched(store, &db);
+    return done;
+}
+
+static bool read_alone(context *ctx, run_store *store, transaction *work, void *argument)
+{
+    take_places(store, MAX_READERS);
+    pthread_mutex_lock(&store->writing);
+    bool done = read_snapshot(ctx, store, !store->writer.handle, work, argument);
+    pthread_mutex_unlock(&store->writing);
+    leave_places(store, MAX_READERS);
+    return done;
+}
+
+/* A read, and whether it got as far as its work. */
+typedef struct attempt {
+    transaction *work;
+    void *argument;
+    bool begun;
+} attempt;
+
+static bool begin_work(connection *db, void *argument)
+{
+    attempt *first = argument;
+    first->begun = true;
+    return first->work(db, first->argument);
 }
 
 bool store_read(context *ctx, run_store *store, transaction *work, void *argument)
 {
     if (is_absent(store))
         return true;
-    while (sem_wait(&store->reader_places) != 0) /* interrupted */
-        continue;
-    connection db;
-    bool blank;
-    /* A reader sees most pages once, and no budget counts its cache. */
-    bool done = open_file(store, ctx, &db) && sql_run(&db, "BEGIN", nullptr) &&
-                check_format(&db, &blank) && sql_script(&db, "PRAGMA cache_size = 32") &&
-                (blank || work(&db, argument)) && !db.failed;
-    if (db.corrupt)
-        store->suspect = true;
-    close_untouched(store, &db);
-    sem_post(&store->reader_places);
-    return done;
+    limit_log(store);
+    attempt first = {work, argument, false};
+    take_places(store, 1);
+    bool done = read_snapshot(ctx, store, false, begin_work, &first);
+    leave_places(store, 1);
+    return done || (!first.begun && disk_was_full(ctx) && read_alone(ctx, store, work, argument));
 }
 
-static bool create_tables(connection *db)
-{
-    bool blank; /* unless another process came first */
-    return sql_script(db, "PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL;" USE_LOG
-                          "BEGIN IMMEDIATE") &&
-           sql_finish(db, check_format(db, &blank) && (!blank || sql_script(db, schema)));
-}
-
-/* A write into a broken tree or free list could destroy runs that are still whole. */
-static bool is_sound(connection *db)
-{
-    return sql_integer(db, "SELECT quick_check = 'ok' FROM pragma_quick_check(1)", nullptr) ||
-           (!db->failed && storage_damaged(db));
-}
+/* ---- Writing -------------------------------------------------------------------------------- */
 
 static bool open_writer(context *ctx, run_store *store)
 {
@@ -187,15 +215,16 @@ static bool open_writer(context *ctx, run_store *store)
         return storage_error(ctx, store->path, errno);
 
     connection *db = &store->writer;
-    bool blank;
-    /* Zeroing freed pages would need as much free disk as the run that is deleted. */
-    if (open_file(store, ctx, db) && check_format(db, &blank) &&
+    store->swept = store->has_reserve = false; /* a crash may have cut a sweep short */
+    int format;
+    /* Zeroing freed pages would need as much free disk as the run that is deleted. A write into a
+     * broken tree could destroy runs that are still whole. A restored copy may have no log. */
+    if (sql_open(db, ctx, store->path) && schema_read_format(db, &format) &&
         sql_script(db, "PRAGMA synchronous = FULL; PRAGMA secure_delete = FAST;"
                        "PRAGMA journal_size_limit = 16777216") &&
-        (blank ? create_tables(db) : is_sound(db) && sql_script(db, USE_LOG))) {
-        sweep(db); /* a crash may have cut one short */
+        (format == 0 ? schema_create(db)
+                     : schema_is_sound(db) && sql_script(db, "PRAGMA journal_mode = WAL")))
         return true;
-    }
     close_untouched(store, db);
     return false;
 }
@@ -208,6 +237,22 @@ static bool has_moved(connection *db)
     return moved;
 }
 
+static bool apply_tombstones(run_store *store)
+{
+    connection *db = &store->writer;
+    int format;
+    if (!tombstones_load(db))
+        return false;
+    if (db->tombstones) {
+        if (!schema_read_format(db, &format) || !tombstones_apply(db, db->tombstones))
+            return false;
+        tombstones_remove(store->path, db->tombstones);
+        store->swept = false;
+    }
+    store->may_have_tombstones = false;
+    return true;
+}
+
 static bool ready_writer(context *ctx, run_store *store)
 {
     connection *db = &store->writer;
@@ -215,33 +260,55 @@ static bool ready_writer(context *ctx, run_store *store)
         close_untouched(store, db);
     db->ctx = ctx;
     db->failed = false;
-    return db->handle || open_writer(ctx, store);
+    return (db->handle || open_writer(ctx, store)) &&
+           (!store->may_have_tombstones || apply_tombstones(store));
 }
 
-/* New bytes stand twice for a while: in the log, then in the file, as all the log will. */
-static bool disk_takes(const run_store *store, uint64_t bytes, uint64_t logged)
+static void give_up_reserve(run_store *store)
 {
-    return folder_free_bytes(store->folder) >= 2 * bytes + logged + RESERVE_BYTES;
+    unlink(store->reserve_path);
+    store->has_reserve = false;
 }
 
-static bool make_room(run_store *store, uint64_t bytes)
+/* Finishes what deletions have left, and then takes the reserve. Sets errno on failure. */
+static bool tidy(run_store *store)
 {
-    uint64_t logged = log_bytes(store);
-    if (logged <= MAX_LOG_BYTES && disk_takes(store, bytes, logged))
+    if (!store->swept) {
+        if (folder_free_bytes(store->folder) < RESERVE_BYTES)
+            give_up_reserve(store);
+        store->swept = sweep(&store->writer);
+    }
+    if (!store->has_reserve)
+        store->has_reserve = folder_allocate_file(store->reserve_path, RESERVE_BYTES);
+    return store->has_reserve;
+}
+
+/* New bytes stand twice for a while: in the log, and in the file. */
+static bool disk_takes(const run_store *store, uint64_t bytes)
+{
+    return folder_free_bytes(store->folder) >= 2 * bytes + WRITE_OVERHEAD_BYTES;
+}
+
+static bool make_room(context *ctx, run_store *store, uint64_t bytes)
+{
+    if (!tidy(store))
+        return storage_error(ctx, store->path, errno);
+    if (disk_takes(store, bytes + log_bytes(store))) /* with plenty to spare, the log can stay */
         return true;
     sql_empty_log(&store->writer);
-    return disk_takes(store, bytes, log_bytes(store)) ||
-           storage_error(store->writer.ctx, store->path, ENOSPC);
+    return disk_takes(store, bytes) || storage_error(ctx, store->path, ENOSPC);
 }
 
-static bool commit(run_store *store, transaction *work, void *argument)
+static bool begin(connection *db, int *format)
+{
+    return sql_run(db, "BEGIN IMMEDIATE", nullptr) && schema_read_format(db, format);
+}
+
+/* A client that gave up waiting may since have sent a newer batch, which this would undo. */
+static bool finish(run_store *store, bool keep)
 {
     connection *db = &store->writer;
-    bool blank;
-    /* A client that gave up waiting may since have sent a newer batch, which this would undo. */
-    bool done =
-        sql_finish(db, sql_run(db, "BEGIN IMMEDIATE", nullptr) && check_format(db, &blank) &&
-                           work(db, argument) && context_continues(db->ctx));
+    bool done = sql_finish(db, keep && context_continues(db->ctx));
     if (db->corrupt)
         close_untouched(store, db);
     return done;
@@ -249,21 +316,13 @@ static bool commit(run_store *store, transaction *work, void *argument)
 
 bool store_write(context *ctx, run_store *store, uint64_t bytes, transaction *work, void *argument)
 {
+    connection *db = &store->writer;
+    int format;
     pthread_mutex_lock(&store->writing);
-    bool done =
-        ready_writer(ctx, store) && make_room(store, bytes) && commit(store, work, argument);
-    pthread_mutex_unlock(&store->writing);
-    return done;
-}
-
-bool store_erase(context *ctx, run_store *store, transaction *work, void *argument)
-{
-    if (is_absent(store))
-        return true;
-    pthread_mutex_lock(&store->writing);
-    bool done = ready_writer(ctx, store) && commit(store, work, argument);
-    if (done)
-        sweep(&store->writer);
+    /* With the file allocated, a disk that fills later cannot keep the log from being emptied. */
+    bool done = ready_writer(ctx, store) && make_room(ctx, store, bytes) &&
+                finish(store, begin(db, &format) && schema_upgrade(db, format) &&
+                                  work(db, argument) && sql_allocate_file(db));
     pthread_mutex_unlock(&store->writing);
     return done;
 }
@@ -282,4 +341,55 @@ bool store_within_quota(const run_store *store, connection *db, uint64_t added, 
                         " would pass the quota of %" PRIu64 ". Nothing was changed. Delete a run, "
                         "or raise --max-storage-bytes.",
                         used, added, store->max_bytes));
+}
+
+/* ---- Deleting ------------------------------------------------------------------------------- */
+
+typedef struct deletion {
+    run_store *store;
+    const char *name;
+    transaction *allows;
+    void *argument;
+} deletion;
+
+/* It does not upgrade the format, which would take room. */
+static bool take_name_away(context *ctx, const deletion *job)
+{
+    connection *db = &job->store->writer;
+    int format;
+    return ready_writer(ctx, job->store) &&
+           finish(job->store, begin(db, &format) && job->allows(db, job->argument) &&
+                                  sql_run(db, "UPDATE runs SET name = NULL WHERE name = ?",
+                                          VALUES(TEXT(job->name))));
+}
+
+static bool leave_tombstone(connection *db, void *argument)
+{
+    const deletion *job = argument;
+    job->store->may_have_tombstones = true;
+    return job->allows(db, job->argument) && tombstone_create(db, job->name);
+}
+
+bool store_delete_run(context *ctx, run_store *store, const char *name, transaction *allows,
+                      void *argument)
+{
+    if (is_absent(store))
+        return true;
+    deletion job = {store, name, allows, argument};
+    pthread_mutex_lock(&store->writing);
+    bool done = take_name_away(ctx, &job);
+    if (!done && disk_was_full(ctx)) {
+        give_up_reserve(store);
+        done = take_name_away(ctx, &job);
+    }
+    bool needs_tombstone = !done && disk_was_full(ctx);
+    bool has_index = store->writer.handle;
+    if (done) {
+        store->swept = false;
+        tidy(store);
+    } else if (needs_tombstone && has_index) {
+        done = read_snapshot(ctx, store, false, leave_tombstone, &job);
+    }
+    pthread_mutex_unlock(&store->writing);
+    return needs_tombstone && !has_index ? read_alone(ctx, store, leave_tombstone, &job) : done;
 }

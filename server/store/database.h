@@ -15,19 +15,26 @@ void run_store_close(run_store *store);
 typedef bool transaction(connection *db, void *argument);
 
 /* Each holds two descriptors, and memory that no budget counts. Further ones wait their turn. */
-enum { MAX_READERS = 32 };
+constexpr unsigned MAX_READERS = 32;
 
 /* On one snapshot, beside the writer and other readers. While there is no store, it succeeds
  * without calling `work`. */
-bool store_read(context *ctx, run_store *store, transaction *work, void *argument);
+[[nodiscard]] bool store_read(context *ctx, run_store *store, transaction *work, void *argument);
 
-/* One at a time, and durable on return. Makes the store if there is none, and refuses at once if
- * the disk cannot take `bytes` more. A request that is cancelled meanwhile changes nothing. */
-bool store_write(context *ctx, run_store *store, uint64_t bytes, transaction *work, void *argument);
+/* One at a time, never waiting for a reader, and durable on return. Makes the store if there is
+ * none, and refuses at once if the disk cannot take `bytes` more. A request that is cancelled
+ * meanwhile changes nothing. */
+[[nodiscard]] bool store_write(context *ctx, run_store *store, uint64_t bytes, transaction *work,
+                               void *argument);
 
-/* A write after which the runs that have lost their names are swept away. While there is no store,
- * it succeeds without calling `work`. */
-bool store_erase(context *ctx, run_store *store, transaction *work, void *argument);
+/* Deletes a run, even on a full disk, if `allows` succeeds. That only reads, and may be called
+ * twice. While there is no store, it succeeds without calling it. */
+[[nodiscard]] bool store_delete_run(context *ctx, run_store *store, const char *name,
+                                    transaction *allows, void *argument);
+
+/* NULL if no folder is known. */
+const char *store_file_path(const run_store *store);
 
 /* In a write: whether the quota lets `added` bytes take the place of `removed` ones. */
-bool store_within_quota(const run_store *store, connection *db, uint64_t added, uint64_t removed);
+[[nodiscard]] bool store_within_quota(const run_store *store, connection *db, uint64_t added,
+                                      uint64_t removed);

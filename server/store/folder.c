@@ -68,6 +68,27 @@ bool folder_create_file(const char *path)
     return create(path, make_file);
 }
 
+bool folder_allocate_file(const char *path, size_t bytes)
+{
+    int file = open(path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (file < 0)
+        return false;
+    int failure = posix_fallocate(file, 0, (off_t)bytes);
+    close(file);
+    errno = failure;
+    return !failure;
+}
+
+bool folder_rename(const char *from, const char *to)
+{
+    if (rename(from, to) != 0)
+        return false;
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", to);
+    sync_folder(dirname(copy));
+    return true;
+}
+
 uint64_t folder_free_bytes(const char *folder)
 {
     struct statvfs disk;

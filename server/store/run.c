@@ -2,6 +2,7 @@
 #include "server/store/run.h"
 
 #include "server/store/blocks.h"
+#include "server/store/tombstones.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -32,8 +33,8 @@ bool run_find(connection *db, run *wanted)
     sqlite3_stmt *row =
         sql_query(db,
                   "SELECT id, revision, batches, rows, cases, bytes, seals, options, "
-                  "crc FROM runs WHERE name = ?",
-                  VALUES(TEXT(wanted->name)));
+                  "crc FROM runs WHERE name = ? AND NOT " HAS_TOMBSTONE,
+                  VALUES(TEXT(wanted->name), TEXT(db->tombstones)));
     if (!sql_step(db, row))
         return !db->failed;
     wanted->id = sqlite3_column_int64(row, 0);
@@ -50,6 +51,28 @@ bool run_find(connection *db, run *wanted)
     bool intact = sqlite3_column_int64(row, 8) == run_checksum(wanted) &&
                   strspn(wanted->revision, "0123456789abcdef") == ID_LENGTH;
     return intact || run_damaged(db->ctx, wanted);
+}
+
+bool run_find_revision(connection *db, run *wanted)
+{
+    sqlite3_stmt *row =
+        sql_query(db, "SELECT id, revision FROM runs WHERE name = ? AND NOT " HAS_TOMBSTONE,
+                  VALUES(TEXT(wanted->name), TEXT(db->tombstones)));
+    if (sql_step(db, row)) {
+        wanted->id = sqlite3_column_int64(row, 0);
+        snprintf(wanted->revision, sizeof wanted->revision, "%s", sql_text(row, 1));
+    }
+    return !db->failed;
+}
+
+sqlite3_stmt *runs_after(connection *db, const char *name)
+{
+    return sql_query(db,
+                     "SELECT name AS run, batches AS batches, rows AS rows, bytes AS bytes, "
+                     "strftime(?1, created, 'unixepoch') AS created, "
+                     "strftime(?1, updated, 'unixepoch') AS updated "
+                     "FROM runs WHERE name > ?2 AND NOT " HAS_TOMBSTONE " ORDER BY name",
+                     VALUES(TEXT("%Y-%m-%dT%H:%M:%SZ"), TEXT(name), TEXT(db->tombstones)));
 }
 
 bool run_create(connection *db, run *added)

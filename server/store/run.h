@@ -4,7 +4,7 @@
 #include "server/store/manifest.h"
 #include "server/store/sql.h"
 
-enum { ID_LENGTH = 32 };
+constexpr size_t ID_LENGTH = 32;
 
 /* Start with {.name = name}. */
 typedef struct run {
@@ -18,6 +18,12 @@ typedef struct run {
 
 /* Succeeds for a run that is not there, too. */
 bool run_find(connection *db, run *wanted);
+
+/* Fills only `id` and `revision`, and so works on a damaged run. */
+[[nodiscard]] bool run_find_revision(connection *db, run *wanted);
+
+/* The runs whose names sort after `name`, with a column for each member of a listed run. */
+sqlite3_stmt *runs_after(connection *db, const char *name);
 
 /* Gives an empty run its id. */
 bool run_create(connection *db, run *added);

@@ -5,6 +5,9 @@
 #include <errno.h>
 #include <string.h>
 
+/* How long another process that is writing is waited for. */
+constexpr int BUSY_MILLISECONDS = 5000;
+
 bool storage_error(context *ctx, const char *path, int error_number)
 {
     if (error_number == ENOSPC || error_number == EDQUOT || error_number == EFBIG)
@@ -63,6 +66,15 @@ bool sql_check(connection *db, int code)
         explain(db, code);
     }
     return !db->failed;
+}
+
+bool sql_open(connection *db, context *ctx, const char *path)
+{
+    *db = (connection){.path = path, .ctx = ctx};
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
+    return sql_check(db, sqlite3_open_v2(path, &db->handle, flags, nullptr)) &&
+           sql_check(db, sqlite3_busy_timeout(db->handle, BUSY_MILLISECONDS)) &&
+           sql_script(db, "PRAGMA temp_store = MEMORY"); /* no other folder need be writable */
 }
 
 static sqlite3_stmt *prepare(connection *db, const char *text)
@@ -144,9 +156,24 @@ bool sql_finish(connection *db, bool keep)
     return false;
 }
 
-void sql_empty_log(connection *db)
+bool sql_allocate_file(connection *db)
 {
-    sqlite3_wal_checkpoint_v2(db->handle, "main", SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
+    int page = (int)sql_integer(db, "PRAGMA page_size", nullptr);
+    sqlite3_int64 size = page * sql_integer(db, "PRAGMA page_count", nullptr);
+    /* SQLite ignores the hint unless it has a chunk size. */
+    sqlite3_file_control(db->handle, "main", SQLITE_FCNTL_CHUNK_SIZE, &page);
+    bool allocated =
+        sqlite3_file_control(db->handle, "main", SQLITE_FCNTL_SIZE_HINT, &size) == SQLITE_OK;
+    return sql_check(db, allocated ? SQLITE_OK : SQLITE_FULL);
+}
+
+bool sql_empty_log(connection *db)
+{
+    sqlite3_busy_timeout(db->handle, 0);
+    int code =
+        sqlite3_wal_checkpoint_v2(db->handle, "main", SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
+    sqlite3_busy_timeout(db->handle, BUSY_MILLISECONDS);
+    return code == SQLITE_OK;
 }
 
 void sql_close(connection *db)
@@ -154,5 +181,6 @@ void sql_close(connection *db)
     for (size_t slot = 0; db->prepared[slot].statement; slot++)
         sqlite3_finalize(db->prepared[slot].statement);
     sqlite3_close(db->handle);
+    sqlite3_free(db->tombstones);
     *db = (connection){.path = db->path, .ctx = db->ctx};
 }

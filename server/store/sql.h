@@ -7,7 +7,7 @@
 #include <sqlite3.h>
 
 /* Well above the number of distinct statements in server/store/. */
-enum { SQL_MAX_STATEMENTS = 64 };
+constexpr size_t SQL_MAX_STATEMENTS = 64;
 
 typedef struct connection {
     sqlite3 *handle;
@@ -15,6 +15,8 @@ typedef struct connection {
     context *ctx; /* of the request that is using it */
     bool failed;
     bool corrupt; /* SQLite found its own structures broken */
+    char
+        *tombstones; /* the revisions of runs that count as deleted, each between spaces; or NULL */
     struct {
         const char *text;
         sqlite3_stmt *statement;
@@ -32,6 +34,9 @@ typedef struct sql_value {
 #define TEXT(text) ((sql_value){SQLITE_TEXT, -1, text})
 #define BLOB(bytes, length) ((sql_value){SQLITE_BLOB, (int64_t)(length), bytes})
 #define VALUES(...) ((const sql_value[]){__VA_ARGS__, {}})
+
+/* Opens a file that exists. Either way, close it afterwards. */
+[[nodiscard]] bool sql_open(connection *db, context *ctx, const char *path);
 
 /* `text` is one statement, and a literal: it is prepared once. `values` may be NULL. */
 sqlite3_stmt *sql_query(connection *db, const char *text, const sql_value *values);
@@ -56,8 +61,11 @@ bool sql_check(connection *db, int code);
 /* Commits if `keep` and nothing has failed, else rolls back. True if it committed. */
 bool sql_finish(connection *db, bool keep);
 
-/* Moves the write-ahead log into the file, if readers and the disk allow it. */
-void sql_empty_log(connection *db);
+/* In a write: takes the disk space that the file will need when the log is moved into it. */
+[[nodiscard]] bool sql_allocate_file(connection *db);
+
+/* Moves the write-ahead log into the file, unless a reader needs it. It never waits for one. */
+bool sql_empty_log(connection *db);
 
 void sql_close(connection *db);
 

@@ -5,7 +5,8 @@
 #include <stdcountof.h>
 #include <stdio.h>
 
-enum { LARGEST_STEP = 4096, SHRINK = 8 };
+constexpr int LARGEST_STEP = 4096;
+constexpr int SHRINK = 8;
 
 #define DELETED "(SELECT id FROM runs WHERE name IS NULL)"
 
@@ -17,8 +18,8 @@ static const char *const stages[] = {
     "DELETE FROM labels WHERE (run, part, label) IN (SELECT run, part, label FROM labels "
     "WHERE run IN " DELETED " LIMIT ",
     "DELETE FROM runs WHERE id IN (SELECT id FROM " DELETED " LIMIT ",
-    "PRAGMA incremental_vacuum(",
 };
+static const char shrinking[] = "PRAGMA incremental_vacuum(";
 
 /* Grows with each row that is deleted and each page that is handed back. */
 static int64_t progress(connection *db)
@@ -29,6 +30,9 @@ static int64_t progress(connection *db)
 static bool complete(connection *db, const char *stage)
 {
     for (int step = LARGEST_STEP; step > 0 && !db->corrupt;) {
+        /* Shrinking copies pages through the log, which grows for as long as a reader holds it. */
+        if (!sql_empty_log(db) && stage == shrinking)
+            return false;
         char statement[256];
         snprintf(statement, sizeof statement, "%s%d)", stage, step);
         int64_t before = progress(db);
@@ -37,14 +41,14 @@ static bool complete(connection *db, const char *stage)
         if (db->failed)
             step /= SHRINK;
         db->failed = false;
-        if (!db->corrupt)
-            sql_empty_log(db);
     }
     return false;
 }
 
-void sweep(connection *db)
+bool sweep(connection *db)
 {
-    for (size_t i = 0; i < countof(stages) && complete(db, stages[i]); i++)
-        continue;
+    for (size_t i = 0; i < countof(stages); i++)
+        if (!complete(db, stages[i]))
+            return false;
+    return complete(db, shrinking);
 }

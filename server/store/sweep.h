@@ -3,5 +3,5 @@
 
 #include "server/store/sql.h"
 
-/* Outside a transaction. It reports no failure: what it leaves, the next sweep takes. */
-void sweep(connection *db);
+/* Outside a transaction. False if a reader or the disk made it leave some for the next sweep. */
+[[nodiscard]] bool sweep(connection *db);

@@ -106,7 +106,8 @@ Test(memory, a_post_that_is_told_to_try_again_has_not_been_stored)
         attempt body = {{&bounds, .runtime = {&counts, .reallocate = reallocate}},
                         .chosen = options_default()};
         read_body(&body, "scores", TWO_ROWS);
-        request req = {&shared, body.ctx, {name}, body.chosen, .batch = body.batch};
+        request req = {&shared, body.ctx, .parameters = {name}, .options = body.chosen,
+                       .batch = body.batch};
         req.reply.body.ctx = &req.ctx;
         counts.until_failure = failing;
         done = route_store_batch(&req) && !req.reply.body.failed;

@@ -151,7 +151,7 @@ static bool hold_place(connection *db, void *unused)
 static void *read_slowly(void *runs)
 {
     readers_come++;
-    store_read(&(context){}, runs, hold_place, nullptr);
+    cr_expect(store_read(&(context){}, runs, hold_place, nullptr));
     return nullptr;
 }
 

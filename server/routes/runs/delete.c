@@ -2,10 +2,11 @@
 #include "server/routes/runs/routes.h"
 
 #include "server/store/database.h"
+#include "server/store/run.h"
 
 typedef struct deletion {
-    const char *name;
-    bool found;
+    request *req;
+    run target;
 } deletion;
 
 /* DELETE /v1/runs/x?batch=3 must not take the whole run. */
@@ -16,19 +17,18 @@ static bool refuse_option(void *argument, const char *name, const char *value)
                        "DELETE removes a whole run, and has no option \"%.80s\".", name);
 }
 
-static bool take_name_away(connection *db, void *argument)
+static bool may_delete(connection *db, void *argument)
 {
     deletion *job = argument;
-    sql_run(db, "UPDATE runs SET name = NULL WHERE name = ?", VALUES(TEXT(job->name)));
-    job->found = sqlite3_changes(db->handle) > 0;
-    return !db->failed;
+    job->target.id = 0;
+    return run_find_revision(db, &job->target) && (job->target.id || refuse_unknown_run(job->req));
 }
 
 bool route_delete_run(request *req)
 {
-    deletion job = {.name = req->parameters[0]};
+    deletion job = {req, .target.name = req->parameters[0]};
     reply_begin(&req->reply, 204, nullptr);
     return request_each_query(req, refuse_option, &req->ctx.problem) &&
-           store_erase(&req->ctx, req->service->runs, take_name_away, &job) &&
-           (job.found || refuse_unknown_run(req));
+           store_delete_run(&req->ctx, req->service->runs, job.target.name, may_delete, &job) &&
+           (job.target.id || refuse_unknown_run(req));
 }

@@ -3,11 +3,13 @@
 
 #include "api/output/writer.h"
 #include "server/store/database.h"
+#include "server/store/run.h"
 
 #include <stdio.h>
 #include <string.h>
 
-enum { DEFAULT_LIMIT = 100, MAX_LIMIT = 1000 };
+constexpr int DEFAULT_LIMIT = 100;
+constexpr int MAX_LIMIT = 1000;
 
 typedef struct listing {
     request *req;
@@ -53,13 +55,7 @@ static bool write_page(connection *db, void *argument)
 {
     listing *page = argument;
     document *out = &page->req->reply.body;
-    sqlite3_stmt *row =
-        sql_query(db,
-                  "SELECT name AS run, batches AS batches, rows AS rows, bytes AS bytes, "
-                  "strftime(?1, created, 'unixepoch') AS created, "
-                  "strftime(?1, updated, 'unixepoch') AS updated "
-                  "FROM runs WHERE name > ?2 ORDER BY name",
-                  VALUES(TEXT("%Y-%m-%dT%H:%M:%SZ"), TEXT(page->after ? page->after : "")));
+    sqlite3_stmt *row = runs_after(db, page->after ? page->after : "");
     for (uint64_t count = 0; count < page->limit && sql_step(db, row); count++) {
         document_text(out, count > 0 ? "," : "");
         write_run(out, row);
