@@ -44,6 +44,14 @@ typedef uint16_t cutline_label;
 #define CUTLINE_MAX_CLASSES 65535
 #define CUTLINE_MAX_VALUES 4000000000U
 
+/* The type that a model gave its scores in. */
+typedef enum cutline_score_type {
+    CUTLINE_FLOAT64,
+    CUTLINE_FLOAT32,
+    CUTLINE_FLOAT16,
+    CUTLINE_BFLOAT16
+} cutline_score_type;
+
 /* Borrowed columns. `labels` is required, with scores or predictions or both; leave the rest NULL.
  * Matrices are row-major, and hold at most CUTLINE_MAX_VALUES values.
  *
@@ -64,6 +72,9 @@ typedef struct cutline_data {
     const double *counts;    /* how many identical cases a row stands for, a whole number */
     const uint32_t *groups;  /* each below `group_count` */
     size_t group_count;
+    /* Set this if the scores were widened on their way here; `scores_f32` implies float32.
+     * A given threshold is rounded to this type before it is compared with them. */
+    cutline_score_type score_type;
 } cutline_data;
 
 typedef enum cutline_transform {
@@ -269,6 +280,10 @@ typedef struct cutline_point {
 typedef struct cutline_recommendation {
     bool found; /* false without scores, or when no cut meets the constraints */
     cutline_point point;
+    /* The one to put into production: a short decimal that predicts as point.threshold does, with
+     * room on both sides where there is any. NaN under a transform if no probability does. */
+    double deploy_threshold;
+    double logit_threshold; /* the same cut in log-odds; NaN without a transform */
     double cost_ratio;
     double slope; /* of the line of equal cost on the ROC plot */
     /* Where this cut stays the cheapest allowed one; `high` may be infinite. NaN for objectives

@@ -2,14 +2,15 @@
 
 #include "base/distribution.h"
 #include "base/warnings.h"
+#include "tally/deploy.h"
 #include "tally/hull.h"
 
 #include <float.h>
 
-enum { BLOCK = 32 };
+constexpr size_t BLOCK = 32;
 
 /* Two results of a few operations on equal inputs differ by no more than this. */
-#define ROUNDING (8 * DBL_EPSILON)
+constexpr double ROUNDING = 8 * DBL_EPSILON;
 
 /* Each of two floors may fail, so they share the risk. */
 static double risk_per_floor(const cutline_options *options)
@@ -183,6 +184,8 @@ static cutline_interval optimal_ratios(const cl_tally *tally, size_t best, const
 cutline_recommendation cl_no_recommendation()
 {
     return (cutline_recommendation){.point = cl_undefined_point(),
+                                    .deploy_threshold = NAN,
+                                    .logit_threshold = NAN,
                                     .cost_ratio = NAN,
                                     .slope = NAN,
                                     .cost_ratio_range = {NAN, NAN},
@@ -212,6 +215,8 @@ cutline_warnings cl_recommend(const cl_tally *tally, const cl_tally *hull, const
     cl_cells cells = cl_cells_at(tally, cut), all = cl_cells_at(tally, tally->last);
     out->found = true;
     out->point = cl_point(cells, tally->threshold[cut], options);
+    out->deploy_threshold = cl_deploy_threshold(tally, cut);
+    out->logit_threshold = tally->format.log_odds ? tally->threshold[cut] : NAN;
     out->slope = cl_ratio(all.fp, all.tp * options->cost_ratio);
     if (by_cost)
         out->cost_ratio_range = optimal_ratios(candidates, best, rule);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/job.h"
+#include "base/score_format.h"
 #include "tally/point.h"
 
 /* What `prevalence` multiplies each class's masses by. */
@@ -16,6 +17,7 @@ typedef struct cl_tally {
     double *threshold;
     double *tp, *fp; /* masses as sent, before `scale` */
     cl_scale scale;
+    cl_score_format format;
     double rounding; /* bounds the relative error of tp and fp; 0 when they count cases */
 } cl_tally;
 
@@ -31,10 +33,19 @@ cl_scale cl_scale_to(double prevalence, double positives, double negatives);
 /* The cut that calls the scores of `threshold` or more positive. */
 size_t cl_cut_at(const cl_tally *tally, double threshold);
 
+/* A cut's threshold as it is reported. */
+static inline double cl_threshold_at(const cl_tally *tally, size_t cut)
+{
+    cl_score_format format = tally->format;
+    if (cut == 0 && tally->last > 0)
+        return cl_just_above(format.type, cl_threshold_of(format, tally->threshold[1]));
+    return cl_threshold_of(format, tally->threshold[cut]);
+}
+
 /* The first cut after `cut` that adds a positive, or last + 1. Skips fast where they are rare. */
 static inline size_t cl_next_positive_cut(const cl_tally *tally, size_t cut)
 {
-    enum { LEAP = 16 };
+    constexpr size_t LEAP = 16;
     double found = tally->tp[cut];
     while (cut + LEAP <= tally->last && tally->tp[cut + LEAP] <= found)
         cut += LEAP;
