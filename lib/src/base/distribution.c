@@ -3,7 +3,7 @@
 #include <float.h>
 #include <math.h>
 
-#define TWO_PI 6.283185307179586476925
+constexpr double TWO_PI = 6.283185307179586476925;
 
 double cl_two_sided_p(double z)
 {

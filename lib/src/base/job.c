@@ -1,5 +1,6 @@
 #include "base/job.h"
 
+#include <stdckdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,9 +15,8 @@ typedef union job_header {
     max_align_t alignment;
 } job_header;
 
-static void *system_reallocate(void *context, void *block, size_t size)
+static void *system_reallocate([[maybe_unused]] void *context, void *block, size_t size)
 {
-    (void)context;
     if (size)
         return realloc(block, size);
     free(block);
@@ -57,8 +57,9 @@ void *cl_take(cl_arena *arena, size_t count, size_t size)
 {
     const cutline_runtime *runtime = &arena->job->runtime;
     union cl_block *block = nullptr;
-    if (count <= (SIZE_MAX - sizeof *block) / size)
-        block = runtime->reallocate(runtime->context, nullptr, sizeof *block + count * size);
+    size_t bytes;
+    if (!ckd_mul(&bytes, count, size) && !ckd_add(&bytes, bytes, sizeof *block))
+        block = runtime->reallocate(runtime->context, nullptr, bytes);
     if (!block) {
         arena->job->status = CUTLINE_OUT_OF_MEMORY;
         return nullptr;

@@ -1,4 +1,4 @@
-/* One call's memory, threads and fate. A function that takes a job and returns false or NULL has
+/* One call's memory, threads and fate. A function that takes a job and returns false or nullptr has
  * recorded why in the job. */
 #pragma once
 
@@ -21,7 +21,7 @@ struct cl_job {
     bool in_tasks;
 };
 
-/* Allocates a job together with the struct that the caller will get. NULL without memory. */
+/* Allocates a job together with the struct that the caller will get. nullptr without memory. */
 cl_job *cl_job_start(const cutline_runtime *runtime, size_t result_size, void **result);
 
 /* Frees the job that `result` came with, and all its results. */
@@ -34,8 +34,11 @@ void *cl_take(cl_arena *arena, size_t count, size_t size);
 void *cl_take_zeroed(cl_arena *arena, size_t count, size_t size);
 void cl_release(cl_arena *arena);
 
+/* Marks an arena that is released at the end of its scope. */
+#define CL_SCOPED [[gnu::cleanup(cl_release)]]
+
 /* Below this many scores, waking other threads costs more than it saves. */
-enum { CL_PARALLEL_WORK = 1 << 15 };
+constexpr size_t CL_PARALLEL_WORK = 1 << 15;
 
 typedef void cl_task(void *argument, size_t index);
 
@@ -59,7 +62,7 @@ static inline size_t cl_max(size_t a, size_t b)
     return a > b ? a : b;
 }
 
-enum { CL_MAX_PARTS = 64 };
+constexpr size_t CL_MAX_PARTS = 64;
 
 /* A power of two, which threads tend to share out evenly. */
 static inline size_t cl_part_count(size_t length, size_t least_per_part)

@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <string.h>
 
-enum { CL_LANES = 4 };
+constexpr size_t CL_LANES = 4;
 
 typedef double cl_lanes __attribute__((vector_size(CL_LANES * sizeof(double))));
 typedef int64_t cl_lane_mask __attribute__((vector_size(sizeof(cl_lanes)))); /* of a comparison */

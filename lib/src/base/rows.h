@@ -15,12 +15,12 @@ static inline double cl_score(const cutline_data *data, size_t cell)
 }
 
 /* Loops over a copy of this many scores need not ask for their type, and stay in cache. */
-enum { CL_BATCH = 64 };
+constexpr size_t CL_BATCH = 64;
 
 static inline void cl_copy_scores(const cutline_data *data, size_t first, size_t count,
                                   double *restrict scores)
 {
-    /* As one loop, Clang makes masked loads from both columns, and those from NULL are slow. */
+    /* As one loop, Clang makes masked loads from both columns, and those from nullptr are slow. */
     const double *wide = data->scores;
     const float *narrow = data->scores_f32;
     if (wide)

@@ -3,15 +3,14 @@
 #include "base/rows.h"
 #include "sort/entry.h"
 
-enum {
-    MIN_ROWS = 1 << 13,
-    ROWS_PER_PART = 1 << 18,
-    ROWS_PER_SCORE = 16, /* the fewest for which this pays */
-    MAX_SLOT_BITS = 15,
-    TRIAL_SCORES = 1024, /* by which scores that fit the table will have repeated some 32 times */
-    TRIAL_REPEATS = 12,
-    MAX_PROBES = 64, /* so that no choice of scores can make it slow */
-};
+constexpr size_t MIN_ROWS = 1 << 13;
+constexpr size_t ROWS_PER_PART = 1 << 18;
+constexpr size_t ROWS_PER_SCORE = 16; /* the fewest for which this pays */
+constexpr unsigned MAX_SLOT_BITS = 15;
+constexpr size_t TRIAL_SCORES =
+    1024; /* by which scores that fit the table will have repeated some 32 times */
+constexpr size_t TRIAL_REPEATS = 12;
+constexpr size_t MAX_PROBES = 64; /* so that no choice of scores can make it slow */
 
 /* A key is a score's bits, inverted. Only a NaN would give 0, so that marks an empty slot. */
 typedef struct slot {
@@ -100,14 +99,12 @@ bool cl_condense_rows(cl_arena *arena, cutline_data *data)
 {
     if (data->rows < MIN_ROWS || cl_has_masses(data))
         return true;
-    cl_arena tables = {.job = arena->job};
+    CL_SCOPED cl_arena tables = {.job = arena->job};
     condensing work = {data, &tables, .parts = cl_part_count(data->rows, ROWS_PER_PART)};
     /* A table is given up on when it is half full. */
     size_t slots_worth_having = 2 * data->rows / work.parts / ROWS_PER_SCORE;
     while (work.slot_bits < MAX_SLOT_BITS && slots_worth_having >> (work.slot_bits + 1))
         work.slot_bits++;
-    bool done = cl_run(arena->job, work.parts, data->rows, count_part, &work) &&
-                (work.given_up || list_rows(arena, &work, data));
-    cl_release(&tables);
-    return done;
+    return cl_run(arena->job, work.parts, data->rows, count_part, &work) &&
+           (work.given_up || list_rows(arena, &work, data));
 }

@@ -9,7 +9,7 @@
 
 typedef uint64_t cl_entry;
 
-#define CL_SIGN_BIT (UINT64_C(1) << 63)
+constexpr uint64_t CL_SIGN_BIT = UINT64_C(1) << 63;
 
 static inline uint64_t cl_bits(double value)
 {
@@ -61,7 +61,7 @@ static inline void cl_copy_entries(cl_entries to, cl_entries from, size_t count)
 
 /* A load waits for the addresses of the stores before it. Moving items a few at a time, with all
  * their loads first, makes a scatter three times faster. */
-enum { CL_AT_ONCE = 4 };
+constexpr size_t CL_AT_ONCE = 4;
 
 /* The middle step of a counting sort. */
 static inline void cl_sizes_to_starts(uint32_t *sizes, size_t count)

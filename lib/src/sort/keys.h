@@ -3,7 +3,8 @@
 
 #include "base/processor.h"
 
-enum { CL_MAX_KEYS = 4096, CL_MIN_KEY_ROOM = 128 };
+constexpr size_t CL_MAX_KEYS = 4096;
+constexpr size_t CL_MIN_KEY_ROOM = 128;
 
 /* Key i holds i in its lowest `index_bits`. Both arrays are 64-byte aligned and have room for
  * cl_key_room(index_bits). Gives the one that ends up with the sorted keys. */

@@ -11,7 +11,8 @@
 #include <string.h>
 
 /* A pass over the table holds this many rows in registers, and so takes three steps at once. */
-enum { HELD = 8, COLUMNS = sizeof(row) / sizeof(uint32_t) };
+constexpr size_t HELD = 8;
+constexpr size_t COLUMNS = sizeof(row) / sizeof(uint32_t);
 
 static_assert(CL_MIN_KEY_ROOM >= COLUMNS * HELD && CL_MAX_KEYS <= COLUMNS * HELD * HELD * HELD,
               "a merge takes one to three passes");
@@ -87,14 +88,14 @@ INLINE void sort_columns(row *table, row *end)
 {
     for (row *run = table; run < end; run += HELD) {
         row held[HELD];
-        for (int i = 0; i < HELD; i++)
+        for (size_t i = 0; i < HELD; i++)
             held[i] = run[i] ^ columns_with(1);
-        for (int i = 0; i < HELD; i += 2)
+        for (size_t i = 0; i < HELD; i += 2)
             merge_held(held + i, 2, true);
         merge_held(held, 4, true);
         merge_held(held + 4, 4, true);
         merge_held(held, 8, true);
-        for (int i = 0; i < HELD; i++)
+        for (size_t i = 0; i < HELD; i++)
             run[i] = held[i];
     }
     for (size_t length = 2 * HELD; table + length <= end; length *= 2)

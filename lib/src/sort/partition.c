@@ -5,13 +5,12 @@
 #include "sort/bins.h"
 #include "sort/keys.h"
 
-enum {
-    PART_ROWS = 1 << 15, /* stays in the second-level cache, and its places fit 16 bits */
-    ROWS_PER_BIN = 64,
-    MAX_BINS = 1 << 12, /* of each sign */
-    LINE_ENTRIES = 8,
-    PARTS_AHEAD = 2,
-};
+constexpr size_t PART_ROWS =
+    1 << 15; /* stays in the second-level cache, and its places fit 16 bits */
+constexpr size_t ROWS_PER_BIN = 64;
+constexpr size_t MAX_BINS = 1 << 12; /* of each sign */
+constexpr size_t LINE_ENTRIES = 8;
+constexpr size_t PARTS_AHEAD = 2;
 
 typedef struct scattering {
     cl_job *job;
@@ -83,7 +82,7 @@ static void scatter_part(void *argument, size_t part)
     const size_t first = part * PART_ROWS, rows = cl_min(PART_ROWS, data.rows - first);
     const size_t bins = work.partition->bins + 1;
     const cl_entries to = cl_entries_from(work.partition->items, first);
-    cl_arena scratch = {.job = work.job};
+    CL_SCOPED cl_arena scratch = {.job = work.job};
     uint32_t *places = cl_take_zeroed(&scratch, bins, sizeof *places);
     uint16_t *bin = cl_take(&scratch, rows, sizeof *bin), *starts = starts_of(work.partition, part);
     if (places && bin) {
@@ -100,7 +99,6 @@ static void scatter_part(void *argument, size_t part)
         for (size_t row = 0; row < rows; row += CL_BATCH)
             scatter_batch(&data, first + row, cl_min(CL_BATCH, rows - row), bin + row, places, to);
     }
-    cl_release(&scratch);
 }
 CL_VECTOR_CLONES(scatter_part)
 

@@ -7,7 +7,9 @@
 #include "base/rows.h"
 #include "sort/keys.h"
 
-enum { INSERTION_MAX = 12, SPLIT_BITS = 8, CHECKED_AT_ONCE = 32 };
+constexpr size_t INSERTION_MAX = 12;
+constexpr unsigned SPLIT_BITS = 8;
+constexpr size_t CHECKED_AT_ONCE = 32;
 
 typedef struct sorting {
     cl_entries to, from;

@@ -3,7 +3,7 @@
 #include "base/lanes.h"
 #include "base/processor.h"
 
-enum { BLOCK = 256 };
+constexpr size_t BLOCK = 256;
 
 typedef struct measuring {
     const cl_tally *tally;

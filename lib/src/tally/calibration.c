@@ -3,11 +3,9 @@
 #include "base/logarithm.h"
 #include "base/processor.h"
 
-enum {
-    BINS = CUTLINE_CALIBRATION_BINS,
-    FACTORS = 18, /* this many clipped probabilities multiply without underflow */
-    BLOCK = FACTORS * CL_LANES,
-};
+constexpr size_t BINS = CUTLINE_CALIBRATION_BINS;
+constexpr size_t FACTORS = 18; /* this many clipped probabilities multiply without underflow */
+constexpr size_t BLOCK = FACTORS * CL_LANES;
 
 typedef struct sums {
     double log_loss, brier, score[BINS];

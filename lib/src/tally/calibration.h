@@ -16,6 +16,6 @@ static inline double cl_clip_probability(double p)
     return p < 1 - DBL_EPSILON ? p : 1 - DBL_EPSILON;
 }
 
-/* `curve` may be NULL. */
+/* `curve` may be nullptr. */
 bool cl_measure_calibration(cl_job *job, const cl_tally *tally, cl_losses *losses,
                             cutline_calibration *curve);

@@ -21,7 +21,7 @@ cl_confusion cl_count_confusion(const cutline_data *data, double threshold)
     if (as_predicted && !cl_has_masses(data))
         return count_plain_predictions(data);
 
-    double mass[2][2] = {{0}}, squares[2][2] = {{0}};
+    double mass[2][2] = {}, squares[2][2] = {};
     for (size_t row = 0; row < data->rows; row++) {
         bool predicted = as_predicted ? data->predictions[row] : cl_score(data, row) >= threshold;
         mass[data->labels[row]][predicted] += cl_mass(data, row);

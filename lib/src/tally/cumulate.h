@@ -22,7 +22,7 @@ typedef struct row_flags {
     uint64_t positive, ends_cut;
 } row_flags;
 
-enum { FLAGGED_ROWS = 64 };
+constexpr size_t FLAGGED_ROWS = 64;
 
 static inline double add_exactly(exact_sum *total, double term)
 {
@@ -77,7 +77,7 @@ static inline totals flag_rows(cl_entry *entries, const cl_bucket *bucket, row_f
                     (double)(bucket->count - positives)};
 }
 
-/* Sums the masses after `before`, and writes each cut's unless `tp` is NULL. Each row overwrites
+/* Sums the masses after `before`, and writes each cut's unless `tp` is nullptr. Each row overwrites
  * its cut, so that nothing branches on ties. */
 static inline totals add_masses(const double *mass, size_t count, const row_flags *flags,
                                 totals before, double *tp, double *fp)

@@ -8,12 +8,14 @@
 
 #include <float.h>
 
-enum { SAMPLES = 12, ZOOM_SAMPLES = 8, SCANNED_WHOLE = 32 };
+constexpr size_t SAMPLES = 12;
+constexpr size_t ZOOM_SAMPLES = 8;
+constexpr size_t SCANNED_WHOLE = 32;
 
 /* A squared distance this small is rounding, not a bend. */
-#define STRAIGHT 1e-30
+constexpr double STRAIGHT = 1e-30;
 
-typedef enum path_kind { ROC, PR, POLYLINE } path_kind;
+typedef enum path_kind : uint8_t { ROC, PR, POLYLINE } path_kind;
 
 /* The points `first` to `last` of a curve. For a tally they are its cuts. */
 typedef struct path {
@@ -44,7 +46,8 @@ typedef struct span {
 
 /* The spans that bend, in lists by how far they stray. A rank is the leading bits of a squared
  * distance, so it is right to 6% of the distance. Unlike a heap, this does not branch. */
-enum { RANK_BITS = 3, RANKS = 128 << RANK_BITS };
+constexpr unsigned RANK_BITS = 3;
+constexpr size_t RANKS = 128 << RANK_BITS;
 
 typedef struct queue {
     unsigned filled_words;
@@ -253,7 +256,7 @@ static bool write_points(cl_job *job, const path *curve, const span *spans, size
 typedef struct thinning {
     path curve;
     cutline_curve *out;
-    const span *spans;             /* NULL if every point is kept */
+    const span *spans;             /* nullptr if every point is kept */
     double sampled;                /* a squared distance that the samples reach, */
     double measured[CL_MAX_PARTS]; /* and the greatest in each part */
 } thinning;

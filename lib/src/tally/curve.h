@@ -3,7 +3,8 @@
 
 #include "tally/tally.h"
 
-/* Both curves of a tally, each keeping the cut `required_cut` if there is one. Either may be NULL.
+/* Both curves of a tally, each keeping the cut `required_cut` if there is one. Either may be
+ * nullptr.
  */
 bool cl_tally_curves(cl_job *job, const cl_tally *tally, size_t max_points, size_t required_cut,
                      cutline_curve *roc, cutline_curve *pr);

@@ -6,7 +6,7 @@
 #include "base/processor.h"
 
 /* How far apart the evenly spaced cuts lie: at most 64, for a bit each. */
-enum { STRIDE = 64 };
+constexpr size_t STRIDE = 64;
 
 typedef struct chain {
     cl_arena *arena;

@@ -1,6 +1,8 @@
 #include "tally/locate.h"
 
-enum { BINS_PER_CUT = 8, MIN_BINS = 512, MAX_BINS = 1 << 19 };
+constexpr size_t BINS_PER_CUT = 8;
+constexpr size_t MIN_BINS = 512;
+constexpr size_t MAX_BINS = 1 << 19;
 
 bool cl_locator_for(cl_arena *arena, const cl_tally *tally, cl_locator *locator)
 {

@@ -77,13 +77,11 @@ static bool add_all(cl_arena *arena, const cl_outline *outlines, size_t count, c
         *sum = outlines[0];
         return true;
     }
-    cl_arena halves = {.job = arena->job};
+    CL_SCOPED cl_arena halves = {.job = arena->job};
     cl_outline first, second;
-    bool done = add_all(&halves, outlines, count / 2, &first) &&
-                add_all(&halves, outlines + count / 2, count - count / 2, &second) &&
-                add_two(arena, first, second, sum);
-    cl_release(&halves);
-    return done;
+    return add_all(&halves, outlines, count / 2, &first) &&
+           add_all(&halves, outlines + count / 2, count - count / 2, &second) &&
+           add_two(arena, first, second, sum);
 }
 
 static bool draw_mean(cl_arena *arena, cl_outline sum, size_t terms, size_t max_points,
@@ -114,10 +112,8 @@ bool cl_mean_curve(cl_job *job, cl_outline *outlines, size_t count, size_t max_p
     if (defined == 0)
         return true;
 
-    cl_arena scratch = {.job = job};
+    CL_SCOPED cl_arena scratch = {.job = job};
     cl_outline sum;
-    bool done = add_all(&scratch, outlines, defined, &sum) &&
-                draw_mean(&scratch, sum, defined, max_points, curve);
-    cl_release(&scratch);
-    return done;
+    return add_all(&scratch, outlines, defined, &sum) &&
+           draw_mean(&scratch, sum, defined, max_points, curve);
 }

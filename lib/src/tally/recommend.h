@@ -3,7 +3,7 @@
 
 #include "tally/tally.h"
 
-#define CL_NO_CUT SIZE_MAX
+constexpr size_t CL_NO_CUT = SIZE_MAX;
 
 /* The options' objective and constraints, for a number of positive and negative cases. */
 typedef struct cl_rule {

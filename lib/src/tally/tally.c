@@ -27,7 +27,7 @@ static void sort_bucket(void *argument, size_t index)
     const tallying *work = argument;
     const cl_bucket *bucket = &work->partition.buckets[index];
     cl_entries sorted = cl_entries_from(work->sorted, bucket->first), unsorted;
-    cl_arena scratch = {.job = work->job};
+    CL_SCOPED cl_arena scratch = {.job = work->job};
     if (cl_take_entries(&scratch, bucket->count, sorted.mass, &unsorted)) {
         cl_copy_bucket(&work->partition, bucket, unsorted);
         cl_sort(work->job, sorted, unsorted, bucket->count);
@@ -38,7 +38,6 @@ static void sort_bucket(void *argument, size_t index)
                                                       (totals){.cuts = own.cuts}, nullptr, nullptr)
                                          : own;
     }
-    cl_release(&scratch);
 }
 CL_VECTOR_CLONES(sort_bucket)
 
@@ -91,13 +90,12 @@ static void accumulate_totals(totals *bucket_totals, size_t count)
 
 static bool sort_rows(cl_arena *scratch, const cutline_data *data, tallying *work)
 {
-    cl_arena pieces = {.job = work->job};
+    CL_SCOPED cl_arena pieces = {.job = work->job};
     bool done = cl_partition_rows(scratch, &pieces, data, &work->partition);
     size_t buckets = work->partition.count;
     work->bucket_totals = cl_take(scratch, buckets + 1, sizeof(totals));
     work->flags = cl_take(scratch, data->rows / FLAGGED_ROWS + buckets + 1, sizeof(row_flags));
     done = done && cl_run(work->job, buckets, data->rows, CL_FASTEST(work->job, sort_bucket), work);
-    cl_release(&pieces);
     return done;
 }
 
@@ -146,6 +144,7 @@ bool cl_tally_like(cl_arena *arena, const cl_tally *like, size_t most, cl_tally 
                         .tp = columns + (most + 1),
                         .fp = columns + 2 * (most + 1),
                         .scale = like->scale,
+                        .format = like->format,
                         .rounding = like->rounding};
     tally->threshold[0] = like->threshold[0];
     tally->tp[0] = tally->fp[0] = 0;

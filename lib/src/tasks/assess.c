@@ -6,7 +6,7 @@
 #include "tally/curve.h"
 #include "tally/hull.h"
 
-enum { ENOUGH_CASES = 50 };
+constexpr double ENOUGH_CASES = 50;
 
 typedef struct assessing {
     cl_job *job;

@@ -8,8 +8,8 @@
 
 typedef struct cl_problem {
     const cutline_data *rows;      /* binary */
-    cl_tally *tally;               /* NULL unless cl_needs_tally; gets the prevalence's scale */
-    const cl_confusion *confusion; /* where they are already counted; else NULL */
+    cl_tally *tally;               /* nullptr unless cl_needs_tally; gets the prevalence's scale */
+    const cl_confusion *confusion; /* where they are already counted; else nullptr */
     double reference;              /* the threshold of `at_reference`, or NaN */
     bool standalone;               /* a binary report, which also tells of its negative class */
 } cl_problem;

@@ -2,7 +2,7 @@
 
 #include <stddef.h>
 
-typedef enum undefined_rule { COUNTS_AS_ZERO, IS_LEFT_OUT } undefined_rule;
+typedef enum undefined_rule : uint8_t { COUNTS_AS_ZERO, IS_LEFT_OUT } undefined_rule;
 
 typedef struct means {
     double macro, weighted;

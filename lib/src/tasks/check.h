@@ -3,7 +3,7 @@
 
 #include "base/job.h"
 
-/* Each returns an error whose message is NULL if all is well. The shape is checked first. */
+/* Each returns an error whose message is nullptr if all is well. The shape is checked first. */
 cutline_error cl_check_shape(const cutline_data *data);
 cutline_error cl_check_options(const cutline_options *options, const cutline_data *data);
 

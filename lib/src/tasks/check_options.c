@@ -5,7 +5,7 @@
 #include <stdcountof.h>
 
 /* Beyond this, squares and products with masses could overflow. */
-#define HUGE_FACTOR 1e100
+constexpr double HUGE_FACTOR = 1e100;
 
 typedef struct rule {
     bool broken;

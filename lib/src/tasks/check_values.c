@@ -6,8 +6,8 @@
 #include <math.h>
 
 /* MCC multiplies four sums of masses, which must neither overflow nor vanish. */
-#define MOST_MASS 1e70
-#define MOST_CASES 0x1p53
+constexpr double MOST_MASS = 1e70;
+constexpr double MOST_CASES = 0x1p53;
 
 typedef struct findings {
     cutline_error error;

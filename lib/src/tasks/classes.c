@@ -9,10 +9,9 @@
 
 #include <string.h>
 
-enum {
-    CACHE_LINE = 64,
-    ROWS_TO_SHARE = 1 << 18, /* from here on, all threads work on one class at a time */
-};
+constexpr size_t CACHE_LINE = 64;
+constexpr size_t ROWS_TO_SHARE = 1
+                                 << 18; /* from here on, all threads work on one class at a time */
 
 typedef struct class_sums {
     double log_loss, brier, against_each;
@@ -31,7 +30,7 @@ typedef struct class_work {
     cutline_class *classes;
     cutline_point *at_recommended;
     class_sums *sums;
-    cl_outline *outlines[2]; /* ROC and PR; NULL without macro curves */
+    cl_outline *outlines[2]; /* ROC and PR; nullptr without macro curves */
     double *inverse_support; /* multiclass only */
     cutline_curve *mean_curves[2];
 } class_work;
@@ -174,7 +173,7 @@ static void assess_tile(void *argument, size_t index)
     cl_range classes = {index * work->tile_width,
                         cl_min((index + 1) * work->tile_width, data->classes)};
     size_t cells = data->rows * (classes.to - classes.from);
-    cl_arena columns = {.job = work->job};
+    CL_SCOPED cl_arena columns = {.job = work->job};
     tile part = {.data = data, .classes = classes};
     if (work->reads_scores)
         part.scores = cl_take(&columns, cells, score_size(data));
@@ -185,11 +184,9 @@ static void assess_tile(void *argument, size_t index)
     bool going =
         cl_run(work->job, cl_part_count(data->rows, CL_PARALLEL_WORK), cells, fill_tile, &part);
     for (size_t k = classes.from; going && k < classes.to; k++) {
-        cl_arena scratch = {.job = work->job};
+        CL_SCOPED cl_arena scratch = {.job = work->job};
         going = assess_class(&scratch, work, &part, k);
-        cl_release(&scratch);
     }
-    cl_release(&columns);
 }
 
 static bool assess_every_class(class_work *work)

@@ -6,7 +6,7 @@
 #include "tasks/report.h"
 
 /* Fills `classes` and the report's averages. Multiclass data comes with its predictions and each
- * class's `confusions`, unless nothing needs them; multilabel data passes NULL. */
+ * class's `confusions`, unless nothing needs them; multilabel data passes nullptr. */
 bool cl_assess_classes(cl_job *job, const cl_settings *settings, const cutline_data *data,
                        const cl_confusion *confusions, cutline_class *classes,
                        cutline_report *report);

@@ -7,7 +7,7 @@
 #include "tasks/groups.h"
 #include "tasks/prepare.h"
 
-enum { MAX_MODELS = 1 << 15 };
+constexpr size_t MAX_MODELS = 1 << 15;
 
 typedef struct model {
     cutline_data rows;

@@ -4,9 +4,9 @@
 #include "tasks/task.h"
 
 /* A group with this many scores gets all threads; smaller ones get one each. */
-enum { SCORES_TO_SHARE = 1 << 18 };
+constexpr size_t SCORES_TO_SHARE = 1 << 18;
 
-enum { ROWS_PER_PART = 1 << 17 };
+constexpr size_t ROWS_PER_PART = 1 << 17;
 
 typedef struct grouping {
     cl_job *job;
@@ -43,7 +43,7 @@ static bool order_rows(cl_arena *arena, const cutline_data *data, grouping *work
 {
     const size_t groups = data->group_count, stride = groups + 64 / sizeof(uint32_t);
     const size_t parts = cl_part_count(data->rows, cl_max(ROWS_PER_PART, 16 * groups));
-    cl_arena scratch = {.job = arena->job};
+    CL_SCOPED cl_arena scratch = {.job = arena->job};
     uint32_t *places = cl_take(&scratch, data->rows, sizeof *places);
     placing sort = {data, parts, stride,
                     .next = cl_take_zeroed(arena, parts * stride, sizeof(uint32_t))};
@@ -59,7 +59,6 @@ static bool order_rows(cl_arena *arena, const cutline_data *data, grouping *work
     done = done && cl_run(arena->job, parts, data->rows, place_part, &sort) &&
            cl_reorder_rows(arena, data, places, &work->ordered);
     work->ends = done ? sort.next + (parts - 1) * stride : nullptr;
-    cl_release(&scratch);
     return done;
 }
 
@@ -92,12 +91,11 @@ bool cl_add_groups(cl_job *job, const cl_settings *settings, const cutline_data 
     report->group_count = count;
     report->groups = work.reports;
 
-    cl_arena scratch = {.job = job};
+    CL_SCOPED cl_arena scratch = {.job = job};
     size_t shared_work = cl_score_count(data) * (1 + settings->options.bootstrap);
     bool done =
         order_rows(&scratch, data, &work) && cl_run(job, count, shared_work, report_group, &work);
     work.large_turn = true;
     done = done && cl_run(job, count, 0, report_group, &work);
-    cl_release(&scratch);
     return done;
 }

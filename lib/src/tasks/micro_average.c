@@ -7,7 +7,8 @@
 #include "tally/locate.h"
 #include "tasks/averages.h"
 
-enum { SCORES_PER_RARE_POSITIVE = 16, MAX_STRIPES = 16 };
+constexpr size_t SCORES_PER_RARE_POSITIVE = 16;
+constexpr size_t MAX_STRIPES = 16;
 
 typedef struct averaging {
     const cutline_data *data;
@@ -188,8 +189,6 @@ static bool micro_average(cl_arena *scratch, const cutline_options *options,
 bool cl_micro_average_areas(cl_job *job, const cutline_options *options, const cutline_data *data,
                             cutline_report *report)
 {
-    cl_arena scratch = {.job = job};
-    bool done = micro_average(&scratch, options, data, report);
-    cl_release(&scratch);
-    return done;
+    CL_SCOPED cl_arena scratch = {.job = job};
+    return micro_average(&scratch, options, data, report);
 }

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Wide enough for probabilities that were rounded to bfloat16. */
-#define SUM_TOLERANCE 0.005
+constexpr double SUM_TOLERANCE = 0.005;
 
 typedef struct row_sums {
     double mass, log_loss, brier; /* all 0 unless there are losses to take */
@@ -196,7 +196,7 @@ static bool assess_with_predictions(cl_arena *scratch, const cl_settings *settin
 bool cl_report_multiclass(cl_job *job, const cl_settings *settings, const cutline_data *data,
                           cutline_report *report)
 {
-    cl_arena scratch = {.job = job};
+    CL_SCOPED cl_arena scratch = {.job = job};
     cutline_class *classes = cl_start_report(job, settings, data, report);
     bool done =
         classes && (needs_predictions(&scratch, settings, data)
@@ -204,6 +204,5 @@ bool cl_report_multiclass(cl_job *job, const cl_settings *settings, const cutlin
                         : cl_assess_classes(job, settings, data, nullptr, classes, report));
     if (done)
         cl_drop_unwanted(settings, classes, report);
-    cl_release(&scratch);
     return done;
 }

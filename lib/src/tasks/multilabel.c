@@ -56,7 +56,7 @@ static bool add_metrics(cl_job *job, const cl_settings *settings, const cutline_
     double mass = total.whole_rows[0].mass + total.whole_rows[1].mass;
     report->hamming_loss = cl_ratio(total.wrong_labels, mass * (double)data->classes);
     report->jaccard = cl_clamp(cl_ratio(total.jaccard, mass), 0, 1);
-    return cl_set_accuracy(job, settings, total.whole_rows, (cl_sums[2]){{0}}, report);
+    return cl_set_accuracy(job, settings, total.whole_rows, (cl_sums[2]){}, report);
 }
 
 bool cl_report_multilabel(cl_job *job, const cl_settings *settings, const cutline_data *data,

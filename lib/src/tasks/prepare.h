@@ -9,6 +9,6 @@
 bool cl_prepare(cl_arena *arena, cutline_data *data, const cutline_options *options,
                 cl_settings *settings, cutline_error *error);
 
-/* Ends a job, or the failure to start one where `job` is NULL. If the job failed, it frees *result,
- * sets that to NULL and completes `error`, which may be NULL. */
+/* Ends a job, or the failure to start one where `job` is nullptr. If the job failed, it frees
+ * *result, sets that to nullptr and completes `error`, which may be nullptr. */
 cutline_status cl_finish(cl_job *job, void **result, cutline_error *error);

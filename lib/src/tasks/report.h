@@ -5,10 +5,10 @@
 #include "base/warnings.h"
 #include "tally/tally.h"
 
-#define CL_USUAL_CONFIDENCE 0.95
+constexpr double CL_USUAL_CONFIDENCE = 0.95;
 
 /* Where `metrics` come from. */
-typedef enum cl_decision_rule {
+typedef enum cl_decision_rule : uint8_t {
     CL_AT_THRESHOLD,
     CL_AT_FITTED_THRESHOLD, /* least cost on the whole batch */
     CL_AS_PREDICTED         /* the predictions or, for multiclass data without them, the arg-max */

@@ -14,10 +14,8 @@ bool cl_report(cl_job *job, const cl_settings *settings, const cutline_data *dat
     if (!cl_needs_tally(settings, data))
         return cl_report_binary(job, settings, data, nullptr, report);
 
-    cl_arena scratch = {.job = job};
+    CL_SCOPED cl_arena scratch = {.job = job};
     cl_tally tally;
-    bool done = cl_tally_rows(&scratch, data, &tally) &&
-                cl_report_binary(job, settings, data, &tally, report);
-    cl_release(&scratch);
-    return done;
+    return cl_tally_rows(&scratch, data, &tally) &&
+           cl_report_binary(job, settings, data, &tally, report);
 }
