@@ -11,29 +11,15 @@ option(CUTLINE_TESTS "Build the tests (needs Criterion and libcurl)" OFF)
 option(CUTLINE_WERROR "Treat warnings as errors" OFF)
 set(CUTLINE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 
-if(CUTLINE_SERVICE)
-  enable_language(CXX)
-endif()
-set(CMAKE_C_STANDARD 23)
-set(CMAKE_C_EXTENSIONS OFF)
-set(CMAKE_CXX_STANDARD 23)
-set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-
-# Fused multiply-adds would make the last digit depend on the processor.
-add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno)
-if(CUTLINE_WERROR)
-  add_compile_options(-Werror)
-endif()
-if(CUTLINE_SANITIZE)
-  add_compile_options(-fsanitize=${CUTLINE_SANITIZE} -fno-sanitize-recover=all
-                      -fno-omit-frame-pointer)
-  add_link_options(-fsanitize=${CUTLINE_SANITIZE})
-endif()
+# Some toolchains add a run path to their own folder, which users of a package do not have.
+set(CMAKE_INSTALL_REMOVE_ENVIRONMENT_RPATH ON)
 
 include(GNUInstallDirs)
+include(cmake/compiler.cmake)
 include(cmake/hardening.cmake)
+include(cmake/sources.cmake)
 
 add_subdirectory(lib)
 if(CUTLINE_SERVICE)

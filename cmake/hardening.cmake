@@ -1,5 +1,4 @@
 # The defences that Debian and Fedora build their own packages with.
-include(CheckCCompilerFlag)
 include(CheckPIESupported)
 
 check_pie_supported()
@@ -14,11 +13,5 @@ if(NOT CUTLINE_SANITIZE)
     set(optimised $<CONFIG:Release,RelWithDebInfo,MinSizeRel>)
     add_compile_options("$<${optimised}:-U_FORTIFY_SOURCE;-D_FORTIFY_SOURCE=3>")
   endif()
-  foreach(flag -fstack-clash-protection -fcf-protection -mbranch-protection=standard)
-    string(MAKE_C_IDENTIFIER "supports${flag}" supported)
-    check_c_compiler_flag("${flag} -Werror" ${supported}) # Clang only warns of a foreign one
-    if(${supported})
-      add_compile_options(${flag})
-    endif()
-  endforeach()
+  add_supported_options(-fstack-clash-protection -fcf-protection -mbranch-protection=standard)
 endif()

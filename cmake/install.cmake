@@ -1,9 +1,8 @@
 # What `cmake --install` puts where, and the Debian package that CPack makes of it.
 include(CMakePackageConfigHelpers)
 
-install(TARGETS cutline_shared cutline_archive EXPORT cutline
-        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY lib/include/ TYPE INCLUDE)
+install(TARGETS cutline_shared cutline_archive EXPORT cutline FILE_SET HEADERS
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}) # for callers' CMake before 3.23
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/cutline)
 install(EXPORT cutline NAMESPACE cutline:: FILE cutline-config.cmake DESTINATION ${package_folder})
@@ -11,8 +10,8 @@ write_basic_package_version_file(cutline-config-version.cmake COMPATIBILITY Same
 install(FILES ${PROJECT_BINARY_DIR}/cutline-config-version.cmake DESTINATION ${package_folder})
 
 # Relative paths stay true under `cmake --install --prefix`.
-file(RELATIVE_PATH includes_from_libraries ${CMAKE_INSTALL_FULL_LIBDIR}
-     ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR BASE_DIRECTORY ${CMAKE_INSTALL_FULL_LIBDIR}
+           OUTPUT_VARIABLE includes_from_libraries)
 configure_file(cmake/cutline.pc.in cutline.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/cutline.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 

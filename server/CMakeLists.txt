@@ -1,11 +1,17 @@
 pkg_check_modules(server_libraries REQUIRED IMPORTED_TARGET gnutls libmicrohttpd sqlite3)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-list(FILTER sources EXCLUDE REGEX "/main\\.c$")
-
-add_library(cutline_server STATIC ${sources})
+add_library(cutline_server STATIC)
+target_sources_below(cutline_server ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR})
 target_link_libraries(cutline_server PUBLIC cutline_api PkgConfig::server_libraries
                                             Threads::Threads)
 
 add_executable(cutline main.c)
 target_link_libraries(cutline PRIVATE cutline_server)
+
+# The compiler's C++ runtime may be newer than the system's, so the executable carries the few
+# functions that it needs. Some distributions package the static runtime apart.
+include(CheckLinkerFlag)
+check_linker_flag(CXX -static-libstdc++ has_static_runtime)
+if(has_static_runtime AND NOT CUTLINE_SANITIZE)
+  target_link_options(cutline PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections)
+endif()
