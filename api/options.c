@@ -142,8 +142,9 @@ static bool read_item(context *ctx, options *into, const option_item *item)
 /* Copies the item at `text` into `copy`, and returns where it ends. */
 static const char *split_item(const char *text, const option_description *about, char *copy)
 {
-    for (; *text && !(about->list && *text == ',') && !(about->matrix && *text == ';'); text++) {
-        text += about->list && text[0] == '\\' && text[1] == ',';
+    for (; *text && !(option_takes_list(about) && *text == ',') && !(about->matrix && *text == ';');
+         text++) {
+        text += option_takes_list(about) && text[0] == '\\' && text[1] == ',';
         *copy++ = *text;
     }
     *copy = '\0';
@@ -221,7 +222,7 @@ static bool read_json_items(context *ctx, options *into, const option_descriptio
                             const json_t *json)
 {
     size_t count = json_is_array(json) ? json_array_size(json) : 1;
-    bool shaped = count == 1 || (count > 1 && about->list);
+    bool shaped = count == 1 || (count > 1 && option_takes_list(about));
     for (size_t i = 0; shaped && i < count; i++) {
         char digits[NUMBER_MAX_LENGTH + 1];
         const json_t *scalar = json_is_array(json) ? json_array_get(json, i) : json;
@@ -232,14 +233,14 @@ static bool read_json_items(context *ctx, options *into, const option_descriptio
     }
     return shaped || problem_set(&ctx->problem, PROBLEM_INVALID_OPTION,
                                  "`%s` must be one number, string or boolean%s.", about->name,
-                                 about->list ? ", or an array of them" : "");
+                                 option_takes_list(about) ? ", or an array of them" : "");
 }
 
 static bool read_json(context *ctx, options *into, const option_description *about,
                       const json_t *json)
 {
     /* The items of such a list are words of ours, so a string can be split as in a query. */
-    if (json_is_string(json) && about->list && !about->kind->verbatim &&
+    if (json_is_string(json) && option_takes_list(about) && !about->kind->verbatim &&
         (about->kind != &number_kind || about->matrix))
         return read_text(ctx, into, about, json_string_value(json), true);
     if (!about->matrix || !json_is_array(json_array_get(json, 0)))
@@ -316,7 +317,8 @@ bool options_set_text(context *ctx, options *chosen, const char *name, const cha
                (same || refuse_second_value(ctx, about));
     chosen->given[which] = true;
     chosen->agreeing_repeats[which] = 1;
-    if (about->list && !(chosen->first_text[which] = context_string(ctx, text, strlen(text))))
+    if (option_takes_list(about) &&
+        !(chosen->first_text[which] = context_string(ctx, text, strlen(text))))
         return false;
     return read_text(ctx, chosen, about, text, true) && suits_library(ctx, chosen);
 }

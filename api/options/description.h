@@ -1,8 +1,7 @@
 /* What is known of an option. */
 #pragma once
 
-#include <stddef.h>
-#include <stdint.h>
+#include "api/role.h"
 
 typedef enum option_use : uint8_t {
     FOR_REPORT,  /* shapes the report */
@@ -27,8 +26,9 @@ typedef struct option_description {
     const char *argument;       /* how a usage text shows the value; NULL where `choices` do */
     const char *const *choices; /* ends with NULL, and is in the order of the option's enum */
     const char *summary;
-    const char *usual;   /* the default, or NULL */
-    const char *details; /* sentences for the specification and the man page, or NULL */
+    const char *usual;            /* the default, or NULL */
+    const char *details;          /* sentences for the specification and the man page, or NULL */
+    const role_description *role; /* of the columns that it chooses, or NULL */
     option_use use;
     bool list, matrix;
     bool runs_only; /* applies to stored runs alone */
@@ -36,3 +36,20 @@ typedef struct option_description {
     const struct option_kind *kind;
     option_member members[2];
 } option_description;
+
+static inline bool option_takes_list(const option_description *about)
+{
+    return about->role ? role_takes_several_columns((role)(about->role - roles)) : about->list;
+}
+
+static inline const char *option_summary(const option_description *about)
+{
+    return about->role ? about->role->summary : about->summary;
+}
+
+static inline const char *option_argument(const option_description *about)
+{
+    if (!about->role)
+        return about->argument;
+    return option_takes_list(about) ? "NAME[,...]" : "NAME";
+}

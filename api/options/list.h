@@ -61,18 +61,10 @@ OPTION(FORMAT, "format", FOR_REPORT, CHOICE(format, "json", "text", "html", "svg
 OPTION(PLOT, "plot", FOR_REPORT, CHOICE(plot, "roc", "pr", "cost", "confusion", "calibration"),
        nullptr, "what an SVG shows", .usual = "roc")
 
-/* The options that choose columns come last, in the order of `role`. */
-OPTION(LABELS, "labels", FOR_COLUMNS, COLUMNS(columns[ROLE_LABELS]), "NAME[,...]",
-       "column of true classes, or one per label")
-OPTION(SCORES, "scores", FOR_COLUMNS, COLUMNS(columns[ROLE_SCORES]), "NAME[,...]",
-       "column of scores, or one per class or model")
-OPTION(PREDICTIONS, "predictions", FOR_COLUMNS, COLUMNS(columns[ROLE_PREDICTIONS]), "NAME[,...]",
-       "column of predicted classes, or one per label",
-       .details = "Here, and for every role but labels, none ignores a column with the usual name.")
-OPTION(WEIGHTS, "weights", FOR_COLUMNS, COLUMN(columns[ROLE_WEIGHTS]), "NAME",
-       "column of how much each row matters")
-OPTION(COUNTS, "counts", FOR_COLUMNS, COLUMN(columns[ROLE_COUNTS]), "NAME",
-       "column of how many cases each row stands for")
-OPTION(GROUPS, "groups", FOR_COLUMNS, COLUMN(columns[ROLE_GROUPS]), "NAME",
-       "column of slices, each with a report of its own")
+/* Last, each role has an option that chooses its columns. */
+#define X(NAME, name, ...)                                                                         \
+    OPTION(NAME, #name, FOR_COLUMNS, COLUMN(columns[ROLE_##NAME]), nullptr, nullptr,               \
+           .role = &roles[ROLE_##NAME])
+ROLES(X)
+#undef X
 // clang-format on

@@ -121,15 +121,15 @@ bool arguments_choose_options(context *ctx, char **argv, options *chosen)
 
 static void print_option(const option_description *about)
 {
-    int width =
-        printf("  --%s %s", flag_of(about->name).flag, about->choices ? "" : about->argument);
+    int width = printf("  --%s %s", flag_of(about->name).flag,
+                       about->choices ? "" : option_argument(about));
     for (size_t i = 0; about->choices && about->choices[i]; i++)
         width += printf("%s%s", i > 0 ? "|" : "", about->choices[i]);
     if (width >= HELP_COLUMN) {
         putchar('\n');
         width = 0;
     }
-    printf("%*s %s", HELP_COLUMN - width, "", about->summary);
+    printf("%*s %s", HELP_COLUMN - width, "", option_summary(about));
     if (about->usual)
         printf(" (%s)", about->usual);
     putchar('\n');

@@ -51,20 +51,18 @@ Test(specification, has_the_version_of_the_library)
     cr_expect_str_eq(json_string_value(json_at(specification, "info.version")), cutline_version());
 }
 
-Test(specification, has_every_option_and_its_choices)
+Test(specification, has_every_option_as_its_row_describes_it)
 {
-    json_t *parameters = json_at(specification, "paths./v1/evaluate.post.parameters");
-    cr_assert_eq(json_array_size(parameters), OPTION_COUNT);
     for (option which = 0; which < OPTION_COUNT; which++) {
         const option_description *about = option_describe(which);
-        const char *reference =
-            json_string_value(json_at(json_array_get(parameters, which), "$ref"));
-        cr_expect_str_eq(strrchr(reference, '/') + 1, about->name);
-        cr_expect_str_eq(json_string_value(component("parameters", about->name, "name")),
-                         about->name);
-        expect_enum(component("parameters", about->name, "schema.enum"), about->choices);
+        const char *text = json_string_value(component("parameters", about->name, "description"));
+        cr_assert(text && strcasestr(text, option_summary(about)) &&
+                      (!about->details || strstr(text, about->details)),
+                  "%s is out of date: run ./dev options", about->name);
+        const char *path = option_takes_list(about) ? "schema.items.enum" : "schema.enum";
+        expect_enum(component("parameters", about->name, path), about->choices);
         bool in_body = json_at(component("schemas", "Options", "properties"), about->name);
-        cr_expect_eq(in_body, which < OPTION_LABELS, "%s", about->name);
+        cr_expect_eq(in_body, about->use != FOR_COLUMNS, "%s", about->name);
     }
 }
 
