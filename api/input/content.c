@@ -1,11 +1,16 @@
 /* Tells from a type and the first bytes what a body is, and counts its size. */
-#include "api/input/stage.h"
+#include "api/input/content.h"
+
+#include "api/input/tensor/safetensors.h"
+#include "api/input/text.h"
+#include "api/input/unwrap/charset.h"
+#include "api/input/unwrap/gzip.h"
+#include "api/input/unwrap/multipart.h"
 
 #include <stdcountof.h>
-#include <strings.h>
 
 /* Enough for a gzipped file in a form that is itself sent with Content-Encoding. */
-enum { MOST_LAYERS = 3 };
+constexpr int MOST_LAYERS = 3;
 
 typedef struct content {
     stage base;
@@ -54,7 +59,7 @@ static stage *open_text(const content *self, span head)
 {
     context *ctx = self->columns->in.ctx;
     const char *charset = self->type.charset;
-    if (*charset && strcasecmp(charset, "utf-8") != 0 && strcasecmp(charset, "utf8") != 0)
+    if (!charset_is_utf8(charset))
         return charset_open(ctx, charset,
                             text_open(self->columns, self->type.format, TEXT_WINDOW_SIZE));
     if (starts_with(head, (span)SIGNATURE("\xFF\xFE")) ||
@@ -76,7 +81,7 @@ static stage *open_next(const content *self, span head)
     if (starts_with(head, (span)SIGNATURE("\x1F\x8B")))
         return gzip_open(ctx, content_open(self->columns, &self->type, self->layers + 1));
     if (self->type.format == BODY_MULTIPART)
-        return multipart_open(self->columns, self->type.boundary, self->layers + 1);
+        return multipart_open(self->columns, self->type.boundary, content_open, self->layers + 1);
     for (size_t i = 0; i < countof(foreign); i++) {
         if (starts_with(head, foreign[i].signature)) {
             problem_set(&ctx->problem, PROBLEM_UNSUPPORTED_FORMAT, "The body is %s. %s",

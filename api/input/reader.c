@@ -2,7 +2,7 @@
 #include "api/input/reader.h"
 
 #include "api/input/columns/assemble.h"
-#include "api/input/stage.h"
+#include "api/input/content.h"
 
 #include <stdcountof.h>
 #include <strings.h>

@@ -1,9 +1,12 @@
 /* Gathers text into a window, and hands each full window to the reader of its format. There are
  * two buffers, so that one fills while other threads read the other. */
-#include "api/input/formats.h"
-#include "api/input/json/syntax.h"
+#include "api/input/text.h"
+
+#include "api/input/csv/delimited.h"
+#include "api/input/json/columns.h"
+#include "api/input/json/rows.h"
 #include "api/input/scan/bytes.h"
-#include "api/input/stage.h"
+#include "api/input/scan/json_syntax.h"
 
 /* `length` bytes from `start` on, with room for a margin on either side. */
 typedef struct buffer {
@@ -23,18 +26,8 @@ typedef struct text_stage {
     size_t goal;          /* the window's size, or more while one record outgrows it */
 } text_stage;
 
-progress window_locate(const window *text, const char *at, problem *failure)
-{
-    if (text->line_end || text->bytes_before == 0) {
-        size_t ends =
-            bytes_count(text->begin, at, (unsigned char)(text->line_end ? text->line_end : '\n'));
-        problem_locate(failure, nullptr, -1, (int64_t)(text->lines_before + ends + 1));
-    }
-    return READ_FAILED;
-}
-
 /* How many bytes the two functions below look at. */
-enum { TELLING_BYTES = 3 };
+constexpr ptrdiff_t TELLING_BYTES = 3;
 
 /* But not a title such as [Results]. */
 static bool is_json(const char *at)
@@ -76,7 +69,7 @@ static parser *open_reader(text_stage *self, const char *first)
 
 static bool make_room(text_stage *self, size_t length)
 {
-    enum { SMALL_BODY = 1 << 15 };
+    constexpr size_t SMALL_BODY = 1 << 15;
     buffer *own = &self->filling;
     if (own->start + length + BYTES_MARGIN <= own->capacity)
         return true;

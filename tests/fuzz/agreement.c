@@ -8,11 +8,11 @@
 
 static bool matching = true;
 
-void real_match(const pattern *self, stretch *part,
+void real_match(const pattern *self, text_range *part,
                 const char *end) __asm__("__real_pattern_match");
-void match(const pattern *self, stretch *part, const char *end) __asm__("__wrap_pattern_match");
+void match(const pattern *self, text_range *part, const char *end) __asm__("__wrap_pattern_match");
 
-void match(const pattern *self, stretch *part, const char *end)
+void match(const pattern *self, text_range *part, const char *end)
 {
     if (matching)
         real_match(self, part, end);

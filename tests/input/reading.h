@@ -1,7 +1,7 @@
 /* Reads a body in a chosen way and describes the outcome as text, for tests and fuzzers. */
 #pragma once
 
-#include "api/input/stage.h"
+#include "api/input/text.h"
 
 typedef struct reading {
     const char *query; /* name=value&name=value, not escaped */

@@ -1,5 +1,6 @@
 /* Numbers against the C library, and labels by value. */
 #include "api/input/scan/decimal.h"
+#include "api/input/scan/decimal_avx2.h"
 #include "api/label.h"
 #include "api/number.h"
 

@@ -49,7 +49,7 @@ static bool drop_incomplete(builder *columns, table *batch)
                        "Every row has a missing value, so missing=drop leaves none.");
 }
 
-static bool settle_missing(builder *columns, table *batch)
+static bool resolve_missing(builder *columns, table *batch)
 {
     bool incomplete = false;
     columns->in.options_pending = false;
@@ -57,7 +57,7 @@ static bool settle_missing(builder *columns, table *batch)
         column *source = columns->all.items[i];
         if (source->role == ROLE_IGNORED)
             continue;
-        if (!column_settle_missing(source))
+        if (!column_resolve_missing(source))
             return false;
         incomplete |= source->first_missing != SIZE_MAX;
     }
@@ -66,7 +66,8 @@ static bool settle_missing(builder *columns, table *batch)
 
 /* ---- Cells ---------------------------------------------------------------------------------- */
 
-enum { TILE_ROWS = 64, TASK_CELLS = 1 << 17 };
+constexpr size_t TILE_ROWS = 64;
+constexpr size_t TASK_CELLS = 1 << 17;
 
 typedef struct interleaving {
     const column_list *sources;
@@ -214,7 +215,7 @@ bool assemble_table(builder *columns, table *batch)
     context *ctx = columns->in.ctx;
     *batch = (table){};
     bool done = builder_count_rows(columns, &batch->rows) && row_keys_align(columns) &&
-                settle_missing(columns, batch) &&
+                resolve_missing(columns, batch) &&
                 copy_names(ctx, &columns->all, ROLE_IGNORED, &batch->ignored);
     for (role which = 0; done && which < ROLE_COUNT; which++)
         done = columns->used[which].count == 0 ||

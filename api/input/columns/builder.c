@@ -4,7 +4,8 @@
 #include <stdio.h>
 
 /* A place is a role and a position among its columns, as position x PLACE_STEP + role. */
-enum { PLACE_STEP = ROLE_COUNT + 1, NO_PLACE = ROLE_IGNORED };
+constexpr uint32_t PLACE_STEP = ROLE_COUNT + 1;
+constexpr uint32_t NO_PLACE = ROLE_IGNORED;
 
 static bool append(context *ctx, column_list *list, column *added)
 {

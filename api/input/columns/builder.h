@@ -10,7 +10,7 @@ typedef struct column_list {
 
 /* Start from {.in = ...}, and call builder_start. It must not move. */
 typedef struct builder {
-    intake in;
+    read_settings in;
     column_list all;                /* owns them, in the input's order */
     column_list used[ROLE_COUNT];   /* NULL stands where a chosen name has not come yet */
     const column *rival, *rival_of; /* the first two columns that fit one place, if any do */

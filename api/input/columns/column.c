@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <strings.h>
 
-column *column_open(const intake *in, span name, role which)
+column *column_open(const read_settings *in, span name, role which)
 {
     column *self = context_allocate(in->ctx, 1, sizeof *self + name.length + 1);
     if (!self)
@@ -121,7 +121,7 @@ bool column_is_missing(const column *self, size_t cell)
                                             : isnan(((const double *)self->cells)[cell]);
 }
 
-bool column_settle_missing(column *self)
+bool column_resolve_missing(column *self)
 {
     for (uint32_t code = 0; code < self->labels.count; code++) {
         if (!stands_for_missing(self, &self->labels.items[code]))

@@ -6,22 +6,22 @@
 
 #include <math.h>
 
-#define ROLE_IGNORED ROLE_COUNT
+constexpr role ROLE_IGNORED = ROLE_COUNT;
 
 /* A missing cell has every bit set: a NaN, or a code that no label has. */
-#define COLUMN_MISSING UINT32_MAX
+constexpr uint32_t COLUMN_MISSING = UINT32_MAX;
 
 /* What the columns of one body share. */
-typedef struct intake {
+typedef struct read_settings {
     context *ctx;
     options *chosen;
     bool comparing;
     bool unneeded[ROLE_COUNT]; /* columns of these roles are ignored */
     bool options_pending;      /* the body may still say missing=drop, or list classes */
-} intake;
+} read_settings;
 
 typedef struct column {
-    const intake *in;
+    const read_settings *in;
     char *name;
     role role;
     size_t width; /* 0 until a row has shown it */
@@ -42,7 +42,7 @@ typedef struct column {
     bool is_option;      /* it turned out not to be a column */
 } column;
 
-column *column_open(const intake *in, span name, role which);
+column *column_open(const read_settings *in, span name, role which);
 void column_close(column *self); /* NULL is allowed */
 
 static inline bool column_holds_labels(const column *self)
@@ -77,7 +77,7 @@ bool column_allows_labels(const column *self, size_t row, size_t count);
 
 /* Once the options are known: turns words such as NA into missing cells, and refuses those
  * unless they are to be dropped. */
-bool column_settle_missing(column *self);
+bool column_resolve_missing(column *self);
 bool column_is_missing(const column *self, size_t cell);
 
 /* Sets a problem whose detail continues 'Column "name" '. SIZE_MAX is no row. Returns false. */

@@ -1,10 +1,11 @@
 /* Reads delimited text: a header, then one row per line. */
+#include "api/input/csv/delimited.h"
+
 #include "api/input/csv/fields.h"
 #include "api/input/fast_path/records.h"
-#include "api/input/formats.h"
 #include "api/number.h"
 
-enum { LONGEST_NUMERAL = 128 };
+constexpr size_t LONGEST_NUMERAL = 128;
 
 typedef struct delimited {
     parser base;

@@ -75,7 +75,8 @@ bool field_walk_next(field_walk *walk)
 
 /* ---- The header ----------------------------------------------------------------------------- */
 
-enum { MOST_TITLE_LINES = 100, MOST_TITLE_BYTES = 1 << 19 };
+constexpr int MOST_TITLE_LINES = 100;
+constexpr ptrdiff_t MOST_TITLE_BYTES = 1 << 19;
 
 typedef struct candidate {
     field_walk start;

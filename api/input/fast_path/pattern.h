@@ -7,10 +7,10 @@
 #include "api/input/columns/column.h"
 #include "api/input/scan/decimal.h"
 
-typedef enum step_kind {
-    STEP_SCORE,
-    STEP_AMOUNT, /* a weight or a count */
-    STEP_DIGIT,  /* a label of one digit */
+typedef enum step_kind : uint8_t {
+    STEP_NUMBER,
+    STEP_CHECKED_NUMBER, /* one that its role may refuse, such as a weight */
+    STEP_DIGIT,          /* a label of one digit */
     STEP_LABEL,
     STEP_KEY,
     STEP_SKIP,
@@ -44,7 +44,7 @@ typedef struct member {
 } member;
 
 /* Each key is compared with all of them, so objects with more must keep one order. */
-enum { PATTERN_MOST_MEMBERS = 32 };
+constexpr size_t PATTERN_MOST_MEMBERS = 32;
 
 /* All zero, with `skip` set, is a pattern that is not yet usable. */
 typedef struct pattern {
@@ -86,15 +86,15 @@ void pattern_free(context *ctx, pattern *self);
 /* Makes room for `rows` rows in the pattern's columns; `room` is how many there is room for. */
 bool pattern_reserve(pattern *self, size_t rows, size_t *room);
 
-/* A stretch of text, and the rows that it may fill. */
-typedef struct stretch {
+/* A part of the text, and the rows that it may fill. */
+typedef struct text_range {
     const char *at, *stop; /* no record starts at or after `stop` */
     size_t row, row_limit;
-} stretch;
+} text_range;
 
 /* Fills rows while records match, and advances `at` and `row`. It changes nothing but those rows'
  * cells, so threads may match at once. `end` is the window's. */
-void pattern_match(const pattern *self, stretch *part, const char *end);
+void pattern_match(const pattern *self, text_range *part, const char *end);
 
 /* A label that no row has had yet, in the step that met it. */
 typedef struct new_label {

@@ -4,10 +4,10 @@
 #include "api/input/fast_path/pattern_values.h"
 
 /* Batches start small, so that a wrong guess wastes no more work than the right ones have saved. */
-enum { FIRST_BATCH = 4 };
+constexpr size_t FIRST_BATCH = 4;
 
 /* How far to look for each record's anchor. It may never come again. */
-enum { REACH = 1024 };
+constexpr size_t REACH = 1024;
 
 typedef struct batch {
     size_t row, count; /* `count` shrinks to the first record that does not match */
@@ -50,8 +50,8 @@ static void match_numbers(matcher *self, const step *current, batch *some)
                                             some->value_end, in_place ? (double *)cells : values});
     for (size_t i = 0; !in_place && i < count; i++)
         memcpy(cells + i * row_size, values + i, sizeof(double));
-    for (size_t i = 0; current->kind == STEP_AMOUNT && i < count; i++)
-        if (!(left >> i & 1) && !is_amount(current, some->at[i], some->value_end[i]))
+    for (size_t i = 0; current->kind == STEP_CHECKED_NUMBER && i < count; i++)
+        if (!(left >> i & 1) && !suits_role(current, some->at[i], some->value_end[i]))
             left |= UINT64_C(1) << i;
     for (; left; left &= left - 1) {
         size_t i = (size_t)__builtin_ctzll(left);
@@ -78,7 +78,7 @@ static void match_batch(matcher *self, const char *const *starts, batch *some)
         memcpy(some->at, starts, some->count * sizeof *starts);
     for (const step *current = layout->steps; current < layout->steps + layout->step_count;
          current++) {
-        if (current->kind == STEP_SCORE || current->kind == STEP_AMOUNT)
+        if (current->kind == STEP_NUMBER || current->kind == STEP_CHECKED_NUMBER)
             match_numbers(self, current, some);
         else if (current->kind == STEP_DIGIT)
             match_each(self, *current, STEP_DIGIT, some);
@@ -97,7 +97,7 @@ static void match_batch(matcher *self, const char *const *starts, batch *some)
 }
 
 /* Gives the number of records, and one start more. */
-static size_t guess_starts(const pattern *layout, const stretch *part, size_t most,
+static size_t guess_starts(const pattern *layout, const text_range *part, size_t most,
                            const char **starts)
 {
     const size_t after = layout->after_anchor;
@@ -114,7 +114,7 @@ static size_t guess_starts(const pattern *layout, const stretch *part, size_t mo
 }
 
 /* Labels of one digit are evenly spaced, so none waits for the one before it. */
-static void match_digits(const step *only, stretch *part)
+static void match_digits(const step *only, text_range *part)
 {
     const literal after = only->after;
     const size_t stride = after.text.length + 1;
@@ -133,7 +133,7 @@ static void match_digits(const step *only, stretch *part)
     part->row = (size_t)(cell - first);
 }
 
-void pattern_match_batches(const pattern *layout, stretch *part, const char *end)
+void pattern_match_batches(const pattern *layout, text_range *part, const char *end)
 {
     const step *first = layout->steps;
     if (layout->step_count == 1 && layout->lead.text.length == 0 && first->kind == STEP_DIGIT &&

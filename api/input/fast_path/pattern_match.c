@@ -1,6 +1,6 @@
 /* Reads the records that share a learned layout. */
 #include "api/input/fast_path/pattern_values.h"
-#include "api/input/json/syntax.h"
+#include "api/input/scan/json_syntax.h"
 
 /* ---- Records -------------------------------------------------------------------------------- */
 
@@ -10,12 +10,12 @@ ALWAYS_INLINE const char *match_step(matcher *self, const step *current, const c
     return RARELY(!at) ? nullptr : match_literal(&current->after, at, self->end);
 }
 
-static void match_records(const pattern *layout, stretch *part, const char *end)
+static void match_records(const pattern *layout, text_range *part, const char *end)
 {
     numeral queue[DECIMAL_QUEUE];
     matcher self = {layout, end, queue, queue};
     const step *first = layout->steps, *last = first + layout->step_count;
-    stretch run = *part;
+    text_range run = *part;
     for (; run.at < run.stop && run.row < run.row_limit; run.row++) {
         const char *next = match_literal(&layout->lead, run.at, end);
         for (const step *current = first; next && current < last; current++)
@@ -123,11 +123,11 @@ ALWAYS_INLINE const char *match_object(matcher *self, const char *at, size_t row
     return nullptr;
 }
 
-static void match_objects(const pattern *layout, stretch *part, const char *end)
+static void match_objects(const pattern *layout, text_range *part, const char *end)
 {
     numeral queue[DECIMAL_QUEUE];
     matcher self = {layout, end, queue, queue};
-    stretch run = *part;
+    text_range run = *part;
     for (; run.at < run.stop && run.row < run.row_limit; run.row++) {
         const char *next = match_object(&self, run.at, run.row);
         if (!next)
@@ -138,7 +138,7 @@ static void match_objects(const pattern *layout, stretch *part, const char *end)
     *part = run;
 }
 
-void pattern_match(const pattern *self, stretch *part, const char *end)
+void pattern_match(const pattern *self, text_range *part, const char *end)
 {
     pattern_match_batches(self, part, end);
     match_records(self, part, end);

@@ -99,7 +99,7 @@ static inline const char *match_missing(const pattern *layout, const step *curre
 }
 
 /* Most weights and counts show by their spelling that they are allowed. */
-static inline bool is_amount(const step *current, const char *at, const char *next)
+static inline bool suits_role(const step *current, const char *at, const char *next)
 {
     const role_description *about = &roles[current->target->role];
     double value;
@@ -114,14 +114,14 @@ ALWAYS_INLINE const char *match_value(matcher *self, const step *current, const 
     char *cell = kind >= STEP_SKIP ? nullptr : current->cells + row * current->row_size;
     const char *next;
     switch (kind) {
-    case STEP_SCORE:
-    case STEP_AMOUNT:
+    case STEP_NUMBER:
+    case STEP_CHECKED_NUMBER:
         while (RARELY(current->padded) && *at == ' ')
             at++;
         next = match_number(self, current, at, cell);
         if (RARELY(!next))
             return match_missing(self->layout, current, at, cell);
-        return kind == STEP_SCORE || is_amount(current, at, next) ? next : nullptr;
+        return kind == STEP_NUMBER || suits_role(current, at, next) ? next : nullptr;
     case STEP_DIGIT:
         if (RARELY(!bytes_is_digit(*at)))
             return nullptr;
@@ -140,4 +140,4 @@ ALWAYS_INLINE const char *match_value(matcher *self, const step *current, const 
 }
 
 /* pattern_match's first try, which may stop anywhere. */
-void pattern_match_batches(const pattern *layout, stretch *part, const char *end);
+void pattern_match_batches(const pattern *layout, text_range *part, const char *end);

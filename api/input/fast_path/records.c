@@ -5,16 +5,16 @@
  * number of threads. */
 #include "api/input/fast_path/records.h"
 
-enum { LEAST_SLICES = 3 };
+constexpr size_t LEAST_SLICES = 3;
 
 static void match_slice(void *argument, size_t index)
 {
-    forecast *ahead = argument;
+    lookahead *ahead = argument;
     pattern_match(ahead->layout, &ahead->slices[index].part, ahead->end);
 }
 
 /* Where the sequence probably ends: cutting slices beyond it would be wasted work. */
-static const char *horizon(const records *sequence, const window *text)
+static const char *likely_end(const records *sequence, const window *text)
 {
     span boundary = sequence->layout.boundary;
     bool long_already = sequence->rows > text->size / 4; /* one wasted window will not matter */
@@ -33,7 +33,7 @@ static const char *next_record(const pattern *layout, const char *from, const ch
     return found ? found + layout->boundary.length - layout->lead.text.length : stop;
 }
 
-static bool list_targets(context *ctx, forecast *ahead)
+static bool list_targets(context *ctx, lookahead *ahead)
 {
     const pattern *layout = ahead->layout;
     column **targets = context_resize(ctx, ahead->targets, layout->step_count, sizeof(column *));
@@ -47,10 +47,10 @@ static bool list_targets(context *ctx, forecast *ahead)
     return true;
 }
 
-static progress match_ahead(records *sequence, const window *text, forecast *ahead)
+static progress match_ahead(records *sequence, const window *text, lookahead *ahead)
 {
     size_t slice_size = text->size / MOST_SLICES + 1, row = sequence->rows, room;
-    const char *at = text->at, *last = horizon(sequence, text);
+    const char *at = text->at, *last = likely_end(sequence, text);
     if ((size_t)(last - at) < LEAST_SLICES * slice_size) {
         ahead->earliest = last + 1;
         return READ_ON;
@@ -72,7 +72,7 @@ static progress match_ahead(records *sequence, const window *text, forecast *ahe
     return READ_LATER;
 }
 
-static bool adopt(records *sequence, window *text, const forecast *ahead, const slice *done)
+static bool adopt(records *sequence, window *text, const lookahead *ahead, const slice *done)
 {
     size_t rows = done->part.row - done->first_row;
     for (size_t i = 0; rows && i < ahead->target_count; i++) {
@@ -92,7 +92,7 @@ static bool adopt(records *sequence, window *text, const forecast *ahead, const 
 
 /* Adopts the slices that the reading has reached, and forgets those it has passed or whose rows
  * it is about to overwrite. */
-static bool catch_up(records *sequence, window *text, forecast *ahead)
+static bool catch_up(records *sequence, window *text, lookahead *ahead)
 {
     for (; ahead->next < ahead->count; ahead->next++) {
         const slice *next = &ahead->slices[ahead->next];
@@ -121,10 +121,10 @@ static bool take_rows(records *sequence, window *text, size_t rows, const char *
 }
 
 /* Matches on this thread, as far as the next slice. */
-static bool match_here(records *sequence, window *text, const forecast *ahead)
+static bool match_here(records *sequence, window *text, const lookahead *ahead)
 {
     pattern *layout = &sequence->layout;
-    stretch part = {text->at, ahead->earliest, sequence->rows, SIZE_MAX};
+    text_range part = {text->at, ahead->earliest, sequence->rows, SIZE_MAX};
     if (ahead->next < ahead->count) {
         part.stop = ahead->slices[ahead->next].start;
         part.row_limit = ahead->slices[ahead->next].first_row;
@@ -157,7 +157,7 @@ static progress match_new_label(records *sequence, window *text)
                             : state;
 }
 
-static progress read_window(records *sequence, window *text, forecast *ahead)
+static progress read_window(records *sequence, window *text, lookahead *ahead)
 {
     for (;;) {
         if (sequence->layout.usable) {
@@ -178,9 +178,9 @@ static progress read_window(records *sequence, window *text, forecast *ahead)
     }
 }
 
-static void start_forecast(records *sequence, const window *text)
+static void start_lookahead(records *sequence, const window *text)
 {
-    forecast *ahead = &sequence->ahead;
+    lookahead *ahead = &sequence->ahead;
     ahead->layout = &sequence->layout;
     ahead->end = text->end;
     ahead->count = ahead->next = 0;
@@ -192,11 +192,11 @@ static void start_forecast(records *sequence, const window *text)
 
 progress records_read(records *sequence, window *text)
 {
-    forecast *ahead = &sequence->ahead;
+    lookahead *ahead = &sequence->ahead;
     if (ahead->in_progress)
         context_finish_tasks(sequence->ctx);
     else
-        start_forecast(sequence, text);
+        start_lookahead(sequence, text);
     progress state = read_window(sequence, text, ahead);
     ahead->in_progress = state == READ_LATER;
     if (state == READ_FAILED || state == READ_LATER)

@@ -4,15 +4,15 @@
 #include "api/input/fast_path/pattern.h"
 #include "api/input/scan/window.h"
 
-enum { MOST_SLICES = 16 };
+constexpr size_t MOST_SLICES = 16;
 
 typedef struct slice {
     const char *start;
     size_t first_row;
-    stretch part;
+    text_range part;
 } slice;
 
-typedef struct forecast {
+typedef struct lookahead {
     const pattern *layout;
     const char *end;
     const char *earliest; /* no slices are cut before the reading gets here */
@@ -21,7 +21,7 @@ typedef struct forecast {
     slice slices[MOST_SLICES];
     size_t target_count;
     column **targets; /* the layout's, which may have changed by the time a slice is adopted */
-} forecast;
+} lookahead;
 
 typedef struct records {
     context *ctx;
@@ -35,7 +35,7 @@ typedef struct records {
     char closer; /* the byte that ends the sequence; 0 if only the body's end does */
     size_t rows;
     pattern layout;
-    forecast ahead;
+    lookahead ahead;
 } records;
 
 /* Reads until the window or the sequence ends. */

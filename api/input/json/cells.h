@@ -3,7 +3,7 @@
 
 #include "api/input/columns/builder.h"
 #include "api/input/fast_path/records.h"
-#include "api/input/json/syntax.h"
+#include "api/input/scan/json_syntax.h"
 
 /* The start of either reader's state. */
 typedef struct json_reader {

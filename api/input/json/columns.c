@@ -1,6 +1,7 @@
 /* Reads one JSON object of columns and options. */
+#include "api/input/json/columns.h"
+
 #include "api/input/columns/row_keys.h"
-#include "api/input/formats.h"
 #include "api/input/json/cells.h"
 #include "api/input/json/options.h"
 
@@ -43,7 +44,7 @@ static bool put_element(json_columns *self, const json_element *element)
     if (element->key.at)
         return put_key(self, element->key) && json_put_value(&self->json, target, element->value);
     if (target->role == ROLE_IGNORED && self->json.sequence.rows == 0 &&
-        !json_options_keep(self->json.ctx, &self->boxed, target->name, element->value))
+        !json_options_defer(self->json.ctx, &self->boxed, target->name, element->value))
         return false;
     return json_put_value(&self->json, target, element->value);
 }
@@ -198,7 +199,7 @@ static progress read_separator(json_columns *self, window *text)
 /* ---- The object ----------------------------------------------------------------------------- */
 
 /* An unused array with one value per row is a column, and any other is an option. */
-static bool settle_options(json_columns *self)
+static bool resolve_options(json_columns *self)
 {
     builder *columns = self->json.columns;
     size_t rows;
@@ -209,7 +210,7 @@ static bool settle_options(json_columns *self)
         column *unused = columns->all.items[i];
         unused->is_option &= unused->rows != rows || (unused->keys && !keyed);
         if (unused->is_option &&
-            !json_options_set_kept(&columns->in, self->boxed, unused->name, unused->rows, rows))
+            !json_options_set_deferred(&columns->in, self->boxed, unused->name, unused->rows, rows))
             return false;
     }
     return true;
@@ -242,7 +243,7 @@ static progress read_object(parser *base, window *text)
     progress state = READ_ON;
     while (state == READ_ON)
         state = read_next(self, text);
-    return state == READ_DONE && !settle_options(self) ? READ_FAILED : state;
+    return state == READ_DONE && !resolve_options(self) ? READ_FAILED : state;
 }
 
 static void close_object(parser *base)

@@ -1,7 +1,7 @@
 /* jansson's nodes are large and outside the memory budget, so it parses only flat, short values. */
 #include "api/input/json/options.h"
 
-#include "api/input/json/syntax.h"
+#include "api/input/scan/json_syntax.h"
 
 #include <stdio.h>
 
@@ -15,7 +15,7 @@ bool json_options_is_list(span name)
  * A container becomes an empty object, which none takes. */
 static json_t *scalar_of(context *ctx, span value)
 {
-    enum { ESCAPE_LENGTH = 6 };
+    constexpr size_t ESCAPE_LENGTH = 6;
     if (!context_allows(ctx, LIMIT_label_bytes,
                         json_opens_container(value.at) ? 0 : value.length / ESCAPE_LENGTH))
         return nullptr;
@@ -47,7 +47,7 @@ static json_t *array_of(context *ctx, span array)
     return made;
 }
 
-bool json_options_set(const intake *in, span name, span value)
+bool json_options_set(const read_settings *in, span name, span value)
 {
     char terminated[128];
     /* Cut short at a zero, it must not become an option's name. */
@@ -59,24 +59,24 @@ bool json_options_set(const intake *in, span name, span value)
     return done;
 }
 
-bool json_options_keep(context *ctx, json_t **kept, const char *name, span first)
+bool json_options_defer(context *ctx, json_t **deferred, const char *name, span first)
 {
     if (option_named(name, strlen(name)) >= OPTION_LABELS)
         return true;
-    if (json_object_get(*kept, name))
+    if (json_object_get(*deferred, name))
         return problem_set(&ctx->problem, PROBLEM_INVALID_OPTION, "%s is given twice. Remove one.",
                            name);
     /* An unusable value is no fault yet, since this may be an unused column. */
     json_t *value = scalar_of(ctx, first);
-    *kept = *kept ? *kept : json_object();
-    return json_object_set_new(*kept, name, value ? value : json_object()) == 0 ||
+    *deferred = *deferred ? *deferred : json_object();
+    return json_object_set_new(*deferred, name, value ? value : json_object()) == 0 ||
            problem_out_of_memory(&ctx->problem);
 }
 
-bool json_options_set_kept(const intake *in, const json_t *kept, const char *name, size_t length,
-                           size_t rows)
+bool json_options_set_deferred(const read_settings *in, const json_t *deferred, const char *name,
+                               size_t length, size_t rows)
 {
-    const json_t *first = json_object_get(kept, name);
+    const json_t *first = json_object_get(deferred, name);
     if (length == 1 && first)
         return options_set_json(in->ctx, in->chosen, name, first);
     problem *failure = &in->ctx->problem;

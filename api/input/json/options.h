@@ -7,11 +7,11 @@
 bool json_options_is_list(span name);
 
 /* Sets an option from a scanned value. */
-bool json_options_set(const intake *in, span name, span value);
+bool json_options_set(const read_settings *in, span name, span value);
 
-/* If `name` is an option's, keeps the first element of its array in `*kept`, made when needed. */
-bool json_options_keep(context *ctx, json_t **kept, const char *name, span first);
+/* If `name` is an option's, keeps its array's first element in `*deferred`, which may be NULL. */
+bool json_options_defer(context *ctx, json_t **deferred, const char *name, span first);
 
 /* Sets an option from an array of `length` values that is no column of `rows` rows. */
-bool json_options_set_kept(const intake *in, const json_t *kept, const char *name, size_t length,
-                           size_t rows);
+bool json_options_set_deferred(const read_settings *in, const json_t *deferred, const char *name,
+                               size_t length, size_t rows);

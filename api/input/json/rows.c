@@ -1,9 +1,10 @@
 /* Reads row objects: an array of them, or JSON Lines. */
-#include "api/input/formats.h"
+#include "api/input/json/rows.h"
+
 #include "api/input/json/cells.h"
 
 /* Rows with any key beyond these are read the slow way. */
-enum { MOST_UNUSED_KEYS = 1024 };
+constexpr size_t MOST_UNUSED_KEYS = 1024;
 
 typedef struct json_rows {
     json_reader json;
@@ -152,7 +153,7 @@ static bool another_object_follows(const window *text, const char *start)
 
 bool json_rows_detect(const builder *columns, const window *text, bool *is_row)
 {
-    enum { LONGEST_LONE_ROW = 1 << 16 };
+    constexpr ptrdiff_t LONGEST_LONE_ROW = 1 << 16;
     json_fault fault;
     const char *at = json_scan_space(text->at);
     *is_row = another_object_follows(text, at);

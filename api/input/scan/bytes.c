@@ -2,7 +2,8 @@
 
 static size_t count_portable(const char *at, const char *end, unsigned char wanted)
 {
-    enum { STEP = 64, MOST_STEPS = 63 }; /* so that no lane counts past 255 */
+    constexpr int STEP = 64;
+    constexpr int MOST_STEPS = 63; /* so that no lane counts past 255 */
     size_t count = 0;
     while (end - at >= STEP) {
         byte_vector lanes = {};

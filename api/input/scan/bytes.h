@@ -9,7 +9,7 @@
 #if defined(__SSE2__) && !defined(CUTLINE_PORTABLE)
 #define BYTES_SSE2
 #include <emmintrin.h>
-#define AVX2 __attribute__((target("avx2,fma,bmi,bmi2")))
+#define AVX2 [[gnu::target("avx2,fma,bmi,bmi2")]]
 #define BYTES_FASTEST(avx2, portable)                                                              \
     (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&                            \
              __builtin_cpu_supports("bmi2")                                                        \
@@ -20,11 +20,11 @@
 #endif
 
 /* For the few functions that run once per value. */
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define ALWAYS_INLINE [[gnu::always_inline]] static inline
 #define USUALLY(condition) __builtin_expect(!!(condition), 1)
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 
-enum { BYTES_MARGIN = 64 };
+constexpr size_t BYTES_MARGIN = 64;
 
 typedef unsigned char byte_vector __attribute__((vector_size(16)));
 

@@ -2,41 +2,7 @@
  * Done one by one, a conversion is a chain of instructions too long to overlap with the next. */
 #pragma once
 
-#include "api/input/scan/bytes.h"
-
-enum {
-    DECIMAL_NO_MARK = 256, /* equals no byte: only whole numbers are read */
-    DECIMAL_QUEUE = 64,    /* the most numbers to convert in one call */
-    /* Numbers beyond these go straight to number_parse. */
-    DECIMAL_MAX_DIGITS = 23,
-    DECIMAL_MIN_EXPONENT = -70,
-    DECIMAL_MAX_EXPONENT = 0
-};
-
-typedef struct notation {
-    short mark;  /* '.', ',' or DECIMAL_NO_MARK */
-    bool strict; /* JSON's grammar, which has no +1, 01, .5 or 1. */
-} notation;
-
-/* A scanned number: its digits, without the mark and with zeros after them up to
- * DECIMAL_MAX_DIGITS, times ten to the exponent. */
-typedef struct numeral {
-    const char *start;
-    double *value;
-    uint8_t digits, whole; /* in all, and before the mark */
-    int16_t exponent;
-    uint32_t length;
-} numeral;
-
-/* Numbers in known places, each with the same byte after it. */
-typedef struct decimal_batch {
-    const char *const *starts;
-    size_t count;
-    short mark;
-    char follower;
-    const char **ends;
-    double *values; /* with room for a whole queue */
-} decimal_batch;
+#include "api/input/scan/numeral.h"
 
 /* Gives each number its value. */
 void decimal_convert(const numeral *scanned, size_t count);
@@ -44,16 +10,6 @@ void decimal_convert(const numeral *scanned, size_t count);
 /* Reads those numbers that need no scan, such as 0.123 or -1e-05. Bit i is set if number i is left
  * to the caller, as any may be. */
 uint64_t decimal_read_batch(const decimal_batch *numbers);
-
-/* What those two choose from, by the processor. */
-void decimal_convert_portable(const numeral *scanned, size_t count);
-#ifdef BYTES_SSE2
-void decimal_convert_avx2(const numeral *scanned, size_t count);
-uint64_t decimal_read_batch_avx2(const decimal_batch *numbers);
-#endif
-
-/* The end of the finite number at `at`, or NULL. */
-const char *decimal_read(const char *at, int mark, double *value);
 
 /* As decimal_read, but most often it only appends the number to `*queue`, for decimal_convert.
  * The text needs BYTES_MARGIN on both sides. */

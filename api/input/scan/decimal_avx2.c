@@ -1,7 +1,7 @@
 /* Converts four numbers at a time, exactly. The digits and the power of ten are each held as the
  * sum of two doubles, so their product is right to about 100 bits. That settles the nearest double
  * unless the product is all but half-way between two, and then number_parse decides. */
-#include "api/input/scan/decimal.h"
+#include "api/input/scan/decimal_avx2.h"
 
 #ifdef BYTES_SSE2
 #include <immintrin.h>
@@ -104,7 +104,7 @@ AVX2 ALWAYS_INLINE __m256i first_bytes(size_t count)
 /* Of the first two bytes, only the one at `leading` is a digit. */
 AVX2 ALWAYS_INLINE __m256i groups_of(__m256i text, size_t length, int leading)
 {
-    enum { PAIR = 1 << 8 | 10 };
+    constexpr short PAIR = 1 << 8 | 10;
     const __m256i weights = _mm256_insert_epi16(_mm256_set1_epi16(PAIR), 1 << 8 * leading, 0);
     __m256i digits = text & first_bytes(length);
     return _mm256_madd_epi16(_mm256_maddubs_epi16(digits, weights),
@@ -191,7 +191,7 @@ AVX2 void decimal_convert_avx2(const numeral *scanned, size_t count)
 
 /* ---- Numbers that need no scan --------------------------------------------------------------- */
 
-enum { PLAIN_EXPONENT = 1 - DECIMAL_MAX_DIGITS };
+constexpr int PLAIN_EXPONENT = 1 - DECIMAL_MAX_DIGITS;
 
 typedef struct queue_bytes {
     char of[DECIMAL_QUEUE];
@@ -201,7 +201,7 @@ typedef struct queue_bytes {
 AVX2 ALWAYS_INLINE uint64_t where_between(const queue_bytes *bytes, char least, char most)
 {
     uint64_t found = 0;
-    for (int i = 0; i < DECIMAL_QUEUE; i += 32) {
+    for (size_t i = 0; i < DECIMAL_QUEUE; i += 32) {
         __m256i above = _mm256_sub_epi8(load(bytes->of + i), _mm256_set1_epi8(least));
         __m256i capped = _mm256_min_epu8(above, _mm256_set1_epi8((char)(most - least)));
         found |= (uint64_t)(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(above, capped)) << i;
@@ -222,7 +222,7 @@ AVX2 ALWAYS_INLINE char plain_length(const char *at, short mark)
 AVX2 ALWAYS_INLINE void stage_signs(staging *batch, const char *const *starts, size_t count,
                                     const char **restrict digits)
 {
-    enum { FEW = 8 };
+    constexpr size_t FEW = 8;
     bool any = false;
     for (size_t i = 0; i < FEW && i < count; i++)
         any |= *starts[i] == '-';

@@ -13,7 +13,7 @@ typedef struct window {
     char line_end; /* the byte by which lines are counted; 0 where they are not */
 } window;
 
-typedef enum progress {
+typedef enum progress : uint8_t {
     READ_FAILED,
     READ_MORE,  /* the next record does not end in this window, and nothing of it was taken */
     READ_LATER, /* other threads are reading ahead: leave the window as it is, and call again */

@@ -1,12 +1,14 @@
 /* Reads safetensors: the length of a JSON header, the header, then each tensor's bytes in turn. */
-#include "api/input/json/syntax.h"
+#include "api/input/tensor/safetensors.h"
+
 #include "api/input/scan/bytes.h"
-#include "api/input/stage.h"
+#include "api/input/scan/json_syntax.h"
 #include "api/input/tensor/tensor.h"
 
+#include <stdckdint.h>
 #include <stdlib.h>
 
-enum { PREFIX_SIZE = sizeof(uint64_t) };
+constexpr size_t PREFIX_SIZE = sizeof(uint64_t);
 
 typedef struct tensor {
     column *target;
@@ -66,8 +68,8 @@ static bool describe_used(const safetensors *self, tensor *item)
         return column_refuse(target, SIZE_MAX, PROBLEM_SHAPE_MISMATCH,
                              "has %zu dimensions. Reshape it to (rows) or (rows, classes).",
                              dimensions);
-    if (__builtin_mul_overflow(shape[0], shape[1], &cells) ||
-        __builtin_mul_overflow(cells, item->type->size, &bytes) || bytes != item->end - item->begin)
+    if (ckd_mul(&cells, shape[0], shape[1]) || ckd_mul(&bytes, cells, item->type->size) ||
+        bytes != item->end - item->begin)
         return refuse(self, "has a tensor whose shape does not fit its offsets");
 
     target->expected_rows = shape[0];

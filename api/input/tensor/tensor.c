@@ -121,7 +121,7 @@ ALWAYS_INLINE bool put_flags(column *target, size_t first, const char *restrict 
 ALWAYS_INLINE bool put_labels(column *target, size_t first, const dtype *type, const char *elements,
                               size_t count, size_t size)
 {
-    enum { CACHE_BITS = 8 };
+    constexpr int CACHE_BITS = 8;
     struct {
         uint64_t bits;
         uint32_t code;

@@ -1,8 +1,10 @@
 /* Turns text in a named encoding into UTF-8 through iconv. */
-#include "api/input/stage.h"
+#include "api/input/unwrap/charset.h"
 
 #include <errno.h>
 #include <iconv.h>
+#include <string.h>
+#include <strings.h>
 
 typedef struct charset {
     stage base;
@@ -63,6 +65,11 @@ static void close_charset(stage *base)
     iconv_close(self->converter);
     stage_close(self->next);
     context_free(self->ctx, self);
+}
+
+bool charset_is_utf8(const char *name)
+{
+    return !*name || strcasecmp(name, "utf-8") == 0 || strcasecmp(name, "utf8") == 0;
 }
 
 stage *charset_open(context *ctx, const char *name, stage *next)

@@ -1,5 +1,6 @@
 /* Inflates gzip through zlib. */
-#include "api/input/stage.h"
+#include "api/input/unwrap/gzip.h"
+
 #include "api/zlib_stream.h"
 
 #include <limits.h>

@@ -1,14 +1,18 @@
 /* Reads multipart/form-data, as from curl -F: one file, and options as fields. */
-#include "api/input/stage.h"
+#include "api/input/unwrap/multipart.h"
+
+#include "api/input/unwrap/charset.h"
 
 #include <stdio.h>
 #include <strings.h>
 
-enum { BUFFER_SIZE = 1 << 16, MOST_PARTS = 100 };
+constexpr size_t BUFFER_SIZE = 1 << 16;
+constexpr size_t MOST_PARTS = 100;
 
 typedef struct multipart {
     stage base;
     builder *columns;
+    file_opener *open_file;
     unsigned layers, parts;
     enum { IN_PREAMBLE, IN_HEADERS, IN_FIELD, IN_FILE, IN_EPILOGUE } place;
     stage *file;
@@ -56,7 +60,7 @@ static bool begin_part(multipart *self, span headers)
     if (self->file)
         return refuse(self, "has two files");
     media_type type = media_type_parse(header_value(headers, "Content-Type:"));
-    self->file = content_open(self->columns, &type, self->layers);
+    self->file = self->open_file(self->columns, &type, self->layers);
     self->place = IN_FILE;
     return self->file != nullptr;
 }
@@ -64,7 +68,7 @@ static bool begin_part(multipart *self, span headers)
 /* Options that shape the reading must come before the file. */
 static bool set_field(multipart *self, const char *value)
 {
-    const intake *in = &self->columns->in;
+    const read_settings *in = &self->columns->in;
     option named = option_named(self->field, strlen(self->field));
     bool shapes_reading =
         named == OPTION_MISSING || (named >= OPTION_LABELS && named < OPTION_COUNT);
@@ -158,13 +162,15 @@ static void close_multipart(stage *base)
     context_free(self->columns->in.ctx, self);
 }
 
-stage *multipart_open(builder *columns, const char *boundary, unsigned layers)
+stage *multipart_open(builder *columns, const char *boundary, file_opener *open_file,
+                      unsigned layers)
 {
     multipart *self = context_zeroed(columns->in.ctx, 1, sizeof *self);
     if (!self)
         return nullptr;
     self->base = (stage){feed, finish, close_multipart};
     self->columns = columns;
+    self->open_file = open_file;
     self->layers = layers;
     snprintf(self->delimiter, sizeof self->delimiter, "\r\n--%s", boundary);
     /* So that the first delimiter, which has no line end before it, looks like the others. */

@@ -1,7 +1,7 @@
 /* JSON's grammar, over a window. It also allows NaN and Infinity, which Python writes. */
 #pragma once
 
-#include "api/input/columns/column.h"
+#include "api/input/scan/span.h"
 #include "api/input/scan/window.h"
 
 /* Where a scan stopped, and what should have stood there. */

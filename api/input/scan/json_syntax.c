@@ -1,5 +1,5 @@
 /* Finds where JSON values end. The zeros after a window stop every scan. */
-#include "api/input/json/syntax.h"
+#include "api/input/scan/json_syntax.h"
 
 #include "api/input/scan/bytes.h"
 
@@ -7,7 +7,7 @@
 #include <stdcountof.h>
 #include <utf8proc.h>
 
-enum { MAX_DEPTH = 1000 };
+constexpr size_t MAX_DEPTH = 1000;
 
 static const char *fail(json_fault *fault, const char *at, const char *expected)
 {

@@ -1,0 +1,7 @@
+/* The stage that reads safetensors. */
+#pragma once
+
+#include "api/input/columns/builder.h"
+#include "api/input/stage.h"
+
+stage *safetensors_open(builder *columns);

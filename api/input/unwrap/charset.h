@@ -1,0 +1,11 @@
+/* The stage that turns text into UTF-8. */
+#pragma once
+
+#include "api/context.h"
+#include "api/input/stage.h"
+
+/* Whether text in this charset, or with none named, is UTF-8 already. */
+bool charset_is_utf8(const char *name);
+
+/* Takes `next` over, even when it fails, and fails if that is NULL. */
+stage *charset_open(context *ctx, const char *name, stage *next);

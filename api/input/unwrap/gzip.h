@@ -1,0 +1,8 @@
+/* The stage that inflates gzip. */
+#pragma once
+
+#include "api/context.h"
+#include "api/input/stage.h"
+
+/* Takes `next` over, even when it fails, and fails if that is NULL. */
+stage *gzip_open(context *ctx, stage *next);
