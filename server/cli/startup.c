@@ -1,8 +1,8 @@
 /* From settings to a service that is ready for requests. */
 #include "server/cli/startup.h"
 
-#include "server/http/access.h"
 #include "server/http/listener.h"
+#include "server/http/origin.h"
 #include "server/monitoring/counters.h"
 #include "server/monitoring/request_log.h"
 #include "server/routes/routes.h"

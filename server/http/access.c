@@ -1,8 +1,11 @@
 /* Who may call. */
 #include "server/http/access.h"
 
-#include "server/http/router.h"
+#include "server/http/origin.h"
 
+#include <arpa/inet.h>
+#include <stdcountof.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -41,57 +44,80 @@ bool check_token(request *req)
                        given ? "The token is wrong." : "The request has no token.");
 }
 
-/* Steps to the next entry of the list, and returns its length; 0 at the end. */
-static size_t next_origin(const char **list, size_t previous_length)
+/* `host` is a Host header: a name or an address, and perhaps a port. */
+static bool names_this_machine(const char *host)
 {
-    if (!*list)
-        return 0;
-    *list += previous_length;
-    *list += strspn(*list, ", ");
-    return strcspn(*list, ", ");
+    bool bracketed = host[0] == '[';
+    size_t length = strcspn(host + bracketed, bracketed ? "]" : ":");
+    char name[INET6_ADDRSTRLEN];
+    if (length >= sizeof name)
+        return false;
+    snprintf(name, sizeof name, "%.*s", (int)length, host + bracketed);
+
+    struct in6_addr v6;
+    struct in_addr v4;
+    if (bracketed)
+        return inet_pton(AF_INET6, name, &v6) == 1 && IN6_IS_ADDR_LOOPBACK(&v6);
+    if (inet_pton(AF_INET, name, &v4) == 1)
+        return ntohl(v4.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
+    return strcasecmp(name, "localhost") == 0;
 }
 
-bool origin_is_listed(const settings *chosen, const char *origin)
+static bool is_own_origin(const settings *chosen, const char *origin, const char *host)
 {
-    const char *entry = origin ? chosen->cors_origins : nullptr;
-    for (size_t length = 0; (length = next_origin(&entry, length));)
-        if (strlen(origin) == length && strncasecmp(origin, entry, length) == 0)
-            return true;
-    return false;
+    const char *scheme = chosen->tls_cert ? "https://" : "http://";
+    return host && strncasecmp(origin, scheme, strlen(scheme)) == 0 &&
+           strcasecmp(origin + strlen(scheme), host) == 0;
 }
 
-bool check_origin_list(const settings *chosen, problem *failure)
+/* Any web page can make its visitor's browser call a loopback port: from its own origin, or under
+ * its own host name once that resolves to 127.0.0.1. */
+static bool check_host_and_origin(request *req)
 {
-    const char *entry = chosen->cors_origins;
-    for (size_t length = 0; (length = next_origin(&entry, length));) {
-        const char *mark = memmem(entry, length, "://", 3);
-        const char *host = mark ? mark + 3 : entry + length;
-        if (host == entry + length || host + strcspn(host, "/*, ") != entry + length)
-            return problem_set(failure, PROBLEM_INVALID_OPTION,
-                               "--cors-origins takes origins such as https://example.com:8443, "
-                               "with no path or wildcard, not \"%.*s\".",
-                               (int)length, entry);
-    }
+    const settings *chosen = &req->service->settings;
+    const char *host = req->host, *origin = request_header(req, "Origin");
+    if (host && !names_this_machine(host))
+        return problem_set(&req->ctx.problem, PROBLEM_FORBIDDEN,
+                           "With no token set, runs are served only as localhost or a loopback "
+                           "address, not as \"%.80s\". Use one of those, or start the server with "
+                           "--token.",
+                           host);
+    return !origin || is_own_origin(chosen, origin, host) || origin_is_listed(chosen, origin) ||
+           problem_set(&req->ctx.problem, PROBLEM_FORBIDDEN,
+                       "With no token set, runs are closed to pages from \"%.80s\". Add it to "
+                       "--cors-origins, or start the server with --token.",
+                       origin);
+}
+
+static bool check_not_forwarded(request *req)
+{
+    static const char *const names[] = {"Forwarded", "X-Forwarded-*", "X-Real-IP", "Via"};
+    for (size_t i = 0; i < countof(names); i++)
+        if (request_has_header(req, names[i]))
+            return problem_set(&req->ctx.problem, PROBLEM_FORBIDDEN,
+                               "With no token set, runs are closed to requests that came through "
+                               "a proxy. Start the server with --token or CUTLINE_TOKEN.");
     return true;
 }
 
-bool is_preflight(const request *req, const char *method)
+/* A proxy need leave no mark on a request, but it seldom runs as the server's user. */
+static bool check_own_user(request *req)
 {
-    return strcmp(method, "OPTIONS") == 0 && request_header(req, "Origin") &&
-           request_header(req, "Access-Control-Request-Method");
+    return client_is_own_user(req->client) ||
+           problem_set(&req->ctx.problem, PROBLEM_FORBIDDEN,
+                       "With no token set, runs are served only to the user that the server runs "
+                       "as, and this connection is not known to be theirs. Start the server with "
+                       "--token or CUTLINE_TOKEN.");
 }
 
-bool answer_preflight(request *req, const char *path)
+bool check_data_access(request *req)
 {
-    if (!origin_is_listed(&req->service->settings, request_header(req, "Origin")))
+    const service *shared = req->service;
+    if (shared->settings.token) /* which a gateway may have added to a form from any page */
+        return check_fetch_site(req, strcmp(req->method, "GET") == 0);
+    if (!shared->on_loopback)
         return problem_set(&req->ctx.problem, PROBLEM_FORBIDDEN,
-                           "The page's origin is not in the server's --cors-origins.");
-    char methods[METHOD_LIST_SIZE];
-    reply_begin(&req->reply, 204, nullptr);
-    return list_methods(req, path, methods) &&
-           reply_add_header(&req->reply, "Access-Control-Allow-Methods", methods) &&
-           reply_add_header(
-               &req->reply, "Access-Control-Allow-Headers",
-               "Authorization, Content-Encoding, Content-Type, If-None-Match, X-Request-Id") &&
-           reply_add_header(&req->reply, "Access-Control-Max-Age", "3600");
+                           "Other machines can reach this server, so runs are closed until it has "
+                           "a token. Start it with --token or CUTLINE_TOKEN.");
+    return check_host_and_origin(req) && check_not_forwarded(req) && check_own_user(req);
 }

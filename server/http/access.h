@@ -1,4 +1,4 @@
-/* Who may call: the bearer token, and pages from other origins. */
+/* Who may call: the holder of the bearer token, or the server's own user. */
 #pragma once
 
 #include "server/http/request.h"
@@ -6,12 +6,6 @@
 /* Passes every request if no token is set. */
 [[nodiscard]] bool check_token(request *req);
 
-/* Whether `origin`, which may be NULL, is in --cors-origins. */
-bool origin_is_listed(const settings *chosen, const char *origin);
-
-/* Refuses a list with an entry that no browser would send. */
-[[nodiscard]] bool check_origin_list(const settings *chosen, problem *failure);
-
-/* A browser's question, without the token, whether a page may make a request. */
-bool is_preflight(const request *req, const char *method);
-[[nodiscard]] bool answer_preflight(request *req, const char *path);
+/* Whether the caller may touch stored data: by the token, which check_token has seen, or where
+ * there is none, by being the server's own user on its own machine. */
+[[nodiscard]] bool check_data_access(request *req);

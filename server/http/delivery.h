@@ -1,14 +1,12 @@
 /* Puts a request's reply, or its problem, on the wire. */
 #pragma once
 
-#include "server/http/client.h"
 #include "server/http/request.h"
 #include "server/monitoring/outcome.h"
 
-/* Start with the first three set. */
+/* Start with the first two set. */
 typedef struct delivery {
     request *req;
-    client *client;
     outcome *result;
     struct gzip_encoder *encoder;
     bool closes_connection;

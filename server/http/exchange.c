@@ -3,7 +3,9 @@
 
 #include "server/http/access.h"
 #include "server/http/head.h"
+#include "server/http/origin.h"
 #include "server/http/router.h"
+#include "server/http/target.h"
 #include "server/monitoring/counters.h"
 #include "server/monitoring/request_log.h"
 #include "server/resources/clock.h"
@@ -20,19 +22,21 @@ constexpr unsigned STATUS_INCOMPLETE = 499;
 
 exchange *exchange_create(client *sender, struct MHD_Connection *connection, const char *target)
 {
-    size_t path_length = strcspn(target, "?");
-    exchange *self = calloc(1, sizeof *self + path_length + 1);
+    target_parts parts = split_target(target);
+    exchange *self = calloc(1, sizeof *self + parts.path_length + 1 + parts.host_length + 1);
     if (!self)
         return nullptr;
-    memcpy(self->path, target, path_length);
+    memcpy(self->path, parts.path, parts.path_length);
+    if (parts.host)
+        self->req.host = memcpy(self->path + parts.path_length + 1, parts.host, parts.host_length);
     self->target_has_nul = strstr(target, "%00");
-    self->client = sender;
     self->started_at = clock_now();
     self->result.method = "";
     memcpy(self->result.client, sender->peer.text, sizeof self->result.client);
 
     request *req = &self->req;
     req->service = sender->service;
+    req->client = sender;
     req->connection = connection;
     req->ctx.limits = &req->service->settings.limits;
     req->ctx.runtime =
@@ -40,7 +44,7 @@ exchange *exchange_create(client *sender, struct MHD_Connection *connection, con
     req->ctx.background = &resources_background;
     req->options = options_default();
     req->reply.body.ctx = &req->ctx;
-    self->output = (delivery){req, sender, .result = &self->result};
+    self->output = (delivery){req, .result = &self->result};
     req->service->counters->requests_in_flight++;
     return self;
 }
@@ -65,7 +69,7 @@ static void fail(exchange *self)
 
 static bool check_capacity(exchange *self)
 {
-    return !self->client->over_limit ||
+    return !self->req.client->over_limit ||
            problem_set(&self->req.ctx.problem, PROBLEM_OVERLOADED,
                        "The server has its limit of %" PRIu64
                        " connections. Try again shortly, or raise --max-connections.",
@@ -95,7 +99,9 @@ static bool admit(exchange *self, const char *method, uint64_t length)
         return answer_preflight(req, self->path);
 
     const route *found = self->route = find_route(req, method, self->path);
-    return found && (found->public || (check_capacity(self) && check_token(req))) &&
+    return found &&
+           (found->public ||
+            (check_capacity(self) && check_fetch_site(req, true) && check_token(req))) &&
            context_allows(&req->ctx, LIMIT_body_bytes, length) &&
            (found->input == TAKES_NOTHING || read_query_options(req)) &&
            (!found->admit || found->admit(req)) &&
@@ -105,9 +111,11 @@ static bool admit(exchange *self, const char *method, uint64_t length)
 bool exchange_begin(exchange *self, const char *method)
 {
     request *req = &self->req;
-    client_stop_clock(self->client);
+    client_stop_clock(req->client);
     self->begun = true;
     self->result.method = req->method = known_method(method);
+    if (!req->host)
+        req->host = request_header(req, "Host");
     choose_request_id(req, self->result.id);
 
     framing body;
@@ -119,14 +127,14 @@ bool exchange_begin(exchange *self, const char *method)
             !framed || body.chunked || body.expects_continue || body.length > SHORT_BODY;
         self->output.closes_connection = self->body_unread;
     }
-    client_reset_clock(self->client);
+    client_reset_clock(req->client);
     return !self->body_unread || delivery_begin(&self->output, self->failed);
 }
 
 void exchange_receive(exchange *self, const char *bytes, size_t length)
 {
     context *ctx = &self->req.ctx;
-    client_stop_clock(self->client);
+    client_stop_clock(self->req.client);
     self->result.bytes_in += length;
     if (!self->failed && !(context_allows(ctx, LIMIT_body_bytes, self->result.bytes_in) &&
                            (!self->input || reader_feed(self->input, bytes, length))))
@@ -134,7 +142,7 @@ void exchange_receive(exchange *self, const char *bytes, size_t length)
 
     /* Bytes past the limit earn no time, which ends a body that never would. */
     bool within_limit = self->result.bytes_in <= ctx->limits->most[LIMIT_body_bytes];
-    client_start_clock(self->client, within_limit ? length : 0);
+    client_start_clock(self->req.client, within_limit ? length : 0);
 }
 
 static bool finish_reading(exchange *self)
@@ -161,14 +169,14 @@ static bool run_handler(exchange *self)
 
 bool exchange_answer(exchange *self)
 {
-    client_stop_clock(self->client);
-    self->client->awaiting = true;
+    client_stop_clock(self->req.client);
+    self->req.client->phase = CLIENT_WAITING;
     if (!self->failed && !run_handler(self))
         fail(self);
-    self->client->awaiting = false;
-    client_reset_clock(self->client);
+    self->req.client->phase = CLIENT_DOWNLOADING;
+    client_reset_clock(self->req.client);
 
-    bool cancelled = self->failed && self->client->abandoned;
+    bool cancelled = self->failed && self->req.client->abandoned;
     return !cancelled && delivery_begin(&self->output, self->failed);
 }
 
@@ -177,7 +185,7 @@ static void record(exchange *self, bool completed)
     service *shared = self->req.service;
     outcome *result = &self->result;
     if (!completed && !self->body_unread) {
-        bool slow = self->client->timed_out;
+        bool slow = self->req.client->timed_out;
         result->status = slow ? STATUS_TOO_SLOW : STATUS_INCOMPLETE;
         result->code = slow ? "too_slow" : "incomplete";
     }
@@ -196,6 +204,7 @@ void exchange_end(exchange *self, bool completed)
 {
     request *req = &self->req;
     record(self, completed);
+    req->client->phase = CLIENT_UPLOADING;
     delivery_end(&self->output);
     release_data(self);
     options_free(&req->ctx, &req->options);
@@ -203,9 +212,9 @@ void exchange_end(exchange *self, bool completed)
 
     /* Closing a socket with unread bytes resets it, and a client that reads only once it has sent
      * everything would never see the reply. */
-    client_reset_clock(self->client);
+    client_reset_clock(req->client);
     if (completed && self->body_unread)
-        client_linger(self->client, req->ctx.limits->most[LIMIT_body_bytes]);
+        client_linger(req->client, req->ctx.limits->most[LIMIT_body_bytes]);
     req->service->counters->requests_in_flight--;
     free(self);
 }

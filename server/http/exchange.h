@@ -16,7 +16,6 @@
 
 typedef struct exchange {
     request req;
-    client *client;
     const route *route; /* NULL if none matched */
     request_resources resources;
     reader *input;
@@ -27,7 +26,7 @@ typedef struct exchange {
     bool target_has_nul;
     bool failed;      /* req.ctx.problem says why */
     bool body_unread; /* the reply went first, so the connection cannot be used again */
-    char path[];      /* as it was sent */
+    char path[];      /* as it was sent; then the host, if the target named one */
 } exchange;
 
 /* NULL on failure. */

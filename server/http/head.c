@@ -23,10 +23,9 @@ typedef struct framing_walk {
     bool understood;
 } framing_walk;
 
-static enum MHD_Result visit_header(void *argument, enum MHD_ValueKind kind, const char *name,
+static enum MHD_Result visit_header(void *argument, enum MHD_ValueKind, const char *name,
                                     const char *value)
 {
-    (void)kind;
     framing_walk *walk = argument;
     if (strcasecmp(name, "Content-Length") == 0) {
         walk->headers++;

@@ -2,6 +2,7 @@
 #include "server/http/listener.h"
 
 #include "server/http/exchange.h"
+#include "server/http/library_version.h"
 
 #include <microhttpd.h>
 #include <unistd.h>
@@ -28,19 +29,16 @@ static void on_connection(void *argument, struct MHD_Connection *connection, voi
 }
 
 /* The one callback that sees the target before it is decoded. */
-static void *on_request_line(void *unused, const char *target, struct MHD_Connection *connection)
+static void *on_request_line(void *, const char *target, struct MHD_Connection *connection)
 {
-    (void)unused;
     client *sender =
         MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
     return sender && target ? exchange_create(sender, connection, target) : nullptr;
 }
 
-static enum MHD_Result on_request(void *unused, struct MHD_Connection *connection, const char *path,
-                                  const char *method, const char *version, const char *bytes,
-                                  size_t *length, void **state)
+static enum MHD_Result on_request(void *, struct MHD_Connection *, const char *, const char *method,
+                                  const char *, const char *bytes, size_t *length, void **state)
 {
-    (void)unused, (void)connection, (void)path, (void)version;
     exchange *current = *state;
     if (!current)
         return MHD_NO;
@@ -53,10 +51,9 @@ static enum MHD_Result on_request(void *unused, struct MHD_Connection *connectio
     return MHD_YES;
 }
 
-static void on_request_end(void *unused, struct MHD_Connection *connection, void **state,
+static void on_request_end(void *, struct MHD_Connection *, void **state,
                            enum MHD_RequestTerminationCode reason)
 {
-    (void)unused, (void)connection;
     if (*state)
         exchange_end(*state, reason == MHD_REQUEST_TERMINATED_COMPLETED_OK);
     *state = nullptr;
@@ -71,7 +68,14 @@ static struct MHD_Daemon *start_daemon(listener *self)
         {MHD_OPTION_HTTPS_PRIORITIES, 0, "NORMAL:-VERS-TLS1.0:-VERS-TLS1.1"},
         {MHD_OPTION_END, 0, nullptr},
     };
+    /* Left to refuse such a path itself, it would answer in HTML, and leave no line in the log. */
+    struct MHD_OptionItem newer[] = {
+        {microhttpd_is_at_least("1.0.3") ? MICROHTTPD_ALLOW_NUL_IN_PATH : MHD_OPTION_END, 1,
+         nullptr},
+        {MHD_OPTION_END, 0, nullptr},
+    };
     struct MHD_OptionItem all[] = {
+        {MHD_OPTION_ARRAY, 0, newer},
         {MHD_OPTION_LISTEN_SOCKET, self->socket, nullptr},
         {MHD_OPTION_CONNECTION_LIMIT,
          (intptr_t)shared->settings.max_connections + CONNECTIONS_OVER_LIMIT, nullptr},

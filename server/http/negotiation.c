@@ -54,6 +54,12 @@ static preference preference_for(const char *list, const char *name)
 
 size_t preferred_type(const char *accept, const char *const *types, size_t count)
 {
+    /* Java's HttpURLConnection begins so unless it is told otherwise, whatever the program wants.
+     */
+    static const char java_default[] = "text/html, image/gif, image/jpeg, *";
+    if (accept && strncmp(accept, java_default, strlen(java_default)) == 0)
+        return 0;
+
     size_t chosen = 0;
     preference best = {BY_NAME, 0};
     for (size_t i = 0; i < count; i++) {

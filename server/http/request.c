@@ -3,11 +3,32 @@
 
 #include "server/http/negotiation.h"
 
+#include <fnmatch.h>
 #include <microhttpd.h>
 
 const char *request_header(const request *req, const char *name)
 {
     return MHD_lookup_connection_value(req->connection, MHD_HEADER_KIND, name);
+}
+
+typedef struct header_search {
+    const char *pattern;
+    bool found;
+} header_search;
+
+static enum MHD_Result match_header(void *argument, enum MHD_ValueKind, const char *name,
+                                    const char *)
+{
+    header_search *search = argument;
+    search->found |= fnmatch(search->pattern, name, FNM_CASEFOLD) == 0;
+    return MHD_YES;
+}
+
+bool request_has_header(const request *req, const char *pattern)
+{
+    header_search search = {.pattern = pattern};
+    MHD_get_connection_values(req->connection, MHD_HEADER_KIND, match_header, &search);
+    return search.found;
 }
 
 typedef struct query_walk {
@@ -16,10 +37,9 @@ typedef struct query_walk {
     bool going;
 } query_walk;
 
-static enum MHD_Result visit_pair(void *argument, enum MHD_ValueKind kind, const char *name,
+static enum MHD_Result visit_pair(void *argument, enum MHD_ValueKind, const char *name,
                                   const char *value)
 {
-    (void)kind;
     query_walk *walk = argument;
     if (*name || value) /* not the gap in a&&b */
         walk->going = walk->visit(walk->argument, name, value ? value : "");

@@ -2,15 +2,14 @@
 #pragma once
 
 #include "api/evaluation.h"
+#include "server/http/client.h"
 #include "server/http/reply.h"
-#include "server/http/service.h"
 
 constexpr size_t REQUEST_MAX_PARAMETERS = 2;
 
 typedef struct request {
     service *service;
     context ctx;
-    const char *method; /* as known_method gives it */
     /* The path's {parameters} in order, decoded: any bytes but NUL, and never empty. */
     const char *parameters[REQUEST_MAX_PARAMETERS];
     options options;       /* from the query, the body and `Accept`, where the route takes them */
@@ -18,11 +17,17 @@ typedef struct request {
     evaluation evaluation; /* the handler's to fill, as it must outlive a streamed reply */
     reply reply;
 
+    const char *method; /* as known_method gives it */
+    const char *host;   /* from the target if that is a whole URL, else from `Host`; may be NULL */
+    client *client;
     struct MHD_Connection *connection;
 } request;
 
 /* NULL if absent. A header's name matches in any letter case. */
 const char *request_header(const request *req, const char *name);
+
+/* A `*` in the pattern stands for any text. */
+bool request_has_header(const request *req, const char *pattern);
 
 /* Calls `visit` with each decoded name and value of the query, in order, until it returns false.
  * A name with no `=` has the value "". True if all were visited. */

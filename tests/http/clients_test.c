@@ -1,4 +1,5 @@
 /* Clients that crawl, vanish or crowd. */
+#include "server/resources/clock.h"
 #include "tests/http/checks.h"
 #include "tests/http/wire.h"
 
@@ -25,10 +26,8 @@ Test(clients, that_stall_or_crawl_are_dropped_and_steady_ones_are_not)
     constexpr size_t STEADY_STEP = 3000; /* each step earns back nearly all of the time */
     char padding[STEADY_STEP];
     memset(padding, ' ', sizeof padding);
-    char *batch = ladder_batch(200000);
     test_server server = server_start(STRINGS("--idle-seconds", "3"));
 
-    int not_reading = post_and_wait(&server, EVALUATE "?max_points=all", batch);
     int silent = wire_open(&server);
     int slow_head = wire_open(&server);
     int slow_body = wire_begin_post(&server, EVALUATE, 1000);
@@ -46,10 +45,46 @@ Test(clients, that_stall_or_crawl_are_dropped_and_steady_ones_are_not)
     for (int open = 2; open > 0; usleep(100000))
         open = wire_text(slow_head, "x") + wire_text(slow_body, " ");
     expect_status(wire_reply(silent), 0);
-    await_metric(&server, EVALUATIONS(408), 2, 2);
+    await_metric(&server, EVALUATIONS(408), 1, 1);
+    expect_unharmed(&server);
+    server_stop(&server);
+}
+
+/* Reads on until `total` bytes have come, or the stream ends. */
+static void read_up_to(int wire, size_t *received, size_t total)
+{
+    char piece[4096];
+    for (ssize_t length; *received < total && (length = recv(wire, piece, sizeof piece, 0)) > 0;)
+        *received += (size_t)length;
+}
+
+/* At these rates the kernel's buffers hide even the steady reader's progress for longer than
+ * --idle-seconds. */
+Test(clients, that_download_steadily_are_kept_and_slower_ones_are_dropped)
+{
+    constexpr size_t LEAST_RATE = 32 << 10;
+    test_server server =
+        server_start(STRINGS("--idle-seconds", "1", "--min-bytes-per-second", "32K"));
+    char *batch = ladder_batch(200000);
+    int not_reading = post_and_wait(&server, EVALUATE "?max_points=all", batch);
+    int slow = post_and_wait(&server, EVALUATE "?max_points=all", batch);
+    int steady = post_and_wait(&server, EVALUATE "?max_points=all", batch);
+    expect_status(wire_head(steady), 200);
+
+    size_t slow_bytes = 0, steady_bytes = 0;
+    for (int64_t start = clock_now(); !(metric(&server, EVALUATIONS(408)) >= 2); usleep(50000)) {
+        size_t least = LEAST_RATE * (size_t)(clock_now() - start) / SECOND;
+        cr_assert(least < 60 * LEAST_RATE, "the slower clients are kept");
+        read_up_to(slow, &slow_bytes, least / 4);
+        read_up_to(steady, &steady_bytes, least * 3 / 2);
+    }
+    read_up_to(steady, &steady_bytes, SIZE_MAX);
+    cr_expect(metric(&server, EVALUATIONS(200)) == 1 && metric(&server, EVALUATIONS(408)) == 2);
     expect_unharmed(&server);
     server_stop(&server);
     close(not_reading);
+    close(slow);
+    close(steady);
     free(batch);
 }
 

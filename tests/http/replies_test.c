@@ -1,9 +1,12 @@
 /* Formats, compression and streaming of replies. */
 #include "server/http/negotiation.h"
 #include "tests/http/checks.h"
+#include "tests/http/wire.h"
 
 #include <criterion/criterion.h>
 #include <stdcountof.h>
+#include <sys/socket.h>
+#include <unistd.h>
 #include <zlib.h>
 
 TestSuite(replies, .timeout = 120);
@@ -27,6 +30,13 @@ Test(replies, come_in_the_format_that_is_asked_for)
         {EVALUATE, "Accept: text/plain, */*", "text/plain", false},
         {EVALUATE, "Accept: application/json;q=0.5, TEXT/HTML", "text/html", true},
         {EVALUATE, "Accept: text/*, text/plain; q=0", "text/html", true},
+        /* Two of Java's defaults, and then a browser's. */
+        {EVALUATE, "Accept: text/html, image/gif, image/jpeg, */*; q=0.2", "application/json",
+         false},
+        {EVALUATE, "Accept: text/html, image/gif, image/jpeg, *; q=.2, */*; q=.2",
+         "application/json", false},
+        {EVALUATE, "Accept: text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8",
+         "text/html", true},
         {EVALUATE "?plot=pr", "Accept: image/webp,image/*,*/*;q=0.8", "image/svg+xml", true},
         {EVALUATE "?format=json", "Accept: text/html", "application/json", false},
     };
@@ -91,5 +101,57 @@ Test(replies, hold_every_point_whether_streamed_or_compressed)
         free(batch);
     }
     expect_unharmed(&server);
+    server_stop(&server);
+}
+
+#define FULL_REPORT "/v1/runs/r?max_points=all"
+
+static test_server server_with_a_long_report()
+{
+    test_server server = server_start(nullptr);
+    char *batch = ladder_batch(40000);
+    expect_status(http_post(&server, "/v1/runs/r/batches", batch), 201);
+    free(batch);
+    return server;
+}
+
+Test(replies, to_a_head_have_the_length_of_a_streamed_body_and_none_of_it)
+{
+    test_server server = server_with_a_long_report();
+    int wire = wire_open(&server);
+    const char *const codings[] = {"Accept-Encoding: identity", "Accept-Encoding: gzip, *;q=0"};
+    for (size_t i = 0; i < countof(codings); i++) {
+        http_reply whole = post_with(&server, FULL_REPORT, codings[i], nullptr);
+        expect_header(&whole, "transfer-encoding", "chunked");
+        dprintf(wire, "HEAD " FULL_REPORT " HTTP/1.1\r\nHost: localhost\r\n%s\r\n\r\n", codings[i]);
+        http_reply head = wire_head(wire);
+        char length[32];
+        snprintf(length, sizeof length, "%zu", whole.length);
+        expect_header(&head, "content-length", length);
+        expect_status(head, 200);
+        http_reply_free(&whole);
+    }
+    wire_text(wire, "GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n");
+    expect_status(wire_reply(wire), 200);
+    close(wire);
+    expect_unharmed(&server);
+    server_stop(&server);
+}
+
+Test(replies, that_say_not_modified_have_no_length_and_no_body)
+{
+    test_server server = server_with_a_long_report();
+    int wire = wire_open(&server);
+    wire_text(wire, "GET " FULL_REPORT " HTTP/1.1\r\nHost: localhost\r\nIf-None-Match: *\r\n"
+                    "Connection: close\r\n\r\n");
+    http_reply head = wire_head(wire);
+    expect_header(&head, "content-length", nullptr);
+    expect_header(&head, "transfer-encoding", nullptr);
+    expect_status(head, 304);
+    cr_expect(recv(wire, &(char){}, 1, 0) == 0);
+    close(wire);
+    await_metric(&server,
+                 "cutline_requests_total{method=\"GET\",route=\"/v1/runs/{run}\",status=\"304\"}",
+                 1, 1);
     server_stop(&server);
 }

@@ -117,6 +117,22 @@ Test(requests, are_routed_by_path_and_method)
     finish();
 }
 
+Test(requests, may_name_a_whole_url)
+{
+    expect_auroc(http_post(&server, "http://a.example:80" EVALUATE "?beta=2", SMALL_BATCH),
+                 SMALL_AUROC);
+    expect_problem(http_post(&server, "HTTPS://[::1]" EVALUATE "?b=2", SMALL_BATCH), 400,
+                   "unknown_option");
+    expect_status(http_get(&server, "http://a.example"), 200);
+    expect_status(http_get(&server, "http://a.example?/nowhere"), 200);
+    expect_problem(http_get(&server, "ftp://a.example/healthz"), 404, "not_found");
+
+    /* Its host counts, and not the Host header's. */
+    expect_status(http_get(&server, "http://localhost:1/v1/runs"), 200);
+    expect_problem(http_get(&server, "http://a.example/v1/runs"), 403, "forbidden");
+    finish();
+}
+
 Test(requests, with_an_unclear_end_are_refused)
 {
     const char *const framings[] = {
@@ -129,7 +145,10 @@ Test(requests, with_an_unclear_end_are_refused)
     for (size_t i = 0; i < countof(framings); i++) {
         int wire = wire_open(&server);
         dprintf(wire, "POST " EVALUATE " HTTP/1.1\r\nHost: x\r\n%s\r\n\r\n{}", framings[i]);
-        expect_status(wire_reply(wire), 400);
+        /* RFC 9112 has 501 for an unknown coding, which libmicrohttpd 1.0 sends by itself. */
+        http_reply reply = wire_reply(wire);
+        bool unknown_coding = strncmp(framings[i], "Transfer-Encoding", 17) == 0;
+        expect_status(reply, unknown_coding && reply.status == 501 ? 501 : 400);
         expect_status(wire_reply(wire), 0);
         close(wire);
     }

@@ -49,7 +49,7 @@ static bool read_line(int wire, char *line, size_t capacity)
     return false;
 }
 
-http_reply wire_reply(int wire)
+http_reply wire_head(int wire)
 {
     http_reply reply = {.headers = json_object()};
     char line[512];
@@ -57,7 +57,12 @@ http_reply wire_reply(int wire)
         reply.status = strtol(line + strlen("HTTP/1.1"), nullptr, 10);
     while (reply.status && read_line(wire, line, sizeof line) && line[0] != '\r')
         http_note_header(&reply, line, strlen(line));
+    return reply;
+}
 
+http_reply wire_reply(int wire)
+{
+    http_reply reply = wire_head(wire);
     const char *length = http_header(&reply, "content-length");
     reply.length = length ? strtoul(length, nullptr, 10) : 0;
     reply.body = calloc(reply.length + 1, 1);

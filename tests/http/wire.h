@@ -12,5 +12,8 @@ bool wire_text(int wire, const char *text);
 /* Opens a connection, and sends the head of a POST whose body has `length` bytes. */
 int wire_begin_post(const test_server *server, const char *path, size_t length);
 
+/* Reads a status line and headers, and nothing after them. */
+http_reply wire_head(int wire);
+
 /* Reads one reply that has a Content-Length. Its status is 0 if the server hung up first. */
 http_reply wire_reply(int wire);

@@ -3,7 +3,6 @@
 import gzip
 import json
 import os
-import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
@@ -14,7 +13,6 @@ from urllib.parse import quote
 import pytest
 import requests
 from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.remote.webelement import WebElement
@@ -87,28 +85,6 @@ class Page:
         return json.loads(
             subprocess.check_output(["bash", "-c", command], cwd=folder, env=environment)
         )
-
-
-@pytest.fixture(scope="module")
-def browser() -> Iterator[webdriver.Chrome]:
-    # With both paths given, Selenium looks for nothing online.
-    chromium, driver = shutil.which("chromium"), shutil.which("chromedriver")
-    assert chromium, "Install Debian's chromium."
-    assert driver, "Install Debian's chromium-driver."
-    options = webdriver.ChromeOptions()
-    options.binary_location = chromium
-    for flag in (
-        "--headless=new",
-        "--no-sandbox",  # which cannot start as root or in a container
-        "--disable-dev-shm-usage",
-        "--no-proxy-server",
-        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-        "--window-size=1100,1400",
-    ):
-        options.add_argument(flag)
-    options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
-    with webdriver.Chrome(options, Service(driver)) as started:
-        yield started
 
 
 @pytest.fixture

@@ -3,55 +3,8 @@
 
 #include "server/http/access.h"
 
-#include <arpa/inet.h>
 #include <string.h>
-#include <strings.h>
 #include <utf8proc.h>
-
-/* `host` is a Host header: a name or an address, and perhaps a port. */
-static bool names_this_machine(const char *host)
-{
-    bool bracketed = host[0] == '[';
-    size_t length = strcspn(host + bracketed, bracketed ? "]" : ":");
-    char name[INET6_ADDRSTRLEN];
-    if (length >= sizeof name)
-        return false;
-    snprintf(name, sizeof name, "%.*s", (int)length, host + bracketed);
-
-    struct in6_addr v6;
-    struct in_addr v4;
-    if (bracketed)
-        return inet_pton(AF_INET6, name, &v6) == 1 && IN6_IS_ADDR_LOOPBACK(&v6);
-    if (inet_pton(AF_INET, name, &v4) == 1)
-        return ntohl(v4.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
-    return strcasecmp(name, "localhost") == 0;
-}
-
-static bool is_own_origin(const settings *chosen, const char *origin, const char *host)
-{
-    const char *scheme = chosen->tls_cert ? "https://" : "http://";
-    return host && strncasecmp(origin, scheme, strlen(scheme)) == 0 &&
-           strcasecmp(origin + strlen(scheme), host) == 0;
-}
-
-/* Any web page can make its visitor's browser call a loopback port: from its own origin, or under
- * its own host name once that resolves to 127.0.0.1. */
-static bool is_local_caller(request *req)
-{
-    const settings *chosen = &req->service->settings;
-    const char *host = request_header(req, "Host"), *origin = request_header(req, "Origin");
-    if (host && !names_this_machine(host))
-        return problem_set(&req->ctx.problem, PROBLEM_FORBIDDEN,
-                           "With no token set, runs are served only as localhost or a loopback "
-                           "address, not as \"%.80s\". Use one of those, or start the server with "
-                           "--token.",
-                           host);
-    return !origin || is_own_origin(chosen, origin, host) || origin_is_listed(chosen, origin) ||
-           problem_set(&req->ctx.problem, PROBLEM_FORBIDDEN,
-                       "With no token set, runs are closed to pages from \"%.80s\". Add it to "
-                       "--cors-origins, or start the server with --token.",
-                       origin);
-}
 
 static bool may_reach_runs(request *req)
 {
@@ -59,13 +12,7 @@ static bool may_reach_runs(request *req)
     if (!shared->runs)
         return problem_set(&req->ctx.problem, PROBLEM_NOT_FOUND,
                            "This server keeps no runs: it was started with --runs off.");
-    if (shared->settings.token) /* which the request has shown */
-        return true;
-    if (!shared->on_loopback)
-        return problem_set(&req->ctx.problem, PROBLEM_FORBIDDEN,
-                           "Other machines can reach this server, so runs are closed until it has "
-                           "a token. Start it with --token or CUTLINE_TOKEN.");
-    return is_local_caller(req);
+    return check_data_access(req);
 }
 
 /* Clients drop "." and ".." from a URL, so a run of that name could not be asked for. */
