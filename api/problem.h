@@ -13,6 +13,7 @@
     X(FORBIDDEN, "forbidden", 403, "Forbidden")                                                    \
     X(NOT_FOUND, "not_found", 404, "Not found")                                                    \
     X(METHOD_NOT_ALLOWED, "method_not_allowed", 405, "Method not allowed")                         \
+    X(PRECONDITION_FAILED, "precondition_failed", 412, "A precondition does not hold")             \
     X(LIMIT_EXCEEDED, "limit_exceeded", 413, "A limit is exceeded")                                \
     X(UNSUPPORTED_FORMAT, "unsupported_format", 415, "Unsupported format")                         \
     X(NO_ROWS, "no_rows", 422, "There are no rows")                                                \

@@ -70,9 +70,9 @@ bool align(context *ctx, const manifest *batch, const manifest *other, alignment
 {
     *found = (alignment){};
     for (role which = 0; which < ROLE_COUNT; which++) {
-        const column_header *header = &batch->header.columns[which];
+        const column_header *header = &batch->columns[which];
         const name_list *names = &batch->sources[which], *others = &other->sources[which];
-        if (!same_shape(ctx, which, header, &other->header.columns[which]))
+        if (!same_shape(ctx, which, header, &other->columns[which]))
             return false;
         if (!header->named || same_names(names, others))
             continue;

@@ -10,6 +10,7 @@ typedef struct alignment {
 } alignment;
 
 /* Refuses a batch with other roles, widths or names. Either way, free the alignment afterwards. */
-bool align(context *ctx, const manifest *batch, const manifest *other, alignment *found);
+[[nodiscard]] bool align(context *ctx, const manifest *batch, const manifest *other,
+                         alignment *found);
 
 void alignment_free(context *ctx, alignment *found);

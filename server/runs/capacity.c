@@ -8,8 +8,8 @@
 #include <math.h>
 
 /* The library takes fewer than 2^53 cases, of a total weight up to 1e70. */
-#define MAX_CASES (UINT64_C(1) << 53)
-#define MAX_WEIGHT 1e54
+constexpr uint64_t MAX_CASES = UINT64_C(1) << 53;
+constexpr double MAX_WEIGHT = 1e54;
 
 /* Upper bounds on what a default report holds at its peak, beside the columns. They are measured,
  * and tests/runs/test_capacity.c fails if the library or a writer outgrows one. */
@@ -24,7 +24,7 @@ enum {
 };
 
 /* The rest is the cache's and small requests'. */
-#define USABLE_SHARE 0.8
+constexpr double USABLE_SHARE = 0.8;
 
 bool weights_are_storable(context *ctx, const table *batch)
 {
@@ -40,15 +40,14 @@ bool weights_are_storable(context *ctx, const table *batch)
 static double column_bytes_per_row(const column_header *columns)
 {
     double bytes = 0;
-    for (role which = 0; which < ROLE_COUNT; which++) /* another batch's scores may be doubles */
-        bytes += (double)columns[which].width *
-                 (which == ROLE_SCORES ? sizeof(double) : columns[which].value_bytes);
+    for (role which = 0; which < ROLE_COUNT; which++) /* another batch may widen floats */
+        bytes += (double)columns[which].width * (double)role_cell_size(which);
     return bytes;
 }
 
 static double working_bytes_per_row(const pending_batch *added)
 {
-    const column_header *columns = added->manifest.header.columns;
+    const column_header *columns = added->manifest.columns;
     const options *chosen = added->chosen;
     double scores = columns[ROLE_SCORES].width;
     bool label_rows = columns[ROLE_LABELS].width > 1;
@@ -63,7 +62,7 @@ static double working_bytes_per_row(const pending_batch *added)
 /* A transform copies the scores, and a group's rows are copied and indexed. */
 static double bytes_per_row(const pending_batch *added)
 {
-    const column_header *columns = added->manifest.header.columns;
+    const column_header *columns = added->manifest.columns;
     double stored = column_bytes_per_row(columns);
     bool transformed = added->chosen->metrics.transform != CUTLINE_TRANSFORM_NONE ||
                        columns[ROLE_SCORES].width > 1; /* its report may have to ask for one */
@@ -79,14 +78,13 @@ typedef struct report_size {
 
 static report_size size_of_report(connection *db, const pending_batch *added)
 {
-    const column_header *columns = added->manifest.header.columns;
+    const column_header *columns = added->manifest.columns;
     bool label_rows = columns[ROLE_LABELS].width > 1;
-    size_t groups = label_counts_distinct(db, &added->whole, part_of(ROLE_GROUPS));
+    size_t groups = label_counts_levels(db, &added->whole, ROLE_GROUPS);
     size_t classes = manifest_widest(&added->manifest);
     if (!label_rows && columns[ROLE_SCORES].width == 0)
-        classes = added->chosen->classes.count
-                      ? added->chosen->classes.count
-                      : label_counts_distinct(db, &added->whole, PART_MANIFEST);
+        classes = added->chosen->classes.count ? added->chosen->classes.count
+                                               : label_counts_class_count(db, &added->whole);
     double values =
         report_table_values(label_rows ? CUTLINE_MULTILABEL : CUTLINE_MULTICLASS, classes, groups);
     double sections = ((double)groups + 1) * ((double)classes + 1);
@@ -118,11 +116,9 @@ static bool allows_labels(connection *db, const pending_batch *added, role which
 {
     if (!added->gains.in_column[which])
         return true;
-    size_t count = label_counts_distinct(db, &added->whole, part_of(which));
-    if (which == ROLE_GROUPS)
-        return allows(db->ctx, LIMIT_groups, (double)count);
-    return allows(db->ctx, LIMIT_classes, (double)count) &&
-           (count <= CUTLINE_MAX_CLASSES ||
+    size_t count = label_counts_levels(db, &added->whole, which);
+    return allows(db->ctx, roles[which].most_levels, (double)count) &&
+           (roles[which].kind != CELL_CLASS || count <= CUTLINE_MAX_CLASSES ||
             problem_set(&db->ctx->problem, PROBLEM_LIMIT_EXCEEDED,
                         "With this batch the run would have more than %d classes.",
                         CUTLINE_MAX_CLASSES));

@@ -4,7 +4,8 @@
 #include "server/runs/label_check.h"
 
 /* Refuses a weight so large that some run's weights could add up to more than can be evaluated. */
-bool weights_are_storable(context *ctx, const table *batch);
+[[nodiscard]] bool weights_are_storable(context *ctx, const table *batch);
 
 /* The label counts must include the batch. */
-bool run_is_readable(connection *db, const pending_batch *added, uint64_t memory_budget);
+[[nodiscard]] bool run_is_readable(connection *db, const pending_batch *added,
+                                   uint64_t memory_budget);

@@ -15,7 +15,7 @@ typedef struct label_check {
 
 static const column_header *header_of(const pending_batch *added, role which)
 {
-    return &added->manifest.header.columns[which];
+    return &added->manifest.columns[which];
 }
 
 /* How many of the classes the role's columns are named after. */

@@ -18,4 +18,4 @@ typedef struct pending_batch {
 
 /* Refuses labels that contradict the run's columns, options or other labels. What only awaits more
  * batches, or an option that a report can be given, passes. It may spoil the batch's values. */
-bool run_labels_are_consistent(connection *db, const pending_batch *added);
+[[nodiscard]] bool run_labels_are_consistent(connection *db, const pending_batch *added);

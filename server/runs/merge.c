@@ -3,111 +3,110 @@
 #include "server/runs/merge.h"
 
 #include "api/classes/recode.h"
+#include "api/relabel.h"
 #include "server/runs/alignment.h"
-#include "server/store/blocks.h"
-#include "server/store/view.h"
+#include "server/store/batch.h"
 
 typedef struct merger {
     connection *db;
     const run *whole;
     table *merged;      /* its `rows` are those read so far */
-    manifest first;     /* gives the columns their names and order */
+    stored_batch first; /* gives the columns their names and order */
     dictionary ignored; /* the names in merged->ignored */
     size_t ignored_capacity;
 } merger;
 
-typedef struct stored_batch {
-    int64_t id;
-    const char *name;
-    manifest manifest;
-    alignment alignment;
-} stored_batch;
-
 static bool make_column(merger *m, role which)
 {
-    context *ctx = m->db->ctx;
-    const column_header *stored = &m->first.header.columns[which];
+    const column_header *stored = &m->first.manifest.columns[which];
+    table_column *column = &m->merged->columns[which];
     if (stored->width == 0)
         return true;
-    column_view view = {.width = stored->width, .value_bytes = stored->value_bytes};
-    view.values = context_allocate(ctx, m->whole->rows, view.width * view.value_bytes);
-    view_install(m->merged, which, view);
-    return view.values;
+    column->width = stored->width;
+    column->cell_size = stored->cell_size;
+    column->cells = context_allocate(m->db->ctx, m->whole->rows, column->width * column->cell_size);
+    return column->cells;
 }
 
 static bool make_columns(merger *m, int64_t first_batch)
 {
     context *ctx = m->db->ctx;
-    bool done = run_read_manifest(m->db, m->whole, first_batch, &m->first) &&
-                context_allows(ctx, LIMIT_scores, m->whole->rows * manifest_widest(&m->first)) &&
-                manifest_copy_sources(ctx, &m->first, m->merged);
+    const manifest *first = &m->first.manifest;
+    m->first.id = first_batch;
+    bool done = batch_read_manifest(m->db, m->whole, &m->first) &&
+                context_allows(ctx, LIMIT_scores, m->whole->rows * manifest_widest(first)) &&
+                manifest_copy_sources(ctx, first, m->merged);
     for (role which = 0; done && which < ROLE_COUNT; which++)
         done = make_column(m, which);
     return done;
 }
 
-/* The first batch of doubles turns the floats before it into doubles. */
-static bool widen_column(merger *m, role which, column_view *view)
+/* Turns the `count` floats at `cells` into doubles, for which there must be room. */
+static void widen_floats(char *cells, size_t count)
 {
-    char *values =
-        context_resize(m->db->ctx, view->values, m->whole->rows, view->width * sizeof(double));
-    if (!values)
+    while (count-- > 0) { /* from the end, where no float is left to overwrite */
+        float narrow;
+        memcpy(&narrow, cells + count * sizeof narrow, sizeof narrow);
+        double wide = narrow;
+        memcpy(cells + count * sizeof wide, &wide, sizeof wide);
+    }
+}
+
+/* The first batch of doubles turns the floats before it into doubles. */
+static bool widen_column(merger *m, table_column *column)
+{
+    char *cells =
+        context_resize(m->db->ctx, column->cells, m->whole->rows, column->width * sizeof(double));
+    if (!cells)
         return false;
-    widen_floats(values, m->merged->rows * view->width);
-    view->values = values;
-    view->value_bytes = sizeof(double);
-    view_install(m->merged, which, *view);
+    widen_floats(cells, m->merged->rows * column->width);
+    column->cells = cells;
+    column->cell_size = sizeof(double);
     return true;
 }
 
-static bool match_labels(merger *m, const name_list *texts, column_view slice, size_t count)
+/* Renumbers cells that index `texts`, so that they index the run's `levels`. */
+static bool match_levels(merger *m, label_cells cells, const name_list *texts, label_set *levels)
 {
     context *ctx = m->db->ctx;
+    if (!label_cells_are_below(cells, texts->count))
+        return run_damaged(ctx, m->whole);
     uint32_t *map = context_allocate(ctx, texts->count, sizeof *map);
     bool done = map;
     for (size_t i = 0; done && i < texts->count; i++) {
         char *text = texts->items[i];
-        map[i] = label_set_find(slice.labels, &(label){.text = text});
+        map[i] = label_set_find(levels, &(label){.text = text});
         done =
-            map[i] != LABEL_ABSENT || label_set_add(ctx, slice.labels, text, strlen(text), &map[i]);
+            map[i] != LABEL_ABSENT || label_set_add_text(ctx, levels, text, strlen(text), &map[i]);
     }
-    done = done && (view_recode(slice, count, map, texts->count) || run_damaged(ctx, m->whole));
+    if (done)
+        relabel_by_map(cells, map, texts->count);
     context_free(ctx, map);
     return done;
 }
 
-static bool read_values(merger *m, const stored_batch *batch, role which, char *into)
+/* `places` is as in an alignment. */
+static bool append_column(merger *m, const stored_batch *batch, role which, const uint32_t *places)
 {
-    size_t bytes = manifest_part_bytes(&batch->manifest, which);
-    if (blocks_read(m->db, batch->id, part_of(which), into, bytes) &&
-        checksum(into, bytes) == batch->manifest.header.columns[which].crc)
+    const manifest *described = &batch->manifest;
+    table_column *column = &m->merged->columns[which];
+    size_t stored_size = described->columns[which].cell_size;
+    if (column->width == 0)
         return true;
-    return !m->db->failed &&
-           problem_set(&m->db->ctx->problem, PROBLEM_STORAGE_FAILED,
-                       "Batch \"%s\" of run \"%s\" is damaged on disk, and was left as it is. "
-                       "PUT the batch again, or restore the store from a backup.",
-                       batch->name, m->whole->name);
-}
-
-static bool append_column(merger *m, const stored_batch *batch, role which)
-{
-    column_view slice = view_of(m->merged, which);
-    size_t stored_bytes = batch->manifest.header.columns[which].value_bytes;
-    if (slice.width == 0)
-        return true;
-    if (stored_bytes > slice.value_bytes && !widen_column(m, which, &slice))
+    if (stored_size > column->cell_size && !widen_column(m, column))
         return false;
 
-    slice.values += m->merged->rows * slice.width * slice.value_bytes;
-    if (!read_values(m, batch, which, slice.values))
+    char *cells = (char *)column->cells + m->merged->rows * column->width * column->cell_size;
+    if (!batch_read_column(m->db, m->whole, batch, which, cells))
         return false;
-    size_t count = manifest_value_count(&batch->manifest, which);
-    if (stored_bytes < slice.value_bytes)
-        widen_floats(slice.values, count);
-    const uint32_t *places = batch->alignment.places[which];
-    return (!slice.labels || match_labels(m, &batch->manifest.labels[which], slice, count)) &&
-           (!places || reorder_columns(m->db->ctx, slice.values, slice.value_bytes,
-                                       batch->manifest.header.rows, slice.width, places));
+    size_t count = manifest_cell_count(described, which);
+    if (stored_size < column->cell_size)
+        widen_floats(cells, count);
+    return (!role_has_levels(which) ||
+            match_levels(m, (label_cells){cells, count, column->cell_size},
+                         &described->levels[which], &column->levels)) &&
+           (!places || reorder_columns(m->db->ctx, cells, column->cell_size, described->header.rows,
+                                       column->width, places));
 }
 
 static bool note_ignored(merger *m, const name_list *names)
@@ -123,18 +122,18 @@ static bool note_ignored(merger *m, const name_list *names)
     return true;
 }
 
-static bool append_batch(merger *m, stored_batch *batch)
+static bool append_batch(merger *m, stored_batch *batch, alignment *order)
 {
     context *ctx = m->db->ctx;
-    if (!context_continues(ctx) || !run_read_manifest(m->db, m->whole, batch->id, &batch->manifest))
+    if (!context_continues(ctx) || !batch_read_manifest(m->db, m->whole, batch))
         return false;
-    if (!align(ctx, &batch->manifest, &m->first, &batch->alignment)) /* it did when it was stored */
+    if (!align(ctx, &batch->manifest, &m->first.manifest, order)) /* it did when it was stored */
         return ctx->problem.kind == PROBLEM_BATCH_MISMATCH && run_damaged(ctx, m->whole);
     const manifest_header *header = &batch->manifest.header;
     if (header->rows > m->whole->rows - m->merged->rows)
         return run_damaged(ctx, m->whole);
     for (role which = 0; which < ROLE_COUNT; which++)
-        if (!append_column(m, batch, which))
+        if (!append_column(m, batch, which, order->places[which]))
             return false;
     m->merged->rows += header->rows;
     m->merged->rows_dropped += header->rows_dropped;
@@ -144,24 +143,20 @@ static bool append_batch(merger *m, stored_batch *batch)
 bool merge_run(connection *db, const run *whole, table *merged, bool *drop_missing)
 {
     merger m = {.db = db, .whole = whole, .merged = merged};
-    /* Shorter names first, so that step-2 comes before step-10. */
-    sqlite3_stmt *row =
-        sql_query(db, "SELECT id, name FROM batches WHERE run = ? ORDER BY length(name), name",
-                  VALUES(INTEGER(whole->id)));
+    sqlite3_stmt *query = batches_in_order(db, whole);
     bool done = true;
-    uint64_t batches = 0, seals = 0;
-    for (; done && sql_step(db, row); batches++) {
-        stored_batch batch = {.id = sqlite3_column_int64(row, 0), .name = sql_text(row, 1)};
-        done = (batches > 0 || make_columns(&m, batch.id)) && append_batch(&m, &batch);
-        seals += batch_checksum(batch.name, &batch.manifest);
-        *drop_missing |= batch.manifest.header.drop_missing != 0;
+    uint64_t batches = 0, checksums = 0;
+    for (stored_batch batch; done && batch_next(db, query, &batch); batches++) {
+        alignment order = {};
+        done = (batches > 0 || make_columns(&m, batch.id)) && append_batch(&m, &batch, &order);
+        checksums += batch_checksum(batch.name, &batch.manifest);
+        *drop_missing |= (batch.manifest.header.flags & MANIFEST_DROP_MISSING) != 0;
         manifest_free(db->ctx, &batch.manifest);
-        alignment_free(db->ctx, &batch.alignment);
+        alignment_free(db->ctx, &order);
     }
-    manifest_free(db->ctx, &m.first);
+    manifest_free(db->ctx, &m.first.manifest);
     dictionary_free(db->ctx, &m.ignored);
-    return done && !db->failed &&
-           ((batches == whole->batches && seals == whole->batch_checksums &&
-             merged->rows == whole->rows) ||
-            run_damaged(db->ctx, whole));
+    bool complete = batches == whole->batches && checksums == whole->batch_checksums &&
+                    merged->rows == whole->rows;
+    return done && !db->failed && (complete || run_damaged(db->ctx, whole));
 }

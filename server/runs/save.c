@@ -4,8 +4,7 @@
 #include "server/runs/capacity.h"
 #include "server/runs/label_check.h"
 #include "server/runs/option_scope.h"
-#include "server/store/blocks.h"
-#include "server/store/view.h"
+#include "server/store/batch.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -14,33 +13,47 @@ typedef struct saving {
     const run_store *store;
     submission *sent;
     pending_batch added;
-    int64_t batch_id;
-    manifest replaced; /* empty for a new batch */
+    stored_batch replaced; /* has no id, and an empty manifest, if the batch is new */
 } saving;
 
 /* It starts with the batch's checksum, so the order of a run's batches follows their contents and
  * not their arrival. */
-static bool draw_name(connection *db, saving *job)
+static void draw_name(submission *sent, const manifest *described)
 {
-    uint64_t high = (uint64_t)sql_integer(db, "SELECT random()", nullptr);
-    uint32_t low = (uint32_t)sql_integer(db, "SELECT random()", nullptr);
-    snprintf(job->sent->new_name, sizeof job->sent->new_name,
-             "%08" PRIx32 "%016" PRIx64 "%08" PRIx32, job->added.manifest.header.crc, high, low);
-    job->sent->batch_name = job->sent->new_name;
-    return !db->failed;
+    uint32_t drawn[3];
+    sqlite3_randomness(sizeof drawn, drawn);
+    snprintf(sent->new_name, sizeof sent->new_name,
+             "%08" PRIx32 "%08" PRIx32 "%08" PRIx32 "%08" PRIx32, described->header.crc, drawn[0],
+             drawn[1], drawn[2]);
+    sent->batch_name = sent->new_name;
+}
+
+/* Finds the run and the batch that is replaced, if they exist, and checks the preconditions. */
+static bool find_target(connection *db, saving *job)
+{
+    submission *sent = job->sent;
+    run *whole = &job->added.whole;
+    const char *target = sent->batch_name;
+    if (!target)
+        draw_name(sent, &job->added.manifest);
+    job->replaced.name = sent->batch_name;
+    if (!run_find(db, whole) || !batch_find(db, whole, &job->replaced))
+        return false;
+    sent->replaced = job->replaced.id;
+    return preconditions_hold(db->ctx, sent->preconditions, whole, target,
+                              target ? sent->replaced : whole->id != 0) &&
+           (!sent->replaced || batch_read_manifest(db, whole, &job->replaced));
 }
 
 /* Every batch lines up with every other, so any one of them stands for the run. */
 static bool join_run(connection *db, pending_batch *added)
 {
     run *whole = &added->whole;
-    int64_t any =
-        sql_integer(db, "SELECT id FROM batches WHERE run = ? LIMIT 1", VALUES(INTEGER(whole->id)));
-    manifest other;
-    bool done = run_read_manifest(db, whole, any, &other) &&
-                align(db->ctx, &added->manifest, &other, &added->alignment) &&
+    stored_batch other = {};
+    bool done = batch_find_any(db, whole, &other) && batch_read_manifest(db, whole, &other) &&
+                align(db->ctx, &added->manifest, &other.manifest, &added->alignment) &&
                 run_options_apply(db->ctx, whole->options, added->chosen, PROBLEM_BATCH_MISMATCH);
-    manifest_free(db->ctx, &other);
+    manifest_free(db->ctx, &other.manifest);
     return done;
 }
 
@@ -53,24 +66,10 @@ static bool keep_options(context *ctx, pending_batch *added)
     return after;
 }
 
-/* Finds the batch that is replaced, or adds a row for a new one. */
-static bool find_place(connection *db, saving *job)
-{
-    const run *whole = &job->added.whole;
-    const sql_value *key = VALUES(INTEGER(whole->id), TEXT(job->sent->batch_name));
-    job->batch_id = sql_integer(db, "SELECT id FROM batches WHERE run = ? AND name = ?", key);
-    job->sent->replaced = job->batch_id != 0;
-    if (job->sent->replaced)
-        return run_read_manifest(db, whole, job->batch_id, &job->replaced);
-    sql_run(db, "INSERT INTO batches (run, name) VALUES (?, ?)", key);
-    job->batch_id = sqlite3_last_insert_rowid(db->handle);
-    return !db->failed;
-}
-
 static void update_totals(saving *job)
 {
     run *whole = &job->added.whole;
-    const manifest *added = &job->added.manifest, *removed = &job->replaced;
+    const manifest *added = &job->added.manifest, *removed = &job->replaced.manifest;
     whole->batches += !job->sent->replaced;
     whole->rows += added->header.rows - removed->header.rows;
     whole->cases += added->header.cases - removed->header.cases;
@@ -80,32 +79,21 @@ static void update_totals(saving *job)
         whole->batch_checksums -= batch_checksum(job->sent->batch_name, removed);
 }
 
-static bool write_parts(connection *db, const saving *job)
-{
-    const manifest *described = &job->added.manifest;
-    if (job->sent->replaced)
-        sql_run(db, "DELETE FROM blocks WHERE batch = ?", VALUES(INTEGER(job->batch_id)));
-    blocks_write(db, job->batch_id, PART_MANIFEST, described->bytes, described->length);
-    for (role which = 0; which < ROLE_COUNT; which++)
-        blocks_write(db, job->batch_id, part_of(which), view_of(job->added.batch, which).values,
-                     manifest_part_bytes(described, which));
-    return !db->failed;
-}
-
 static bool save(connection *db, void *argument)
 {
     saving *job = argument;
     pending_batch *added = &job->added;
+    const manifest *removed = &job->replaced.manifest;
     run *whole = &added->whole;
-    if (!run_find(db, whole) || !(whole->id ? join_run(db, added) : run_create(db, whole)) ||
-        !keep_options(db->ctx, added) || !(job->sent->batch_name || draw_name(db, job)) ||
-        !find_place(db, job))
+    if (!find_target(db, job) || !(whole->id ? join_run(db, added) : run_create(db, whole)) ||
+        !keep_options(db->ctx, added))
         return false;
     update_totals(job);
     return store_within_quota(job->store, db, manifest_stored_bytes(&added->manifest),
-                              manifest_stored_bytes(&job->replaced)) &&
-           label_counts_replace(db, whole, &added->manifest, &job->replaced, &added->gains) &&
-           run_is_readable(db, added, job->sent->memory_budget) && write_parts(db, job) &&
+                              manifest_stored_bytes(removed)) &&
+           label_counts_replace(db, whole, &added->manifest, removed, &added->gains) &&
+           run_is_readable(db, added, job->sent->memory_budget) &&
+           batch_write(db, whole, &job->replaced, &added->manifest, added->batch) &&
            run_labels_are_consistent(db, added) && run_update(db, whole);
 }
 
@@ -123,6 +111,6 @@ bool save_batch(context *ctx, run_store *store, submission *sent)
     run_free(ctx, &added->whole);
     manifest_free(ctx, &added->manifest);
     alignment_free(ctx, &added->alignment);
-    manifest_free(ctx, &job.replaced);
+    manifest_free(ctx, &job.replaced.manifest);
     return done;
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "api/options.h"
+#include "server/runs/precondition.h"
 #include "server/store/database.h"
-#include "server/store/run.h"
 
 typedef struct submission {
     const char *run_name;
@@ -11,6 +11,7 @@ typedef struct submission {
     table *batch;           /* its values are spoilt */
     options *chosen;        /* gains those that the run keeps */
     uint64_t memory_budget; /* of the request that will read the run */
+    preconditions preconditions;
 
     /* Filled on success. */
     char new_name[ID_LENGTH + 1];
@@ -18,4 +19,4 @@ typedef struct submission {
     uint64_t run_batches, run_rows;
 } submission;
 
-bool save_batch(context *ctx, run_store *store, submission *sent);
+[[nodiscard]] bool save_batch(context *ctx, run_store *store, submission *sent);

@@ -2,14 +2,16 @@
  * manifest's. */
 #include "server/store/label_counts.h"
 
+#include "server/store/blocks.h"
+
 #define THE_LABEL " WHERE run = ? AND part = ? AND label = ?"
 
 /* Says whether any is new to the run. */
-static bool count_in(connection *db, const run *whole, int part, const name_list *labels)
+static bool count_in(connection *db, const run *whole, sql_value part, const name_list *labels)
 {
     bool any_new = false;
     for (size_t i = 0; i < labels->count; i++) {
-        const sql_value *key = VALUES(INTEGER(whole->id), INTEGER(part), TEXT(labels->items[i]));
+        const sql_value *key = VALUES(INTEGER(whole->id), part, TEXT(labels->items[i]));
         if (sql_run(db, "UPDATE labels SET batches = batches + 1" THE_LABEL, key) &&
             sqlite3_changes(db->handle) == 0)
             any_new = sql_run(db, "INSERT INTO labels VALUES (?, ?, ?, 1)", key);
@@ -17,10 +19,10 @@ static bool count_in(connection *db, const run *whole, int part, const name_list
     return any_new;
 }
 
-static void count_out(connection *db, const run *whole, int part, const name_list *labels)
+static void count_out(connection *db, const run *whole, sql_value part, const name_list *labels)
 {
     for (size_t i = 0; i < labels->count; i++) {
-        const sql_value *key = VALUES(INTEGER(whole->id), INTEGER(part), TEXT(labels->items[i]));
+        const sql_value *key = VALUES(INTEGER(whole->id), part, TEXT(labels->items[i]));
         if (sql_run(db, "DELETE FROM labels" THE_LABEL " AND batches = 1", key) &&
             sqlite3_changes(db->handle) == 0)
             sql_run(db, "UPDATE labels SET batches = batches - 1" THE_LABEL, key);
@@ -31,29 +33,39 @@ bool label_counts_replace(connection *db, const run *whole, const manifest *adde
                           const manifest *removed, new_labels *gains)
 {
     for (role which = 0; which < ROLE_COUNT; which++) {
-        gains->in_column[which] = count_in(db, whole, part_of(which), &added->labels[which]);
-        count_out(db, whole, part_of(which), &removed->labels[which]);
+        gains->in_column[which] = count_in(db, whole, part_of(which), &added->levels[which]);
+        count_out(db, whole, part_of(which), &removed->levels[which]);
     }
-    gains->classes = count_in(db, whole, PART_MANIFEST, &added->classes);
-    count_out(db, whole, PART_MANIFEST, &removed->classes);
+    gains->classes = count_in(db, whole, MANIFEST_PART, &added->classes);
+    count_out(db, whole, MANIFEST_PART, &removed->classes);
     return !db->failed;
 }
 
 bool label_counts_classes(connection *db, const run *whole, label_set *classes)
 {
     sqlite3_stmt *row = sql_query(db, "SELECT label FROM labels WHERE run = ? AND part = ?",
-                                  VALUES(INTEGER(whole->id), INTEGER(PART_MANIFEST)));
+                                  VALUES(INTEGER(whole->id), MANIFEST_PART));
     while (sql_step(db, row)) {
         const char *text = sql_text(row, 0);
         uint32_t index;
-        if (!label_set_add(db->ctx, classes, text, strlen(text), &index))
+        if (!label_set_add_text(db->ctx, classes, text, strlen(text), &index))
             return false;
     }
     return !db->failed;
 }
 
-size_t label_counts_distinct(connection *db, const run *whole, int part)
+static size_t count_distinct(connection *db, const run *whole, sql_value part)
 {
     return (size_t)sql_integer(db, "SELECT count(*) FROM labels WHERE run = ? AND part = ?",
-                               VALUES(INTEGER(whole->id), INTEGER(part)));
+                               VALUES(INTEGER(whole->id), part));
+}
+
+size_t label_counts_levels(connection *db, const run *whole, role which)
+{
+    return count_distinct(db, whole, part_of(which));
+}
+
+size_t label_counts_class_count(connection *db, const run *whole)
+{
+    return count_distinct(db, whole, MANIFEST_PART);
 }

@@ -2,6 +2,7 @@
  * without reading the others, and lets a label leave with the last batch that had it. */
 #pragma once
 
+#include "server/store/manifest.h"
 #include "server/store/run.h"
 
 /* Where a batch has brought a label that the run did not have. */
@@ -11,11 +12,12 @@ typedef struct new_labels {
 } new_labels;
 
 /* Counts `added` in place of `removed`, which may be empty. */
-bool label_counts_replace(connection *db, const run *whole, const manifest *added,
-                          const manifest *removed, new_labels *gains);
+[[nodiscard]] bool label_counts_replace(connection *db, const run *whole, const manifest *added,
+                                        const manifest *removed, new_labels *gains);
 
 /* Adds the run's classes, as a manifest lists them, to the set. */
-bool label_counts_classes(connection *db, const run *whole, label_set *classes);
+[[nodiscard]] bool label_counts_classes(connection *db, const run *whole, label_set *classes);
 
-/* The distinct labels of a column's part, or for PART_MANIFEST the classes. */
-size_t label_counts_distinct(connection *db, const run *whole, int part);
+/* How many distinct values the run has in a column, and how many classes. */
+size_t label_counts_levels(connection *db, const run *whole, role which);
+size_t label_counts_class_count(connection *db, const run *whole);

@@ -1,19 +1,22 @@
-/* Encodes and decodes manifests. */
+/* Encodes manifests in format 2, and decodes both formats. */
 #include "server/store/manifest.h"
 
 #include "api/classes/recode.h"
-#include "server/store/view.h"
+#include "api/relabel.h"
 
+#include <stdckdint.h>
 #include <string.h>
 #include <zlib.h>
 
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "values are stored as they are held");
-static_assert(sizeof(manifest_header) == 184 && sizeof(cutline_label) == 2, "the stored sizes");
+static_assert(sizeof(manifest_header) == 40 && sizeof(column_header) == 24 &&
+                  sizeof(cutline_label) == 2,
+              "the stored sizes");
 static_assert(ROLE_LABELS == 0 && ROLE_SCORES == 1 && ROLE_PREDICTIONS == 2 && ROLE_WEIGHTS == 3 &&
                   ROLE_COUNTS == 4 && ROLE_GROUPS == 5,
-              "the stored order");
+              "the roles of format 1 come first, in its order");
 
-#define MANY_CASES 0x1p62
+constexpr double MANY_CASES = 0x1p62;
 
 uint32_t checksum(const void *bytes, size_t length)
 {
@@ -25,34 +28,28 @@ uint32_t checksum_text(uint32_t crc, const char *text)
     return (uint32_t)crc32_z(crc, (const Bytef *)text, strlen(text) + 1);
 }
 
-size_t manifest_value_count(const manifest *batch, role which)
+static uint32_t manifest_checksum(const manifest *batch)
 {
-    return batch->header.rows * batch->header.columns[which].width;
+    size_t skipped = sizeof batch->header.crc;
+    return checksum(batch->bytes + skipped, batch->length - skipped);
 }
 
-size_t manifest_part_bytes(const manifest *batch, role which)
+size_t manifest_cell_count(const manifest *batch, role which)
 {
-    return manifest_value_count(batch, which) * batch->header.columns[which].value_bytes;
+    return batch->header.rows * batch->columns[which].width;
 }
 
-bool manifest_copy_sources(context *ctx, const manifest *batch, table *into)
+size_t manifest_column_bytes(const manifest *batch, role which)
 {
-    into->scores.named = batch->header.columns[ROLE_SCORES].named;
-    for (role which = 0; which < ROLE_COUNT; which++) {
-        const name_list *names = &batch->sources[which];
-        for (size_t i = 0, capacity = 0; i < names->count; i++)
-            if (!append_name(ctx, &into->columns[which].sources, &capacity, names->items[i]))
-                return false;
-    }
-    return true;
+    return manifest_cell_count(batch, which) * batch->columns[which].cell_size;
 }
 
 size_t manifest_widest(const manifest *batch)
 {
     size_t widest = 0;
     for (role which = 0; which < ROLE_COUNT; which++)
-        if (batch->header.columns[which].width > widest)
-            widest = batch->header.columns[which].width;
+        if (batch->columns[which].width > widest)
+            widest = batch->columns[which].width;
     return widest;
 }
 
@@ -60,55 +57,107 @@ uint64_t manifest_stored_bytes(const manifest *batch)
 {
     uint64_t bytes = batch->length;
     for (role which = 0; which < ROLE_COUNT; which++)
-        bytes += manifest_part_bytes(batch, which);
+        bytes += manifest_column_bytes(batch, which);
     return bytes;
 }
 
-static uint32_t manifest_checksum(const manifest *batch)
+bool append_name(context *ctx, name_list *names, size_t *capacity, const char *name)
 {
-    size_t skipped = sizeof batch->header.crc;
-    return checksum(batch->bytes + skipped, batch->length - skipped);
+    char **items = context_reserve(ctx, names->items, capacity, names->count + 1, sizeof *items);
+    if (!items)
+        return false;
+    names->items = items;
+    items[names->count] = context_string(ctx, name, strlen(name));
+    return items[names->count] && ++names->count;
 }
 
-/* Points the lists at the texts, and says whether they are just as many as the header claims. */
-static manifest_status index_texts(context *ctx, manifest *batch)
+bool manifest_copy_sources(context *ctx, const manifest *batch, table *into)
 {
-    const manifest_header *header = &batch->header;
-    char *next = batch->bytes + sizeof *header, *end = batch->bytes + batch->length;
-    size_t count = (size_t)header->class_count + header->ignored_count;
-    for (role which = 0; which < ROLE_COUNT; which++)
-        count += (size_t)header->columns[which].source_count + header->columns[which].label_count;
-    if (count > (size_t)(end - next))
-        return MANIFEST_DAMAGED;
-    char **text = batch->texts = context_allocate(ctx, count, sizeof *text);
-    if (!text)
-        return MANIFEST_FAILED;
-    for (size_t i = 0; i < count; i++) {
-        text[i] = next;
-        if (!(next = memchr(next, '\0', (size_t)(end - next))))
-            return MANIFEST_DAMAGED;
-        next++;
-    }
-
     for (role which = 0; which < ROLE_COUNT; which++) {
-        batch->sources[which] = (name_list){header->columns[which].source_count, text};
-        text += batch->sources[which].count;
-        batch->labels[which] = (name_list){header->columns[which].label_count, text};
-        text += batch->labels[which].count;
+        const name_list *names = &batch->sources[which];
+        into->columns[which].named = batch->columns[which].named;
+        for (size_t i = 0, capacity = 0; i < names->count; i++)
+            if (!append_name(ctx, &into->columns[which].sources, &capacity, names->items[i]))
+                return false;
     }
-    batch->classes = (name_list){header->class_count, text};
-    batch->ignored = (name_list){header->ignored_count, text + header->class_count};
-    return next == end ? MANIFEST_OK : MANIFEST_DAMAGED;
+    return true;
 }
+
+void manifest_free(context *ctx, manifest *batch)
+{
+    context_free(ctx, batch->bytes);
+    context_free(ctx, batch->texts);
+    *batch = (manifest){};
+}
+
+/* ---- Decoding ------------------------------------------------------------------------------- */
 
 /* A checksum shows accidents; this keeps a file that something else wrote from overrunning us. */
 static bool is_possible(const column_header *stored, role which, uint64_t rows)
 {
     if (stored->width == 0)
-        return which != ROLE_LABELS && !stored->named;
-    return role_allows_shape(which, stored->width, stored->value_bytes) &&
-           rows <= SIZE_MAX / sizeof(double) / stored->width &&
-           (!stored->named || stored->source_count == stored->width);
+        return memcmp(stored, &(column_header){}, sizeof *stored) == 0;
+    size_t widened_bytes;
+    return role_allows_shape(which, stored->width, stored->cell_size) &&
+           !ckd_mul(&widened_bytes, rows, (uint64_t)stored->width * sizeof(double)) &&
+           (stored->named == 0 || (stored->named == 1 && stored->source_count == stored->width)) &&
+           (role_has_levels(which) || stored->level_count == 0);
+}
+
+/* Fills `texts` with the `count` texts from `offset` on, which must be all that there are. */
+static manifest_status index_texts(context *ctx, manifest *read, size_t offset, size_t count)
+{
+    char *next = read->bytes + offset, *end = read->bytes + read->length;
+    if (count > (size_t)(end - next))
+        return MANIFEST_DAMAGED;
+    if (!(read->texts = context_allocate(ctx, count, sizeof *read->texts)))
+        return MANIFEST_FAILED;
+    for (size_t i = 0; i < count; i++) {
+        read->texts[i] = next;
+        if (!(next = memchr(next, '\0', (size_t)(end - next))))
+            return MANIFEST_DAMAGED;
+        next++;
+    }
+    return next == end ? MANIFEST_OK : MANIFEST_DAMAGED;
+}
+
+static name_list take_texts(char ***next, size_t count)
+{
+    *next += count;
+    return (name_list){count, *next - count};
+}
+
+static manifest_status decode_body(context *ctx, manifest *read)
+{
+    const manifest_header *header = &read->header;
+    bool has_role_names = header->column_count > 0;
+    size_t count = has_role_names ? header->column_count : FORMAT_1_ROLES;
+    size_t texts_offset = sizeof *header + count * sizeof(column_header);
+    if (count > ROLE_COUNT || texts_offset > read->length)
+        return MANIFEST_DAMAGED;
+    column_header stored[ROLE_COUNT];
+    memcpy(stored, read->bytes + sizeof *header, count * sizeof *stored);
+
+    size_t text_count = (size_t)header->class_count + header->ignored_count;
+    for (size_t i = 0; i < count; i++)
+        text_count += (size_t)has_role_names + stored[i].source_count + stored[i].level_count;
+    manifest_status status = index_texts(ctx, read, texts_offset, text_count);
+    if (status != MANIFEST_OK)
+        return status;
+
+    char **next = read->texts;
+    for (size_t i = 0; i < count; i++) {
+        role which = has_role_names ? role_named(*next++) : (role)i;
+        if (which == ROLE_COUNT || read->columns[which].width > 0 ||
+            !is_possible(&stored[i], which, header->rows))
+            return MANIFEST_DAMAGED;
+        read->columns[which] = stored[i];
+        read->sources[which] = take_texts(&next, stored[i].source_count);
+        read->levels[which] = take_texts(&next, stored[i].level_count);
+    }
+    read->classes = take_texts(&next, header->class_count);
+    read->ignored = take_texts(&next, header->ignored_count);
+    return read->columns[ROLE_LABELS].width > 0 ? MANIFEST_OK : MANIFEST_DAMAGED;
 }
 
 manifest_status manifest_decode(context *ctx, manifest *read)
@@ -116,22 +165,20 @@ manifest_status manifest_decode(context *ctx, manifest *read)
     if (read->length < sizeof read->header)
         return MANIFEST_DAMAGED;
     memcpy(&read->header, read->bytes, sizeof read->header);
-    if (read->header.crc != manifest_checksum(read))
+    if (read->header.crc != manifest_checksum(read) || read->header.flags & ~MANIFEST_KNOWN_FLAGS)
         return MANIFEST_DAMAGED;
-    for (role which = 0; which < ROLE_COUNT; which++)
-        if (!is_possible(&read->header.columns[which], which, read->header.rows))
-            return MANIFEST_DAMAGED;
-    return index_texts(ctx, read);
+    return decode_body(ctx, read);
 }
 
-/* A manifest while its texts are appended. */
-typedef struct draft {
+/* ---- Encoding ------------------------------------------------------------------------------- */
+
+typedef struct encoder {
     context *ctx;
     manifest *made;
     size_t capacity;
-} draft;
+} encoder;
 
-static bool append(draft *out, const void *bytes, size_t length)
+static bool append(encoder *out, const void *bytes, size_t length)
 {
     manifest *made = out->made;
     char *grown = context_reserve(out->ctx, made->bytes, &out->capacity, made->length + length, 1);
@@ -143,67 +190,74 @@ static bool append(draft *out, const void *bytes, size_t length)
     return true;
 }
 
-static bool append_text(draft *out, const char *text, uint32_t *count)
+static bool append_text(encoder *out, const char *text)
 {
-    ++*count;
     return append(out, text, strlen(text) + 1);
 }
 
-static bool append_texts(draft *out, const name_list *names, uint32_t *count)
+static bool append_names(encoder *out, const name_list *names)
 {
     for (size_t i = 0; i < names->count; i++)
-        if (!append_text(out, names->items[i], count))
+        if (!append_text(out, names->items[i]))
             return false;
     return true;
 }
 
-static bool append_used_labels(draft *out, column_view view, size_t values, uint32_t *count)
+static bool append_labels(encoder *out, const label *labels, size_t count)
 {
-    const label_set *labels = view.labels;
-    uint32_t *map = context_zeroed(out->ctx, labels->count, sizeof *map);
-    if (!map)
-        return false;
-    view_mark_used(view, values, map);
-    bool done = true;
-    for (size_t i = 0; done && i < labels->count; i++) {
-        bool used = map[i];
-        map[i] = *count;
-        done = !used || append_text(out, labels->items[i].text, count);
-    }
-    if (done && *count < labels->count)
-        view_recode(view, values, map, labels->count);
-    context_free(out->ctx, map);
-    return done;
-}
-
-static bool append_column(draft *out, table *batch, role which)
-{
-    column_view view = view_of(batch, which);
-    if (view.width == 0)
-        return true;
-    const name_list *sources = &batch->columns[which].sources;
-    size_t values = batch->rows * view.width;
-    column_header *header = &out->made->header.columns[which];
-    header->width = (uint32_t)view.width;
-    header->value_bytes = (uint32_t)view.value_bytes;
-    header->named = view.width > 1 && sources->count == view.width;
-    if (!append_texts(out, sources, &header->source_count) ||
-        (view.labels && !append_used_labels(out, view, values, &header->label_count)))
-        return false;
-    header->crc = checksum(view.values, values * view.value_bytes);
+    for (size_t i = 0; i < count; i++)
+        if (!append_text(out, labels[i].text))
+            return false;
     return true;
 }
 
-static bool append_classes(draft *out, const table *batch)
+static bool drop_unused_levels(context *ctx, table_column *column, size_t cells)
+{
+    label_set used = {};
+    bool done = relabel(ctx, (label_cells){column->cells, cells, column->cell_size},
+                        &column->levels, &used);
+    label_set_free(ctx, done ? &column->levels : &used);
+    if (done)
+        column->levels = used;
+    return done;
+}
+
+static bool append_column_header(encoder *out, table *batch, role which)
+{
+    table_column *column = &batch->columns[which];
+    size_t cells = batch->rows * column->width;
+    if (role_has_levels(which) && !drop_unused_levels(out->ctx, column, cells))
+        return false;
+    column_header header = {
+        .width = (uint32_t)column->width,
+        .cell_size = (uint32_t)column->cell_size,
+        .named = column->width > 1 && column->sources.count == column->width,
+        .crc = checksum(column->cells, cells * column->cell_size),
+        .source_count = (uint32_t)column->sources.count,
+        .level_count = role_has_levels(which) ? (uint32_t)column->levels.count : 0,
+    };
+    out->made->header.column_count++;
+    return append(out, &header, sizeof header);
+}
+
+static bool append_column_texts(encoder *out, const table *batch, role which)
+{
+    const table_column *column = &batch->columns[which];
+    return append_text(out, roles[which].name) && append_names(out, &column->sources) &&
+           (!role_has_levels(which) ||
+            append_labels(out, column->levels.items, column->levels.count));
+}
+
+static bool append_classes(encoder *out, const table *batch)
 {
     if (batch->labels.width > 1 || batch->predictions.width > 1)
         return true;
     size_t count = 0, most = batch->labels.levels.count + batch->predictions.levels.count;
     label *found = context_allocate(out->ctx, most, sizeof *found);
     bool done = found && find_used_labels(out->ctx, batch, &batch->labels, found, &count) &&
-                find_used_labels(out->ctx, batch, &batch->predictions, found, &count);
-    for (size_t i = 0; done && i < count; i++)
-        done = append_text(out, found[i].text, &out->made->header.class_count);
+                find_used_labels(out->ctx, batch, &batch->predictions, found, &count) &&
+                append_labels(out, found, count);
+    out->made->header.class_count = (uint32_t)count;
     context_free(out->ctx, found);
     return done;
 }
@@ -221,28 +275,28 @@ static uint64_t count_cases(const table *batch)
 
 bool manifest_make(context *ctx, table *batch, bool drop_missing, manifest *made)
 {
-    *made = (manifest){.header = {.drop_missing = drop_missing,
+    *made = (manifest){.header = {.flags = drop_missing ? MANIFEST_DROP_MISSING : 0,
+                                  .ignored_count = (uint32_t)batch->ignored.count,
                                   .rows = batch->rows,
                                   .rows_dropped = batch->rows_dropped,
                                   .cases = count_cases(batch)}};
     manifest_header *header = &made->header;
-    draft out = {.ctx = ctx, .made = made};
+    encoder out = {.ctx = ctx, .made = made};
     bool done = append(&out, header, sizeof *header);
     for (role which = 0; done && which < ROLE_COUNT; which++)
-        done = append_column(&out, batch, which);
-    if (!done || !append_classes(&out, batch) ||
-        !append_texts(&out, &batch->ignored, &header->ignored_count))
+        done = batch->columns[which].width == 0 || append_column_header(&out, batch, which);
+    for (role which = 0; done && which < ROLE_COUNT; which++)
+        done = batch->columns[which].width == 0 || append_column_texts(&out, batch, which);
+    if (!done || !append_classes(&out, batch) || !append_names(&out, &batch->ignored))
         return false;
 
     memcpy(made->bytes, header, sizeof *header);
     header->crc = manifest_checksum(made);
     memcpy(made->bytes, &header->crc, sizeof header->crc);
-    return index_texts(ctx, made) == MANIFEST_OK;
-}
 
-void manifest_free(context *ctx, manifest *batch)
-{
-    context_free(ctx, batch->bytes);
-    context_free(ctx, batch->texts);
-    *batch = (manifest){};
+    /* Decoding it here means that nothing is stored which could not be read. */
+    manifest_status status = decode_body(ctx, made);
+    if (status == MANIFEST_DAMAGED)
+        problem_set(&ctx->problem, PROBLEM_SHAPE_MISMATCH, "A run cannot hold these columns.");
+    return status == MANIFEST_OK;
 }

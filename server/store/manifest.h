@@ -1,68 +1,76 @@
 /* All of a stored batch but its values: sizes, checksums, names and labels. Its bytes are part of
- * the storage format, as docs/runs.md gives it, and must not change within a version. */
+ * the storage format, as docs/storage-format.md gives it. */
 #pragma once
 
 #include "api/table.h"
 
-typedef struct column_header {
-    uint32_t width; /* 0 if absent, and then so is all else */
-    uint32_t value_bytes;
-    uint32_t named; /* 1 if a row has several values, and each has a source of its own */
-    uint32_t crc;   /* of the values */
-    uint32_t source_count, label_count;
-} column_header;
+/* Format 1 has a column for each of these, present or not, and knows them by their order. */
+constexpr role FORMAT_1_ROLES = 6;
 
-/* Followed by terminated texts: each column's sources and labels, the classes, and the ignored
- * columns. */
+typedef enum manifest_flag : uint16_t {
+    MANIFEST_DROP_MISSING = 1, /* the batch was read with missing=drop */
+    MANIFEST_KNOWN_FLAGS = MANIFEST_DROP_MISSING
+} manifest_flag;
+
+/* It is followed by the columns' headers, and then by terminated texts. */
 typedef struct manifest_header {
-    uint32_t crc;          /* of all that follows it */
-    uint32_t drop_missing; /* 1 if it was read with missing=drop */
+    uint32_t crc; /* of all that follows it */
+    uint16_t flags;
+    uint16_t column_count; /* 0 in format 1 */
     uint32_t class_count, ignored_count;
     uint64_t rows, rows_dropped;
     uint64_t cases; /* the sum of the counts, or `rows` */
-    column_header columns[ROLE_COUNT];
 } manifest_header;
+
+typedef struct column_header {
+    uint32_t width; /* 0 if absent, and then so is all else */
+    uint32_t cell_size;
+    uint32_t named; /* 1 if a row has several cells, and each has a source of its own */
+    uint32_t crc;   /* of the cells */
+    uint32_t source_count, level_count;
+} column_header;
 
 /* All zero is empty. The lists point into `bytes`. */
 typedef struct manifest {
     manifest_header header;
-    name_list sources[ROLE_COUNT], labels[ROLE_COUNT], ignored;
+    column_header columns[ROLE_COUNT];
+    name_list sources[ROLE_COUNT], levels[ROLE_COUNT], ignored;
     name_list classes; /* the single labels, then predictions, of rows that have any weight */
     char *bytes;
     size_t length;
     char **texts;
 } manifest;
 
-/* A batch is stored as its manifest and then a part for each column. */
-enum { PART_MANIFEST = 0 };
+/* Drops from the batch's columns the levels that no row has. Either way, free the manifest
+ * afterwards. */
+[[nodiscard]] bool manifest_make(context *ctx, table *batch, bool drop_missing, manifest *made);
 
-static inline int part_of(role which)
-{
-    return 1 + (int)which;
-}
+typedef enum manifest_status : uint8_t {
+    MANIFEST_OK,
+    MANIFEST_DAMAGED,
+    MANIFEST_FAILED
+} manifest_status;
 
-/* Lists only the labels that some row has, and renumbers the batch's values to match. Either way,
- * free the manifest afterwards. */
-bool manifest_make(context *ctx, table *batch, bool drop_missing, manifest *made);
-
-typedef enum manifest_status { MANIFEST_OK, MANIFEST_DAMAGED, MANIFEST_FAILED } manifest_status;
-
-/* Checks `bytes` and fills in the rest. Only MANIFEST_FAILED sets the problem. */
-manifest_status manifest_decode(context *ctx, manifest *read);
+/* Checks `bytes`, in either format, and fills in the rest. Only MANIFEST_FAILED sets the problem.
+ */
+[[nodiscard]] manifest_status manifest_decode(context *ctx, manifest *read);
 
 void manifest_free(context *ctx, manifest *batch);
 
 /* Gives the table the names of the columns. */
-bool manifest_copy_sources(context *ctx, const manifest *batch, table *into);
+[[nodiscard]] bool manifest_copy_sources(context *ctx, const manifest *batch, table *into);
 
 size_t manifest_widest(const manifest *batch);
-size_t manifest_value_count(const manifest *batch, role which);
-size_t manifest_part_bytes(const manifest *batch, role which);
+size_t manifest_cell_count(const manifest *batch, role which);
+size_t manifest_column_bytes(const manifest *batch, role which);
 
-/* Of all its parts. */
+/* Of the manifest and all the columns. */
 uint64_t manifest_stored_bytes(const manifest *batch);
 
 uint32_t checksum(const void *bytes, size_t length);
 
 /* Goes on from `crc` over the text and its terminator. */
 uint32_t checksum_text(uint32_t crc, const char *text);
+
+/* Appends a copy to a list that has room for `capacity` names, and grows it if need be. */
+[[nodiscard]] bool append_name(context *ctx, name_list *names, size_t *capacity, const char *name);

@@ -1,7 +1,7 @@
 /* Reads and writes the rows of the `runs` table. */
 #include "server/store/run.h"
 
-#include "server/store/blocks.h"
+#include "server/store/manifest.h"
 #include "server/store/tombstones.h"
 
 #include <stdio.h>
@@ -13,11 +13,6 @@ bool run_damaged(context *ctx, const run *whole)
                        "Run \"%s\" is damaged on disk, and was left as it is. Restore the store "
                        "from a backup, or delete the run and send it again.",
                        whole->name);
-}
-
-uint32_t batch_checksum(const char *name, const manifest *batch)
-{
-    return checksum_text(checksum(&batch->header.crc, sizeof batch->header.crc), name);
 }
 
 static uint32_t run_checksum(const run *whole)
@@ -99,17 +94,4 @@ void run_free(context *ctx, run *found)
 {
     context_free(ctx, found->options);
     found->options = nullptr;
-}
-
-bool run_read_manifest(connection *db, const run *whole, int64_t batch, manifest *read)
-{
-    *read = (manifest){.length = blocks_length(db, batch, PART_MANIFEST)};
-    if (db->failed || !(read->bytes = context_allocate(db->ctx, read->length, 1)))
-        return false;
-    manifest_status status = blocks_read(db, batch, PART_MANIFEST, read->bytes, read->length)
-                                 ? manifest_decode(db->ctx, read)
-                                 : MANIFEST_DAMAGED;
-    if (status == MANIFEST_DAMAGED && !db->failed)
-        return run_damaged(db->ctx, whole);
-    return status == MANIFEST_OK;
 }

@@ -1,7 +1,6 @@
-/* A run's own row in the store, and the manifests of its batches. */
+/* A run's own row in the store. */
 #pragma once
 
-#include "server/store/manifest.h"
 #include "server/store/sql.h"
 
 constexpr size_t ID_LENGTH = 32;
@@ -17,7 +16,7 @@ typedef struct run {
 } run;
 
 /* Succeeds for a run that is not there, too. */
-bool run_find(connection *db, run *wanted);
+[[nodiscard]] bool run_find(connection *db, run *wanted);
 
 /* Fills only `id` and `revision`, and so works on a damaged run. */
 [[nodiscard]] bool run_find_revision(connection *db, run *wanted);
@@ -26,18 +25,12 @@ bool run_find(connection *db, run *wanted);
 sqlite3_stmt *runs_after(connection *db, const char *name);
 
 /* Gives an empty run its id. */
-bool run_create(connection *db, run *added);
+[[nodiscard]] bool run_create(connection *db, run *added);
 
 /* Writes the totals and options, under a new revision. */
-bool run_update(connection *db, const run *changed);
+[[nodiscard]] bool run_update(connection *db, const run *changed);
 
 void run_free(context *ctx, run *found);
-
-/* Ties a batch's name to its contents, so that damage cannot put another in its place. */
-uint32_t batch_checksum(const char *name, const manifest *batch);
-
-/* Either way, free the manifest afterwards. */
-bool run_read_manifest(connection *db, const run *whole, int64_t batch, manifest *read);
 
 /* The problem for a run whose stored facts cannot be trusted. Returns false. */
 bool run_damaged(context *ctx, const run *whole);

@@ -22,6 +22,10 @@ static const char *const upgrades[] = {
         "batches INTEGER NOT NULL, PRIMARY KEY (run, part, label)) WITHOUT ROWID;"
     "PRAGMA application_id = 0x6375746C;"
     "PRAGMA user_version = 1",
+
+    "ALTER TABLE batches ADD COLUMN time INTEGER;"
+    "UPDATE batches SET time = 1000 * (SELECT updated FROM runs WHERE runs.id = run);"
+    "PRAGMA user_version = 2",
 };
 // clang-format on
 

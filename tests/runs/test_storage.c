@@ -184,21 +184,21 @@ Test(storage, a_newer_format_is_refused)
 {
     expect_status(put_numbered(0), 201);
     stop();
-    query_store("PRAGMA user_version = 2");
-    expect_refused_and_untouched("format 2");
+    query_store("PRAGMA user_version = 3");
+    expect_refused_and_untouched("format 3");
 }
 
 Test(storage, a_newer_format_is_refused_while_it_is_only_in_the_log)
 {
     expect_status(put_numbered(0), 201);
-    query_store("PRAGMA user_version = 2");
-    expect_refusal(put_numbered(1), 500, "storage_failed", "format 2");
+    query_store("PRAGMA user_version = 3");
+    expect_refusal(put_numbered(1), 500, "storage_failed", "format 3");
     crash();
 
     char log_path[96];
     snprintf(log_path, sizeof log_path, "%s-wal", store_path);
     bytes log = read_file(log_path);
-    expect_refused_and_untouched("format 2");
+    expect_refused_and_untouched("format 3");
     expect_unchanged(log_path, log);
 }
 

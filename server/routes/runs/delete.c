@@ -21,7 +21,9 @@ static bool may_delete(connection *db, void *argument)
 {
     deletion *job = argument;
     job->target.id = 0;
-    return run_find_revision(db, &job->target) && (job->target.id || refuse_unknown_run(job->req));
+    return run_find_revision(db, &job->target) &&
+           (job->target.id || refuse_unknown_run(job->req)) &&
+           preconditions_hold(db->ctx, preconditions_of(job->req), &job->target, nullptr, true);
 }
 
 bool route_delete_run(request *req)

@@ -4,6 +4,7 @@
 #include "server/runs/merge.h"
 #include "server/runs/option_scope.h"
 #include "server/store/database.h"
+#include "server/store/manifest.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -53,6 +54,9 @@ static bool read_run(connection *db, void *argument)
         return false;
     if (!job->whole.id)
         return true;
+    preconditions guard = {.if_match = request_header(req, "If-Match")};
+    if (!preconditions_hold(db->ctx, guard, &job->whole, nullptr, true))
+        return false;
     make_etag(job);
     job->unchanged = client_has(req, job->etag);
     return job->unchanged ||

@@ -40,6 +40,7 @@ bool route_store_batch(request *req)
         .batch = &req->batch,
         .chosen = &req->options,
         .memory_budget = resources_memory_budget(req->service->resources),
+        .preconditions = preconditions_of(req),
     };
     /* The body may have brought more options. */
     if (!options_suit_batch(&req->ctx, &req->options) || !begin_receipt(&req->reply.body, &sent) ||
