@@ -1,7 +1,9 @@
 FROM debian:bookworm-slim AS build
 WORKDIR /src
 COPY dev .
-RUN ./dev install build deb
+COPY tools/conda_forge.py tools/requirements.txt tools/
+RUN ./dev install build deb && ./dev toolchain /opt/toolchain
+ENV PATH=/opt/toolchain/bin:$PATH
 COPY . .
 RUN cmake -S . -B build -G Ninja && cmake --build build --target package
 

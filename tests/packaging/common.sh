@@ -65,6 +65,24 @@ expect_evaluation() {
     expect_right_report "POST /v1/evaluate" request '/v1/evaluate?cost_ratio=10' --data-binary @-
 }
 
+# new_debian RELEASE TARGET [FLAGS] makes a minimal system that trusts the same certificate
+# authorities as this one, since it downloads over the same network.
+new_debian() {
+    local authorities=/usr/local/share/ca-certificates
+    mkdir -p authorities
+    [[ ! -d $authorities ]] || cp -rL "$authorities/." authorities
+    mmdebstrap --quiet --variant=minbase --customize-hook="mkdir -p \"\$1$authorities\"" \
+        --customize-hook="sync-in authorities $authorities" "${@:3}" "$1" "$2"
+}
+
+# expect_no_toolchain FILE: it has no run path, and needs no C++ runtime from the system.
+expect_no_toolchain() {
+    local section
+    section=$(readelf --dynamic "$1")
+    expect "traces of the toolchain in ${1##*/}" "" \
+        "$(grep -E 'RPATH|RUNPATH|libstdc\+\+|libgcc' <<<"$section")"
+}
+
 # A new folder that holds the committed files, as a user would get them.
 clone_into() {
     git -c advice.detachedHead=false clone --quiet --depth 1 "file://$root" "$1"

@@ -13,7 +13,7 @@ buildah() {
 
 make_base_image() {
     local base
-    mmdebstrap --quiet --variant=minbase bookworm base.tar
+    new_debian bookworm base.tar
     base=$(buildah from scratch)
     buildah add --quiet "$base" base.tar /
     buildah commit --quiet --rm "$base" debian:bookworm-slim >/dev/null
@@ -67,6 +67,8 @@ expect "the user" 65532 "$(in_container id -u)"
 expect "writable places" /var/lib/cutline \
     "$(in_container find / -xdev ! -type l -writable ! -path /dev ! -path '/run/lock' 2>/dev/null)"
 expect "compilers in the image" "" "$(find "$files/usr/bin" -name 'gcc*' -o -name cmake)"
+expect_no_toolchain "$files/usr/bin/cutline"
+expect_no_toolchain "$files"/usr/lib/*/libcutline.so
 expect_right_report "cutline evaluate" in_container cutline evaluate - --cost-ratio 10
 
 start_container

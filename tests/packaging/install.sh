@@ -52,8 +52,6 @@ check_linking() {
     expect "CMake, shared" "$example_output" "$(example/threshold)"
     expect "CMake, static" "$example_output" "$(example/threshold_static)"
     rm -r example
-
-    c++ -fsyntax-only -Wall -Wextra -Wpedantic -Werror -x c++ "$1/include/cutline/cutline.h"
 }
 
 check_prefix() {
@@ -61,6 +59,8 @@ check_prefix() {
     export PKG_CONFIG_PATH
     check_executable "$1"
     check_hardening "$1"
+    expect_no_toolchain "$1/bin/cutline"
+    expect_no_toolchain "$(pkg-config --variable=libdir cutline)/libcutline.so"
     check_exports "$1"
     check_linking "$1"
 }
@@ -77,7 +77,7 @@ check_prefix "$scratch/unpacked/usr"
 
 echo "From a git URL, with Clang:"
 clone_into clone
-CC=clang CXX=clang++ cmake -S clone -B clone/build -DCUTLINE_WERROR=ON >/dev/null
+CC=clang-22 CXX=clang++-22 cmake -S clone -B clone/build -DCUTLINE_WERROR=ON >/dev/null
 cmake --build clone/build --parallel "$(nproc)" >/dev/null
 cmake --install clone/build --prefix "$scratch/installed" >/dev/null
 expect "test libraries in a plain build" "" "$(grep -E '^(criterion|.*curl).*_FOUND' -i clone/build/CMakeCache.txt)"

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Follows the README in a new Debian that has only git: ./dev run, its curl line, then ./dev test.
-# Run it as root. A Debian release may be named; the default is bookworm.
+# Follows the README in a new Debian that has only git: ./dev toolchain, ./dev run, its curl line,
+# then ./dev test. Run it as root. A Debian release may be named; the default is bookworm.
 # shellcheck source=tests/packaging/common.sh
 source "$(dirname "$0")/common.sh"
 
@@ -12,8 +12,11 @@ inside=(unshare --mount sh -ec '
     exec chroot debian env -i -C /root/cutline HOME=/root PATH=/usr/sbin:/usr/bin "$@"' -)
 
 "$root/dev" install image
-mmdebstrap --quiet --variant=minbase --include=git "${1:-bookworm}" debian
+new_debian "${1:-bookworm}" debian --include=git
 clone_into debian/root/cutline
+
+"${inside[@]}" ./dev toolchain >toolchain.log 2>&1 || fail "./dev toolchain: $(<toolchain.log)"
+inside+=(sh -c "$(grep -o 'export PATH=.*' toolchain.log)"' && exec "$@"' -)
 
 SECONDS=0
 start_server "${inside[@]}" ./dev run --port 0
