@@ -72,7 +72,7 @@ export function explore(report, chosenRatio) {
   element("curves").replaceChildren(...report.querySelectorAll(".roc, .pr"));
   // Only the last marker, that of all rows, has a table to follow. The others are groups'.
   for (const plot of element("curves").children)
-    [...plot.querySelectorAll(".cut")].slice(0, -1).forEach((marker) => marker.remove());
+    for (const marker of [...plot.querySelectorAll(".cut")].slice(0, -1)) marker.remove();
   ratio = chosenRatio ?? costs.ratio;
   element("ratio").value = ratio;
   element("slider").value = Math.log10(ratio);

@@ -21,7 +21,7 @@ export async function listRuns(open, fail, after) {
   try {
     const { runs, next } = JSON.parse(await send(address("v1/runs", after ? { after } : {})));
     if (!after) rows.replaceChildren();
-    runs.forEach((run) => addRow(run, open));
+    for (const run of runs) addRow(run, open);
     section.hidden = rows.children.length === 0;
     more.hidden = next === null;
     more.onclick = () => listRuns(open, fail, next);

@@ -42,7 +42,7 @@ export function resetSettings(preview) {
   columns.replaceChildren();
   positive.form.reset();
   positive.placeholder = "";
-  preview.forEach((values, name) => addCard(name, values));
+  for (const [name, values] of preview) addCard(name, values);
   offerChoices();
 }
 
