@@ -12,8 +12,9 @@
 #include <string.h>
 
 #define VARIABLE_PREFIX "CUTLINE_"
-#define UNBOUNDED (UINT64_C(1) << 53)
-#define DAY 86400
+
+constexpr uint64_t UNBOUNDED = UINT64_C(1) << 53;
+constexpr uint64_t DAY = 86400;
 
 typedef enum value_kind { VALUE_TEXT, VALUE_SWITCH, VALUE_NUMBER } value_kind;
 
@@ -60,7 +61,8 @@ static const setting all_settings[] = {
      NUMBER(memory_budget, 16 << 20, UNBOUNDED), .computing = true},
     LIMITS(LIMIT_SETTING)};
 
-enum { SETTING_COUNT = countof(all_settings), VARIABLE_SIZE = 64 };
+constexpr size_t SETTING_COUNT = countof(all_settings);
+constexpr size_t VARIABLE_SIZE = 64;
 
 static settings settings_default()
 {
@@ -82,10 +84,10 @@ static bool in_scope(const setting *entry, settings_scope scope)
     return scope == SETTINGS_SERVING || entry->computing;
 }
 
-static const setting *setting_with_flag(const char *flag, size_t length)
+static const setting *setting_with_flag(const char *flag)
 {
     for (const setting *entry = all_settings; entry < all_settings + SETTING_COUNT; entry++)
-        if (strlen(entry->flag) == length && memcmp(entry->flag, flag, length) == 0)
+        if (strcmp(entry->flag, flag) == 0)
             return entry;
     return nullptr;
 }
@@ -165,46 +167,22 @@ bool settings_load(settings *chosen, settings_scope scope, problem *failure)
 
 bool settings_has_flag(settings_scope scope, const char *flag)
 {
-    const setting *entry = setting_with_flag(flag, strlen(flag));
+    const setting *entry = setting_with_flag(flag);
     return entry && in_scope(entry, scope);
-}
-
-static bool set_flag(settings *chosen, const char *flag, size_t length, const char *value,
-                     problem *failure)
-{
-    char name[VARIABLE_SIZE];
-    snprintf(name, sizeof name, "--%.*s", (int)length, flag);
-    const setting *entry = setting_with_flag(flag, length);
-    if (!entry)
-        return problem_set(failure, PROBLEM_UNKNOWN_OPTION, "There is no flag %s. See --help.",
-                           name);
-    return assign(chosen, entry, name, value, failure);
 }
 
 bool settings_set(settings *chosen, const char *flag, const char *value, problem *failure)
 {
-    return set_flag(chosen, flag, strlen(flag), value, failure);
+    char name[VARIABLE_SIZE];
+    snprintf(name, sizeof name, "--%s", flag);
+    return assign(chosen, setting_with_flag(flag), name, value, failure);
 }
 
-bool settings_parse(settings *chosen, int argc, char **argv, problem *failure)
+void settings_offer_flags(settings_scope scope, spelling *search)
 {
-    if (!settings_load(chosen, SETTINGS_SERVING, failure))
-        return false;
-    for (int i = 1; i < argc; i++) {
-        if (strncmp(argv[i], "--", 2) != 0)
-            return problem_set(failure, PROBLEM_UNKNOWN_OPTION, "\"%s\" is not a flag. See --help.",
-                               argv[i]);
-        const char *flag = argv[i] + 2;
-        size_t length = strcspn(flag, "=");
-        const char *value = "";
-        if (flag[length])
-            value = flag + length + 1;
-        else if (i + 1 < argc && strncmp(argv[i + 1], "--", 2) != 0)
-            value = argv[++i];
-        if (!set_flag(chosen, flag, length, value, failure))
-            return false;
-    }
-    return true;
+    for (const setting *entry = all_settings; entry < all_settings + SETTING_COUNT; entry++)
+        if (in_scope(entry, scope))
+            spelling_offer(search, entry->flag);
 }
 
 bool settings_is_stray_variable(const char *assignment)

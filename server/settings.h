@@ -3,6 +3,7 @@
 #pragma once
 
 #include "api/limit.h"
+#include "api/spelling.h"
 
 #include <stdio.h>
 
@@ -37,12 +38,11 @@ typedef enum settings_scope {
 /* The defaults, overlaid with the CUTLINE_* variables that are in scope and not empty. */
 bool settings_load(settings *chosen, settings_scope scope, problem *failure);
 
-/* `flag` has no leading dashes. */
+/* `flag` has no leading dashes, and to be set it must exist. */
 bool settings_has_flag(settings_scope scope, const char *flag);
 bool settings_set(settings *chosen, const char *flag, const char *value, problem *failure);
 
-/* Loads every setting, then overlays a command's `--flag value` and `--flag=value` arguments. */
-bool settings_parse(settings *chosen, int argc, char **argv, problem *failure);
+void settings_offer_flags(settings_scope scope, spelling *search);
 
 /* True for an entry of the environment that starts with CUTLINE_ and names no setting. */
 bool settings_is_stray_variable(const char *assignment);

@@ -1,4 +1,4 @@
-/* Reads the command line of `evaluate` and `compare`, and describes it. */
+/* Reads command lines, and describes those of `evaluate` and `compare`. */
 #include "server/cli/arguments.h"
 
 #include "api/spelling.h"
@@ -6,9 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#define CHARSET_FLAG "charset"
-
-enum { FLAG_BYTES = 64, HELP_COLUMN = 28 };
+static constexpr char CHARSET_FLAG[] = "charset";
+constexpr size_t FLAG_BYTES = 64;
+constexpr int HELP_COLUMN = 28;
 
 /* A flag without its dashes, and its value; or, with an empty flag, a file. */
 typedef struct argument {
@@ -57,16 +57,15 @@ static argument flag_of(const char *option_name)
     return named;
 }
 
-static bool refuse_flag(const char *flag, problem *failure)
+static bool refuse_flag(const char *flag, settings_scope scope, problem *failure)
 {
     spelling search = {.typed = flag};
-    spelling_offer(&search, CHARSET_FLAG);
-    spelling_offer(&search, "threads");
-    spelling_offer(&search, "memory-budget");
-#define X(field, name, value, counted) spelling_offer(&search, name);
-    LIMITS(X)
-#undef X
-    const char *advice = option_offer_names(&search);
+    const char *advice = "";
+    settings_offer_flags(scope, &search);
+    if (scope == SETTINGS_COMPUTING) {
+        spelling_offer(&search, CHARSET_FLAG);
+        advice = option_offer_names(&search);
+    }
     return problem_set(failure, PROBLEM_UNKNOWN_OPTION,
                        "There is no flag --%s. The nearest is --%s%s; see --help.", flag,
                        flag_of(search.nearest).flag, advice);
@@ -85,7 +84,7 @@ static bool accept_argument(argument given, arguments *parsed, problem *failure)
     bool is_setting = settings_has_flag(SETTINGS_COMPUTING, given.flag);
     bool is_charset = strcmp(given.flag, CHARSET_FLAG) == 0;
     if (!is_setting && !is_charset && option_of(given) == OPTION_COUNT)
-        return refuse_flag(given.flag, failure);
+        return refuse_flag(given.flag, SETTINGS_COMPUTING, failure);
     if (!given.value)
         return problem_set(failure, PROBLEM_INVALID_OPTION, "--%s needs a value.", given.flag);
     if (is_charset)
@@ -107,13 +106,29 @@ bool arguments_parse(char **argv, arguments *parsed, problem *failure)
                                        "Name a file, or - for standard input. See --help.");
 }
 
-bool arguments_choose_options(context *ctx, char **argv, options *chosen)
+bool arguments_set_options(char **argv, evaluator *job)
 {
     for (char **next = argv + 1; *next;) {
         argument given = take_argument(&next);
         option which = option_of(given);
-        if (which < OPTION_COUNT &&
-            !options_set_text(ctx, chosen, option_describe(which)->name, given.value))
+        if (which < OPTION_COUNT && !evaluator_set(job, option_describe(which)->name, given.value))
+            return false;
+    }
+    return true;
+}
+
+bool arguments_parse_serving(char **argv, settings *chosen, problem *failure)
+{
+    if (!settings_load(chosen, SETTINGS_SERVING, failure))
+        return false;
+    for (char **next = argv + 1; *next;) {
+        argument given = take_argument(&next);
+        if (!given.flag[0])
+            return problem_set(failure, PROBLEM_UNKNOWN_OPTION, "\"%s\" is not a flag. See --help.",
+                               given.value);
+        if (!settings_has_flag(SETTINGS_SERVING, given.flag))
+            return refuse_flag(given.flag, SETTINGS_SERVING, failure);
+        if (!settings_set(chosen, given.flag, given.value ? given.value : "", failure))
             return false;
     }
     return true;

@@ -1,7 +1,7 @@
-/* The arguments of `evaluate` and `compare`: one file, limits, and the options as flags. */
+/* The commands' arguments: settings, and for `evaluate` and `compare` a file and options. */
 #pragma once
 
-#include "api/options.h"
+#include "api/evaluator.h"
 #include "server/settings.h"
 
 typedef struct arguments {
@@ -11,9 +11,12 @@ typedef struct arguments {
 } arguments;
 
 /* Reads all but the options, which need the memory that these settings provide. */
-bool arguments_parse(char **argv, arguments *parsed, problem *failure);
+[[nodiscard]] bool arguments_parse(char **argv, arguments *parsed, problem *failure);
 
 /* Reads the options from arguments that arguments_parse has accepted. */
-bool arguments_choose_options(context *ctx, char **argv, options *chosen);
+[[nodiscard]] bool arguments_set_options(char **argv, evaluator *job);
+
+/* Reads the arguments of `serve` and `health`, over the CUTLINE_* variables. */
+[[nodiscard]] bool arguments_parse_serving(char **argv, settings *chosen, problem *failure);
 
 void arguments_print_help(bool comparing);

@@ -27,7 +27,9 @@ int report_failure(const problem *failure)
 {
     context outside_budget = {};
     document line = {.ctx = &outside_budget};
-    write_printable(&line, failure->detail);
+    problem spelt = *failure;
+    problem_spell(&spelt, DIALECT_FLAGS);
+    write_printable(&line, spelt.detail);
     fprintf(stderr, "cutline: %s\n", line.text ? line.text : problem_title(failure->kind));
     document_free(&line);
     return (int)status_of(failure->kind);

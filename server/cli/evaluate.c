@@ -1,6 +1,5 @@
 /* `evaluate` and `compare`: a file in and a report out, by the code that serves requests. */
-#include "api/input/reader.h"
-#include "api/output/writer.h"
+#include "api/evaluator.h"
 #include "server/cli/arguments.h"
 #include "server/cli/commands.h"
 #include "server/cli/progress.h"
@@ -13,16 +12,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { BUFFER_BYTES = 256 << 10 };
+constexpr size_t BUFFER_BYTES = 256 << 10;
 
 /* Everything that one command holds. */
 typedef struct session {
     context ctx;
     const arguments *given;
-    bool comparing;
-    options chosen;
-    table batch;
-    evaluation result;
+    evaluator *job;
     document report;
     progress line;
     char buffer[BUFFER_BYTES];
@@ -34,7 +30,7 @@ static bool system_failure(session *s, const char *action, const char *name)
                        name, strerror(errno));
 }
 
-static bool feed_all(session *s, reader *input, int file)
+static bool feed_all(session *s, int file)
 {
     struct stat status;
     uint64_t size =
@@ -43,7 +39,7 @@ static bool feed_all(session *s, reader *input, int file)
         ssize_t length = read(file, s->buffer, sizeof s->buffer);
         if (length <= 0)
             return length == 0 || system_failure(s, "read", s->given->path);
-        if (!reader_feed(input, s->buffer, (size_t)length))
+        if (!evaluator_feed(s->job, s->buffer, (size_t)length))
             return false;
         done += (uint64_t)length;
         progress_reading(&s->line, done, size);
@@ -67,24 +63,21 @@ static bool read_batch(session *s)
         return system_failure(s, "open", path);
     char type[128];
     describe_file(s->given, type, sizeof type);
-    body_hints hints = {.content_type = type, .comparing = s->comparing};
-    reader *input = reader_open(&s->ctx, &s->chosen, &hints);
-    bool ok = input && feed_all(s, input, file) && reader_finish(input, &s->batch);
-    reader_close(input);
+    bool ok = evaluator_begin_body(s->job, type, nullptr) && feed_all(s, file) &&
+              evaluator_end_body(s->job);
     close(file);
     return ok;
 }
 
 static bool make_report(session *s)
 {
-    if (!options_has(&s->chosen, OPTION_FORMAT) && options_has(&s->chosen, OPTION_PLOT))
-        s->chosen.format = FORMAT_SVG;
-    else if (!options_has(&s->chosen, OPTION_FORMAT) && isatty(STDOUT_FILENO))
-        s->chosen.format = FORMAT_TEXT;
-    progress_evaluating(&s->line, s->chosen.metrics.bootstrap > 0);
-    return (s->comparing ? evaluation_compare : evaluation_run)(&s->ctx, &s->batch, &s->chosen,
-                                                                &s->result) &&
-           write_evaluation(&s->report, &s->result);
+    options *chosen = evaluator_options(s->job);
+    if (!options_has(chosen, OPTION_FORMAT) && options_has(chosen, OPTION_PLOT))
+        chosen->format = FORMAT_SVG;
+    else if (!options_has(chosen, OPTION_FORMAT) && isatty(STDOUT_FILENO))
+        chosen->format = FORMAT_TEXT;
+    progress_evaluating(&s->line, chosen->metrics.bootstrap > 0);
+    return evaluator_finish(s->job) && evaluator_write(s->job, &s->report);
 }
 
 static bool print_report(session *s)
@@ -102,23 +95,20 @@ static int run_session(const arguments *given, char **argv, bool comparing, reso
                          .runtime = resources_runtime(shared),
                          .background = &resources_background},
                  .given = given,
-                 .comparing = comparing,
-                 .chosen = options_default(),
                  .report = {.ctx = &s.ctx},
                  .line = progress_begin()};
-    bool ok =
-        arguments_choose_options(&s.ctx, argv, &s.chosen) && read_batch(&s) && make_report(&s);
+    s.job = evaluator_open(&s.ctx, (evaluator_setup){comparing, DIALECT_FLAGS});
+    bool ok = s.job && arguments_set_options(argv, s.job) && read_batch(&s) && make_report(&s);
     progress_clear(&s.line);
     ok = ok && print_report(&s);
 
     document_free(&s.report);
-    evaluation_free(&s.ctx, &s.result);
-    table_free(&s.ctx, &s.batch);
-    options_free(&s.ctx, &s.chosen);
+    evaluator_close(s.job);
     if (ok)
         return EXIT_OK;
     resources_explain(shared, &s.ctx.problem);
-    name_options_as_flags(&s.ctx.problem);
+    if (s.ctx.problem.named.count == 0)
+        name_options_as_flags(&s.ctx.problem);
     return report_failure(&s.ctx.problem);
 }
 

@@ -1,5 +1,6 @@
 /* cutline health: asks the server that has the same settings for /healthz, where there is no curl.
  */
+#include "server/cli/arguments.h"
 #include "server/cli/commands.h"
 #include "server/http/address.h"
 #include "server/settings.h"
@@ -71,6 +72,6 @@ int command_health(int argc, char **argv)
     signal(SIGPIPE, SIG_IGN);
     settings chosen;
     problem failure;
-    bool passed = settings_parse(&chosen, argc, argv, &failure) && is_healthy(&chosen, &failure);
+    bool passed = arguments_parse_serving(argv, &chosen, &failure) && is_healthy(&chosen, &failure);
     return passed ? EXIT_SUCCESS : report_failure(&failure);
 }

@@ -1,4 +1,5 @@
 /* cutline serve: starts the service, watches over it, and lets it finish on a signal. */
+#include "server/cli/arguments.h"
 #include "server/cli/commands.h"
 #include "server/cli/startup.h"
 #include "server/http/listener.h"
@@ -96,7 +97,7 @@ int command_serve(int argc, char **argv)
     service shared = {};
     listener server;
     problem failure;
-    bool started = settings_parse(&shared.settings, argc, argv, &failure) &&
+    bool started = arguments_parse_serving(argv, &shared.settings, &failure) &&
                    service_open(&shared, &failure) && listener_start(&server, &shared, &failure);
     int status = started ? serve(&server, &stop_signals) : report_failure(&failure);
     service_close(&shared);

@@ -42,7 +42,6 @@ exchange *exchange_create(client *sender, struct MHD_Connection *connection, con
     req->ctx.runtime =
         request_resources_begin(&self->resources, req->service->resources, &sender->abandoned);
     req->ctx.background = &resources_background;
-    req->options = options_default();
     req->reply.body.ctx = &req->ctx;
     self->output = (delivery){req, .result = &self->result};
     req->service->counters->requests_in_flight++;
@@ -52,12 +51,8 @@ exchange *exchange_create(client *sender, struct MHD_Connection *connection, con
 /* Frees at once what the request has gathered, as others may be waiting for the memory. */
 static void release_data(exchange *self)
 {
-    request *req = &self->req;
-    reader_close(self->input);
-    self->input = nullptr;
-    evaluation_free(&req->ctx, &req->evaluation);
-    req->evaluation = (evaluation){};
-    table_free(&req->ctx, &req->batch);
+    evaluator_close(self->req.evaluator);
+    self->req.evaluator = nullptr;
 }
 
 static void fail(exchange *self)
@@ -76,16 +71,22 @@ static bool check_capacity(exchange *self)
                        self->req.service->settings.max_connections);
 }
 
-static bool open_reader(exchange *self)
+static bool open_evaluator(request *req, const route *found)
 {
-    request *req = &self->req;
-    body_hints hints = {
-        .content_type = request_header(req, "Content-Type"),
-        .content_encoding = request_header(req, "Content-Encoding"),
-        .comparing = self->route->input == TAKES_MODELS,
-    };
-    self->input = reader_open(&req->ctx, &req->options, &hints);
-    return self->input;
+    evaluator_setup setup = {.comparing = found->input == TAKES_MODELS};
+    req->evaluator = evaluator_open(&req->ctx, setup);
+    return req->evaluator && read_query_options(req);
+}
+
+static bool begin_body(request *req)
+{
+    return evaluator_begin_body(req->evaluator, request_header(req, "Content-Type"),
+                                request_header(req, "Content-Encoding"));
+}
+
+static bool takes_body(const route *found)
+{
+    return found && found->input >= TAKES_BATCH;
 }
 
 /* All that can be settled before the body. */
@@ -103,9 +104,8 @@ static bool admit(exchange *self, const char *method, uint64_t length)
            (found->public ||
             (check_capacity(self) && check_fetch_site(req, true) && check_token(req))) &&
            context_allows(&req->ctx, LIMIT_body_bytes, length) &&
-           (found->input == TAKES_NOTHING || read_query_options(req)) &&
-           (!found->admit || found->admit(req)) &&
-           (found->input < TAKES_BATCH || open_reader(self));
+           (found->input == TAKES_NOTHING || open_evaluator(req, found)) &&
+           (!found->admit || found->admit(req)) && (!takes_body(found) || begin_body(req));
 }
 
 bool exchange_begin(exchange *self, const char *method)
@@ -136,8 +136,9 @@ void exchange_receive(exchange *self, const char *bytes, size_t length)
     context *ctx = &self->req.ctx;
     client_stop_clock(self->req.client);
     self->result.bytes_in += length;
-    if (!self->failed && !(context_allows(ctx, LIMIT_body_bytes, self->result.bytes_in) &&
-                           (!self->input || reader_feed(self->input, bytes, length))))
+    if (!self->failed &&
+        !(context_allows(ctx, LIMIT_body_bytes, self->result.bytes_in) &&
+          (!takes_body(self->route) || evaluator_feed(self->req.evaluator, bytes, length))))
         fail(self);
 
     /* Bytes past the limit earn no time, which ends a body that never would. */
@@ -147,10 +148,8 @@ void exchange_receive(exchange *self, const char *bytes, size_t length)
 
 static bool finish_reading(exchange *self)
 {
-    bool finished = reader_finish(self->input, &self->req.batch);
-    reader_close(self->input);
-    self->input = nullptr;
-    self->result.rows = finished ? self->req.batch.rows : 0;
+    bool finished = evaluator_end_body(self->req.evaluator);
+    self->result.rows = finished ? evaluator_table(self->req.evaluator)->rows : 0;
     return finished;
 }
 
@@ -160,7 +159,7 @@ static bool run_handler(exchange *self)
     const route *found = self->route;
     if (!found) /* a preflight, which has its answer */
         return true;
-    if (self->input && !finish_reading(self))
+    if (takes_body(found) && !finish_reading(self))
         return false;
     if (found->input != TAKES_NOTHING)
         read_accepted_format(req);
@@ -207,7 +206,6 @@ void exchange_end(exchange *self, bool completed)
     req->client->phase = CLIENT_UPLOADING;
     delivery_end(&self->output);
     release_data(self);
-    options_free(&req->ctx, &req->options);
     request_resources_end(&self->resources);
 
     /* Closing a socket with unread bytes resets it, and a client that reads only once it has sent

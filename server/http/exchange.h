@@ -9,7 +9,6 @@
  * All of it runs on the connection's own thread. */
 #pragma once
 
-#include "api/input/reader.h"
 #include "server/http/delivery.h"
 #include "server/http/route.h"
 #include "server/monitoring/outcome.h"
@@ -18,7 +17,6 @@ typedef struct exchange {
     request req;
     const route *route; /* NULL if none matched */
     request_resources resources;
-    reader *input;
     delivery output;
     outcome result;
     int64_t started_at;

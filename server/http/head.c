@@ -67,13 +67,13 @@ static bool set_option(void *argument, const char *name, const char *value)
 {
     request *req = argument;
     if (!strchr(value, ' ') || !consists_of(value, DIGITS ".eE-, "))
-        return options_set_text(&req->ctx, &req->options, name, value);
+        return evaluator_set(req->evaluator, name, value);
 
     char *numbers = context_string(&req->ctx, value, strlen(value));
     if (!numbers)
         return false;
     restore_exponent_signs(numbers);
-    bool set = options_set_text(&req->ctx, &req->options, name, numbers);
+    bool set = evaluator_set(req->evaluator, name, numbers);
     context_free(&req->ctx, numbers);
     return set;
 }
@@ -85,12 +85,13 @@ bool read_query_options(request *req)
 
 void read_accepted_format(request *req)
 {
-    if (options_has(&req->options, OPTION_FORMAT))
+    options *chosen = evaluator_options(req->evaluator);
+    if (options_has(chosen, OPTION_FORMAT))
         return;
     const char *types[FORMAT_SVG + 1];
     for (output_format format = FORMAT_JSON; format <= FORMAT_SVG; format++)
         types[format] = format_media_type(format);
-    req->options.format = (output_format)request_preferred_type(req, types, FORMAT_SVG + 1);
+    chosen->format = (output_format)request_preferred_type(req, types, FORMAT_SVG + 1);
 }
 
 /* Keeps snprintf, which is slow to warm up, off the path of a small request. */

@@ -1,8 +1,6 @@
 /* What a handler answers. */
 #include "server/http/reply.h"
 
-#include "api/output/writer.h"
-
 #include <assert.h>
 #include <string.h>
 
@@ -13,10 +11,10 @@ document *reply_begin(reply *out, unsigned status, const char *media_type)
     return &out->body;
 }
 
-bool reply_evaluation(reply *out, const evaluation *result)
+bool reply_report(reply *out, evaluator *job)
 {
-    const char *media_type = format_media_type(result->options->format);
-    return write_evaluation(reply_begin(out, 200, media_type), result);
+    return evaluator_finish(job) &&
+           evaluator_write(job, reply_begin(out, 200, evaluator_media_type(job)));
 }
 
 bool reply_add_header(reply *out, const char *name, const char *value)

@@ -2,8 +2,7 @@
  * has, and sending come after it returns. */
 #pragma once
 
-#include "api/evaluation.h"
-#include "api/output/document.h"
+#include "api/evaluator.h"
 
 constexpr size_t REPLY_MAX_HEADERS = 6;
 
@@ -26,8 +25,8 @@ typedef struct reply {
  * A handler need not check the appends: a body that has `failed` becomes a 503. */
 document *reply_begin(reply *out, unsigned status, const char *media_type);
 
-/* A 200 with the evaluation in its options' format. */
-[[nodiscard]] bool reply_evaluation(reply *out, const evaluation *result);
+/* Finishes the evaluation, and gives a 200 with its report. */
+[[nodiscard]] bool reply_report(reply *out, evaluator *job);
 
 /* `name` must last, and `value` is copied. Headers are kept if the handler then fails. */
 bool reply_add_header(reply *out, const char *name, const char *value);

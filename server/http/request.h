@@ -1,7 +1,7 @@
 /* One request, as a route's handler sees it. All that it holds is freed once the reply is sent. */
 #pragma once
 
-#include "api/evaluation.h"
+#include "api/evaluator.h"
 #include "server/http/client.h"
 #include "server/http/reply.h"
 
@@ -12,9 +12,8 @@ typedef struct request {
     context ctx;
     /* The path's {parameters} in order, decoded: any bytes but NUL, and never empty. */
     const char *parameters[REQUEST_MAX_PARAMETERS];
-    options options;       /* from the query, the body and `Accept`, where the route takes them */
-    table batch;           /* the body, where the route takes one */
-    evaluation evaluation; /* the handler's to fill, as it must outlive a streamed reply */
+    /* Has the options and the body, where the route takes them; else NULL. */
+    evaluator *evaluator;
     reply reply;
 
     const char *method; /* as known_method gives it */

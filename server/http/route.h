@@ -10,8 +10,8 @@ typedef bool route_handler(request *req);
 /* What is read before the handler is called. */
 typedef enum route_input : unsigned char {
     TAKES_NOTHING, /* the query is the handler's to read or to ignore */
-    TAKES_OPTIONS, /* req->options */
-    TAKES_BATCH,   /* req->options and req->batch */
+    TAKES_OPTIONS, /* the query's, in req->evaluator */
+    TAKES_BATCH,   /* those, and the body */
     TAKES_MODELS   /* the same, with each score column a model */
 } route_input;
 

@@ -8,7 +8,7 @@
 
 const route routes[] = {
     {"POST", "/v1/evaluate", route_evaluate, .input = TAKES_BATCH},
-    {"POST", "/v1/compare", route_compare, .input = TAKES_MODELS},
+    {"POST", "/v1/compare", route_evaluate, .input = TAKES_MODELS},
     {"GET", "/v1/runs", route_list_runs, .admit = admit_to_runs},
     {"GET", "/v1/runs/{run}", route_run_report, TAKES_OPTIONS, .admit = admit_report},
     {"DELETE", "/v1/runs/{run}", route_delete_run, .admit = admit_to_runs},

@@ -1,7 +1,7 @@
 /* Runs a request on counted memory, and compares JSON. */
 #include "tests/api/exchange.h"
 
-#include "api/input/reader.h"
+#include "api/evaluator.h"
 #include "api/output/writer.h"
 
 #include <math.h>
@@ -35,24 +35,23 @@ static char *with_double_quotes(const char *text)
     return copy;
 }
 
-static bool apply_query(context *ctx, options *chosen, const char *query)
+static bool apply_query(evaluator *job, const char *query)
 {
     char *copy = with_double_quotes(query), *rest = copy;
     bool ok = true;
     for (char *value; ok && (value = strsep(&rest, "&")) && *value;) {
         const char *name = strsep(&value, "=");
-        ok = options_set_text(ctx, chosen, name, value);
+        ok = evaluator_set(job, name, value);
     }
     free(copy);
     return ok;
 }
 
-static bool read_body(context *ctx, const exchange *request, options *chosen, table *batch)
+static bool read_body(evaluator *job, const exchange *request)
 {
     char *body = with_double_quotes(request->body);
-    reader *input = reader_open(ctx, chosen, &(body_hints){.comparing = request->comparing});
-    bool ok = input && reader_feed(input, body, strlen(body)) && reader_finish(input, batch);
-    reader_close(input);
+    bool ok =
+        evaluator_begin_body(job, nullptr, nullptr) && evaluator_feed(job, body, strlen(body));
     free(body);
     return ok;
 }
@@ -74,23 +73,17 @@ char *send_request(exchange *request)
     ledger memory = {.request = request};
     context ctx = {.limits = request->limits ? request->limits : &defaults,
                    .runtime = {.context = &memory, .reallocate = counted_reallocate}};
-    options chosen = options_default();
-    table batch = {};
-    evaluation result = {};
     document reply = {.ctx = &ctx};
     request->allocations = 0;
-    if (!apply_query(&ctx, &chosen, request->query) || !read_body(&ctx, request, &chosen, &batch) ||
-        !(request->comparing ? evaluation_compare : evaluation_run)(&ctx, &batch, &chosen,
-                                                                    &result) ||
-        !write_evaluation(&reply, &result)) {
+    evaluator *job = evaluator_open(&ctx, (evaluator_setup){.comparing = request->comparing});
+    if (!job || !apply_query(job, request->query) || !read_body(job, request) ||
+        !evaluator_finish(job) || !evaluator_write(job, &reply)) {
         document_free(&reply);
         write_problem_json(&reply, &ctx.problem);
     }
     char *text = read_out(&reply, request->read_size);
     document_free(&reply);
-    evaluation_free(&ctx, &result);
-    table_free(&ctx, &batch);
-    options_free(&ctx, &chosen);
+    evaluator_close(job);
     if (memory.live_blocks > 0)
         cr_assert_fail("leak with allocation %zu failing: %s", request->failing_allocation,
                        request->body);

@@ -1,5 +1,5 @@
 /* Storing and reading take their memory from the request, and survive any allocation failing. */
-#include "api/input/reader.h"
+#include "api/evaluator.h"
 #include "server/routes/runs/routes.h"
 #include "server/runs/merge.h"
 #include "server/runs/save.h"
@@ -29,24 +29,24 @@ static void *reallocate(void *argument, void *block, size_t size)
 
 typedef struct attempt {
     context ctx;
-    options chosen;
-    table batch;
+    evaluator *job;
     run whole;
 } attempt;
 
-static void read_body(attempt *self, const char *scores, const char *body)
+static evaluator *with_body(context *ctx, const char *scores, const char *body)
 {
-    cr_assert(options_set_text(&self->ctx, &self->chosen, "scores", scores));
-    reader *input = reader_open(&self->ctx, &self->chosen, &(body_hints){});
-    cr_assert(reader_feed(input, body, strlen(body)) && reader_finish(input, &self->batch));
-    reader_close(input);
+    evaluator *job = evaluator_open(ctx, (evaluator_setup){});
+    cr_assert(job && evaluator_set(job, "scores", scores) &&
+              evaluator_begin_body(job, nullptr, nullptr) &&
+              evaluator_feed(job, body, strlen(body)) && evaluator_end_body(job));
+    return job;
 }
 
 static bool merge(connection *db, void *argument)
 {
     attempt *self = argument;
-    return run_find(db, &self->whole) &&
-           merge_run(db, &self->whole, &self->batch, &self->chosen.drop_missing);
+    return run_find(db, &self->whole) && merge_run(db, &self->whole, evaluator_table(self->job),
+                                                   &evaluator_options(self->job)->drop_missing);
 }
 
 /* Stores the batch `name`, or for NULL reads the run, with the first, second, third allocation
@@ -57,19 +57,18 @@ static uint64_t until_clean(run_store *runs, const char *name, const char *score
     for (long failing = 0;; failing++) {
         heap counts = {.until_failure = -1};
         attempt self = {{&bounds, .runtime = {&counts, .reallocate = reallocate}},
-                        .chosen = options_default(),
                         .whole.name = "r"};
-        if (name)
-            read_body(&self, scores, body);
+        self.job = name ? with_body(&self.ctx, scores, body)
+                        : evaluator_open(&self.ctx, (evaluator_setup){});
         counts.until_failure = failing;
-        submission sent = {"r", name, &self.batch, &self.chosen, .memory_budget = UINT64_MAX};
+        submission sent = {"r", name, evaluator_table(self.job), evaluator_options(self.job),
+                           .memory_budget = UINT64_MAX};
         bool done =
             name ? save_batch(&self.ctx, runs, &sent) : store_read(&self.ctx, runs, merge, &self);
-        uint64_t rows = name ? sent.run_rows : self.batch.rows;
+        uint64_t rows = name ? sent.run_rows : sent.batch->rows;
 
         run_free(&self.ctx, &self.whole);
-        table_free(&self.ctx, &self.batch);
-        options_free(&self.ctx, &self.chosen);
+        evaluator_close(self.job);
         cr_assert_eq(counts.live, 0, "a leak after allocation %ld failed", failing);
         if (done) {
             cr_assert_gt(failing, 0);
@@ -103,17 +102,15 @@ Test(memory, a_post_that_is_told_to_try_again_has_not_been_stored)
     bool done = false;
     for (long failing = 0; !done; failing++) {
         heap counts = {.until_failure = -1};
-        attempt body = {{&bounds, .runtime = {&counts, .reallocate = reallocate}},
-                        .chosen = options_default()};
-        read_body(&body, "scores", TWO_ROWS);
-        request req = {&shared, body.ctx, .parameters = {name}, .options = body.chosen,
-                       .batch = body.batch};
+        request req = {&shared,
+                       {&bounds, .runtime = {&counts, .reallocate = reallocate}},
+                       .parameters = {name}};
+        req.evaluator = with_body(&req.ctx, "scores", TWO_ROWS);
         req.reply.body.ctx = &req.ctx;
         counts.until_failure = failing;
         done = route_store_batch(&req) && !req.reply.body.failed;
         reply_free(&req.reply);
-        table_free(&req.ctx, &req.batch);
-        options_free(&req.ctx, &req.options);
+        evaluator_close(req.evaluator);
     }
     cr_expect_eq(query_store("SELECT batches FROM runs"), 1);
     run_store_close(shared.runs);

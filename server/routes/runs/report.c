@@ -18,7 +18,7 @@ typedef struct reading {
 
 bool admit_report(request *req)
 {
-    return admit_to_runs(req) && options_suit_report(&req->ctx, &req->options);
+    return admit_to_runs(req) && options_suit_report(&req->ctx, evaluator_options(req->evaluator));
 }
 
 static bool digest_pair(void *argument, const char *name, const char *value)
@@ -34,7 +34,8 @@ static void make_etag(reading *job)
 {
     const char *const *formats = option_describe(OPTION_FORMAT)->choices;
     uint32_t digest = 0;
-    digest_pair(&digest, cutline_version(), formats[job->req->options.format]);
+    digest_pair(&digest, cutline_version(),
+                formats[evaluator_options(job->req->evaluator)->format]);
     request_each_query(job->req, digest_pair, &digest);
     snprintf(job->etag, sizeof job->etag, "W/\"%s-%08" PRIx32 "\"", job->whole.revision, digest);
 }
@@ -60,8 +61,10 @@ static bool read_run(connection *db, void *argument)
     make_etag(job);
     job->unchanged = client_has(req, job->etag);
     return job->unchanged ||
-           (run_options_apply(db->ctx, job->whole.options, &req->options, PROBLEM_INVALID_OPTION) &&
-            merge_run(db, &job->whole, &req->batch, &req->options.drop_missing));
+           (run_options_apply(db->ctx, job->whole.options, evaluator_options(req->evaluator),
+                              PROBLEM_INVALID_OPTION) &&
+            merge_run(db, &job->whole, evaluator_table(req->evaluator),
+                      &evaluator_options(req->evaluator)->drop_missing));
 }
 
 static bool answer(const reading *job)
@@ -71,10 +74,8 @@ static bool answer(const reading *job)
         reply_begin(&req->reply, 304, nullptr);
         return true;
     }
-    if (!evaluation_run(&req->ctx, &req->batch, &req->options, &req->evaluation))
-        return false;
-    req->evaluation.batches = job->whole.batches;
-    return reply_evaluation(&req->reply, &req->evaluation);
+    evaluator_count_batches(req->evaluator, job->whole.batches);
+    return reply_report(&req->reply, req->evaluator);
 }
 
 bool route_run_report(request *req)

@@ -9,7 +9,7 @@
 
 bool admit_batch(request *req)
 {
-    return admit_to_runs(req) && options_suit_batch(&req->ctx, &req->options);
+    return admit_to_runs(req) && options_suit_batch(&req->ctx, evaluator_options(req->evaluator));
 }
 
 /* Takes the receipt's memory before the batch is stored. A 503 after that would invite the client
@@ -37,13 +37,14 @@ bool route_store_batch(request *req)
     submission sent = {
         .run_name = req->parameters[0],
         .batch_name = req->parameters[1],
-        .batch = &req->batch,
-        .chosen = &req->options,
+        .batch = evaluator_table(req->evaluator),
+        .chosen = evaluator_options(req->evaluator),
         .memory_budget = resources_memory_budget(req->service->resources),
         .preconditions = preconditions_of(req),
     };
     /* The body may have brought more options. */
-    if (!options_suit_batch(&req->ctx, &req->options) || !begin_receipt(&req->reply.body, &sent) ||
+    if (!options_suit_batch(&req->ctx, evaluator_options(req->evaluator)) ||
+        !begin_receipt(&req->reply.body, &sent) ||
         !save_batch(&req->ctx, req->service->runs, &sent))
         return false;
     finish_receipt(reply_begin(&req->reply, sent.replaced ? 200 : 201, "application/json"), &sent);

@@ -1,0 +1,57 @@
+/* The one way in, for every front end: open, set options, feed a body or a table, finish, write the
+ * report, close. An evaluator belongs to one thread at a time.
+ *
+ * After a failure, the context holds the problem, and only evaluator_close may follow. */
+#pragma once
+
+#include "api/options.h"
+#include "api/output/document.h"
+
+typedef struct evaluator evaluator;
+
+typedef struct evaluator_setup {
+    bool comparing;  /* the columns of scores are models */
+    dialect dialect; /* in which warnings name options; see also problem_spell */
+} evaluator_setup;
+
+/* `ctx` lends the limits, memory and threads, and must outlive the evaluator. */
+[[nodiscard]] evaluator *evaluator_open(context *ctx, evaluator_setup setup);
+
+/* NULL is allowed. */
+void evaluator_close(evaluator *self);
+
+/* Sets an option from its text, as options_set_text does. */
+[[nodiscard]] bool evaluator_set(evaluator *self, const char *name, const char *value);
+
+/* The options so far, which a body may add to. They may be changed until evaluator_finish. */
+options *evaluator_options(evaluator *self);
+
+/* Starts the body. Either header may be NULL, and neither is kept. */
+[[nodiscard]] bool evaluator_begin_body(evaluator *self, const char *content_type,
+                                        const char *content_encoding);
+
+/* Takes the body's next bytes, split anywhere. */
+[[nodiscard]] bool evaluator_feed(evaluator *self, const char *bytes, size_t length);
+
+/* Ends the body, if one is being read. evaluator_finish does so too. */
+[[nodiscard]] bool evaluator_end_body(evaluator *self);
+
+/* The rows to evaluate, which the evaluator owns. A caller with no body fills this table itself,
+ * from the context's memory, and one that stores a body reads it. */
+table *evaluator_table(evaluator *self);
+
+/* Notes how many stored batches the table was merged from, for the report. */
+void evaluator_count_batches(evaluator *self, size_t batches);
+
+/* Computes the report, once. The table's values may be gone afterwards. */
+[[nodiscard]] bool evaluator_finish(evaluator *self);
+
+/* Appends the finished report in the options' format. `out` must not be read after
+ * evaluator_close. */
+[[nodiscard]] bool evaluator_write(evaluator *self, document *out);
+const char *evaluator_media_type(const evaluator *self);
+
+/* The same report in another form. It has only what was computed for the options' format, of
+ * which JSON computes the most. `plot` applies to SVG. */
+[[nodiscard]] bool evaluator_write_as(evaluator *self, output_format format, plot_kind plot,
+                                      document *out);
