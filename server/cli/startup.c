@@ -5,6 +5,7 @@
 #include "server/http/origin.h"
 #include "server/monitoring/counters.h"
 #include "server/monitoring/request_log.h"
+#include "server/resources/machine.h"
 #include "server/routes/routes.h"
 #include "server/store/database.h"
 
@@ -20,6 +21,7 @@
 /* A connection's buffer and stack lie outside the budget, and come to a quarter of this. */
 constexpr size_t BUDGET_PER_CONNECTION = 768 << 10;
 constexpr size_t MOST_CONNECTIONS_BY_DEFAULT = 4096;
+constexpr size_t OTHER_THREADS = CONNECTIONS_OVER_LIMIT + 8;
 constexpr size_t OTHER_DESCRIPTORS = CONNECTIONS_OVER_LIMIT + 2 * MAX_READERS + 64;
 
 /* Leaves `text` NULL if `path` is. */
@@ -56,13 +58,26 @@ static bool fits_in_header(const char *token)
     return true;
 }
 
+/* Every user of the machine can read a process's arguments. */
+static bool move_token_out_of_arguments(service *shared, problem *failure)
+{
+    const char *given = shared->settings.token;
+    if (!given)
+        return true;
+    shared->token_text = strdup(given);
+    explicit_bzero((char *)given, strlen(given));
+    return shared->token_text ||
+           problem_set(failure, PROBLEM_OVERLOADED, "There is too little memory to start.");
+}
+
 static bool load_token(service *shared, problem *failure)
 {
     settings *chosen = &shared->settings;
     if (chosen->token && chosen->token_file)
         return problem_set(failure, PROBLEM_INVALID_OPTION,
                            "Give --token or --token-file, not both.");
-    if (!read_file("token-file", chosen->token_file, &shared->token_text, failure))
+    if (!move_token_out_of_arguments(shared, failure) ||
+        !read_file("token-file", chosen->token_file, &shared->token_text, failure))
         return false;
     if (shared->token_text)
         chosen->token = trim(shared->token_text);
@@ -96,11 +111,20 @@ static uint64_t descriptors_for_connections()
     return files.rlim_cur - smaller(OTHER_DESCRIPTORS, files.rlim_cur / 2);
 }
 
+/* Each connection is a thread, and those over the limit need theirs to be told so. */
+static uint64_t threads_for_connections(const resources *shared)
+{
+    uint64_t most = machine_thread_limit("");
+    return most - smaller(resources_threads(shared) + OTHER_THREADS, most / 2);
+}
+
 static bool choose_max_connections(service *shared, problem *failure)
 {
     uint64_t *wanted = &shared->settings.max_connections;
     uint64_t possible = descriptors_for_connections();
-    uint64_t affordable = resources_memory_budget(shared->resources) / BUDGET_PER_CONNECTION;
+    uint64_t affordable =
+        smaller(resources_memory_budget(shared->resources) / BUDGET_PER_CONNECTION,
+                threads_for_connections(shared->resources));
     if (*wanted == 0)
         *wanted = smaller(smaller(possible, affordable), MOST_CONNECTIONS_BY_DEFAULT);
     return *wanted <= possible ||

@@ -13,7 +13,7 @@ typedef struct service {
     bool on_loopback; /* only this machine can connect */
     atomic_bool draining;
     _Atomic uint64_t next_request_id;
-    char *token_text, *tls_certificate, *tls_key; /* the files' contents; NULL where not set */
+    char *token_text, *tls_certificate, *tls_key; /* NULL where not set */
     resources *resources;
     struct request_log *log; /* NULL when off */
     struct counters *counters;

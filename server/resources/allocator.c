@@ -19,6 +19,13 @@ constexpr size_t TOLERATED_SLACK = 8 * HUGE_PAGE;
 /* Past any budget, and far from overflowing a sum. */
 constexpr size_t LARGEST_BLOCK = SIZE_MAX / 4;
 
+/* glibc puts a word before each block, and rounds the two up. */
+static size_t heap_cost(size_t size)
+{
+    constexpr size_t step = alignof(max_align_t);
+    return (sizeof(size_t) + sizeof(header) + size + step - 1) / step * step;
+}
+
 static header *header_of(void *block)
 {
     return (header *)block - 1;
@@ -41,11 +48,13 @@ static void release(account *owner, page_cache *cache, void *block)
     if (!block)
         return;
     header was = *header_of(block);
-    if (was.mapped)
+    if (was.mapped) {
         page_cache_put(cache, pages_of(block));
-    else
+        account_uncharge(owner, was.mapped);
+    } else {
         free(header_of(block));
-    account_uncharge(owner, was.mapped ? was.mapped : sizeof was + was.size);
+        account_uncharge_heap(owner, heap_cost(was.size));
+    }
 }
 
 /* Growth is charged before it happens, so that the budget is never passed. */
@@ -64,11 +73,11 @@ static void uncharge_excess(account *owner, size_t before, size_t after, bool re
 
 static void *resize_small(account *owner, void *block, size_t size)
 {
-    size_t before = block ? sizeof(header) + header_of(block)->size : 0;
-    size_t after = sizeof(header) + size;
+    size_t before = block ? heap_cost(header_of(block)->size) : 0;
+    size_t after = heap_cost(size);
     if (!charge_growth(owner, before, after))
         return nullptr;
-    header *resized = realloc(block ? header_of(block) : nullptr, after);
+    header *resized = realloc(block ? header_of(block) : nullptr, sizeof(header) + size);
     uncharge_excess(owner, before, after, resized);
     if (!resized)
         return nullptr;

@@ -3,6 +3,8 @@
 
 #include "server/resources/clock.h"
 
+#include <malloc.h>
+
 constexpr int64_t RESERVATION_STEP = 64 << 10;
 constexpr int64_t SMALL_WAIT = SECOND;
 constexpr int64_t LARGE_WAIT = 5 * SECOND;
@@ -85,6 +87,24 @@ static bool await_room(account *owner, uint64_t bytes)
     return has_room(owner, bytes);
 }
 
+/* malloc keeps the pages of freed blocks, where neither a large block nor a thread with another
+ * arena can use them. Trimming is slow, so it waits until they may not fit beside what is held. */
+static bool take_turn_to_trim(budget *memory)
+{
+    bool due = memory->reserved + memory->freed_to_heap > memory->total &&
+               memory->freed_to_heap > memory->only_for_small / 2;
+    if (due)
+        memory->freed_to_heap = 0;
+    return due;
+}
+
+void trim_heap()
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
 static bool reserve(account *owner, uint64_t bytes, bool needed)
 {
     budget *memory = owner->source;
@@ -94,16 +114,20 @@ static bool reserve(account *owner, uint64_t bytes, bool needed)
         memory->reserved += bytes;
         owner->reserved += bytes;
     }
+    bool trim = granted && take_turn_to_trim(memory);
     pthread_mutex_unlock(&memory->lock);
+    if (trim)
+        trim_heap();
     return granted;
 }
 
-static void unreserve(account *owner, uint64_t bytes)
+static void unreserve(account *owner, uint64_t bytes, bool from_heap)
 {
     budget *memory = owner->source;
     pthread_mutex_lock(&memory->lock);
     memory->reserved -= bytes;
     owner->reserved -= bytes;
+    memory->freed_to_heap += from_heap ? bytes : 0;
     pthread_cond_broadcast(&memory->changed);
     pthread_mutex_unlock(&memory->lock);
 }
@@ -124,17 +148,27 @@ bool account_charge_if_free(account *owner, uint64_t bytes)
     return reserve(owner, bytes, false);
 }
 
-void account_uncharge(account *owner, uint64_t bytes)
+static void uncharge(account *owner, uint64_t bytes, bool from_heap)
 {
     if (bytes > RESERVATION_STEP || owner->unused > 2 * RESERVATION_STEP)
-        unreserve(owner, bytes);
+        unreserve(owner, bytes, from_heap);
     else
         owner->unused += (int64_t)bytes;
+}
+
+void account_uncharge(account *owner, uint64_t bytes)
+{
+    uncharge(owner, bytes, false);
+}
+
+void account_uncharge_heap(account *owner, uint64_t bytes)
+{
+    uncharge(owner, bytes, true);
 }
 
 void account_close(account *owner)
 {
     int64_t unused = atomic_exchange(&owner->unused, 0);
     if (unused > 0)
-        unreserve(owner, (uint64_t)unused);
+        unreserve(owner, (uint64_t)unused, true);
 }

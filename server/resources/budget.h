@@ -8,11 +8,12 @@
 /* An account that holds no more than this may use the part of the budget that is kept back. */
 constexpr uint64_t SMALL_ACCOUNT = 1 << 20;
 
-/* `lock` guards `reserved` and `waiter`, and each account's `reserved`. */
+/* `lock` guards `reserved`, `freed_to_heap` and `waiter`, and each account's `reserved`. */
 typedef struct budget {
     uint64_t total;
     uint64_t only_for_small;
     uint64_t reserved;
+    uint64_t freed_to_heap; /* since the budget last trimmed it */
     const struct account *waiter;
     pthread_mutex_t lock;
     pthread_cond_t changed;
@@ -40,5 +41,11 @@ uint64_t budget_reserved(budget *memory);
 
 void account_uncharge(account *owner, uint64_t bytes);
 
+/* The same for what was given back to malloc, and so may still be resident. */
+void account_uncharge_heap(account *owner, uint64_t bytes);
+
 /* Gives back the unused part of its reservation. */
 void account_close(account *owner);
+
+/* Returns the pages of malloc's freed blocks to the system. */
+void trim_heap();

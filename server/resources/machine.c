@@ -18,16 +18,24 @@ typedef struct cgroup_limit {
     int divisor_field;
 } cgroup_limit;
 
-constexpr size_t CGROUP_VERSIONS = 2;
-
-static const cgroup_limit memory_limits[CGROUP_VERSIONS] = {
+/* Each list has the files of both versions, and ends with an empty row. */
+static const cgroup_limit memory_limits[] = {
     {"", "memory.max", nullptr, 0},
+    {"", "memory.high", nullptr, 0}, /* past it, the kernel slows the process to a crawl */
     {"memory", "memory.limit_in_bytes", nullptr, 0},
+    {},
 };
 
-static const cgroup_limit core_limits[CGROUP_VERSIONS] = {
+static const cgroup_limit core_limits[] = {
     {"", "cpu.max", "cpu.max", 1},
     {"cpu", "cpu.cfs_quota_us", "cpu.cfs_period_us", 0},
+    {},
+};
+
+static const cgroup_limit thread_limits[] = {
+    {"", "pids.max", nullptr, 0},
+    {"pids", "pids.max", nullptr, 0},
+    {},
 };
 
 static FILE *open_in(const char *folder, const char *name)
@@ -98,8 +106,8 @@ static double tightest_on_path(const char *root, const cgroup_limit *kind)
 
 static double within_cgroups(const char *root, const cgroup_limit *kinds, double amount)
 {
-    for (size_t version = 0; version < CGROUP_VERSIONS; version++)
-        amount = fmin(amount, tightest_on_path(root, &kinds[version]));
+    for (const cgroup_limit *kind = kinds; kind->file; kind++)
+        amount = fmin(amount, tightest_on_path(root, kind));
     return amount;
 }
 
@@ -109,11 +117,17 @@ uint64_t machine_memory(const char *root)
     return (uint64_t)within_cgroups(root, memory_limits, installed);
 }
 
+unsigned machine_thread_limit(const char *root)
+{
+    return (unsigned)within_cgroups(root, thread_limits, UINT_MAX);
+}
+
 unsigned machine_cores(const char *root)
 {
     cpu_set_t allowed;
     long cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                      ? CPU_COUNT(&allowed)
                      : sysconf(_SC_NPROCESSORS_ONLN);
-    return (unsigned)ceil(within_cgroups(root, core_limits, (double)cores));
+    double usable = fmin((double)cores, machine_thread_limit(root) / 4.0);
+    return (unsigned)ceil(within_cgroups(root, core_limits, usable));
 }

@@ -5,4 +5,7 @@
 
 /* `root` is put before /proc and /sys: "" for this machine's own. */
 uint64_t machine_memory(const char *root);
+unsigned machine_thread_limit(const char *root);
+
+/* At most a quarter of the thread limit, so that workers leave room for connections. */
 unsigned machine_cores(const char *root);

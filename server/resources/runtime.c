@@ -15,6 +15,7 @@ constexpr uint64_t LARGEST_RESERVE = 256 << 20;
 constexpr int64_t IDLE_TIME = 5 * SECOND;
 
 struct resources {
+    unsigned threads;
     uint64_t memory_budget;
     budget memory;
     page_cache cache;
@@ -41,6 +42,7 @@ resources *resources_create(unsigned threads, uint64_t memory_budget)
         return nullptr;
     if (threads == 0)
         threads = machine_cores("");
+    shared->threads = threads;
     tune_malloc(threads);
 
     /* The last quarter is for connections, the program itself and malloc's waste. */
@@ -73,6 +75,11 @@ void resources_destroy(resources *shared)
     free(shared);
 }
 
+unsigned resources_threads(const resources *shared)
+{
+    return shared->threads;
+}
+
 uint64_t resources_memory_budget(const resources *shared)
 {
     return shared->memory_budget;
@@ -89,9 +96,7 @@ void resources_release_idle(resources *shared)
     page_cache_expire(&shared->cache, now - IDLE_TIME);
     if (now - shared->trimmed_at > IDLE_TIME) {
         shared->trimmed_at = now;
-#ifdef __GLIBC__
-        malloc_trim(0);
-#endif
+        trim_heap();
     }
 }
 

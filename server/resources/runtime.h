@@ -14,6 +14,7 @@ typedef struct resources resources;
 /* NULL is allowed. */
 void resources_destroy(resources *shared);
 
+unsigned resources_threads(const resources *shared);
 uint64_t resources_memory_budget(const resources *shared);
 uint64_t resources_memory_used(resources *shared);
 

@@ -26,9 +26,9 @@ void slab_open(slab *self, account *owner)
 
 void slab_close(slab *self, account *owner)
 {
-    if (self->start)
-        account_uncharge(owner, SLAB_BYTES);
     free(self->start);
+    if (self->start)
+        account_uncharge_heap(owner, SLAB_BYTES);
 }
 
 void *slab_take(slab *self, size_t size)

@@ -57,6 +57,21 @@ Test(access, a_token_guards_all_but_the_probes_and_the_page)
     server_stop(&server);
 }
 
+Test(access, a_token_given_as_a_flag_leaves_the_process_list)
+{
+    test_server server = server_start(STRINGS("--token", "s3cret"));
+    char path[64], arguments[4096];
+    snprintf(path, sizeof path, "/proc/%d/cmdline", server.pid);
+    FILE *file = fopen(path, "r");
+    cr_assert(file);
+    size_t length = fread(arguments, 1, sizeof arguments, file);
+    fclose(file);
+    cr_expect(memmem(arguments, length, "--token", 7) && !memmem(arguments, length, "s3cret", 6));
+    expect_auroc(evaluate_with(&server, "Authorization: Bearer s3cret"), SMALL_AUROC);
+    expect_problem(evaluate_with(&server, "Authorization: Bearer "), 401, "unauthorized");
+    server_stop(&server);
+}
+
 static http_reply preflight(const test_server *server, const char *origin)
 {
     const char *const *headers = STRINGS(origin, "Access-Control-Request-Method: POST");

@@ -70,3 +70,22 @@ Test(machine, is_bound_in_a_container_that_sees_only_its_own_version_1_group)
     cr_expect(machine_memory(root) == 123456789);
     cr_expect(machine_cores(root) == 1);
 }
+
+Test(machine, is_bound_by_the_memory_at_which_it_is_throttled)
+{
+    put("proc/self/cgroup", "0::/app\n");
+    put("sys/fs/cgroup/app/memory.max", "200000000\n");
+    put("sys/fs/cgroup/app/memory.high", "100000000\n");
+    cr_expect(machine_memory(root) == 100000000);
+}
+
+Test(machine, is_bound_by_the_limit_on_tasks_in_either_version)
+{
+    put("proc/self/cgroup", "3:pids:/old\n0::/app\n");
+    put("sys/fs/cgroup/app/pids.max", "max\n");
+    cr_expect(machine_thread_limit(root) == UINT_MAX);
+    put("sys/fs/cgroup/app/pids.max", "512\n");
+    cr_expect(machine_thread_limit(root) == 512);
+    put("sys/fs/cgroup/pids/old/pids.max", "4\n");
+    cr_expect(machine_thread_limit(root) == 4 && machine_cores(root) == 1);
+}

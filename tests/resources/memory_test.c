@@ -4,6 +4,7 @@
 #include "server/resources/runtime.h"
 
 #include <criterion/criterion.h>
+#include <malloc.h>
 #include <stdcountof.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -91,6 +92,46 @@ Test(memory, small_blocks_keep_their_contents_in_a_slab_and_on_leaving_it)
         cr_assert(intact && resources_memory_used(shared) == 0);
     }
     resources_destroy(shared);
+}
+
+Test(memory, small_blocks_are_charged_what_malloc_spends_on_them)
+{
+    constexpr size_t BLOCKS = 50000;
+    static void *blocks[BLOCKS];
+    account owner = {.source = &memory};
+    size_t before = mallinfo2().uordblks;
+    for (size_t i = 0; i < BLOCKS; i++)
+        blocks[i] = resize(&owner, nullptr, 1 + i % 100);
+    cr_expect(budget_reserved(&memory) >= mallinfo2().uordblks - before);
+    for (size_t i = 0; i < BLOCKS; i++)
+        resize(&owner, blocks[i], 0);
+}
+
+static bool is_resident(const char *address)
+{
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    unsigned char state = 0;
+    mincore((void *)(address - (uintptr_t)address % page), 1, &state);
+    return state & 1;
+}
+
+Test(memory, freed_small_blocks_leave_when_their_room_is_needed)
+{
+#ifdef __SANITIZE_ADDRESS__
+    cr_skip_test("AddressSanitizer has a malloc of its own.");
+#endif
+    constexpr size_t BLOCKS = 10000;
+    static char *blocks[BLOCKS];
+    account owner = {.source = &memory};
+    for (size_t i = 0; i < BLOCKS; i++)
+        blocks[i] = memset(resize(&owner, nullptr, 4000), 1, 4000);
+    for (size_t i = 0; i < BLOCKS - 1; i++) /* the last keeps the heap from shrinking by itself */
+        resize(&owner, blocks[i], 0);
+
+    cr_assert(account_charge(&owner, 40 * MIB));
+    cr_expect(is_resident(blocks[BLOCKS / 2]));
+    cr_assert(account_charge(&owner, 40 * MIB));
+    cr_expect(!is_resident(blocks[BLOCKS / 2]));
 }
 
 Test(memory, freed_pages_are_used_again_until_they_expire)
