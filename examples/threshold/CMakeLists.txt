@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 4.4)
 project(threshold C)
 
 find_package(cutline 0.1 REQUIRED)
