@@ -21,6 +21,8 @@ typedef struct options {
     number_list cost_ratios, thresholds; /* where one per class was given */
     label_set positive;                  /* at most one */
     label_set classes;
+    label_set ignore_label;
+    score_transform transform; /* metrics.transform has the library's part of it */
     cutline_task task;
     bool drop_missing;
     output_format format;

@@ -1,4 +1,4 @@
-/* Frees what a table owns. */
+/* Frees what a table owns, and removes rows from it. */
 #include "api/table.h"
 
 void name_list_free(context *ctx, name_list *names)
@@ -19,4 +19,32 @@ void table_free(context *ctx, table *batch)
     }
     name_list_free(ctx, &batch->ignored);
     *batch = (table){};
+}
+
+size_t cells_remove_rows(void *cells, size_t row_size, size_t rows, const bool *marks)
+{
+    size_t kept = 0;
+    for (size_t row = 0; row < rows; row++) {
+        if (marks[row])
+            continue;
+        const bool *next = memchr(marks + row, true, rows - row);
+        size_t run = (next ? (size_t)(next - marks) : rows) - row;
+        memmove((char *)cells + kept * row_size, (char *)cells + row * row_size, run * row_size);
+        kept += run;
+        row += run;
+    }
+    return rows - kept;
+}
+
+size_t table_remove_rows(table *batch, const bool *marks)
+{
+    size_t removed = 0;
+    for (role which = 0; which < ROLE_COUNT; which++) {
+        const table_column *column = &batch->columns[which];
+        if (column->width > 0)
+            removed = cells_remove_rows(column->cells, column->width * column->cell_size,
+                                        batch->rows, marks);
+    }
+    batch->rows -= removed;
+    return removed;
 }

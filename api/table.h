@@ -29,6 +29,7 @@ typedef struct table_column {
 typedef struct table {
     size_t rows;
     size_t rows_dropped; /* under missing=drop */
+    size_t rows_ignored; /* by ignore_label, once the classes are resolved */
     union {              /* columns[ROLE_SCORES] is also `scores` */
         table_column columns[ROLE_COUNT];
         struct {
@@ -44,6 +45,10 @@ void name_list_free(context *ctx, name_list *names);
 
 /* Frees the columns and leaves an empty table, which is all zero. */
 void table_free(context *ctx, table *batch);
+
+/* Both close up over the rows that are marked. They return how many those are. */
+size_t table_remove_rows(table *batch, const bool *marks);
+size_t cells_remove_rows(void *cells, size_t row_size, size_t rows, const bool *marks);
 
 /* For columns of numbers. */
 

@@ -58,11 +58,15 @@ bool arrange_columns(planner *p, role where, void *cells, size_t cell_size)
 
 bool has_a_column_per_class(const planner *p, role where, size_t width)
 {
-    return width == p->classes->count ||
-           REFUSE(p, SHAPE_MISMATCH,
-                  "Each row of %s has %zu values, but there are %zu classes: %s. Send one value "
-                  "for each class.",
-                  name_of_role(where), width, p->classes->count, list_labels(p->classes).text);
+    if (width == p->classes->count)
+        return true;
+    REFUSE(p, SHAPE_MISMATCH,
+           "Each row of %s has %zu values, but there are %zu classes: %s. Send one value "
+           "for each class.",
+           name_of_role(where), width, p->classes->count, list_labels(p->classes).text);
+    if (!p->stated && p->batch->labels.width == 1)
+        problem_add(&p->ctx->problem, " To skip a label's rows, name it in `ignore_label`.");
+    return false;
 }
 
 bool arrange_scores(planner *p)
@@ -113,16 +117,17 @@ static bool classes_by_position(const planner *p, label_set *columns)
         return has_a_column_per_class(p, ROLE_SCORES, p->score_width);
     return REFUSE(p, AMBIGUOUS_LABELS,
                   "It is not evident which of the %zu score columns belongs to which of the labels "
-                  "%s. List the class of each column, in order, in classes.",
+                  "%s. List the class of each column, in order, in `classes`.",
                   p->score_width, list_labels(seen).text);
 }
 
 /* By position the negative class comes first, so "p_pos,p_neg" would be read upside down. */
 static bool negative_may_be_first(const planner *p)
 {
-    static const label sides[] = {{.text = "neg"}, {.text = "pos"},      {.text = "no"},
-                                  {.text = "yes"}, {.text = "negative"}, {.text = "positive"},
-                                  {.text = "0"},   {.text = "1"}};
+    static const label sides[] = {{LABEL_TEXT, "neg", 0},      {LABEL_TEXT, "pos", 0},
+                                  {LABEL_TEXT, "no", 0},       {LABEL_TEXT, "yes", 0},
+                                  {LABEL_TEXT, "negative", 0}, {LABEL_TEXT, "positive", 0},
+                                  {LABEL_NUMBER, "0", 0},      {LABEL_NUMBER, "1", 1}};
     const name_list *names = &p->batch->scores.sources;
     label pair[2];
     if (names->count != 2 || p->chosen->positive.count > 0 || !evident_pair(p->classes, pair))
@@ -138,21 +143,30 @@ static bool negative_may_be_first(const planner *p)
     return ok && (!reversed ||
                   REFUSE(p, AMBIGUOUS_LABELS,
                          "The score column \"%.80s\" stands where the negative class, %.80s, "
-                         "belongs. Swap the two, or list the class of each column in classes.",
+                         "belongs. Swap the two, or list the class of each column in `classes`.",
                          names->items[0], pair[0].text));
 }
 
-bool infer_column_classes(const planner *p)
+/* Whether the rows or the request bear out a class 0. */
+static bool is_accounted_for(const planner *p, const label *zero)
+{
+    return label_set_find(p->classes, zero) != LABEL_ABSENT ||
+           label_set_find(&p->chosen->ignore_label, zero) != LABEL_ABSENT ||
+           is_stated_positive(p->chosen, zero);
+}
+
+bool infer_column_classes(planner *p)
 {
     label_set columns = {};
     bool ok = context_allows(p->ctx, LIMIT_classes, p->score_width) &&
               read_names(p, ROLE_SCORES, p->score_width, &columns);
     if (ok && !names_every_class(p, &columns)) {
         label_set_free(p->ctx, &columns);
+        p->by_position = true;
         ok = negative_may_be_first(p) && classes_by_position(p, &columns);
     }
     p->plan->zero_assumed = columns.count > 0 && strcmp(columns.items[0].text, "0") == 0 &&
-                            label_set_find(p->classes, &columns.items[0]) == LABEL_ABSENT;
+                            !is_accounted_for(p, &columns.items[0]);
     label_set_free(p->ctx, p->classes);
     *p->classes = columns;
     return ok;

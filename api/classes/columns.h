@@ -4,13 +4,13 @@
 #include "api/classes/planner.h"
 
 /* Takes the classes from the names of the label columns, else of the score columns, else 0 up. */
-bool name_label_columns(const planner *p);
+[[nodiscard]] bool name_label_columns(const planner *p);
 
 /* Replaces the labels seen by the class of each score column. */
-bool infer_column_classes(const planner *p);
+[[nodiscard]] bool infer_column_classes(planner *p);
 
-bool has_a_column_per_class(const planner *p, role where, size_t width);
+[[nodiscard]] bool has_a_column_per_class(const planner *p, role where, size_t width);
 
 /* Both put the columns of a matrix, one for each class, in the order of the classes. */
-bool arrange_columns(planner *p, role where, void *cells, size_t cell_size);
-bool arrange_scores(planner *p);
+[[nodiscard]] bool arrange_columns(planner *p, role where, void *cells, size_t cell_size);
+[[nodiscard]] bool arrange_scores(planner *p);

@@ -7,8 +7,8 @@
  * or an end that all names share is left off if more of them are known without it, or if nothing
  * is known. `named` stays empty where two names mean one label.
  * With `stated`, the caller has listed the classes, and "column_0" is not taken for the class 0. */
-bool read_column_names(context *ctx, const name_list *names, const label_set *known, bool stated,
-                       label_set *named);
+[[nodiscard]] bool read_column_names(context *ctx, const name_list *names, const label_set *known,
+                                     bool stated, label_set *named);
 
 /* How many of `known` are among `named`. */
 size_t count_named(const label_set *named, const label_set *known);

@@ -3,6 +3,8 @@
 #include "api/classes/plan.h"
 
 #include "api/classes/columns.h"
+#include "api/classes/evidence.h"
+#include "api/classes/ignore.h"
 #include "api/classes/recode.h"
 #include "api/classes/vocabulary.h"
 
@@ -13,13 +15,9 @@ static bool at_cell(const planner *p, role where, size_t row, size_t column)
 {
     const name_list *names = &p->batch->columns[where].sources;
     const char *name = names->count > 0 ? names->items[column % names->count] : nullptr;
-    problem_locate(&p->ctx->problem, name, p->batch->rows_dropped ? -1 : (int64_t)row, -1);
+    bool shifted = p->batch->rows_dropped > 0 || p->batch->rows_ignored > 0;
+    problem_locate(&p->ctx->problem, name, shifted ? -1 : (int64_t)row, -1);
     return problem_state_place(&p->ctx->problem);
-}
-
-static bool asks_for(const planner *p, cutline_task task)
-{
-    return options_has(p->chosen, OPTION_TASK) && p->chosen->task == task;
 }
 
 static const label *stated_positive(const planner *p)
@@ -54,15 +52,18 @@ static uint32_t bit_code(const planner *p, const label *value)
 static bool refuse_cell(const planner *p, role where, size_t cell)
 {
     const table_column *column = column_of(p, where);
-    const char *text = column->levels.items[column->codes[cell]].text;
-    if (column->width > 1)
+    const label *value = &column->levels.items[column->codes[cell]];
+    const char *text = value->text;
+    if (where == ROLE_LABELS && column->width > 1 && is_soft_label(value))
+        refuse_soft_label(p, value);
+    else if (column->width > 1)
         REFUSE(p, INVALID_VALUE,
                "Rows of %s may hold only 0 and 1, one for each class, but one holds \"%.80s\".",
                name_of_role(where), text);
     else
         REFUSE(p, UNKNOWN_LABEL,
                "\"%.80s\" in %s is not among the classes, which are %s. Correct it, or list every "
-               "class in classes.",
+               "class in `classes`.",
                text, name_of_role(where), list_labels(p->classes).text);
     return at_cell(p, where, cell / column->width, cell % column->width);
 }
@@ -101,7 +102,7 @@ static bool collapse(const planner *p, role where)
     if (row != NO_ROW) {
         REFUSE(p, INVALID_VALUE,
                "A row of %s does not hold exactly one 1, as one-hot classes must. If a row may "
-               "have several classes or none, set task=multilabel.",
+               "have several classes or none, set `task=multilabel`.",
                name_of_role(where));
         return at_cell(p, where, row, 0);
     }
@@ -157,7 +158,7 @@ static bool spelt_alike(const planner *p, const label *found, size_t labels, siz
            REFUSE(p, AMBIGUOUS_LABELS,
                   "The labels are %s, such as \"%.80s\", but the predictions are %s, such as "
                   "\"%.80s\". Write both alike or, if no prediction is right, list them all in "
-                  "classes.",
+                  "`classes`.",
                   text ? "text" : "not text", found[0].text, text ? "not" : "text",
                   found[labels].text);
 }
@@ -191,30 +192,22 @@ static bool gather_classes(const planner *p)
     return ok;
 }
 
-static bool differ_beyond_case(const planner *p)
-{
-    const char *twins[2];
-    return find_case_twins(p->ctx, p->classes->items, p->classes->count, twins) &&
-           (!twins[0] ||
-            REFUSE(p, AMBIGUOUS_LABELS,
-                   "The labels \"%.80s\" and \"%.80s\" differ only in letter case. "
-                   "Spell them alike or, if they are two classes, list both in classes.",
-                   twins[0], twins[1]));
-}
-
-static bool read_plain_labels(const planner *p)
+static bool read_plain_labels(planner *p)
 {
     if (asks_for(p, CUTLINE_MULTILABEL))
         return REFUSE(p, INVALID_OPTION,
-                      "task=multilabel needs a row of 0 and 1 for each label, with two or more "
+                      "`task=multilabel` needs a row of 0 and 1 for each label, with two or more "
                       "values. These labels hold one class each.");
     if (p->batch->predictions.width > 1)
         return REFUSE(p, SHAPE_MISMATCH,
                       "Each label is one class, but each prediction is a row of %zu values. Send "
                       "both in one form, or send the rows as scores.",
                       p->batch->predictions.width);
-    return p->stated || (gather_classes(p) && differ_beyond_case(p) &&
-                         (p->score_width < 2 || infer_column_classes(p)));
+    if (p->stated)
+        return true;
+    return gather_classes(p) && check_letter_case(p) && check_hard_labels(p) &&
+           check_no_void_label(p) && check_not_models(p) &&
+           (p->score_width < 2 || infer_column_classes(p));
 }
 
 /* ---- The task ------------------------------------------------------------------------------- */
@@ -224,22 +217,25 @@ static bool choose_positive(const planner *p)
     label pair[2];
     const label *positive = stated_positive(p);
     if (p->classes->count > 2 && !(positive && asks_for(p, CUTLINE_BINARY)))
-        return REFUSE(p, AMBIGUOUS_LABELS,
-                      "There are %zu labels: %s. To judge one against the rest, set positive and "
-                      "task=binary; to judge them all, send a score for each class.",
-                      p->classes->count, list_labels(p->classes).text);
+        return REFUSE(
+            p, AMBIGUOUS_LABELS,
+            "There are %zu labels: %s. To judge one against the rest, set `positive` and "
+            "`task=binary`; to judge them all, send a score for each class, or "
+            "only predictions (`scores=none`). To skip a label's rows, name it in `ignore_label`.",
+            p->classes->count, list_labels(p->classes).text);
     if (!positive && !evident_pair(p->classes, pair))
-        return REFUSE(p, AMBIGUOUS_LABELS,
-                      "It is not evident which class is positive: the labels are %s. Set positive "
-                      "to the class that higher scores point to.",
-                      list_labels(p->classes).text);
+        return REFUSE(
+            p, AMBIGUOUS_LABELS,
+            "It is not evident which class is positive: the labels are %s. Set `positive` "
+            "to the class that higher scores point to.",
+            list_labels(p->classes).text);
     if (!positive && !class_add_all(p->ctx, p->classes, pair, 2))
         return false;
 
     uint32_t index = class_find(p->classes, positive ? positive : &pair[1]);
     if (index == LABEL_ABSENT)
         return REFUSE(p, UNKNOWN_LABEL,
-                      "positive is \"%.80s\", but the labels are %s. Set it to one of them.",
+                      "`positive` is \"%.80s\", but the labels are %s. Set it to one of them.",
                       positive ? positive->text : "", list_labels(p->classes).text);
     p->plan->task = CUTLINE_BINARY;
     p->plan->pair[1] = p->classes->items[index];
@@ -253,10 +249,10 @@ static bool choose_task(const planner *p)
     label pair[2];
     if (p->score_width == 1 && asks_for(p, CUTLINE_MULTICLASS))
         return REFUSE(p, INVALID_OPTION,
-                      "task=multiclass needs a score for each class, but each row has one.");
+                      "`task=multiclass` needs a score for each class, but each row has one.");
     if (p->score_width > 2 && asks_for(p, CUTLINE_BINARY))
         return REFUSE(p, INVALID_OPTION,
-                      "task=binary needs one or two scores in a row, but each row has %zu. Send "
+                      "`task=binary` needs one or two scores in a row, but each row has %zu. Send "
                       "only the positive class's.",
                       p->score_width);
     bool suggests_binary = p->score_width == 1 || asks_for(p, CUTLINE_BINARY) ||
@@ -275,8 +271,8 @@ static bool scores_are_rankable(const planner *p)
     if (row == NO_ROW)
         return true;
     REFUSE(p, TRANSFORM_NEEDED,
-           "The rows of scores hold values outside [0, 1]. Set transform=softmax if they are "
-           "logits, or transform=none to rank each column as it is.");
+           "The rows of scores hold values outside [0, 1]. Set `transform=softmax` if they are "
+           "logits, or `transform=none` to rank each column as it is.");
     return at_cell(p, ROLE_SCORES, row, 0);
 }
 
@@ -288,21 +284,40 @@ static void keep_positive_scores(const planner *p)
         keep_score_margin(p->ctx, p->batch, positive);
         p->plan->transform = CUTLINE_TRANSFORM_SIGMOID;
     } else {
-        p->plan->column_unused = !are_complements(p->batch);
+        p->plan->column_unused = !rows_sum_to_one(p->batch);
         keep_score_column(p->ctx, p->batch, positive);
     }
+}
+
+/* With two classes, what the prediction's class lacks of certainty is the other's. */
+static bool undo_confidence(const planner *p)
+{
+    if (p->comparing || p->score_width != 1 || p->batch->predictions.width == 0 ||
+        p->classes->count > 2)
+        return REFUSE(p, INVALID_OPTION,
+                      "`transform=confidence` needs two classes, and a prediction and one score in "
+                      "each row. %s",
+                      p->comparing ? "To compare models, send the positive class's score from each."
+                                   : "With more classes, send a score for each.");
+    size_t row = first_row_outside_unit_range(p->batch);
+    if (row != NO_ROW) {
+        REFUSE(p, INVALID_VALUE, "With `transform=confidence`, scores must lie in [0, 1].");
+        return at_cell(p, ROLE_SCORES, row, 0);
+    }
+    complement_where_negative(p->batch);
+    return true;
 }
 
 static bool plan_one_class_per_row(planner *p)
 {
     if (!context_allows(p->ctx, LIMIT_classes, p->classes->count) ||
-        (p->score_width > 1 && !arrange_scores(p)) || !choose_task(p) ||
+        (p->score_width > 1 && !(arrange_scores(p) && check_column_order(p))) || !choose_task(p) ||
         !recode(p, ROLE_LABELS, class_code) || !recode(p, ROLE_PREDICTIONS, class_code) ||
         (p->score_width > 1 && !scores_are_rankable(p)))
         return false;
     if (p->score_width == 2 && p->plan->task == CUTLINE_BINARY)
         keep_positive_scores(p);
-    return true;
+    return check_not_confidence(p);
 }
 
 bool plan_classes(context *ctx, table *batch, const options *chosen, bool comparing,
@@ -316,17 +331,20 @@ bool plan_classes(context *ctx, table *batch, const options *chosen, bool compar
                  .score_width = comparing ? 1 : batch->scores.width,
                  .comparing = comparing,
                  .stated = chosen->classes.count > 0};
+    bool confidence = chosen->transform == TRANSFORM_CONFIDENCE;
     plan->transform = chosen->metrics.transform;
     if (chosen->classes.count == 1)
-        return REFUSE(&p, INVALID_OPTION, "classes must list two or more labels, not only %s.",
+        return REFUSE(&p, INVALID_OPTION, "`classes` must list two or more labels, not only %s.",
                       list_labels(&chosen->classes).text);
     bool ok = class_add_all(ctx, p.classes, chosen->classes.items, chosen->classes.count) &&
+              remove_ignored_rows(&p) &&
               (batch->labels.width > 1 ? read_label_rows(&p) : read_plain_labels(&p)) &&
-              (plan->task == CUTLINE_MULTILABEL || plan_one_class_per_row(&p));
+              (plan->task == CUTLINE_MULTILABEL || plan_one_class_per_row(&p)) &&
+              (!confidence || undo_confidence(&p));
     context_free(ctx, p.label_order);
     if (ok && plan->task != CUTLINE_BINARY && stated_positive(&p))
         return REFUSE(&p, INVALID_OPTION,
-                      "positive applies only to a binary task, and this one is %s. Leave it out: "
+                      "`positive` applies only to a binary task, and this one is %s. Leave it out: "
                       "each class is judged against the rest.",
                       option_describe(OPTION_TASK)->choices[plan->task]);
     return ok;

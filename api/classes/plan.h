@@ -14,5 +14,5 @@ typedef struct class_plan {
 
 /* Fills the all-zero `plan`, and recodes `batch` to match it. When `comparing`, the score columns
  * are models, and stay as they are. Free plan->classes, after a failure too. */
-bool plan_classes(context *ctx, table *batch, const options *chosen, bool comparing,
-                  class_plan *plan);
+[[nodiscard]] bool plan_classes(context *ctx, table *batch, const options *chosen, bool comparing,
+                                class_plan *plan);

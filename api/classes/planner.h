@@ -12,7 +12,24 @@ typedef struct planner {
     size_t score_width; /* 1 in a comparison */
     bool comparing;
     bool stated;           /* the request lists the classes */
+    bool by_position;      /* nothing but their order gave the score columns their classes */
     uint32_t *label_order; /* for rows of labels: the class of each of their columns */
 } planner;
 
 #define REFUSE(p, kind, ...) problem_set(&(p)->ctx->problem, PROBLEM_##kind, __VA_ARGS__)
+
+static inline bool asks_for(const planner *p, cutline_task task)
+{
+    return options_has(p->chosen, OPTION_TASK) && p->chosen->task == task;
+}
+
+/* Whether the request says ignore_label=none. */
+static inline bool ignores_no_label(const options *chosen)
+{
+    return chosen->ignore_label.count == 1 && strcmp(chosen->ignore_label.items->text, "none") == 0;
+}
+
+static inline bool is_stated_positive(const options *chosen, const label *value)
+{
+    return chosen->positive.count > 0 && label_compare(chosen->positive.items, value) == 0;
+}

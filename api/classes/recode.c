@@ -2,17 +2,13 @@
 #include "api/classes/recode.h"
 
 #include "api/classes/vocabulary.h"
+#include "api/number.h"
+#include "api/relabel.h"
 
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-static bool is_present(const table *batch, size_t row)
-{
-    return (!batch->weights.numbers || batch->weights.numbers[row] > 0) &&
-           (!batch->counts.numbers || batch->counts.numbers[row] > 0);
-}
 
 bool find_used_labels(context *ctx, const table *batch, const table_column *column, label *found,
                       size_t *count)
@@ -25,7 +21,7 @@ bool find_used_labels(context *ctx, const table *batch, const table_column *colu
         return false;
     for (size_t row = 0; row < batch->rows && unseen > 0; row++) {
         cutline_label code = column->codes[row];
-        if (!seen[code] && is_present(batch, row)) {
+        if (!seen[code] && row_is_present(batch, row)) {
             seen[code] = true;
             found[(*count)++] = column->levels.items[code];
             unseen--;
@@ -35,26 +31,29 @@ bool find_used_labels(context *ctx, const table *batch, const table_column *colu
     return true;
 }
 
-size_t recode_labels(const table *batch, table_column *column, const uint32_t *map)
+bool column_has_label(const table *batch, const table_column *column, const label *wanted)
+{
+    uint32_t code = label_set_find(&column->levels, wanted);
+    for (size_t row = 0; code != LABEL_ABSENT && row < batch->rows; row++)
+        if (column->codes[row] == code && row_is_present(batch, row))
+            return true;
+    return false;
+}
+
+size_t recode_labels(const table *batch, table_column *column, uint32_t *map)
 {
     cutline_label *codes = column->codes;
     size_t cells = batch->rows * column->width;
-    bool complete = true, unchanged = true;
-    for (size_t code = 0; code < column->levels.count; code++) {
+    bool complete = true;
+    for (size_t code = 0; code < column->levels.count; code++)
         complete &= map[code] != LABEL_ABSENT;
-        unchanged &= map[code] == code;
-    }
     for (size_t i = 0; !complete && i < cells; i++)
-        if (map[codes[i]] == LABEL_ABSENT && is_present(batch, i / column->width))
+        if (map[codes[i]] == LABEL_ABSENT && row_is_present(batch, i / column->width))
             return i;
 
-    /* Half of all binary batches start with a positive row, and this loop is vectorised. */
-    if (column->levels.count == 2 && map[0] == 1 && map[1] == 0)
-        for (size_t i = 0; i < cells; i++)
-            codes[i] ^= 1;
-    else if (!unchanged)
-        for (size_t i = 0; i < cells; i++)
-            codes[i] = map[codes[i]] == LABEL_ABSENT ? 0 : (cutline_label)map[codes[i]];
+    for (size_t code = 0; code < column->levels.count; code++)
+        map[code] = map[code] == LABEL_ABSENT ? 0 : map[code];
+    relabel_by_map((label_cells){codes, cells, sizeof *codes}, map, column->levels.count);
     return NO_ROW;
 }
 
@@ -65,7 +64,7 @@ size_t first_row_not_one_hot(const table *batch, const table_column *column)
         unsigned ones = 0;
         for (size_t i = 0; i < column->width; i++)
             ones += bits[i];
-        if (ones != 1 && is_present(batch, row))
+        if (ones != 1 && row_is_present(batch, row))
             return row;
     }
     return NO_ROW;
@@ -107,44 +106,59 @@ bool reorder_columns(context *ctx, void *cells, size_t cell_size, size_t rows, s
 static bool any_outside_unit_range(const table_column *scores, size_t first_row, size_t end_row)
 {
     size_t first = first_row * scores->width, end = end_row * scores->width;
+    constexpr double LOW = -PROBABILITY_SLACK;
+    constexpr double HIGH = 1 + PROBABILITY_SLACK;
     int outside = 0;
     if (!has_floats(scores))
         for (size_t i = first; i < end; i++)
-            outside |= (scores->numbers[i] < 0) | (scores->numbers[i] > 1);
+            outside |= (scores->numbers[i] < LOW) | (scores->numbers[i] > HIGH);
     else
         for (size_t i = first; i < end; i++)
-            outside |= (scores->floats[i] < 0) | (scores->floats[i] > 1);
+            outside |= (scores->floats[i] < (float)LOW) | (scores->floats[i] > (float)HIGH);
     return outside;
 }
 
 size_t first_row_outside_unit_range(const table *batch)
 {
     /* Vector code needs longer runs than a narrow row. */
-    enum { BLOCK_ROWS = 512 };
+    constexpr size_t BLOCK_ROWS = 512;
     const table_column *scores = &batch->scores;
     for (size_t first = 0; first < batch->rows; first += BLOCK_ROWS) {
         size_t end = first + BLOCK_ROWS < batch->rows ? first + BLOCK_ROWS : batch->rows;
         if (!any_outside_unit_range(scores, first, end))
             continue;
         for (size_t row = first; row < end; row++)
-            if (any_outside_unit_range(scores, row, row + 1) && is_present(batch, row))
+            if (any_outside_unit_range(scores, row, row + 1) && row_is_present(batch, row))
                 return row;
     }
     return NO_ROW;
 }
 
-bool are_complements(const table *batch)
+bool rows_sum_to_one(const table *batch)
 {
-    const double slack = 0.02; /* for scores of two decimals, or of 16 bits */
-    const double *wide = has_floats(&batch->scores) ? nullptr : batch->scores.numbers;
-    const float *narrow = batch->scores.floats;
-    for (size_t row = 0; row < batch->rows; row++) {
-        double sum =
-            wide ? wide[2 * row] + wide[2 * row + 1] : narrow[2 * row] + narrow[2 * row + 1];
-        if (fabs(sum - 1) > slack && is_present(batch, row))
+    const table_column *scores = &batch->scores;
+    /* For scores of two decimals, or of 16 bits. */
+    const double slack = 0.01 + 0.005 * (double)scores->width;
+    for (size_t row = 0, cell = 0; row < batch->rows; row++) {
+        double sum = 0;
+        for (size_t i = 0; i < scores->width; i++)
+            sum += cell_number(scores, cell++);
+        if (fabs(sum - 1) > slack && row_is_present(batch, row))
             return false;
     }
     return true;
+}
+
+void complement_where_negative(table *batch)
+{
+    const cutline_label *predicted = batch->predictions.codes;
+    table_column *scores = &batch->scores;
+    if (has_floats(scores))
+        for (size_t row = 0; row < batch->rows; row++)
+            scores->floats[row] = predicted[row] ? scores->floats[row] : 1 - scores->floats[row];
+    else
+        for (size_t row = 0; row < batch->rows; row++)
+            scores->numbers[row] = predicted[row] ? scores->numbers[row] : 1 - scores->numbers[row];
 }
 
 /* A block that cannot be shrunk is still good. */
@@ -191,34 +205,48 @@ void keep_score_margin(context *ctx, table *batch, size_t positive)
     scores->width = 1;
 }
 
-static void renumber_groups(table *batch, uint32_t *map, const label *sorted, size_t count)
+/* The value of a label that is a number, or text such as "007"; else NaN. */
+static double numeral_value(const label *group)
 {
-    bool unchanged = true;
-    for (uint32_t rank = 0; rank < count; rank++) {
-        uint32_t code = label_set_find(&batch->groups.levels, &sorted[rank]);
-        map[code] = rank;
-        unchanged &= code == rank;
+    const char *end = group->text + strlen(group->text);
+    double number;
+    bool numeral = end > group->text && number_parse(group->text, end, &number) == end;
+    return numeral && isfinite(number) ? number : NAN;
+}
+
+/* Months from "01" to 12 are one series, so all of it is ordered by value and reported as text. */
+static void sort_as_numerals_if_any(label *groups, size_t count)
+{
+    bool any = false;
+    for (size_t i = 0; i < count; i++) {
+        double number = groups[i].kind == LABEL_TEXT ? numeral_value(&groups[i]) : NAN;
+        if (!isnan(number))
+            groups[i] = (label){LABEL_NUMBER, groups[i].text, number};
+        any |= !isnan(number);
     }
-    for (size_t row = 0; !unchanged && row < batch->rows; row++)
-        batch->groups.categories[row] = map[batch->groups.categories[row]];
+    qsort(groups, count, sizeof *groups, label_order);
+    for (size_t i = 0; any && i < count && groups[i].kind == LABEL_NUMBER; i++)
+        groups[i] = (label){LABEL_TEXT, groups[i].text, 0};
 }
 
 bool sort_groups(context *ctx, table *batch, label **sorted, size_t *count)
 {
-    const label_set *values = &batch->groups.levels;
+    const label_set *levels = &batch->groups.levels;
+    uint32_t *codes = batch->groups.categories;
     *count = 0;
-    *sorted = context_allocate(ctx, values->count, sizeof **sorted);
-    uint32_t *map = *sorted ? context_zeroed(ctx, values->count, sizeof *map) : nullptr;
+    *sorted = context_allocate(ctx, levels->count, sizeof **sorted);
+    uint32_t *map = *sorted ? context_zeroed(ctx, levels->count, sizeof *map) : nullptr;
     if (!map)
         return false;
-    for (size_t row = 0; row < batch->rows && *count < values->count; row++) {
-        uint32_t code = batch->groups.categories[row];
-        if (!map[code])
-            (*sorted)[(*count)++] = values->items[code];
-        map[code] = 1;
+    for (size_t row = 0; row < batch->rows && *count < levels->count; row++) {
+        if (!map[codes[row]])
+            (*sorted)[(*count)++] = levels->items[codes[row]];
+        map[codes[row]] = true;
     }
-    qsort(*sorted, *count, sizeof **sorted, label_order);
-    renumber_groups(batch, map, *sorted, *count);
+    sort_as_numerals_if_any(*sorted, *count);
+    for (uint32_t rank = 0; rank < *count; rank++)
+        map[label_set_find(levels, &(*sorted)[rank])] = rank;
+    relabel_by_map((label_cells){codes, batch->rows, sizeof *codes}, map, levels->count);
     context_free(ctx, map);
     return true;
 }

@@ -15,7 +15,7 @@ static const label evident_pairs[][2] = {
     {{LABEL_TEXT, "no", 0}, {LABEL_TEXT, "yes", 0}},
     {{LABEL_TEXT, "negative", 0}, {LABEL_TEXT, "positive", 0}},
 };
-enum { PAIR_COUNT = countof(evident_pairs) };
+constexpr size_t PAIR_COUNT = countof(evident_pairs);
 
 int label_order(const void *first, const void *second)
 {
@@ -53,7 +53,7 @@ uint32_t class_find(const label_set *classes, const label *wanted)
 bool class_add(context *ctx, label_set *classes, const label *added)
 {
     uint32_t index;
-    return label_set_add(ctx, classes, added->text, strlen(added->text), &index);
+    return label_set_insert(ctx, classes, added, &index);
 }
 
 bool class_add_all(context *ctx, label_set *classes, const label *added, size_t count)
@@ -96,27 +96,28 @@ bool evident_pair(const label_set *classes, label pair[2])
 
 bool class_add_folded(context *ctx, label_set *folded, const label *added, uint32_t *index)
 {
-    char *text = label_fold_case(ctx, added->text, strlen(added->text));
-    bool ok = text && label_set_add(ctx, folded, text, strlen(text), index);
-    context_free(ctx, text);
+    label copy = *added;
+    copy.text = label_fold_case(ctx, added->text, strlen(added->text));
+    bool ok = copy.text && label_set_insert(ctx, folded, &copy, index);
+    context_free(ctx, copy.text);
     return ok;
 }
 
-bool find_case_twins(context *ctx, const label *labels, size_t count, const char *twins[2])
+bool find_case_twins(context *ctx, const label *labels, size_t count, const char *variants[2])
 {
-    twins[0] = twins[1] = nullptr;
+    variants[0] = variants[1] = nullptr;
     size_t first_text = 0;
     while (first_text < count && labels[first_text].kind != LABEL_TEXT)
         first_text++;
 
     label_set folded = {};
     bool ok = true;
-    for (size_t i = first_text; ok && i < count && !twins[0]; i++) {
+    for (size_t i = first_text; ok && i < count && !variants[0]; i++) {
         uint32_t index;
         ok = class_add_folded(ctx, &folded, &labels[i], &index);
         if (ok && first_text + index != i) {
-            twins[0] = labels[first_text + index].text;
-            twins[1] = labels[i].text;
+            variants[0] = labels[first_text + index].text;
+            variants[1] = labels[i].text;
         }
     }
     label_set_free(ctx, &folded);
@@ -125,7 +126,7 @@ bool find_case_twins(context *ctx, const label *labels, size_t count, const char
 
 label_listing list_labels(const label_set *classes)
 {
-    enum { MOST_LISTED = 10 };
+    constexpr size_t MOST_LISTED = 10;
     label_listing listing = {""};
     char *at = listing.text, *end = listing.text + sizeof listing.text;
     for (size_t i = 0; i < classes->count && i < MOST_LISTED; i++) {

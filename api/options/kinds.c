@@ -125,6 +125,17 @@ static bool read_choice(context *ctx, const option_item *item, void *value, void
     return option_refuse(ctx, item, wanted);
 }
 
+/* `second` gets the library's part of it. */
+static bool read_transform(context *ctx, const option_item *item, void *value, void *second)
+{
+    if (!read_choice(ctx, item, value, nullptr))
+        return false;
+    score_transform chosen = *(score_transform *)value;
+    *(cutline_transform *)second =
+        chosen == TRANSFORM_CONFIDENCE ? CUTLINE_TRANSFORM_NONE : (cutline_transform)chosen;
+    return true;
+}
+
 static bool is_blank(const char *text)
 {
     return text[strspn(text, " \t")] == '\0';
@@ -183,6 +194,7 @@ const option_kind number_kind = {"number", false, read_number};
 const option_kind whole_kind = {"integer", false, read_whole};
 const option_kind whole_or_all_kind = {"integer or all", false, read_whole};
 const option_kind choice_kind = {"string", false, read_choice};
+const option_kind transform_kind = {"string", false, read_transform};
 const option_kind label_name_kind = {"label", true, read_label};
 const option_kind column_name_kind = {"string", true, read_column};
 const option_kind text_kind = {"string", false, read_text};

@@ -9,6 +9,14 @@ typedef struct number_list {
     double *items;
 } number_list;
 
+/* The library's transforms, and one that needs the predictions. */
+typedef enum score_transform {
+    TRANSFORM_NONE = CUTLINE_TRANSFORM_NONE,
+    TRANSFORM_SOFTMAX = CUTLINE_TRANSFORM_SOFTMAX,
+    TRANSFORM_SIGMOID = CUTLINE_TRANSFORM_SIGMOID,
+    TRANSFORM_CONFIDENCE
+} score_transform;
+
 /* One item of a value, as text. */
 typedef struct option_item {
     const option_description *about;
@@ -29,8 +37,8 @@ typedef struct option_storage {
     void (*release)(context *ctx, void *value);
 } option_storage;
 
-extern const option_kind number_kind, whole_kind, whole_or_all_kind, choice_kind, label_name_kind,
-    column_name_kind, text_kind, number_or_column_kind;
+extern const option_kind number_kind, whole_kind, whole_or_all_kind, choice_kind, transform_kind,
+    label_name_kind, column_name_kind, text_kind, number_or_column_kind;
 extern const option_storage number_list_storage, name_list_storage, label_set_storage;
 
 /* Reads "1000", "1000.0" or "1e3". */

@@ -15,9 +15,11 @@ OPTION(THRESHOLD, "threshold", FOR_REPORT, NUMBERS(metrics.threshold, thresholds
        "where the metrics are taken", .usual = "0.5",
        .details = "Multilabel takes one for each class too. If it is not given and a score lies "
                   "outside [0, 1], the least-cost threshold is used.")
-OPTION(TRANSFORM, "transform", FOR_CLASSES, CHOICE(metrics.transform, "none", "softmax", "sigmoid"),
-       nullptr, "turn logits into probabilities first",
-       .details = "Thresholds are then probabilities.")
+OPTION(TRANSFORM, "transform", FOR_CLASSES, TRANSFORMS(transform, metrics.transform), nullptr,
+       "turn logits or confidences into probabilities",
+       .details = "Thresholds are then probabilities. With confidence, each score is that of the "
+                  "row's prediction. With none, the scores are taken as they are, whatever they "
+                  "look like.")
 OPTION(BETA, "beta", FOR_REPORT, NUMBER(metrics.beta), "B",
        "weight of recall in f_beta", .range = RANGE(0, 1e100), .usual = "1")
 OPTION(POSITIVE, "positive", FOR_CLASSES, LABEL(positive), "LABEL",
@@ -25,6 +27,9 @@ OPTION(POSITIVE, "positive", FOR_CLASSES, LABEL(positive), "LABEL",
        .details = "It is evident for 0/1, -1/1, false/true, no/yes and negative/positive.")
 OPTION(CLASSES, "classes", FOR_CLASSES, LABELS(classes), "A,B,...",
        "class of each score column; order of the report")
+OPTION(IGNORE_LABEL, "ignore_label", FOR_CLASSES, LABELS(ignore_label), "LABEL[,...]",
+       "skip the rows that have this label", .usual = "-100",
+       .details = "They are counted in rows_ignored. With none, every label is a class.")
 OPTION(TASK, "task", FOR_CLASSES, CHOICE(task, "binary", "multiclass", "multilabel"), nullptr,
        "the task, where the shapes do not tell")
 OPTION(OBJECTIVE, "objective", FOR_REPORT,

@@ -14,6 +14,8 @@
 #define WHOLE_OR_ALL(path)  KIND(whole_or_all_kind, path)
 #define CHOICE(path, ...)   KIND(choice_kind, path),                     /* an enum or a bool */   \
                             .choices = (const char *const[]){__VA_ARGS__, nullptr}
+#define TRANSFORMS(path, part) KIND(transform_kind, path), .members[1] = MEMBER(part),             \
+    .choices = (const char *const[]){"none", "softmax", "sigmoid", "confidence", nullptr}
 #define LABEL(path)         KIND(label_name_kind, path)                  /* label_set */
 #define LABELS(path)        LABEL(path), .list = true
 #define COLUMN(path)        KIND(column_name_kind, path)                 /* name_list */

@@ -64,7 +64,7 @@ static double bytes_per_row(const pending_batch *added)
 {
     const column_header *columns = added->manifest.columns;
     double stored = column_bytes_per_row(columns);
-    bool transformed = added->chosen->metrics.transform != CUTLINE_TRANSFORM_NONE ||
+    bool transformed = added->chosen->transform != TRANSFORM_NONE ||
                        columns[ROLE_SCORES].width > 1; /* its report may have to ask for one */
     return stored + working_bytes_per_row(added) +
            (transformed ? (double)columns[ROLE_SCORES].width * sizeof(double) : 0) +

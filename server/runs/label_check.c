@@ -1,8 +1,10 @@
 /* Asks the rules for labels about a run, without reading the run. */
 #include "server/runs/label_check.h"
 
+#include "api/classes/ignore.h"
 #include "api/classes/names.h"
 #include "api/classes/plan.h"
+#include "api/classes/recode.h"
 #include "api/classes/vocabulary.h"
 #include "server/runs/merge.h"
 
@@ -79,8 +81,10 @@ static options with_some_positive(const options *chosen, const table *rows)
     const label_set *known = chosen->classes.count ? &chosen->classes : &rows->labels.levels;
     bool binary =
         options_has(chosen, OPTION_TASK) ? asks_for_binary(chosen) : rows->scores.width == 1;
-    if (binary && rows->labels.width == 1 && chosen->positive.count == 0 && known->count > 0)
-        trial.positive = (label_set){.count = 1, .items = known->items};
+    for (size_t i = 0;
+         binary && rows->labels.width == 1 && trial.positive.count == 0 && i < known->count; i++)
+        if (!label_is_ignored(chosen, &known->items[i]))
+            trial.positive = (label_set){.count = 1, .items = &known->items[i]};
     return trial;
 }
 
@@ -119,6 +123,18 @@ static bool order_is_free(const label_check *q, role which)
 
 /* ---- Rows to ask about ---------------------------------------------------------------------- */
 
+static bool copy_labels_as_predictions(context *ctx, table *made)
+{
+    const table_column *labels = &made->labels;
+    table_column *predictions = &made->predictions;
+    predictions->width = 1;
+    predictions->cell_size = labels->cell_size;
+    predictions->cells = context_allocate(ctx, made->rows, labels->cell_size);
+    return predictions->cells &&
+           memcpy(predictions->cells, labels->cells, made->rows * labels->cell_size) &&
+           class_add_all(ctx, &predictions->levels, labels->levels.items, labels->levels.count);
+}
+
 /* A table of the batch's shape with one row for each of the run's classes. One class against the
  * rest may go many batches without a positive, so that class is counted before it comes. */
 static bool make_one_row_per_class(connection *db, const pending_batch *added, table *made)
@@ -139,8 +155,13 @@ static bool make_one_row_per_class(connection *db, const pending_batch *added, t
         return false;
     for (size_t row = 0; row < made->rows; row++)
         labels->codes[row] = (cutline_label)row;
-    made->scores.floats = context_zeroed(db->ctx, made->rows * made->scores.width, sizeof(float));
-    return made->scores.floats;
+    size_t scores = made->rows * made->scores.width;
+    made->scores.floats = context_allocate(db->ctx, scores, sizeof(float));
+    for (size_t cell = 0; made->scores.floats && cell < scores; cell++)
+        made->scores.floats[cell] = 1 / (float)made->scores.width; /* which no rule finds suspect */
+    bool predicted = added->chosen->transform == TRANSFORM_CONFIDENCE &&
+                     header_of(added, ROLE_PREDICTIONS)->width > 0;
+    return made->scores.floats && (!predicted || copy_labels_as_predictions(db->ctx, made));
 }
 
 static bool check_rows(context *ctx, const pending_batch *added, table *rows)
@@ -171,10 +192,14 @@ static bool check_other_rows(context *ctx, const pending_batch *added, table *ro
 /* The library would refuse it, but is not called until the run is read. */
 static bool transform_applies(context *ctx, const pending_batch *added)
 {
-    static const uint32_t scores_needed[] = {[CUTLINE_TRANSFORM_NONE] = 0,
-                                             [CUTLINE_TRANSFORM_SOFTMAX] = 2,
-                                             [CUTLINE_TRANSFORM_SIGMOID] = 1};
-    cutline_transform transform = added->chosen->metrics.transform;
+    static constexpr uint32_t scores_needed[] = {[TRANSFORM_NONE] = 0,
+                                                 [TRANSFORM_SOFTMAX] = 2,
+                                                 [TRANSFORM_SIGMOID] = 1,
+                                                 [TRANSFORM_CONFIDENCE] = 1};
+    score_transform transform = added->chosen->transform;
+    if (transform == TRANSFORM_CONFIDENCE && first_row_outside_unit_range(added->batch) != NO_ROW)
+        return problem_set(&ctx->problem, PROBLEM_INVALID_VALUE,
+                           "With `transform=confidence`, scores must lie in [0, 1].");
     uint32_t width = header_of(added, ROLE_SCORES)->width;
     return width >= scores_needed[transform] ||
            problem_set(&ctx->problem, PROBLEM_INVALID_OPTION, "transform=%s needs %s.",

@@ -5,8 +5,8 @@
 
 #include <stdcountof.h>
 
-static const option run_options[] = {OPTION_POSITIVE, OPTION_CLASSES, OPTION_TASK,
-                                     OPTION_TRANSFORM};
+static const option run_options[] = {OPTION_POSITIVE, OPTION_CLASSES, OPTION_TASK, OPTION_TRANSFORM,
+                                     OPTION_IGNORE_LABEL};
 enum { RUN_OPTION_COUNT = countof(run_options) };
 
 static bool belongs_to_run(option which)
@@ -60,7 +60,9 @@ static void write_value(document *out, const options *chosen, option which)
     if (which == OPTION_TASK)
         write_json_string(out, choices[chosen->task]);
     else if (which == OPTION_TRANSFORM)
-        write_json_string(out, choices[chosen->metrics.transform]);
+        write_json_string(out, choices[chosen->transform]);
+    else if (which == OPTION_IGNORE_LABEL)
+        write_labels(out, &chosen->ignore_label);
     else
         write_labels(out, which == OPTION_POSITIVE ? &chosen->positive : &chosen->classes);
 }

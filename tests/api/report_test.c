@@ -32,7 +32,7 @@ Test(report, what_the_common_cut_leaves_undefined_is_explained)
 
 Test(report, two_models_sent_as_one_are_pointed_out)
 {
-    EXPECT(MODELS, "scores=old,new",
+    EXPECT(MODELS, "scores=old,new&task=binary",
            "{'auroc':0.8888888888888888,'warnings.0.code':'score_column_unused'}");
     EXPECT("y,a,b\n1,0.33,0.66\n0,0.9,0.1\n", "scores=a,b", "{'warnings':[]}");
 }

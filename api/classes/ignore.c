@@ -1,0 +1,68 @@
+/* Finds the labels to ignore, and closes up the table over their rows. */
+#include "api/classes/ignore.h"
+
+#include "api/classes/evidence.h"
+#include "api/classes/vocabulary.h"
+
+/* What torch's losses and the transformers library pad labels with. */
+static const label usual_padding = {LABEL_NUMBER, "-100", -100};
+
+static bool is_declared_class(const options *chosen, const label *value)
+{
+    return label_set_find(&chosen->classes, value) != LABEL_ABSENT ||
+           is_stated_positive(chosen, value);
+}
+
+bool label_is_ignored(const options *chosen, const label *value)
+{
+    if (!options_has(chosen, OPTION_IGNORE_LABEL))
+        return label_compare(value, &usual_padding) == 0 && !is_declared_class(chosen, value);
+    return !ignores_no_label(chosen) && class_find(&chosen->ignore_label, value) != LABEL_ABSENT;
+}
+
+/* A row of several labels is ignored only if they all are. */
+static void mark_rows(const table *batch, const bool *ignored, bool *marks)
+{
+    const cutline_label *codes = batch->labels.codes;
+    size_t width = batch->labels.width;
+    for (size_t row = 0; row < batch->rows; row++) {
+        size_t cell = 0;
+        while (width > 1 && cell + 1 < width && ignored[codes[row * width + cell]])
+            cell++;
+        marks[row] = ignored[codes[row * width + cell]];
+    }
+}
+
+static bool remove_rows_of(const planner *p, const bool *ignored)
+{
+    table *batch = p->batch;
+    bool *marks = context_allocate(p->ctx, batch->rows, sizeof *marks);
+    if (!marks)
+        return false;
+    mark_rows(batch, ignored, marks);
+    batch->rows_ignored += table_remove_rows(batch, marks);
+    context_free(p->ctx, marks);
+    return batch->rows > 0 ||
+           REFUSE(p, NO_ROWS,
+                  "Every row has a label that is ignored. Send some that count, or set "
+                  "`ignore_label=none`.");
+}
+
+bool remove_ignored_rows(const planner *p)
+{
+    const label_set *levels = &p->batch->labels.levels;
+    uint32_t first = 0;
+    while (first < levels->count && !label_is_ignored(p->chosen, &levels->items[first]))
+        first++;
+    if (first == levels->count)
+        return true;
+    if (!options_has(p->chosen, OPTION_IGNORE_LABEL) && !check_default_padding(p, first))
+        return false;
+
+    bool *ignored = context_allocate(p->ctx, levels->count, sizeof *ignored);
+    for (size_t code = 0; ignored && code < levels->count; code++)
+        ignored[code] = label_is_ignored(p->chosen, &levels->items[code]);
+    bool ok = ignored && remove_rows_of(p, ignored);
+    context_free(p->ctx, ignored);
+    return ok;
+}
