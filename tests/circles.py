@@ -107,9 +107,10 @@ def main(build: str, *folders: str) -> bool:
     sources = sorted(file for file in files if file.suffix in (".c", ".cpp", ".h"))
     graph = graph_of([*includes(sources), *links(sources, Path(build))])
     starts = (node for node in sorted(graph) if node.startswith(folders or ""))
-    circles = {
-        frozenset(found): found for node in starts if (found := shortest_circle(graph, node))
-    }
+    circles: dict[frozenset[str], list[str]] = {}
+    for start in starts:
+        if found := shortest_circle(graph, start):
+            circles.setdefault(frozenset(found), found)
     for circle in circles.values():
         print(describe(graph, circle))
     return bool(circles)
