@@ -15,6 +15,7 @@ static const struct {
     {"compare", "compare several models' scores for the same rows", command_compare},
     {"serve", "run the HTTP service", command_serve},
     {"health", "ask a running service whether it is alive", command_health},
+    {"backup", "copy the stored runs to a file", command_backup},
 };
 enum { COMMAND_COUNT = countof(commands) };
 

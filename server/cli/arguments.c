@@ -117,12 +117,16 @@ bool arguments_set_options(char **argv, evaluator *job)
     return true;
 }
 
-bool arguments_parse_serving(char **argv, settings *chosen, problem *failure)
+bool arguments_parse_serving(char **argv, settings *chosen, const char **path, problem *failure)
 {
     if (!settings_load(chosen, SETTINGS_SERVING, failure))
         return false;
     for (char **next = argv + 1; *next;) {
         argument given = take_argument(&next);
+        if (!given.flag[0] && path && !*path) {
+            *path = given.value;
+            continue;
+        }
         if (!given.flag[0])
             return problem_set(failure, PROBLEM_UNKNOWN_OPTION, "\"%s\" is not a flag. See --help.",
                                given.value);

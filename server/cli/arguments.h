@@ -16,7 +16,9 @@ typedef struct arguments {
 /* Reads the options from arguments that arguments_parse has accepted. */
 [[nodiscard]] bool arguments_set_options(char **argv, evaluator *job);
 
-/* Reads the arguments of `serve` and `health`, over the CUTLINE_* variables. */
-[[nodiscard]] bool arguments_parse_serving(char **argv, settings *chosen, problem *failure);
+/* Reads the arguments of `serve`, `health` and `backup`, over the CUTLINE_* variables. Unless
+ * `path` is NULL, one of them may be a file, and *path must start as NULL. */
+[[nodiscard]] bool arguments_parse_serving(char **argv, settings *chosen, const char **path,
+                                           problem *failure);
 
 void arguments_print_help(bool comparing);

@@ -14,6 +14,7 @@ enum exit_status {
 
 int command_serve(int argc, char **argv);
 int command_health(int argc, char **argv);
+int command_backup(int argc, char **argv);
 int command_evaluate(int argc, char **argv);
 int command_compare(int argc, char **argv);
 

@@ -72,6 +72,7 @@ int command_health(int argc, char **argv)
     signal(SIGPIPE, SIG_IGN);
     settings chosen;
     problem failure;
-    bool passed = arguments_parse_serving(argv, &chosen, &failure) && is_healthy(&chosen, &failure);
+    bool passed =
+        arguments_parse_serving(argv, &chosen, nullptr, &failure) && is_healthy(&chosen, &failure);
     return passed ? EXIT_SUCCESS : report_failure(&failure);
 }

@@ -97,7 +97,7 @@ int command_serve(int argc, char **argv)
     service shared = {};
     listener server;
     problem failure;
-    bool started = arguments_parse_serving(argv, &shared.settings, &failure) &&
+    bool started = arguments_parse_serving(argv, &shared.settings, nullptr, &failure) &&
                    service_open(&shared, &failure) && listener_start(&server, &shared, &failure);
     int status = started ? serve(&server, &stop_signals) : report_failure(&failure);
     service_close(&shared);

@@ -73,7 +73,10 @@ bool folder_allocate_file(const char *path, size_t bytes)
     int file = open(path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, S_IRUSR | S_IWUSR);
     if (file < 0)
         return false;
-    int failure = posix_fallocate(file, 0, (off_t)bytes);
+    constexpr off_t STEP = 16 << 10;
+    int failure = 0;
+    for (off_t taken = 0; !failure && taken < (off_t)bytes; taken += STEP)
+        failure = posix_fallocate(file, taken, STEP);
     close(file);
     errno = failure;
     return !failure;

@@ -14,7 +14,8 @@ bool folder_choose(const char *given, const char **base, const char **below);
  * other users. Sets errno on failure. */
 [[nodiscard]] bool folder_create_file(const char *path);
 
-/* Makes a private file that takes up `bytes` of the disk. Sets errno on failure. */
+/* Makes a private file that takes up `bytes` of the disk. On failure it keeps what there was, and
+ * sets errno. */
 [[nodiscard]] bool folder_allocate_file(const char *path, size_t bytes);
 
 /* Durably renames a file within its folder. Sets errno on failure. */

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 test_server server;
 char scratch[] = "/tmp/cutline-runs-XXXXXX";
@@ -200,4 +201,64 @@ void write_file(const char *path, bytes content)
     FILE *file = fopen(path, "wb");
     cr_assert(file && fwrite(content.data, 1, content.length, file) == content.length);
     fclose(file);
+}
+
+struct stat status_of(const char *start, const char *rest)
+{
+    char path[256];
+    struct stat status;
+    snprintf(path, sizeof path, "%s%s", start, rest);
+    cr_assert_eq(stat(path, &status), 0, "there is no %s", path);
+    return status;
+}
+
+void expect_unchanged(const char *path, bytes before)
+{
+    bytes after = read_file(path);
+    cr_expect(after.length == before.length && memcmp(after.data, before.data, after.length) == 0,
+              "%s has changed", path);
+    free(after.data);
+    free(before.data);
+}
+
+http_reply put_numbered(unsigned number)
+{
+    char path[64];
+    snprintf(path, sizeof path, "/v1/runs/big/batches/%u", number);
+    return send_bytes("PUT", path, random_tensors(NUMBERED_ROWS, 100, number));
+}
+
+void install_store(bytes content)
+{
+    stop();
+    remove_tree(data_dir);
+    char parent[64];
+    snprintf(parent, sizeof parent, "%s/state", scratch);
+    mkdir(parent, S_IRWXU);
+    cr_assert_eq(mkdir(data_dir, S_IRWXU), 0);
+    write_file(store_path, content);
+}
+
+void install_sample(int format)
+{
+    static char data[1 << 18];
+    char path[256];
+    snprintf(path, sizeof path, SAMPLES "/format-%d.db.gz", format);
+    gzFile sample = gzopen(path, "rb");
+    cr_assert(sample);
+    install_store((bytes){data, gzfread(data, 1, sizeof data, sample)});
+    gzclose(sample);
+}
+
+void expect_format_1_runs()
+{
+    expect_report("/every-role", 2, "?positive=Poor&missing=drop",
+                  "label,score,pred,weights,counts,groups,note\nGood,0.125,Good,0.5,3,é,a\n"
+                  "Poor,0.7,Good,2,1,7,b\nPoor,,Poor,1,1,7,c\nPoor,0.3,Poor,1.5,2,é,d\n"
+                  "Good,0.6,Poor,1,4,7,e\n");
+    expect_report("/floats", 2, "", "{\"labels\":[0,1,1,0],\"scores\":[0.5,0.25,0.9,0.1]}");
+    expect_report("/named", 2, "?scores=cat,dog,owl&transform=softmax&classes=owl,dog,cat",
+                  "y,cat,dog,owl\ncat,2,1,-1\ndog,0,3,1\nowl,1,2,0.5\n");
+    expect_report("/multilabel", 1, "?task=multilabel",
+                  "{\"labels\":[[1,0],[0,1]],\"scores\":[[0.8,0.6],[0.3,0.4]]}");
 }

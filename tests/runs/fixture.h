@@ -4,6 +4,7 @@
 #include "tests/http/harness/harness.h"
 
 #include <criterion/criterion.h>
+#include <sys/stat.h>
 
 #define TWO_ROWS "{\"labels\":[0,1],\"scores\":[0.25,0.75]}"
 
@@ -62,3 +63,20 @@ int64_t query_store(const char *sql);
 bytes read_file(const char *path);
 void write_file(const char *path, bytes content);
 void remove_tree(const char *path);
+
+/* Of the path that is `start` and then `rest`, which must exist. */
+struct stat status_of(const char *start, const char *rest);
+
+/* Frees `before`. */
+void expect_unchanged(const char *path, bytes before);
+
+/* A PUT to the run "big", of 60 kB. */
+constexpr unsigned NUMBERED_ROWS = 10000;
+http_reply put_numbered(unsigned number);
+
+/* Each stops the server, and leaves nothing in `data_dir` but the store's file. */
+void install_store(bytes content);
+void install_sample(int format);
+
+/* The runs that the first release wrote to its sample must be whole. */
+void expect_format_1_runs();

@@ -11,7 +11,9 @@
 
 RUNS_SUITE(writers);
 
-enum { WRITERS = 4, ROWS = 3000, POSITIVES = 700 };
+constexpr unsigned WRITERS = 4;
+constexpr unsigned ROWS = 3000;
+constexpr unsigned POSITIVES = 700;
 
 typedef struct writer {
     pthread_t thread;
@@ -114,6 +116,32 @@ Test(writers, kill_9_loses_no_acknowledged_batch_and_keeps_no_half_batch)
     cr_expect(query_store("SELECT integrity_check = 'ok' FROM pragma_integrity_check"));
 }
 
+Test(writers, a_backup_among_them_restores_every_batch_acknowledged_before_it)
+{
+    writer all[WRITERS] = {};
+    shared_run = true;
+    start_writers(all);
+    for (int waited = 0; acknowledged < 600 && waited < 100000; waited++) /* several steps' worth */
+        usleep(1000);
+    unsigned known = acknowledged;
+    char copy[64], *output;
+    snprintf(copy, sizeof copy, "%s/copy.db", scratch);
+    int status = cutline_run(STRINGS("backup", copy, "--data-dir", data_dir), &output);
+    finished = true;
+    join_writers(all);
+    cr_assert_eq(status, 0, "%s", output);
+    free(output);
+    for (unsigned i = 0; i < WRITERS; i++)
+        cr_expect_eq(all[i].last_status, 201);
+
+    bytes content = read_file(copy);
+    install_store(content);
+    free(content.data);
+    start(nullptr);
+    cr_expect_geq(count_whole_batches(0), known);
+    store("/0/batches/after", TWO_ROWS);
+}
+
 static bool has_left(void *left)
 {
     return *(bool *)left;
@@ -157,7 +185,7 @@ static void *read_slowly(void *runs)
 
 Test(writers, pass_a_crowd_of_readers_who_take_turns)
 {
-    enum { CROWD = MAX_READERS + 8 };
+    constexpr unsigned CROWD = MAX_READERS + 8;
     store("/r/batches/1", TWO_ROWS);
     run_store *runs = run_store_open(data_dir, UINT64_MAX);
     pthread_t readers[CROWD];
@@ -173,4 +201,55 @@ Test(writers, pass_a_crowd_of_readers_who_take_turns)
         pthread_join(readers[i], nullptr);
     cr_expect_eq(readers_admitted, CROWD);
     run_store_close(runs);
+}
+
+/* ---- A reader that stays -------------------------------------------------------------------- */
+
+static int sleeps;
+
+static int count_sleep([[maybe_unused]] sqlite3_vfs *vfs, int microseconds)
+{
+    sleeps++;
+    return microseconds;
+}
+
+static bool allow(connection *db, [[maybe_unused]] void *unused)
+{
+    return !db->failed;
+}
+
+Test(writers, never_wait_for_a_reader_and_return_space_once_it_has_gone)
+{
+    for (unsigned i = 0; i < 20; i++)
+        expect_status(put_numbered(i), 201);
+    store("/small/batches/1", TWO_ROWS);
+    stop();
+    sqlite3 *reader;
+    cr_assert_eq(sqlite3_open(store_path, &reader), SQLITE_OK);
+    cr_assert_eq(sqlite3_exec(reader, "BEGIN; SELECT * FROM runs", nullptr, nullptr, nullptr), 0);
+
+    sqlite3_vfs_find(nullptr)->xSleep = count_sleep; /* which is how SQLite waits */
+    run_store *runs = run_store_open(data_dir, UINT64_MAX);
+    context ctx = {};
+    cr_expect(store_delete_run(&ctx, runs, "big", allow, nullptr));
+    cr_expect(store_write(&ctx, runs, 0, allow, nullptr));
+    cr_expect(
+        !store_write(&ctx, runs, UINT64_MAX / 4, allow, nullptr)); /* tries to empty the log */
+    cr_expect_eq(sleeps, 0);
+
+    sqlite3_close(reader);
+    cr_expect(store_write(&ctx, runs, 0, allow, nullptr));
+    cr_expect_lt(status_of(store_path, "").st_size + status_of(store_path, "-wal").st_size, 100000);
+    run_store_close(runs);
+}
+
+/* The file is sparse, and SQLite ignores what follows the last valid frame. */
+Test(writers, a_long_log_is_emptied_by_the_next_read)
+{
+    store("/r/batches/1", TWO_ROWS);
+    char log_path[96];
+    snprintf(log_path, sizeof log_path, "%s-wal", store_path);
+    cr_assert_eq(truncate(log_path, 300 << 20), 0);
+    expect_rows("/r", 2);
+    cr_expect_eq(status_of(log_path, "").st_size, 0);
 }
