@@ -7,11 +7,11 @@ typedef struct stage stage;
 struct stage {
     bool (*feed)(stage *self, const char *bytes, size_t length);
     bool (*finish)(stage *self);
-    void (*close)(stage *self); /* also closes the stages after it */
+    void (*close)(stage *self); /* also closes the stages after it; may be NULL */
 };
 
 static inline void stage_close(stage *self)
 {
-    if (self)
+    if (self && self->close)
         self->close(self);
 }

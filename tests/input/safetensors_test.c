@@ -53,6 +53,18 @@ Test(safetensors, reads_every_type_as_labels_and_as_scores)
     }
 }
 
+Test(safetensors, refuses_whole_scores_that_would_round)
+{
+    const char *header = "{'y':{'dtype':'U8','shape':[2],'data_offsets':[16,18]},"
+                         "'score':{'dtype':'I64','shape':[2],'data_offsets':[0,16]}}";
+    int64_t data[] = {INT64_C(1) << 53, -(INT64_C(1) << 53), 1};
+    check_file(header, data, 18,
+               (example){.outcome = "labels=1,0 scores=9007199254740992,-9007199254740992"});
+    data[1]--;
+    check_file(header, data, 18,
+               (example){.outcome = "!invalid_value column=score row=1", "-9007199254740993"});
+}
+
 #define TENSOR(name, type, shape, offsets)                                                         \
     "'" name "':{'dtype':'" type "','shape':[" shape "],'data_offsets':[" offsets "]}"
 #define Y TENSOR("y", "BOOL", "2", "0,2")

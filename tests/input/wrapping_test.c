@@ -60,6 +60,10 @@ Test(gzip, inflates_whole_members_only)
     memcpy(mempcpy(joined, header.at, header.length), row.at, row.length);
     CHECK_EXAMPLES(BODY_UNKNOWN, {joined, PLAIN, .length = length},
                    {joined, "!malformed_body", "ends early", .length = length - 1});
+    memset(joined + length, 0, 20);
+    check_example((example){joined, PLAIN, .length = length + 20}, BODY_UNKNOWN);
+    memset(joined + length + 18, 'x', 2);
+    check_example((example){joined, "!malformed_body", .length = length + 20}, BODY_UNKNOWN);
     joined[length - 5] ^= 1;
     check_example((example){joined, "!malformed_body", "damaged", .length = length}, BODY_UNKNOWN);
     free((void *)header.at);
@@ -114,4 +118,16 @@ Test(multipart, takes_one_file_and_options)
         {.body = PART("name=seed", "1") END, "!malformed_body", "no file", FORM},
         {.body = FILE_PART(CSV), "!malformed_body", "last boundary", FORM},
         {.body = FILE_PART(CSV) END, "!malformed_body", .type = "multipart/form-data"});
+}
+
+Test(multipart, reads_typed_parts_in_the_forms_charset)
+{
+#define LATIN PART("name=\"_charset_\"", "windows-1252")
+    CHECK_EXAMPLES(
+        BODY_UNKNOWN, {.body = PART("name=_charset_", "UTF-8") FILE_PART(CSV) END, PLAIN, FORM},
+        {.body = FILE_PART(CSV) PART("name=_charset_", "UTF-8") END, PLAIN, FORM},
+        {.body = LATIN PART("name=scores", "\xE9") FILE_PART("y,\xC3\xA9\n\xC3\xA9,1") END,
+         "labels=\xC3\xA9 scores=1",
+         FORM},
+        {.body = LATIN PART("name=file", "y,prob\n\xE9,1") END, "labels=\xC3\xA9 scores=1", FORM});
 }

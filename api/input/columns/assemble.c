@@ -46,7 +46,7 @@ static bool drop_incomplete(builder *columns, table *batch)
     batch->rows -= batch->rows_dropped;
     return batch->rows > 0 ||
            problem_set(&ctx->problem, PROBLEM_NO_ROWS,
-                       "Every row has a missing value, so missing=drop leaves none.");
+                       "Every row has a missing value, so `missing=drop` leaves none.");
 }
 
 static bool resolve_missing(builder *columns, table *batch)
@@ -57,7 +57,7 @@ static bool resolve_missing(builder *columns, table *batch)
         column *source = columns->all.items[i];
         if (source->role == ROLE_IGNORED)
             continue;
-        if (!column_resolve_missing(source))
+        if (!column_resolve_missing(source) || !column_check_percentages(source))
             return false;
         incomplete |= source->first_missing != SIZE_MAX;
     }

@@ -1,10 +1,10 @@
 /* Checks and stores the values of one column. */
 #include "api/input/columns/column.h"
 
+#include "api/input/scan/numeral.h"
 #include "api/number.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 #include <strings.h>
 
 column *column_open(const read_settings *in, span name, role which)
@@ -44,12 +44,11 @@ static bool locate(const column *self, size_t row)
 bool column_refuse(const column *self, size_t row, problem_kind kind, const char *format, ...)
 {
     problem *failure = &self->in->ctx->problem;
-    char rest[sizeof failure->detail];
+    problem_set(failure, kind, "Column \"%.100s\" ", self->name);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(rest, sizeof rest, format, arguments);
+    message_append(failure->detail, &failure->named, format, arguments);
     va_end(arguments);
-    problem_set(failure, kind, "Column \"%.100s\" %s", self->name, rest);
     return locate(self, row);
 }
 
@@ -67,6 +66,11 @@ static const char *const missing_words[] = {"NA", "NaN", "null", "<NA>", "#N/A",
 static const char *const missing_numbers[] = {"N/A", "None",
                                               nullptr}; /* but plausible as classes */
 
+bool is_missing_number(span text)
+{
+    return text.length == 0 || is_one_of(text, missing_words) || is_one_of(text, missing_numbers);
+}
+
 /* NA may be a class, if `classes` says so, and it is also Namibia and North America. */
 static bool stands_for_missing(const column *self, const label *value)
 {
@@ -81,12 +85,12 @@ static bool stands_for_missing(const column *self, const label *value)
 
 static bool refuse_missing(const column *self, size_t row)
 {
-    return column_refuse(self, row, PROBLEM_MISSING_VALUE,
-                         "has a missing value (empty, null, NA or NaN). Fill it in, or pass "
-                         "missing=drop to skip such rows.%s",
-                         roles[self->role].kind == CELL_CLASS
-                             ? " If NA or null is a class, list it in classes."
-                             : "");
+    column_refuse(self, row, PROBLEM_MISSING_VALUE,
+                  "has a missing value (empty, null, NA or NaN). Fill it in, or pass "
+                  "`missing=drop` to skip such rows.");
+    if (roles[self->role].kind == CELL_CLASS)
+        problem_add(&self->in->ctx->problem, " If NA or null is a class, list it in `classes`.");
+    return false;
 }
 
 static bool may_be_missing(const column *self, size_t row)
@@ -221,17 +225,45 @@ bool column_put_number(column *self, size_t cell, double value)
     return true;
 }
 
+bool column_refuse_large_whole(const column *self, size_t cell, span text)
+{
+    return column_refuse(self, cell / self->width, PROBLEM_INVALID_VALUE,
+                         "has %.*s. Whole numbers beyond 2^53 would be rounded, so that different "
+                         "ones tie. Subtract the smallest from all of them, or send their ranks.",
+                         SPAN_SHOWN(text));
+}
+
+bool column_check_percentages(const column *self)
+{
+    const double *cells = self->cells, most = fmax(1, self->largest_percentage);
+    for (size_t cell = 0; self->has_percentages && cell < self->rows * self->width; cell++)
+        if (fabs(cells[cell]) > most)
+            return column_refuse(self, cell / self->width, PROBLEM_INVALID_VALUE,
+                                 "has %g among percentages. Write a %% after every number, or "
+                                 "after none.",
+                                 cells[cell]);
+    return true;
+}
+
 static bool put_numeral(column *self, size_t cell, span text)
 {
+    const role_description *about = &roles[self->role];
+    bool percentage = span_is_percentage(text);
     double value;
-    if (number_parse(text.at, text.at + text.length, &value) == text.at + text.length)
+    if (numeral_read_cell(text, &value) && !(percentage && about->whole)) {
+        if (about->ranked && numeral_is_too_large_whole(text, '.'))
+            return column_refuse_large_whole(self, cell, text);
+        self->has_percentages |= percentage;
+        if (percentage)
+            self->largest_percentage = fmax(self->largest_percentage, fabs(value));
         return column_put_number(self, cell, value);
-    if (is_one_of(text, missing_words) || is_one_of(text, missing_numbers))
+    }
+    if (is_missing_number(text))
         return column_put_missing(self, cell);
     return column_refuse(self, cell / self->width, PROBLEM_INVALID_VALUE,
-                         "has \"%.*s\", which is not a number. Send plain numbers, such as 0.25%s.",
+                         "has \"%.*s\", which is not a number. Send plain numbers, such as %s.",
                          SPAN_SHOWN(text),
-                         roles[self->role].per_class ? ", or pass classes as predictions" : "");
+                         about->per_class ? "0.25, or pass classes as predictions" : "2");
 }
 
 bool column_allows_labels(const column *self, size_t row, size_t count)
@@ -249,7 +281,7 @@ static bool admit_label(column *self, size_t row, const label *added)
     if (!role_accepts(&roles[self->role], added->number))
         return column_refuse(self, row, PROBLEM_INVALID_VALUE,
                              "has %s, but %s are classes. Pass fractional numbers as "
-                             "scores: scores=%.100s.",
+                             "scores: `scores=%.100s`.",
                              added->text, roles[self->role].name, self->name);
     if (!column_allows_labels(self, row, self->labels.count))
         return false;

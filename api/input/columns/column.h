@@ -38,6 +38,9 @@ typedef struct column {
     uint32_t digit_codes[10]; /* the same for single digits */
     bool spelled_out;         /* some spelling is not a single digit */
 
+    bool has_percentages;
+    double largest_percentage; /* as a fraction, without its sign */
+
     struct column *keys; /* a hash of each row's key, where rows have keys */
     bool is_option;      /* it turned out not to be a column */
 } column;
@@ -79,6 +82,15 @@ bool column_allows_labels(const column *self, size_t row, size_t count);
  * unless they are to be dropped. */
 bool column_resolve_missing(column *self);
 bool column_is_missing(const column *self, size_t cell);
+
+/* Refuses a number such as 45 among percentages, which may have lost its sign. */
+bool column_check_percentages(const column *self);
+
+/* For a whole number beyond 2^53 in a role that is ranked. Returns false. */
+bool column_refuse_large_whole(const column *self, size_t cell, span text);
+
+/* Whether text in a column of numbers stands for a missing one. */
+bool is_missing_number(span text);
 
 /* Sets a problem whose detail continues 'Column "name" '. SIZE_MAX is no row. Returns false. */
 [[gnu::format(printf, 4, 5)]]

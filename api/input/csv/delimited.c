@@ -3,9 +3,6 @@
 
 #include "api/input/csv/fields.h"
 #include "api/input/fast_path/records.h"
-#include "api/number.h"
-
-constexpr size_t LONGEST_NUMERAL = 128;
 
 typedef struct delimited {
     parser base;
@@ -55,7 +52,7 @@ static bool unquote(delimited *self, span field, span *text, bool *quoted)
 static bool is_numeral(span text)
 {
     double value;
-    return number_parse(text.at, text.at + text.length, &value) == text.at + text.length;
+    return numeral_read_cell(text, &value);
 }
 
 /* If `text` is a number with a decimal comma, makes it a copy with a point, and gives the point. */
@@ -116,7 +113,7 @@ static bool put_label(delimited *self, column *target, span field)
         return true;
     if (!unquote(self, field, &text, &quoted))
         return false;
-    if (self->separator != ',')
+    if (self->separator != ',' && !span_is_percentage(text))
         comma_to_point(&text, copy);
     return column_put_text(target, self->sequence.rows, field, text);
 }

@@ -53,6 +53,7 @@ bool pattern_add_value(context *ctx, pattern *self, column *target, size_t offse
     } else {
         const role_description *about = &roles[target->role];
         added.kind = about->nonnegative || about->whole ? STEP_CHECKED_NUMBER : STEP_NUMBER;
+        added.style.exact = about->ranked;
         /* Quotes and blanks round a number become part of the literals. */
         for (; spelling.length && is_wrapping(*spelling.at); spelling.length--)
             spelling.at++;

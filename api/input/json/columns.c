@@ -100,11 +100,15 @@ static bool check_scalar(json_columns *self, span name, span value)
         return false;
     option named = option_named(name.at, name.length);
     bool names_a_column = named >= OPTION_LABELS && named != OPTION_COUNT;
+    if (names_a_column && option_describe(named)->kind == &number_or_column_kind &&
+        *value.at != '"')
+        return true; /* one number for all rows */
     if (which == ROLE_IGNORED && !names_a_column && !self->in_models)
         return true;
     return problem_set(&self->json.ctx->problem, PROBLEM_INVALID_OPTION,
                        "\"%.*s\" is %.*s, where an array with one value per row belongs. To choose "
-                       "a column by name, use the query: ?labels=outcome&scores=risk.",
+                       "a column by name, give an option such as `labels=outcome` in the query "
+                       "or as a flag.",
                        SPAN_SHOWN(name), SPAN_SHOWN(value));
 }
 

@@ -8,7 +8,7 @@
 bool json_options_is_list(span name)
 {
     option named = option_named(name.at, name.length);
-    return named == OPTION_CLASSES || named == OPTION_COST_RATIO || named == OPTION_THRESHOLD;
+    return named < OPTION_LABELS && option_takes_list(option_describe(named));
 }
 
 /* What jansson refuses (NaN, a long integer) goes on as text, which options also take.
@@ -64,8 +64,8 @@ bool json_options_defer(context *ctx, json_t **deferred, const char *name, span 
     if (option_named(name, strlen(name)) >= OPTION_LABELS)
         return true;
     if (json_object_get(*deferred, name))
-        return problem_set(&ctx->problem, PROBLEM_INVALID_OPTION, "%s is given twice. Remove one.",
-                           name);
+        return problem_set(&ctx->problem, PROBLEM_INVALID_OPTION,
+                           "`%s` is given twice. Remove one.", name);
     /* An unusable value is no fault yet, since this may be an unused column. */
     json_t *value = scalar_of(ctx, first);
     *deferred = *deferred ? *deferred : json_object();
@@ -83,10 +83,9 @@ bool json_options_set_deferred(const read_settings *in, const json_t *deferred, 
     if (option_named(name, strlen(name)) == OPTION_COUNT)
         options_set_json(in->ctx, in->chosen, name, json_null()); /* names the nearest option */
     else
-        problem_set(failure, PROBLEM_INVALID_OPTION, "%s takes one value.", name);
-    size_t used = strlen(failure->detail);
+        problem_set(failure, PROBLEM_INVALID_OPTION, "`%s` takes one value.", name);
     if (length != rows)
-        snprintf(failure->detail + used, sizeof failure->detail - used,
-                 " As an extra column, it would need a length of %zu, not %zu.", rows, length);
+        problem_add(failure, " As an extra column, it would need a length of %zu, not %zu.", rows,
+                    length);
     return false;
 }

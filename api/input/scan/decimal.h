@@ -4,6 +4,8 @@
 
 #include "api/input/scan/numeral.h"
 
+#include <float.h>
+
 /* Gives each number its value. */
 void decimal_convert(const numeral *scanned, size_t count);
 
@@ -22,6 +24,10 @@ ALWAYS_INLINE const char *decimal_scan(const char *start, notation style, double
     if (RARELY(bytes_is_digit(at[1]))) {
         whole = bytes_leading_digits(at);
         usual &= at[0] != '0' && whole <= DECIMAL_MAX_DIGITS;
+        if (RARELY(whole == 0 || whole > DBL_DIG) && style.exact &&
+            numeral_is_too_large_whole((span){start, strspn(start, "+-0123456789") + 1},
+                                       style.mark))
+            return nullptr;
     }
     at += whole;
     if (USUALLY((unsigned char)*at == style.mark)) {

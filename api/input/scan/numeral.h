@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/input/scan/bytes.h"
+#include "api/input/scan/span.h"
 
 constexpr short DECIMAL_NO_MARK = 256; /* equals no byte: only whole numbers are read */
 constexpr size_t DECIMAL_QUEUE = 64;   /* the most numbers to convert in one call */
@@ -11,9 +12,12 @@ constexpr int DECIMAL_MAX_DIGITS = 23;
 constexpr int DECIMAL_MIN_EXPONENT = -70;
 constexpr int DECIMAL_MAX_EXPONENT = 0;
 
+constexpr size_t LONGEST_NUMERAL = 128; /* that is copied, to change its mark or its scale */
+
 typedef struct notation {
     short mark;  /* '.', ',' or DECIMAL_NO_MARK */
     bool strict; /* JSON's grammar, which has no +1, 01, .5 or 1. */
+    bool exact;  /* whole numbers that a double may round are not read */
 } notation;
 
 /* A scanned number: its digits, without the mark and with zeros after them up to
@@ -37,6 +41,17 @@ typedef struct decimal_batch {
 } decimal_batch;
 
 void decimal_convert_portable(const numeral *scanned, size_t count);
+
+/* Whether the number that starts `text` is written as a whole one, and lies beyond 2^53. */
+bool numeral_is_too_large_whole(span text, int mark);
+
+static inline bool span_is_percentage(span text)
+{
+    return text.length > 0 && text.at[text.length - 1] == '%';
+}
+
+/* Reads a whole cell as a number or a percentage, "nan" and "inf" included. */
+bool numeral_read_cell(span text, double *value);
 
 /* The end of the finite number at `at`, or NULL. */
 const char *decimal_read(const char *at, int mark, double *value);

@@ -1,7 +1,7 @@
 /* Converts binary elements. Each loop is compiled once per element size. */
 #include "api/input/tensor/tensor.h"
 
-#include "api/input/scan/bytes.h"
+#include "api/input/scan/numeral.h"
 #include "api/number.h"
 
 #include <inttypes.h>
@@ -70,6 +70,19 @@ ALWAYS_INLINE double value_of(const dtype *type, uint64_t bits, size_t size)
     }
 }
 
+static span spelled(char text[static NUMBER_MAX_LENGTH], const dtype *type, uint64_t bits)
+{
+    if (type->kind == DTYPE_BOOL)
+        snprintf(text, NUMBER_MAX_LENGTH, "%s", bits ? "true" : "false");
+    else if (type->kind == DTYPE_UNSIGNED)
+        snprintf(text, NUMBER_MAX_LENGTH, "%" PRIu64, bits);
+    else if (type->kind == DTYPE_SIGNED)
+        snprintf(text, NUMBER_MAX_LENGTH, "%" PRId64, signed_value(bits, type->size));
+    else
+        *number_format(text, value_of(type, bits, type->size)) = '\0';
+    return (span){text, strlen(text)};
+}
+
 /* ---- Labels --------------------------------------------------------------------------------- */
 
 static bool put_new_label(column *target, size_t cell, const dtype *type, uint64_t bits,
@@ -81,15 +94,7 @@ static bool put_new_label(column *target, size_t cell, const dtype *type, uint64
         return column_put_missing(target, cell);
     if (isinf(value))
         return column_put_number(target, cell, value); /* which refuses it */
-    if (type->kind == DTYPE_BOOL)
-        snprintf(text, sizeof text, "%s", bits ? "true" : "false");
-    else if (type->kind == DTYPE_UNSIGNED)
-        snprintf(text, sizeof text, "%" PRIu64, bits);
-    else if (type->kind == DTYPE_SIGNED)
-        snprintf(text, sizeof text, "%" PRId64, signed_value(bits, type->size));
-    else
-        *number_format(text, value) = '\0';
-    return column_put_text(target, cell, spelling, (span){text, strlen(text)});
+    return column_put_text(target, cell, spelling, spelled(text, type, bits));
 }
 
 ALWAYS_INLINE uint32_t known_code(const column *target, uint64_t bits, size_t size)
@@ -174,17 +179,30 @@ static bool put_floats(column *target, size_t first, const dtype *type, const ch
     return true;
 }
 
+/* For a number that may be refused or missing. */
+static bool put_doubtful(column *target, size_t cell, const dtype *type, uint64_t bits)
+{
+    char space[NUMBER_MAX_LENGTH];
+    if (type->kind < DTYPE_FLOAT && roles[target->role].ranked) {
+        span text = spelled(space, type, bits);
+        if (numeral_is_too_large_whole(text, '.'))
+            return column_refuse_large_whole(target, cell, text);
+    }
+    return column_put_number(target, cell, value_of(type, bits, type->size));
+}
+
 ALWAYS_INLINE bool put_doubles(column *target, size_t first, const dtype *type,
                                const char *elements, size_t count, size_t size)
 {
     double *cells = (double *)target->cells + first;
     const dtype local = *type;
     const role_description about = roles[target->role];
+    const double bound = local.kind < DTYPE_FLOAT ? NUMBER_MAX_WHOLE : INFINITY;
     for (size_t i = 0; i < count; i++) {
         double value = value_of(&local, bits_at(elements, i, size), size);
         cells[i] = value;
-        if (RARELY(!isfinite(value) || !role_accepts(&about, value)) &&
-            !column_put_number(target, first + i, value))
+        if (RARELY(!(fabs(value) < bound) || !role_accepts(&about, value)) &&
+            !put_doubtful(target, first + i, type, bits_at(elements, i, size)))
             return false;
     }
     return true;

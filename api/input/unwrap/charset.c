@@ -91,3 +91,40 @@ stage *charset_open(context *ctx, const char *name, stage *next)
     stage_close(next);
     return nullptr;
 }
+
+/* A last stage that keeps what it is fed. */
+typedef struct collector {
+    stage base;
+    context *ctx;
+    scratch text;
+    size_t length;
+} collector;
+
+static bool collect(stage *base, const char *bytes, size_t length)
+{
+    collector *self = (collector *)base;
+    char *grown = context_reserve(self->ctx, self->text.bytes, &self->text.capacity,
+                                  self->length + length + 1, 1);
+    if (!grown)
+        return false;
+    self->text.bytes = grown;
+    *(char *)mempcpy(grown + self->length, bytes, length) = '\0';
+    self->length += length;
+    return true;
+}
+
+static bool finish_collecting(stage *base)
+{
+    return collect(base, "", 0);
+}
+
+char *charset_convert(context *ctx, const char *name, span text)
+{
+    collector kept = {.base = {collect, finish_collecting}, .ctx = ctx};
+    stage *first = charset_open(ctx, name, &kept.base);
+    bool done = first && feed(first, text.at, text.length) && finish(first);
+    stage_close(first);
+    if (!done)
+        context_free(ctx, kept.text.bytes);
+    return done ? kept.text.bytes : nullptr;
+}

@@ -40,6 +40,12 @@ static bool feed(stage *base, const char *bytes, size_t length)
     z_stream *stream = &self->stream;
     stream->next_in = (const Bytef *)bytes;
     while (length || (stream->avail_out == 0 && !self->between_members)) {
+        /* Writers of tapes and blocks pad a stream with zeros, with which no member starts. */
+        if (self->between_members && *stream->next_in == 0) {
+            stream->next_in++;
+            length--;
+            continue;
+        }
         unsigned offered = length < UINT_MAX ? (unsigned)length : UINT_MAX;
         stream->avail_in = offered;
         if (!inflate_some(self))

@@ -17,6 +17,7 @@ typedef struct multipart {
     enum { IN_PREAMBLE, IN_HEADERS, IN_FIELD, IN_FILE, IN_EPILOGUE } place;
     stage *file;
     char field[64];
+    media_type usual; /* of parts that are typed into the form, by its field _charset_ */
     char delimiter[80];
     size_t held;
     char buffer[BUFFER_SIZE];
@@ -52,7 +53,8 @@ static bool begin_part(multipart *self, span headers)
         return refuse(self, "has too many parts");
     span disposition = header_value(headers, "Content-Disposition:");
     span name = media_parameter(disposition, "name");
-    if (name.at && !media_parameter(disposition, "filename").at && !span_is(name, "file")) {
+    bool uploaded = media_parameter(disposition, "filename").at;
+    if (name.at && !uploaded && !span_is(name, "file")) {
         snprintf(self->field, sizeof self->field, "%.*s", SPAN_SHOWN(name));
         self->place = IN_FIELD;
         return true;
@@ -60,24 +62,43 @@ static bool begin_part(multipart *self, span headers)
     if (self->file)
         return refuse(self, "has two files");
     media_type type = media_type_parse(header_value(headers, "Content-Type:"));
+    if (!uploaded && !*type.charset)
+        memcpy(type.charset, self->usual.charset, sizeof type.charset);
     self->file = self->open_file(self->columns, &type, self->layers);
     self->place = IN_FILE;
     return self->file != nullptr;
 }
 
 /* Options that shape the reading must come before the file. */
-static bool set_field(multipart *self, const char *value)
+static bool set_option(multipart *self, const char *value)
 {
     const read_settings *in = &self->columns->in;
     option named = option_named(self->field, strlen(self->field));
-    bool shapes_reading =
-        named == OPTION_MISSING || (named >= OPTION_LABELS && named < OPTION_COUNT);
+    bool shapes_reading = named != OPTION_COUNT && (option_describe(named)->use == FOR_READING ||
+                                                    option_describe(named)->use == FOR_COLUMNS);
     if (shapes_reading && self->file)
         return problem_set(&in->ctx->problem, PROBLEM_INVALID_OPTION,
                            "The field %s comes after the file. Put it first, or in the query.",
                            self->field);
     return options_set_text(in->ctx, in->chosen, self->field, value) &&
            (!shapes_reading || builder_start(self->columns));
+}
+
+static bool set_field(multipart *self, const char *value)
+{
+    context *ctx = self->columns->in.ctx;
+    char *charset = self->usual.charset;
+    if (strcasecmp(self->field, "_charset_") == 0) { /* RFC 7578, section 4.6 */
+        snprintf(charset, sizeof self->usual.charset, "%.*s", (int)sizeof self->usual.charset - 1,
+                 value);
+        return true;
+    }
+    if (charset_is_utf8(charset))
+        return set_option(self, value);
+    char *converted = charset_convert(ctx, charset, (span){value, strlen(value)});
+    bool done = converted && set_option(self, converted);
+    context_free(ctx, converted);
+    return done;
 }
 
 /* Both take what they can from the front of `rest`, which may be nothing. */
