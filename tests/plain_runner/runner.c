@@ -4,8 +4,6 @@
 
 #include <fnmatch.h>
 #include <stdcountof.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -24,9 +22,9 @@ void plain_fail(const char *file, int line, const char *condition)
     has_failed = true;
 }
 
-void plain_stop()
+void plain_stop(int status)
 {
-    _exit(EXIT_FAILURE);
+    _exit(has_failed ? EXIT_FAILURE : status);
 }
 
 static plain_test suite_of(const plain_test *test)
@@ -37,7 +35,7 @@ static plain_test suite_of(const plain_test *test)
     return (plain_test){};
 }
 
-static bool passes(const plain_test *test)
+static int exit_status_of(const plain_test *test)
 {
     pid_t child = fork();
     if (child == 0) {
@@ -49,12 +47,14 @@ static bool passes(const plain_test *test)
         exit(has_failed);
     }
     int status;
-    return child > 0 && waitpid(child, &status, 0) == child && status == 0;
+    if (child < 0 || waitpid(child, &status, 0) != child || !WIFEXITED(status))
+        return EXIT_FAILURE;
+    return WEXITSTATUS(status);
 }
 
 int main(int count, char **arguments)
 {
-    unsigned passed = 0, failed = 0;
+    unsigned passed = 0, failed = 0, skipped = 0;
     for (const plain_test *test = tests; test; test = test->next) {
         if (!test->name)
             continue;
@@ -62,13 +62,16 @@ int main(int count, char **arguments)
         snprintf(path, sizeof path, "%s/%s", test->suite, test->name);
         if (count > 1 && fnmatch(arguments[1], path, FNM_EXTMATCH) != 0)
             continue;
-        if (passes(test)) {
+        int status = exit_status_of(test);
+        if (status == EXIT_SUCCESS) {
             passed++;
+        } else if (status == PLAIN_SKIPPED) {
+            skipped++;
         } else {
             fprintf(stderr, "FAILED: %s\n", path);
             failed++;
         }
     }
-    printf("%u passed, %u failed\n", passed, failed);
+    printf("%u passed, %u failed, %u skipped\n", passed, failed, skipped);
     return failed > 0 || passed == 0;
 }

@@ -2,7 +2,10 @@
    tests of the library and of the server's resources use. */
 #pragma once
 
+/* Criterion brings these, and tests rely on that. */
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 typedef struct plain_test {
     const char *suite, *name; /* a suite's own entry has no name */
@@ -11,9 +14,11 @@ typedef struct plain_test {
     struct plain_test *next;
 } plain_test;
 
+constexpr int PLAIN_SKIPPED = 77;
+
 void plain_register(plain_test *test);
 void plain_fail(const char *file, int line, const char *condition);
-[[noreturn]] void plain_stop();
+[[noreturn]] void plain_stop(int status);
 
 #define PLAIN_REGISTER(id, ...)                                                                    \
     [[gnu::constructor]] static void register_##id()                                               \
@@ -42,7 +47,6 @@ void plain_fail(const char *file, int line, const char *condition);
     } while (false)
 
 #define cr_expect(...) PLAIN_CHECK(, __VA_ARGS__)
-#define cr_assert(...) PLAIN_CHECK(plain_stop(), __VA_ARGS__)
+#define cr_assert(...) PLAIN_CHECK(plain_stop(EXIT_FAILURE), __VA_ARGS__)
 #define cr_assert_fail(...) cr_assert(false, __VA_ARGS__)
-#define cr_expect_eq(left, right, ...) cr_expect((left) == (right), __VA_ARGS__)
-#define cr_assert_eq(left, right, ...) cr_assert((left) == (right), __VA_ARGS__)
+#define cr_skip_test(...) plain_stop(PLAIN_SKIPPED)
