@@ -78,6 +78,15 @@ def auroc_error_bound(counts: pd.DataFrame) -> float | None:
     return float((cells / cells.sum()).prod(axis="columns").sum() / 2)
 
 
+def without_ignored(counts: pd.DataFrame, ignore_label: Any) -> pd.DataFrame:
+    """The rows that the server kept. To it, 255, 255.0 and "255" are one label."""
+    listed = (
+        ignore_label if isinstance(ignore_label, list | tuple) else str(ignore_label).split(",")
+    )
+    ignored = {str(label).removesuffix(".0") for label in listed}
+    return counts[~counts["labels"].astype(str).str.removesuffix(".0").isin(ignored)]
+
+
 def add_error_bounds(report: Report, counts: pd.DataFrame) -> None:
     report["auroc_error_bound"] = auroc_error_bound(counts)
     if "groups" in report:
@@ -123,6 +132,7 @@ def evaluate(
     *,
     label: str | Column = "label",
     score: str | Column = "score",
+    prediction: str | Column | None = None,
     group: str | Column | None = None,
     relative_precision: float | None = None,
     token: str | None = None,
@@ -141,7 +151,8 @@ def evaluate(
             raise ValueError("Before rounding, transform scores and drop missing values in Spark.")
         grid = Grid(bits=math.ceil(-math.log2(relative_precision)))
 
-    roles = {"labels": label, "scores": score} | ({} if group is None else {"groups": group})
+    chosen = {"labels": label, "scores": score, "predictions": prediction, "groups": group}
+    roles = {role: column for role, column in chosen.items() if column is not None}
     scores = f.col("scores").cast("double")
     rows = frame.select(*roles.values()).toDF(*roles)
     rows = rows.withColumn("scores", grid.round_down(scores) if grid else scores)
@@ -151,7 +162,10 @@ def evaluate(
     reply = post(counts, url, token, options)
     report: Report = reply.json(object_hook=grid.restate_thresholds if grid else None)
     if grid:
-        add_error_bounds(report, counts.to_pandas())
+        posted = counts.to_pandas()
+        if report.get("rows_ignored"):
+            posted = without_ignored(posted, options.get("ignore_label", -100))
+        add_error_bounds(report, posted)
     for entry in report.get("groups", []):
         entry["group"] = names[entry["group"]]
     return report

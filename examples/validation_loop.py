@@ -32,6 +32,11 @@ def predictions(rank: int) -> Iterator[dict[str, NDArray[Any]]]:
         yield {"labels": labels, "scores": logits.astype(np.float32)}
 
 
+def encoded(batch: dict[str, NDArray[Any]]) -> bytes:
+    """safetensors.numpy ignores strides, so a slice such as probabilities[:, 1] must be copied."""
+    return safetensors.numpy.save({name: np.ascontiguousarray(a) for name, a in batch.items()})
+
+
 def connect() -> requests.Session:
     """A session that rides out time-outs, a busy server and a restart."""
     session = requests.Session()
@@ -56,7 +61,7 @@ def validate(run_url: str, rank: int) -> None:
             reply = session.put(
                 f"{run_url}/batches/rank-{rank}-step-{step}",
                 params={"transform": "sigmoid"},
-                data=safetensors.numpy.save(batch),
+                data=encoded(batch),
                 timeout=TIMEOUT_SECONDS,
             )
             checked(reply)

@@ -175,3 +175,17 @@ def test_rounding_refuses_what_it_cannot_bound(
 ) -> None:
     with pytest.raises(ValueError, match=r"relative_precision|transform"):
         evaluate(frame, server, **options)
+
+
+def test_padding_is_ignored_also_in_the_error_bound(spark: SparkSession, server: str) -> None:
+    rows = pd.DataFrame({"label": [0, 1, 1, -100], "score": [0.1, 0.9, 0.1, 0.9]})
+    report = evaluate(distributed(spark, rows), server, relative_precision=1e-3)
+    assert (report["auroc"], report["auroc_error_bound"], report["rows_ignored"]) == (0.75, 0.25, 1)
+
+
+def test_a_confidence_needs_its_prediction(spark: SparkSession, server: str) -> None:
+    rows = pd.DataFrame({"label": [1, 1, 0, 0], "score": [0.9, 0.7, 0.8, 0.95]})
+    frame = distributed(spark, rows.assign(predicted=rows.label))
+    with pytest.raises(requests.HTTPError, match="transform=confidence"):
+        evaluate(frame, server, prediction="predicted")
+    assert evaluate(frame, server, prediction="predicted", transform="confidence")["auroc"] == 1
