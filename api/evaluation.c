@@ -4,6 +4,7 @@
 #include "api/classes/plan.h"
 #include "api/classes/recode.h"
 #include "api/classes/vocabulary.h"
+#include "api/report/selection.h"
 
 #include <math.h>
 
@@ -40,7 +41,8 @@ static bool choose_settings(context *ctx, const options *chosen, const class_pla
     settings->transform = plan->transform;
     settings->cost_ratios = chosen->cost_ratios.items;
     settings->thresholds = chosen->thresholds.items;
-    if (chosen->format == FORMAT_TEXT && !options_has(chosen, OPTION_MAX_POINTS))
+    if (chosen->format == FORMAT_TEXT && !options_has(chosen, OPTION_MAX_POINTS) &&
+        chosen->fields.count == 0)
         settings->max_points = 0;
     settings->class_curves = plan->task == CUTLINE_BINARY || settings->max_points == 0 ||
                              plan->classes.count <= MOST_CLASSES_WITH_CURVES ||
@@ -49,9 +51,13 @@ static bool choose_settings(context *ctx, const options *chosen, const class_pla
     if (drawn && settings->max_points > MOST_POINTS_DRAWN)
         settings->max_points = MOST_POINTS_DRAWN;
 
+    if (chosen->fields.count > 0 && chosen->format == FORMAT_SVG)
+        return problem_set(
+            &ctx->problem, PROBLEM_INVALID_OPTION,
+            "`fields` does not apply to `format=svg`. Choose the picture with `plot`.");
     if (options_has(chosen, OPTION_PLOT) && chosen->format != FORMAT_SVG)
         return problem_set(&ctx->problem, PROBLEM_INVALID_OPTION,
-                           "plot applies only with format=svg. Add that, or leave plot out.");
+                           "`plot` applies only with `format=svg`. Add that, or leave `plot` out.");
     return lists_one_per_class(ctx, plan, OPTION_COST_RATIO, &chosen->cost_ratios) &&
            lists_one_per_class(ctx, plan, OPTION_THRESHOLD, &chosen->thresholds);
 }
@@ -77,6 +83,8 @@ static double most_report_values(const job *work)
     double classes = (double)data->classes, rows = (double)data->rows;
     double tables = report_table_values(data->task, data->classes, data->group_count);
     if (!data->scores && !data->scores_f32)
+        return tables;
+    if (!(work->settings.parts & (CUTLINE_PART(ROC_CURVE) | CUTLINE_PART(PR_CURVE))))
         return tables;
     if (data->task == CUTLINE_BINARY)
         return tables + PER_POINT * most_points(work, rows);
@@ -111,7 +119,7 @@ static bool prepare(context *ctx, table *batch, bool comparing, evaluation *resu
     evaluation_storage *held = result->storage = context_zeroed(ctx, 1, sizeof *held);
     size_t group_count = 0;
     if (!held || !plan_classes(ctx, batch, result->options, comparing, &held->plan) ||
-        !choose_settings(ctx, result->options, &held->plan, &work->settings))
+        !choose_settings(ctx, result->options, &held->plan, &result->settings))
         return false;
     if (batch->groups.width &&
         !(sort_groups(ctx, batch, &held->groups, &group_count) &&
@@ -123,7 +131,7 @@ static bool prepare(context *ctx, table *batch, bool comparing, evaluation *resu
     bool narrow = has_floats(&batch->scores);
     result->class_labels = binary ? plan->pair : plan->classes.items;
     result->group_labels = held->groups;
-    result->class_curves = work->settings.class_curves;
+    result->task = plan->task;
     result->zero_assumed = plan->zero_assumed;
     result->column_unused = plan->column_unused;
     work->data = (cutline_data){.task = plan->task,
@@ -137,6 +145,9 @@ static bool prepare(context *ctx, table *batch, bool comparing, evaluation *resu
                                 .counts = batch->counts.numbers,
                                 .groups = batch->groups.categories,
                                 .group_count = group_count};
+    if (!selection_make(ctx, result))
+        return false;
+    work->settings = result->settings;
     return within_limits(ctx, work, result->report_count);
 }
 
@@ -255,11 +266,6 @@ void evaluation_free(context *ctx, evaluation *result)
         context_free(ctx, held->groups);
         context_free(ctx, held);
     }
+    selection_free(ctx, result->fields);
     *result = (evaluation){};
-}
-
-const char *class_name(const evaluation *result, size_t index)
-{
-    const char *name = result->class_labels[index].text;
-    return name ? name : "(negative)";
 }

@@ -1,8 +1,10 @@
 /* Joins the options, the reader, the evaluation and the writers. */
 #include "api/evaluator.h"
 
+#include "api/evaluation.h"
 #include "api/input/reader.h"
 #include "api/output/writer.h"
+#include "api/report/selection.h"
 
 struct evaluator {
     context *ctx;
@@ -50,6 +52,8 @@ bool evaluator_begin_body(evaluator *self, const char *content_type, const char 
     body_hints hints = {.content_type = content_type,
                         .content_encoding = content_encoding,
                         .comparing = self->comparing};
+    if (!selection_check(self->ctx, &self->chosen, self->comparing))
+        return false;
     self->input = reader_open(self->ctx, &self->chosen, &hints);
     return self->input;
 }

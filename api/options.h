@@ -25,6 +25,7 @@ typedef struct options {
     score_transform transform; /* metrics.transform has the library's part of it */
     cutline_task task;
     bool drop_missing;
+    name_list fields;
     output_format format;
     plot_kind plot;
     name_list columns[ROLE_COUNT]; /* chosen by name; given but empty for "none" */

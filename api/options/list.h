@@ -61,6 +61,10 @@ OPTION(MAX_POINTS, "max_points", FOR_REPORT, WHOLE_OR_ALL(metrics.max_points), "
 OPTION(MISSING, "missing", FOR_READING, CHOICE(drop_missing, "refuse", "drop"), nullptr,
        "what to do with incomplete rows", .usual = "refuse",
        .details = "A cell is missing if it is empty, null, NA or NaN.")
+OPTION(FIELDS, "fields", FOR_REPORT, TEXTS(fields), "PATH,...",
+       "compute and give only these, such as auroc,metrics.f1",
+       .details = "A path passes through lists, as in groups.auroc. The word default stands for the "
+                  "usual report.")
 OPTION(FORMAT, "format", FOR_REPORT, CHOICE(format, "json", "text", "html", "svg"), nullptr,
        "form of the report")
 OPTION(PLOT, "plot", FOR_REPORT, CHOICE(plot, "roc", "pr", "cost", "confusion", "calibration"),

@@ -48,8 +48,7 @@ typedef struct deferred_numbers {
     deferred_list lists[];
 } deferred_numbers;
 
-/* Where `extra` more bytes and a terminator can go, or NULL. */
-static char *reserve(document *out, size_t extra)
+char *document_reserve(document *out, size_t extra)
 {
     if (out->failed)
         return nullptr;
@@ -67,7 +66,7 @@ static char *reserve(document *out, size_t extra)
     return out->text + out->length;
 }
 
-static void end_at(document *out, char *end)
+void document_end_at(document *out, char *end)
 {
     *end = '\0';
     out->length = (size_t)(end - out->text);
@@ -75,9 +74,9 @@ static void end_at(document *out, char *end)
 
 void document_append(document *out, const char *bytes, size_t length)
 {
-    char *at = reserve(out, length);
+    char *at = document_reserve(out, length);
     if (at)
-        end_at(out, length ? mempcpy(at, bytes, length) : at);
+        document_end_at(out, length ? mempcpy(at, bytes, length) : at);
 }
 
 void document_text(document *out, const char *text)
@@ -88,7 +87,7 @@ void document_text(document *out, const char *text)
 void document_printf(document *out, const char *format, ...)
 {
     size_t length = 0;
-    for (char *at; (at = reserve(out, length));) {
+    for (char *at; (at = document_reserve(out, length));) {
         size_t room = out->capacity - out->length;
         va_list arguments;
         va_start(arguments, format);
@@ -96,7 +95,7 @@ void document_printf(document *out, const char *format, ...)
         va_end(arguments);
         length = wanted > 0 ? (size_t)wanted : 0;
         if (length < room) {
-            end_at(out, at + length);
+            document_end_at(out, at + length);
             return;
         }
     }
@@ -130,9 +129,9 @@ static char *format_item(recent_number *recent, char *at, const double *values, 
 
 void document_number(document *out, double value)
 {
-    char *at = reserve(out, NUMBER_MAX_LENGTH);
+    char *at = document_reserve(out, NUMBER_MAX_LENGTH);
     if (at)
-        end_at(out, format_number(at, value));
+        document_end_at(out, format_number(at, value));
 }
 
 static void defer(document *out, const double *values, size_t count)
@@ -160,7 +159,7 @@ void document_numbers(document *out, const double *values, size_t count)
         out->failed = !out->recent;
     }
     bool deferring = count > SHORT_LIST && out->length + count * ITEM_BYTES > HELD_TEXT_BYTES;
-    char *at = reserve(out, deferring ? 0 : count * ITEM_BYTES);
+    char *at = document_reserve(out, deferring ? 0 : count * ITEM_BYTES);
     if (!at)
         return;
     if (deferring)
@@ -168,7 +167,7 @@ void document_numbers(document *out, const double *values, size_t count)
     else
         for (size_t i = 0; i < count; i++)
             at = format_item(out->recent, at, values, i);
-    end_at(out, at);
+    document_end_at(out, at);
 }
 
 /* Copies from bytes[*position, length) as much as fits before `end`. */

@@ -20,6 +20,10 @@ void document_text(document *out, const char *text);
 [[gnu::format(printf, 2, 3)]]
 void document_printf(document *out, const char *format, ...);
 
+/* Where `extra` more bytes and a terminator can go, or NULL. Then say where the text ends. */
+char *document_reserve(document *out, size_t extra);
+void document_end_at(document *out, char *end);
+
 /* The shortest form that reads back the same, or null where the value is not finite. */
 void document_number(document *out, double value);
 

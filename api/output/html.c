@@ -1,8 +1,10 @@
-/* The report as one HTML file, with no script and nothing to load. */
+#include "api/output/html.h"
+
 #include "api/output/html_tables.h"
 #include "api/output/markup.h"
-#include "api/output/plot.h"
-#include "api/output/writer.h"
+#include "api/output/plots/svg.h"
+#include "api/output/prose.h"
+#include "api/report/warning.h"
 
 #include <math.h>
 #include <stdcountof.h>
@@ -11,7 +13,8 @@ const char report_css[] = {
 #embed "report.css" suffix(, 0)
 };
 
-enum { MAX_LISTED_WARNINGS = 20, MAX_LISTED_COLUMNS = 12 };
+constexpr size_t MAX_LISTED_WARNINGS = 20;
+constexpr size_t MAX_LISTED_COLUMNS = 12;
 
 static void write_summary(document *out, const evaluation *result)
 {
@@ -21,6 +24,8 @@ static void write_summary(document *out, const evaluation *result)
            prose_amount((double)report->rows).text);
     if (result->batch->rows_dropped > 0)
         markup(out, " (%s more dropped)", prose_amount((double)result->batch->rows_dropped).text);
+    if (result->batch->rows_ignored > 0)
+        markup(out, " (%s more ignored)", prose_amount((double)result->batch->rows_ignored).text);
     if (result->batches > 0)
         markup(out, " in %zu %s", result->batches, result->batches == 1 ? "batch" : "batches");
     if (report->task == CUTLINE_BINARY)
@@ -37,7 +42,7 @@ static void write_summary(document *out, const evaluation *result)
 
 static void write_column_names(document *out, const char *use, const name_list *names)
 {
-    const size_t most = MAX_LISTED_COLUMNS;
+    constexpr size_t most = MAX_LISTED_COLUMNS;
     if (names->count == 0)
         return;
     markup(out, "<span data-role=\"%s\">%s:", use, use);
@@ -176,12 +181,18 @@ void write_html(document *out, const evaluation *result)
     document_text(out, report_css);
     markup(out, "</style>\n</head>\n<body>\n<article class=\"report\">\n<h1>%s</h1>\n", title);
     write_summary(out, result);
-    write_advice(out, result);
-    if (!result->comparison)
+    cursor root = cursor_at_root(result);
+    if (root.whole)
+        write_advice(out, result);
+    if (root.whole && !result->comparison)
         write_headline(out, result->reports);
+    if (root.named && root.named->members)
+        write_named_fields(out, root);
     write_warnings(out, result);
-    write_plots(out, result);
-    write_tables(out, result);
+    if (root.whole) {
+        write_plots(out, result);
+        write_tables(out, result);
+    }
     write_footer(out, result);
     markup(out, "</article>\n</body>\n</html>\n");
 }

@@ -1,11 +1,15 @@
 /* Lays out classes, groups, models and operating points from tables of measures. */
 #include "api/output/html_tables.h"
 
+#include "api/output/json.h"
 #include "api/output/markup.h"
-#include "api/output/measures.h"
+#include "api/output/prose.h"
+#include "api/report/interval_fields.h"
+#include "api/report/schema.h"
 
 #include <math.h>
 #include <stdcountof.h>
+#include <stdio.h>
 #include <string.h>
 
 /* Anything that the report has a line about. */
@@ -13,34 +17,40 @@ typedef struct subject {
     const char *name;
     double cases, auroc, auprc, cost_ratio;
     cutline_point metrics, advised;
-    const cutline_intervals *intervals; /* may be NULL */
+    const cutline_recommendation *advice; /* of which `advised` is the point; may be NULL */
+    const cutline_intervals *intervals;   /* may be NULL */
 } subject;
 
-#define OF(member) .offset = offsetof(subject, member)
-#define RATE(member) OF(metrics.member), .format = prose_rate, .interval = INTERVAL(member)
+#define COLUMN(title, member, unit_)                                                               \
+    {.name = #member, .heading = (title), .offset = offsetof(subject, member), .unit = (unit_)}
+#define OF_POINT(title, point, member, unit_)                                                      \
+    {.name = #member,                                                                              \
+     .heading = (title),                                                                           \
+     .offset = offsetof(subject, point) + offsetof(cutline_point, member),                         \
+     .unit = (unit_)}
 
-static const measure quality_measures[] = {
-    {"Cases", OF(cases), .format = prose_amount},
-    {"AUROC", OF(auroc), .format = prose_rate, .interval = INTERVAL(auroc)},
-    {"AUPRC", OF(auprc), .format = prose_rate, .interval = INTERVAL(auprc)},
-    {"Threshold", OF(metrics.threshold), .format = prose_exact},
-    {"Precision", RATE(precision)},
-    {"Recall", RATE(recall)},
-    {"Specificity", RATE(specificity)},
-    {"F1", RATE(f1)},
-    {"F-beta", RATE(f_beta)},
-    {"Accuracy", RATE(accuracy)},
+static const field quality_columns[] = {
+    COLUMN("Cases", cases, UNIT_AMOUNT),
+    COLUMN("AUROC", auroc, UNIT_RATE),
+    COLUMN("AUPRC", auprc, UNIT_RATE),
+    OF_POINT("Threshold", metrics, threshold, UNIT_EXACT),
+    OF_POINT("Precision", metrics, precision, UNIT_RATE),
+    OF_POINT("Recall", metrics, recall, UNIT_RATE),
+    OF_POINT("Specificity", metrics, specificity, UNIT_RATE),
+    OF_POINT("F1", metrics, f1, UNIT_RATE),
+    OF_POINT("F-beta", metrics, f_beta, UNIT_RATE),
+    OF_POINT("Accuracy", metrics, accuracy, UNIT_RATE),
     {},
 };
 
-static const measure advice_measures[] = {
-    {"Cost ratio", OF(cost_ratio), .format = prose_amount},
-    {"Threshold", OF(advised.threshold), .format = prose_exact},
-    {"Cost", OF(advised.cost), .format = prose_amount},
-    {"False positives", OF(advised.fp), .format = prose_amount},
-    {"False negatives", OF(advised.fn), .format = prose_amount},
-    {"Precision", OF(advised.precision), .format = prose_rate},
-    {"Recall", OF(advised.recall), .format = prose_rate},
+static const field advice_columns[] = {
+    OF_POINT("Threshold", advised, threshold, UNIT_EXACT),
+    COLUMN("Cost ratio", cost_ratio, UNIT_AMOUNT),
+    OF_POINT("Cost", advised, cost, UNIT_AMOUNT),
+    OF_POINT("False positives", advised, fp, UNIT_AMOUNT),
+    OF_POINT("False negatives", advised, fn, UNIT_AMOUNT),
+    OF_POINT("Precision", advised, precision, UNIT_RATE),
+    OF_POINT("Recall", advised, recall, UNIT_RATE),
     {},
 };
 
@@ -51,14 +61,14 @@ static void write_interval(document *out, cutline_interval range)
                prose_rate(range.high).text);
 }
 
-static void write_value(document *out, const measure *what, const void *holder,
+static void write_value(document *out, const field *what, const void *holder,
                         const cutline_intervals *intervals)
 {
-    markup(out, "%s", what->format(measure_value(what, holder)).text);
-    write_interval(out, measure_interval(what, intervals));
+    markup(out, "%s", prose_field(what, field_number(what, holder)).text);
+    write_interval(out, interval_named(intervals, what->name));
 }
 
-static void write_cell(document *out, const measure *what, const void *holder,
+static void write_cell(document *out, const field *what, const void *holder,
                        const cutline_intervals *intervals)
 {
     markup(out, "<td>");
@@ -66,12 +76,17 @@ static void write_cell(document *out, const measure *what, const void *holder,
     markup(out, "</td>");
 }
 
-static void write_defined(document *out, const measure *measures, const cutline_report *report)
+static void write_threshold(document *out, const cutline_recommendation *advice)
 {
-    for (const measure *what = measures; what->heading; what++) {
-        if (isnan(measure_value(what, report)))
+    markup(out, "<td>%s</td>", prose_threshold(advice).text);
+}
+
+static void write_defined(document *out, const field *measures, const cutline_report *report)
+{
+    for (const field *what = measures; what->name; what++) {
+        if (!what->heading || isnan(field_number(what, report)))
             continue;
-        bool area = what->interval == INTERVAL(auroc) || what->interval == INTERVAL(auprc);
+        bool area = what->parts == CUTLINE_PART(AREAS);
         markup(out, "<div><dt>%s%s</dt><dd>",
                area && report->task != CUTLINE_BINARY ? "Macro " : "", what->heading);
         write_value(out, what, report, report->intervals);
@@ -82,9 +97,9 @@ static void write_defined(document *out, const measure *measures, const cutline_
 void write_headline(document *out, const cutline_report *report)
 {
     markup(out, "<dl class=\"headline\">\n");
-    write_defined(out, score_measures, report);
+    write_defined(out, report_fields, report);
     if (report->task != CUTLINE_BINARY || !report->scored)
-        write_defined(out, overall_measures, report);
+        write_defined(out, overall_metric_fields, report);
     markup(out, "</dl>\n");
 }
 
@@ -125,12 +140,14 @@ static void write_operating_points(document *out, const evaluation *result)
     if (advised)
         markup(out, "<th>Recommended</th>");
     open_body(out);
-    for (const measure *what = point_measures; what->heading; what++) {
-        if (measure_is_redundant(what, result) || (what == point_measures && !report->scored))
+    for (const field *what = point_fields; what->name; what++) {
+        if (!is_for_people(what, result) || (what == point_fields && !report->scored))
             continue;
         open_row(out, what->heading);
         write_cell(out, what, &report->metrics, report->intervals);
-        if (advised)
+        if (advised && what == point_fields)
+            write_threshold(out, &report->recommended);
+        else if (advised)
             write_cell(out, what, &report->recommended.point, nullptr);
         close_row(out);
     }
@@ -139,25 +156,25 @@ static void write_operating_points(document *out, const evaluation *result)
 
 typedef subject subject_source(const evaluation *result, size_t index);
 
-static bool is_ever_defined(const measure *what, const evaluation *result, subject_source *source,
+static bool is_ever_defined(const field *what, const evaluation *result, subject_source *source,
                             size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         subject row = source(result, i);
-        if (!isnan(measure_value(what, &row)))
+        if (!isnan(field_number(what, &row)))
             return true;
     }
     return false;
 }
 
 static void write_subjects(document *out, const evaluation *result, const char *title,
-                           const char *kind, const measure *measures, subject_source *source,
+                           const char *kind, const field *measures, subject_source *source,
                            size_t count)
 {
-    const measure *shown[countof(quality_measures)];
+    const field *shown[countof(quality_columns)];
     size_t columns = 0;
-    for (const measure *what = measures; what->heading; what++)
-        if (!measure_is_redundant(what, result) && is_ever_defined(what, result, source, count))
+    for (const field *what = measures; what->name; what++)
+        if (is_for_people(what, result) && is_ever_defined(what, result, source, count))
             shown[columns++] = what;
     if (columns == 0)
         return;
@@ -170,7 +187,11 @@ static void write_subjects(document *out, const evaluation *result, const char *
         subject row = source(result, i);
         open_row(out, row.name);
         for (size_t column = 0; column < columns; column++)
-            write_cell(out, shown[column], &row, row.intervals);
+            if (shown[column] == advice_columns)
+                write_threshold(out, row.advice);
+            else
+                write_cell(out, shown[column], &row,
+                           measures == advice_columns ? nullptr : row.intervals);
         close_row(out);
     }
     close_table(out);
@@ -202,6 +223,7 @@ static subject from_report(const cutline_report *report, const char *name)
                    .cost_ratio = NAN,
                    .metrics = report->metrics,
                    .advised = report->recommended.point,
+                   .advice = &report->recommended,
                    .intervals = report->intervals};
     if (report->task != CUTLINE_BINARY) {
         row.cases = report->task == CUTLINE_MULTILABEL ? (double)report->rows : 0;
@@ -243,6 +265,7 @@ static subject class_at(const evaluation *result, size_t index)
                    .cost_ratio = class->recommended.cost_ratio,
                    .metrics = class->metrics,
                    .advised = class->recommended.point,
+                   .advice = &class->recommended,
                    .intervals = class->intervals};
     row.metrics.accuracy = NAN; /* one against the rest, it flatters every rare class */
     if (result->reports->task == CUTLINE_BINARY)
@@ -281,24 +304,41 @@ static void write_pairs(document *out, const evaluation *result)
     close_table(out);
 }
 
+typedef struct title {
+    char text[128];
+} title;
+
+static title titled(const char *start, const char *end)
+{
+    title out;
+    snprintf(out.text, sizeof out.text, "%s %s", start, end);
+    return out;
+}
+
 /* `first` heads the column of names. */
 static void write_groups(document *out, const evaluation *result, const char *first)
 {
     const cutline_report *report = result->reports;
     bool binary = report->task == CUTLINE_BINARY;
-    write_subjects(out, result, binary ? "Groups" : "Groups, with macro averages over classes",
-                   first, quality_measures, group_at, report->group_count);
+    write_subjects(out, result,
+                   titled(binary ? "Groups," : "Groups, with macro averages over classes,",
+                          prose_basis(result, report).text)
+                       .text,
+                   first, quality_columns, group_at, report->group_count);
     if (binary && report->recommended.found)
-        write_subjects(out, result, "Groups at the recommended threshold", first, advice_measures,
-                       group_at_recommended, report->group_count);
+        write_subjects(out, result,
+                       titled("Groups, at the recommended threshold",
+                              prose_threshold(&report->recommended).text)
+                           .text,
+                       first, advice_columns, group_at_recommended, report->group_count);
 }
 
 static void write_comparison(document *out, const evaluation *result)
 {
     size_t models = result->report_count;
-    write_subjects(out, result, "Models", "Model", quality_measures, model_at, models);
+    write_subjects(out, result, "Models", "Model", quality_columns, model_at, models);
     write_pairs(out, result);
-    write_subjects(out, result, "Recommended thresholds", "Model", advice_measures, model_at,
+    write_subjects(out, result, "Recommended thresholds", "Model", advice_columns, model_at,
                    models);
     for (size_t i = 0; i < models; i++) {
         evaluation model = *result;
@@ -314,14 +354,44 @@ void write_tables(document *out, const evaluation *result)
         return;
     }
     size_t classes = result->reports->class_count;
+    phrase basis = prose_basis(result, result->reports);
     bool binary = result->reports->task == CUTLINE_BINARY;
     if (binary)
         write_operating_points(out, result);
-    write_subjects(out, result, "Classes", "Class", quality_measures, class_at, classes);
-    write_subjects(out, result, "Averages over classes", "Average", quality_measures, average_at,
-                   3);
+    write_subjects(out, result, titled("Classes,", basis.text).text, "Class", quality_columns,
+                   class_at, classes);
+    write_subjects(out, result, titled("Averages over classes,", basis.text).text, "Average",
+                   quality_columns, average_at, 3);
     if (!binary && result->reports->scored)
         write_subjects(out, result, "Recommended thresholds, each class against the rest", "Class",
-                       advice_measures, class_at, classes);
+                       advice_columns, class_at, classes);
     write_groups(out, result, "Group");
+}
+
+static void write_leaf(void *out, const char *path, const cursor *leaf)
+{
+    document value = {.ctx = ((document *)out)->ctx};
+    write_json_value(&value, leaf);
+    open_row(out, path);
+    markup(out, "<td>");
+    char piece[256] = "";
+    if (!value.deferred && value.text)
+        markup(out, "%s", value.text);
+    else /* a long array, which holds only numbers */
+        for (size_t length; (length = document_read(&value, piece, sizeof piece));)
+            document_append(out, piece, length);
+    markup(out, "</td>");
+    close_row(out);
+    ((document *)out)->failed |= value.failed;
+    document_free(&value);
+}
+
+void write_named_fields(document *out, cursor root)
+{
+    root.whole = false;
+    open_table(out, "Fields", "Path");
+    markup(out, "<th>Value</th>");
+    open_body(out);
+    cursor_each_leaf(&root, write_leaf, out);
+    close_table(out);
 }

@@ -3,9 +3,9 @@
 #include "api/output/json_syntax.h"
 
 #include "api/output/terminal.h"
-#include "api/output/writer.h"
 
 #include <math.h>
+#include <string.h>
 
 static bool is_plain(char byte)
 {
@@ -44,27 +44,15 @@ void put_syntax(document *out, json_prefix prefix, const char *syntax)
     document_text(out, syntax);
 }
 
-void put_number(document *out, json_prefix prefix, double value)
+void put_key(document *out, const char *name, size_t length)
 {
-    put_prefix(out, prefix);
-    document_number(out, value);
-}
-
-void put_numbers(document *out, json_prefix prefix, const double *values, size_t count)
-{
-    put_syntax(out, prefix, "[");
-    document_numbers(out, values, count);
-    document_text(out, "]");
-}
-
-void put_interval(document *out, json_prefix prefix, cutline_interval range)
-{
-    put_syntax(out, prefix, isnan(range.low) ? "null" : "[");
-    if (isnan(range.low))
+    char *at = document_reserve(out, length + sizeof ",\"\":");
+    if (!at)
         return;
-    put_number(out, ITEM, range.low);
-    put_number(out, ITEM, range.high);
-    document_text(out, "]");
+    if (at[-1] != '{')
+        *at++ = ',';
+    *at++ = '"';
+    document_end_at(out, mempcpy(mempcpy(at, name, length), "\":", 2));
 }
 
 void put_string(document *out, json_prefix prefix, const char *text)
@@ -73,10 +61,21 @@ void put_string(document *out, json_prefix prefix, const char *text)
     write_json_string(out, text);
 }
 
-void put_label(document *out, json_prefix prefix, const label *value)
+void write_json_interval(document *out, cutline_interval range)
+{
+    document_text(out, isnan(range.low) ? "null" : "[");
+    if (isnan(range.low))
+        return;
+    document_number(out, range.low);
+    document_append(out, ",", 1);
+    document_number(out, range.high);
+    document_append(out, "]", 1);
+}
+
+void write_json_label(document *out, const label *value)
 {
     if (value->text && value->kind == LABEL_TEXT)
-        put_string(out, prefix, value->text);
+        write_json_string(out, value->text);
     else
-        put_syntax(out, prefix, value->text ? value->text : "null");
+        document_text(out, value->text ? value->text : "null");
 }

@@ -20,8 +20,12 @@ void put_prefix(document *out, json_prefix prefix);
 
 /* The prefix, and then a value. `syntax` is written as it is: "{", "[" or "null". */
 void put_syntax(document *out, json_prefix prefix, const char *syntax);
-void put_number(document *out, json_prefix prefix, double value);
-void put_numbers(document *out, json_prefix prefix, const double *values, size_t count);
-void put_interval(document *out, json_prefix prefix, cutline_interval range);
 void put_string(document *out, json_prefix prefix, const char *text);
-void put_label(document *out, json_prefix prefix, const label *value);
+
+/* Starts a member of an open object. The name needs no escaping. */
+void put_key(document *out, const char *name, size_t length);
+
+/* A quoted JSON string; invalid UTF-8 becomes U+FFFD. */
+void write_json_string(document *out, const char *text);
+void write_json_label(document *out, const label *value);
+void write_json_interval(document *out, cutline_interval range);

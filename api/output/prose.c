@@ -75,6 +75,54 @@ figure prose_p_value(double value)
     return value < 0.0001 ? (figure){"< 0.0001"} : prose_rate(value);
 }
 
+figure prose_field(const field *number, double value)
+{
+    switch (number->unit) {
+    case UNIT_AMOUNT:
+        return prose_amount(value);
+    case UNIT_EXACT:
+        return prose_exact(value);
+    default:
+        return prose_rate(value);
+    }
+}
+
+static bool needs_log_odds(const cutline_recommendation *advice)
+{
+    return advice->found && isnan(advice->deploy_threshold);
+}
+
+figure prose_threshold(const cutline_recommendation *advice)
+{
+    if (!needs_log_odds(advice))
+        return prose_exact(advice->found ? advice->deploy_threshold : NAN);
+    figure out = {"logit "};
+    *number_format(strchr(out.text, '\0'), advice->logit_threshold) = '\0';
+    return out;
+}
+
+phrase prose_basis(const evaluation *result, const cutline_report *report)
+{
+    double threshold = report->metrics.threshold;
+    if (report->task == CUTLINE_MULTILABEL) {
+        threshold = report->classes->metrics.threshold;
+        for (size_t i = 1; i < report->class_count && !isnan(threshold); i++)
+            if (report->classes[i].metrics.threshold != threshold)
+                return (phrase){"at each class's own threshold"};
+    }
+    if (isnan(threshold))
+        return result->batch->predictions.width > 0 ? (phrase){"as predicted"}
+                                                    : (phrase){"by the highest score"};
+    phrase out;
+    snprintf(out.text, sizeof out.text, "at threshold %s", prose_exact(threshold).text);
+    return out;
+}
+
+bool is_for_people(const field *number, const evaluation *result)
+{
+    return number->heading && !(result->settings.beta == 1 && strcmp(number->name, "f_beta") == 0);
+}
+
 static void write_goal(document *out, const cutline_options *asked, double cost_ratio)
 {
     static const char *const goals[] = {[CUTLINE_OBJECTIVE_F_BETA] = "F-beta",
@@ -113,10 +161,16 @@ static void write_constraints(document *out, const cutline_options *asked)
                         significant(6, 100 * asked->assurance, "%").text);
 }
 
-static void write_outcome(document *out, const cutline_point *cut)
+static void write_outcome(document *out, const evaluation *result, const cutline_point *cut)
 {
-    document_printf(out, " That gives %s miss%s and %s false alarm%s", prose_amount(cut->fn).text,
-                    cut->fn == 1 ? "" : "es", prose_amount(cut->fp).text, cut->fp == 1 ? "" : "s");
+    if (result->batch->weights.width > 0 || !isnan(result->settings.prevalence))
+        document_printf(out,
+                        " That misses positives of weight %s, and flags negatives of weight %s",
+                        prose_amount(cut->fn).text, prose_amount(cut->fp).text);
+    else
+        document_printf(out, " That gives %s miss%s and %s false alarm%s",
+                        prose_amount(cut->fn).text, cut->fn == 1 ? "" : "es",
+                        prose_amount(cut->fp).text, cut->fp == 1 ? "" : "s");
     if (!isnan(cut->recall) && !isnan(cut->precision))
         document_printf(out, " (recall %s, precision %s)", prose_percent(cut->recall).text,
                         prose_percent(cut->precision).text);
@@ -138,7 +192,7 @@ static void write_range(document *out, cutline_interval range)
 void write_recommendation(document *out, const evaluation *result,
                           const cutline_recommendation *advice)
 {
-    const cutline_options *asked = &result->options->metrics;
+    const cutline_options *asked = &result->settings;
     if (!advice->found) {
         document_text(out, "No threshold can be recommended");
         write_constraints(out, asked);
@@ -150,11 +204,14 @@ void write_recommendation(document *out, const evaluation *result,
     write_constraints(out, asked);
     if (cut->tp + cut->fp == 0)
         document_text(out, ", call no row positive.");
+    else if (needs_log_odds(advice))
+        document_printf(out, ", call a row positive when its log-odds are at least %s.",
+                        prose_exact(advice->logit_threshold).text);
     else
         document_printf(out, ", call a row positive when its %s is at least %s.",
                         asked->transform == CUTLINE_TRANSFORM_NONE ? "score" : "probability",
-                        prose_exact(cut->threshold).text);
-    write_outcome(out, cut);
+                        prose_threshold(advice).text);
+    write_outcome(out, result, cut);
     if (!isnan(advice->holdout_cost))
         document_printf(out, "; expect %s on new data", prose_amount(advice->holdout_cost).text);
     document_text(out, ".");

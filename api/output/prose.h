@@ -1,9 +1,9 @@
 /* Numbers and the recommendation as people read them: the words that the text and HTML share. */
 #pragma once
 
-#include "api/evaluation.h"
 #include "api/number.h"
 #include "api/output/document.h"
+#include "api/report/field.h"
 
 /* Returned by value, so that a call can stand in a format's arguments: prose_rate(x).text. */
 typedef struct figure {
@@ -16,6 +16,21 @@ figure prose_percent(double value); /* 78.4%; never rounded to 0% or 100% */
 figure prose_amount(double value);  /* 71,202 or 12.35 */
 figure prose_exact(double value);   /* every digit, since a rounded threshold is another cut */
 figure prose_p_value(double value); /* 0.0272, or < 0.0001 */
+
+figure prose_field(const field *number, double value);
+
+/* The threshold to deploy, as a figure. Where no probability can stand for the cut, it is on the
+ * log-odds scale, and says so. */
+figure prose_threshold(const cutline_recommendation *advice);
+
+/* How the rows were called for `report`'s metrics: "at threshold 0.5", or "as predicted". */
+typedef struct phrase {
+    char text[64];
+} phrase;
+phrase prose_basis(const evaluation *result, const cutline_report *report);
+
+/* Whether people are shown this field, which for F-beta would only repeat F1. */
+bool is_for_people(const field *number, const evaluation *result);
 
 /* Appends one or more sentences on `advice`, which is the recommendation of a report or of one of
  * its classes. They hold no users' text and no character that markup would need escaped. */

@@ -19,7 +19,7 @@ void write_printable(document *out, const char *text);
 /* Appends `text`, breaking its lines at spaces. Lines after the first are indented. */
 void write_wrapped(document *out, const char *text, size_t indent);
 
-enum { GRID_MAX_COLUMNS = 32 };
+constexpr size_t GRID_MAX_COLUMNS = 32;
 
 /* A table that is filled row by row. Start with grid_begin. */
 typedef struct grid {

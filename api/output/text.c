@@ -1,13 +1,20 @@
-/* The report as plain text, for a terminal. */
-#include "api/output/measures.h"
+#include "api/output/text.h"
+
+#include "api/output/json.h"
+#include "api/output/prose.h"
 #include "api/output/terminal.h"
-#include "api/output/writer.h"
+#include "api/report/interval_fields.h"
+#include "api/report/schema.h"
+#include "api/report/warning.h"
 
 #include <math.h>
+#include <stdcountof.h>
 #include <stdio.h>
 
-enum { MOST_MATRIX_CLASSES = 26, MOST_WARNINGS = 20, WARNING_INDENT = 2 };
-static_assert((int)MOST_MATRIX_CLASSES < (int)GRID_MAX_COLUMNS, "the matrix fits in a grid");
+constexpr size_t MOST_MATRIX_CLASSES = 26;
+constexpr size_t MOST_WARNINGS = 20;
+constexpr size_t WARNING_INDENT = 2;
+static_assert(MOST_MATRIX_CLASSES < GRID_MAX_COLUMNS, "the matrix fits in a grid");
 
 static void add_range(grid *sheet, cutline_interval range)
 {
@@ -18,12 +25,12 @@ static void add_range(grid *sheet, cutline_interval range)
     grid_cell(sheet, text);
 }
 
-static void add_value(grid *sheet, const measure *what, const void *holder,
+static void add_value(grid *sheet, const field *what, const void *holder,
                       const cutline_intervals *intervals)
 {
-    grid_cell(sheet, what->format(measure_value(what, holder)).text);
+    grid_cell(sheet, prose_field(what, field_number(what, holder)).text);
     if (intervals)
-        add_range(sheet, measure_interval(what, intervals));
+        add_range(sheet, interval_named(intervals, what->name));
 }
 
 static void add_cells(grid *sheet, const char *const *texts)
@@ -41,13 +48,19 @@ static void add_rates(grid *sheet, const double *rates, size_t count)
 }
 
 #define ADD_RATES(sheet, ...)                                                                      \
-    add_rates(sheet, (const double[]){__VA_ARGS__},                                                \
-              sizeof((double[]){__VA_ARGS__}) / sizeof(double))
+    add_rates(sheet, (const double[]){__VA_ARGS__}, countof((double[]){__VA_ARGS__}))
 
 static void finish_section(grid *sheet, document *out)
 {
     if (sheet->cells.length > 0)
         document_text(out, "\n");
+    grid_finish(sheet, out);
+}
+
+/* A table under a line that says how the rows were called. */
+static void finish_titled(grid *sheet, document *out, const char *title, phrase basis)
+{
+    document_printf(out, "\n%s, %s:\n", title, basis.text);
     grid_finish(sheet, out);
 }
 
@@ -72,6 +85,9 @@ static void write_heading(document *out, const evaluation *result)
     if (result->batch->rows_dropped > 0)
         document_printf(&words, " (%s more dropped)",
                         prose_amount((double)result->batch->rows_dropped).text);
+    if (result->batch->rows_ignored > 0)
+        document_printf(&words, " (%s more ignored)",
+                        prose_amount((double)result->batch->rows_ignored).text);
     if (report->task == CUTLINE_BINARY)
         document_printf(&words, "; the positive class is %s (%s).", class_name(result, 1),
                         prose_percent(report->prevalence).text);
@@ -85,10 +101,10 @@ static void write_heading(document *out, const evaluation *result)
     finish_paragraph(&words, out, 0);
 }
 
-static void add_defined(grid *sheet, const measure *measures, const cutline_report *report)
+static void add_defined(grid *sheet, const field *measures, const cutline_report *report)
 {
-    for (const measure *what = measures; what->heading; what++)
-        if (!what->detail && !isnan(measure_value(what, report))) {
+    for (const field *what = measures; what->name; what++)
+        if (what->heading && !what->detail && !isnan(field_number(what, report))) {
             grid_cell(sheet, what->heading);
             add_value(sheet, what, report, report->intervals);
             grid_end_row(sheet);
@@ -98,9 +114,9 @@ static void add_defined(grid *sheet, const measure *measures, const cutline_repo
 static void write_headline(document *out, const cutline_report *report)
 {
     grid sheet = grid_begin(out);
-    add_defined(&sheet, score_measures, report);
+    add_defined(&sheet, report_fields, report);
     if (report->task != CUTLINE_BINARY)
-        add_defined(&sheet, overall_measures, report);
+        add_defined(&sheet, overall_metric_fields, report);
     finish_section(&sheet, out);
 }
 
@@ -113,13 +129,15 @@ static void write_points(document *out, const evaluation *result)
               report->intervals ? "" : nullptr);
     grid_cell(&sheet, advised ? "Recommended" : "");
     grid_end_row(&sheet);
-    for (const measure *what = point_measures; what->heading; what++) {
-        if (what->detail || measure_is_redundant(what, result) ||
-            (what == point_measures && !report->scored))
+    for (const field *what = point_fields; what->name; what++) {
+        if (what->detail || !is_for_people(what, result) ||
+            (what == point_fields && !report->scored))
             continue;
         grid_cell(&sheet, what->heading);
         add_value(&sheet, what, &report->metrics, report->intervals);
-        if (advised)
+        if (advised && what == point_fields)
+            grid_cell(&sheet, prose_threshold(&report->recommended).text);
+        else if (advised)
             add_value(&sheet, what, &report->recommended.point, nullptr);
         grid_end_row(&sheet);
     }
@@ -140,12 +158,7 @@ static void write_confusion_matrix(document *out, const evaluation *result)
             grid_cell(&sheet, prose_amount(result->reports->confusion[row * side + column]).text);
         grid_end_row(&sheet);
     }
-    finish_section(&sheet, out);
-}
-
-static figure advised_threshold(const cutline_recommendation *advice)
-{
-    return prose_exact(advice->found ? advice->point.threshold : NAN);
+    finish_titled(&sheet, out, "Confusion matrix", prose_basis(result, result->reports));
 }
 
 static void add_average(grid *sheet, const char *name, const cutline_average *average, bool scored)
@@ -163,7 +176,7 @@ static void write_classes(document *out, const evaluation *result)
     grid sheet = grid_begin(out);
     ADD_CELLS(&sheet, "Class", "Support", "Precision", "Recall", "F1");
     if (report->scored)
-        ADD_CELLS(&sheet, "AUROC", "AUPRC", "Best threshold");
+        ADD_CELLS(&sheet, "AUROC", "AUPRC", "Recommended cut");
     grid_end_row(&sheet);
     for (size_t i = 0; i < report->class_count; i++) {
         const cutline_class *entry = &report->classes[i];
@@ -171,14 +184,14 @@ static void write_classes(document *out, const evaluation *result)
         ADD_RATES(&sheet, entry->metrics.precision, entry->metrics.recall, entry->metrics.f1);
         if (report->scored) {
             ADD_RATES(&sheet, entry->auroc, entry->auprc);
-            grid_cell(&sheet, advised_threshold(&entry->recommended).text);
+            grid_cell(&sheet, prose_threshold(&entry->recommended).text);
         }
         grid_end_row(&sheet);
     }
     add_average(&sheet, "(macro)", &report->macro, report->scored);
     add_average(&sheet, "(weighted)", &report->weighted, report->scored);
     add_average(&sheet, "(micro)", &report->micro, report->scored);
-    finish_section(&sheet, out);
+    finish_titled(&sheet, out, "Classes", prose_basis(result, report));
 }
 
 static bool has_auroc_interval(const cutline_report *report)
@@ -225,7 +238,15 @@ static void write_groups(document *out, const evaluation *result, size_t index)
         begin_summaries(out, result->model_names ? result->model_names[index] : "Group", whole);
     for (size_t i = 0; i < whole->group_count; i++)
         add_summary(&sheet, result->group_labels[i].text, &whole->groups[i]);
-    finish_section(&sheet, out);
+    finish_titled(&sheet, out, "Groups", prose_basis(result, whole));
+}
+
+static phrase models_basis(const evaluation *result)
+{
+    for (size_t i = 1; i < result->report_count; i++)
+        if (result->reports[i].metrics.threshold != result->reports->metrics.threshold)
+            return (phrase){"each at its own threshold"};
+    return prose_basis(result, result->reports);
 }
 
 static void write_models(document *out, const evaluation *result)
@@ -233,7 +254,7 @@ static void write_models(document *out, const evaluation *result)
     grid sheet = begin_summaries(out, "Model", result->reports);
     for (size_t i = 0; i < result->report_count; i++)
         add_summary(&sheet, result->model_names[i], &result->reports[i]);
-    finish_section(&sheet, out);
+    finish_titled(&sheet, out, "Models", models_basis(result));
 
     sheet = grid_begin(out);
     ADD_CELLS(&sheet, "Model", "minus", "AUROC", "", "DeLong p", "McNemar p", "Cost");
@@ -266,9 +287,8 @@ typedef struct warning_list {
     size_t count;
 } warning_list;
 
-static void list_warning(void *argument, const char *owner, const char *code, const char *message)
+static void list_warning(void *argument, const char *owner, const char *, const char *message)
 {
-    (void)code;
     warning_list *list = argument;
     if (list->count++ >= MOST_WARNINGS)
         return;
@@ -301,7 +321,7 @@ static void write_one_model(document *out, const evaluation *result)
         write_confusion_matrix(out, result);
 }
 
-void write_text(document *out, const evaluation *result)
+static void write_usual(document *out, const evaluation *result)
 {
     const cutline_report *first = result->reports;
     write_heading(out, result);
@@ -314,5 +334,26 @@ void write_text(document *out, const evaluation *result)
     for (size_t i = 0; first->scored && first->task == CUTLINE_BINARY && i < result->report_count;
          i++)
         write_advice(out, result, i);
+}
+
+/* With every digit, since a script may read it. */
+static void write_leaf(void *out, const char *path, const cursor *leaf)
+{
+    write_printable(out, path);
+    document_text(out, ": ");
+    write_json_value(out, leaf);
+    document_text(out, "\n");
+}
+
+void write_text(document *out, const evaluation *result)
+{
+    cursor root = cursor_at_root(result);
+    if (root.whole)
+        write_usual(out, result);
+    if (root.named && root.named->members) {
+        document_text(out, root.whole ? "\n" : "");
+        root.whole = false;
+        cursor_each_leaf(&root, write_leaf, out);
+    }
     write_warnings(out, result);
 }

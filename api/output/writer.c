@@ -1,6 +1,12 @@
 /* Chooses the writer for a format, and writes problems. */
 #include "api/output/writer.h"
 
+#include "api/output/html.h"
+#include "api/output/json.h"
+#include "api/output/json_syntax.h"
+#include "api/output/plots/svg.h"
+#include "api/output/text.h"
+
 #include <inttypes.h>
 
 const char *format_media_type(output_format format)

@@ -1,7 +1,7 @@
 /* Sorts options by where they belong, and stores those of a run. */
 #include "server/runs/option_scope.h"
 
-#include "api/output/writer.h"
+#include "api/output/json_syntax.h"
 
 #include <stdcountof.h>
 

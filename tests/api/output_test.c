@@ -1,4 +1,5 @@
 /* The bytes of replies: numbers, escapes, streaming, and the text report. */
+#include "api/output/json_syntax.h"
 #include "api/output/prose.h"
 #include "api/output/writer.h"
 #include "tests/api/exchange.h"
@@ -115,7 +116,7 @@ Test(output, figures_are_rounded_without_misleading)
 Test(output, the_recommendation_is_a_sentence)
 {
     SAYS(FOUR, "format=text&cost_ratio=10",
-         "If a miss costs 10 false alarms, call a row positive when its score is at least 0.35. "
+         "If a miss costs 10 false alarms, call a row positive when its score is at least 0.2. "
          "That gives 0 misses and 1 false alarm (recall 100%, precision 66.7%), at a cost of 1. It "
          "stays the best cut for every cost ratio above 1.");
     SAYS(FOUR, "format=text&cost_ratio=0.1", "If a false alarm costs 10 misses, call");

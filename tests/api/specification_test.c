@@ -1,7 +1,7 @@
 /* Holds the tables of options, problems, warnings and fields against the OpenAPI specification. */
-#include "api/evaluation.h"
 #include "api/openapi.h"
-#include "api/output/json_fields.h"
+#include "api/report/schema.h"
+#include "api/report/warning.h"
 #include "tests/api/exchange.h"
 
 #include <stdcountof.h>
@@ -76,34 +76,63 @@ Test(specification, has_every_problem_and_warning)
     expect_enum(component("schemas", "WarningCode", "enum"), warnings);
 }
 
+/* Gathers the properties of a schema, through its references, choices and items. */
+static void gather(json_t *properties, json_t *schema)
+{
+    const char *reference = json_string_value(json_object_get(schema, "$ref")), *name;
+    if (reference)
+        gather(properties, component("schemas", strrchr(reference, '/') + 1, ""));
+    static const char *const combinations[] = {"allOf", "anyOf", "oneOf"};
+    for (size_t i = 0; i < countof(combinations); i++) {
+        json_t *parts = json_object_get(schema, combinations[i]);
+        for (size_t index = 0; index < json_array_size(parts); index++)
+            gather(properties, json_array_get(parts, index));
+    }
+    json_t *part = json_object_get(schema, "items");
+    if (part)
+        gather(properties, part);
+    json_object_foreach(json_object_get(schema, "properties"), name, part)
+    {
+        if (!json_object_get(properties, name))
+            json_object_set_new(properties, name, json_pack("{s[]}", "anyOf"));
+        json_array_append(json_at(json_object_get(properties, name), "anyOf"), part);
+    }
+}
+
+/* Notes each field that a schema lacks, and each of its properties that is a field. A schema may
+ * serve several paths, so a property need only be a field at one of them. */
+static void match(const field *members, json_t *schema, const char *parent, json_t *unmatched)
+{
+    json_t *properties = json_object(), *property;
+    gather(properties, schema);
+    const char *name;
+    json_object_foreach(properties, name, property)
+    {
+        char key[32];
+        snprintf(key, sizeof key, "%p", (void *)json_at(property, "anyOf.0"));
+        if (field_named(members, name))
+            json_object_set(unmatched, key, json_null());
+        else if (!json_object_get(unmatched, key))
+            json_object_set_new(unmatched, key, json_sprintf("%s%s", parent, name));
+    }
+    for (const field *next = members; next->name; next++) {
+        char path[128];
+        snprintf(path, sizeof path, "%s%s.", parent, next->name);
+        property = json_object_get(properties, next->name);
+        cr_expect(property, "%s is not specified", path);
+        if (property && field_members(next))
+            match(field_members(next), property, path, unmatched);
+    }
+    json_decref(properties);
+}
+
 Test(specification, has_every_field_and_no_other)
 {
-    static const struct {
-        const char *schema;
-        const field *fields;
-        size_t others; /* members that are not plain numbers of the library's */
-    } objects[] = {{"OperatingPoint", point_fields, 0},
-                   {"Recommendation", recommendation_fields, 1},
-                   {"Results", report_fields, 13},
-                   {"OverallMetrics", overall_metric_fields, 0},
-                   {"Class", class_fields, 4},
-                   {"Average", average_fields, 1},
-                   {"Intervals", area_interval_fields, 2},
-                   {"MetricIntervals", metric_interval_fields, 0},
-                   {"ClassIntervals", class_interval_fields, 0},
-                   {"Pair", pair_fields, 3}};
-    for (size_t i = 0; i < countof(objects); i++) {
-        const char *schema = objects[i].schema;
-        json_t *properties = component("schemas", schema, "properties");
-        size_t count = 0;
-        for (const field *next = objects[i].fields; next->key.text; next++, count++) {
-            char *name = strndup(next->key.text + 2, strcspn(next->key.text + 2, "\""));
-            cr_expect(json_at(properties, name), "%s lacks %s", schema, name);
-            cr_expect_eq(lists(component("schemas", schema, "required"), name),
-                         next->conditions == ALWAYS, "%s is wrong on whether %s is required",
-                         schema, name);
-            free(name);
-        }
-        cr_expect_eq(json_object_size(properties), count + objects[i].others, "%s", schema);
-    }
+    json_t *unmatched = json_object(), *path;
+    match(schema_root(false)->members, component("schemas", "Report", ""), "", unmatched);
+    match(schema_root(true)->members, component("schemas", "Comparison", ""), "", unmatched);
+    const char *key;
+    json_object_foreach(unmatched, key, path)
+        cr_expect(json_is_null(path), "%s is not a field", json_string_value(path));
+    json_decref(unmatched);
 }

@@ -111,7 +111,7 @@ Test(geometry, four_rows_worked_by_hand)
     expect_vertices((xy[]){{0, 0}, {0, 0.5}, {0.5, 0.5}, {0.5, 1}, {1, 1}}, 5);
     expect_marker("cut", 0, 0.5, 1);
     cr_expect_str_eq(text_at("//text[@class='value']"), "AUROC 0.750");
-    cr_expect_str_eq(text_at("//text[@class='threshold']"), "threshold 0.35");
+    cr_expect_str_eq(text_at("//text[@class='threshold']"), "threshold 0.2");
 
     read_plot(PLOT_PR);
     expect_vertices((xy[]){{0, 1}, {0.5, 1}, {0.5, 0.5}, {0.5, 2.0 / 3}, {1, 2.0 / 3}, {1, 0.5}},

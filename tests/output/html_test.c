@@ -21,16 +21,16 @@ Test(html, four_rows_worked_by_hand)
 {
     evaluate_csv("cost_ratio=3&groups=site", four_rows);
     render_html();
-    cr_expect(strstr(text_at("//section[@class='advice']/p"), "0.35"));
+    cr_expect(strstr(text_at("//section[@class='advice']/p"), "least 0.2."));
     cr_expect_str_eq(text_at("//div[dt='AUROC']/dd"), "0.7500");
     cr_expect_str_eq(cell("Operating points", "Threshold", "As evaluated"), "0.5");
     cr_expect_str_eq(cell("Operating points", "Cost", "As evaluated"), "3");
     cr_expect_str_eq(cell("Operating points", "Cost", "Recommended"), "1");
     cr_expect_str_eq(cell("Operating points", "Precision", "Recommended"), "0.6667");
-    cr_expect_str_eq(cell("Classes", "0", "Precision"), "0.6667");
-    cr_expect_str_eq(cell("Classes", "1", "Recall"), "0.5000");
-    cr_expect_str_eq(cell("Groups", "a", "Precision"), "n/a");
-    cr_expect_str_eq(cell("Groups at the recommended threshold", "b", "False positives"), "1");
+    cr_expect_str_eq(cell("Classes, at threshold 0.5", "0", "Precision"), "0.6667");
+    cr_expect_str_eq(cell("Classes, at threshold 0.5", "1", "Recall"), "0.5000");
+    cr_expect_str_eq(cell("Groups, at threshold 0.5", "a", "Precision"), "n/a");
+    cr_expect_str_eq(cell("Groups, at the recommended threshold 0.2", "b", "False positives"), "1");
     cr_expect_str_eq(text_at("//li[@data-code='none_called_positive']/b"), "a.");
     cr_expect_str_eq(text_at("//*[@id='costs']/@data-threshold"), "[0.8,0.35]");
 }
@@ -61,7 +61,7 @@ Test(html, a_comparison_has_each_model_and_each_pair)
     cr_expect_eq(number_at("count(//section[@class='advice']/p)"), 2);
     cr_expect_str_eq(cell("Models", "new", "AUROC"), "1.0000");
     cr_expect_str_eq(cell("Differences", "old minus new", "AUROC"), "-0.2500");
-    cr_expect_str_eq(cell("Recommended thresholds", "new", "Threshold"), "0.7");
+    cr_expect_str_eq(cell("Recommended thresholds", "new", "Threshold"), "0.5");
 }
 
 Test(html, many_classes_have_averages_and_thresholds)
@@ -69,7 +69,8 @@ Test(html, many_classes_have_averages_and_thresholds)
     evaluate_csv("scores=a,b,c", "label,a,b,c\na,0.7,0.2,0.1\nb,0.5,0.4,0.1\nc,0.1,0.1,0.8\n");
     render_html();
     cr_expect_str_eq(text_at("//div[dt='Macro AUROC']/dd"), "1.0000");
-    cr_expect_str_eq(cell("Averages over classes", "Macro", "Precision"), "0.5000");
+    cr_expect_str_eq(cell("Averages over classes, by the highest score", "Macro", "Precision"),
+                     "0.5000");
     cr_expect_str_eq(cell("Recommended thresholds, each class against the rest", "b", "Threshold"),
-                     "0.4");
+                     "0.3");
 }

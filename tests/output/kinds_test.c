@@ -120,7 +120,7 @@ Test(kinds, groups)
     expect_plots("rp$mc", "");
     evaluate_csv("groups=site", binary_rows(9000, 0.3, 3000));
     expect_plots("rp$mc", "");
-    cr_expect_eq(number_at("count(//section[h2='Groups']//tbody/tr)"), 3000);
+    cr_expect_eq(number_at("count(//section[h2='Groups, at threshold 0.5']//tbody/tr)"), 3000);
     evaluate_csv("groups=site", scored_rows(60, 3));
     expect_plots("rp$mc", "");
 }
@@ -131,7 +131,8 @@ Test(kinds, comparison)
     expect_plots("rp$c", "Evaluate one model");
     compare_csv("scores=score,rival&groups=site", binary_rows(400, 0.3, 3));
     expect_plots("rp$c", "Evaluate one model");
-    cr_expect_eq(number_at("count(//section[h2='Groups'][.//th='rival']//tbody/tr)"), 3);
+    cr_expect_eq(
+        number_at("count(//section[h2='Groups, at threshold 0.5'][.//th='rival']//tbody/tr)"), 3);
 }
 
 static size_t allocations_left;

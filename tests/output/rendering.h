@@ -1,7 +1,9 @@
 /* Evaluates CSV text, renders it, and reads the result back with libxml2. */
 #pragma once
 
-#include "api/output/writer.h"
+#include "api/evaluation.h"
+#include "api/output/html.h"
+#include "api/output/plots/svg.h"
 
 #include <criterion/criterion.h>
 

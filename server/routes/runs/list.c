@@ -1,7 +1,7 @@
 /* GET /v1/runs: a page of the runs, by name. */
 #include "server/routes/runs/routes.h"
 
-#include "api/output/writer.h"
+#include "api/output/json_syntax.h"
 #include "server/store/database.h"
 #include "server/store/run.h"
 

@@ -1,7 +1,7 @@
 /* PUT /v1/runs/{run}/batches/{batch} and POST /v1/runs/{run}/batches: store a batch. */
 #include "server/routes/runs/routes.h"
 
-#include "api/output/writer.h"
+#include "api/output/json_syntax.h"
 #include "server/runs/option_scope.h"
 #include "server/runs/save.h"
 

@@ -1,5 +1,5 @@
 /* Chooses ticks, and places values along an axis. */
-#include "api/output/axis.h"
+#include "api/output/plots/axis.h"
 
 #include <float.h>
 #include <math.h>

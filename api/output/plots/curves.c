@@ -1,36 +1,12 @@
-/* Chooses a plot or says why there is none, and draws those that lie in the unit square. */
-#include "api/output/plot.h"
-#include "api/output/writer.h"
+#include "api/output/plots/curves.h"
+
+#include "api/output/plots/legend.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
-const pen GUIDE_PEN = {"currentColor", "4 4", 1, 0.5};
-const pen CUT_PEN = {"#d55e00", nullptr, 2.5, 1};
 static const pen tangent_pen = {"#d55e00", "7 3", 1.25, 1};
 static const pen bar_pen = {"currentColor", nullptr, 0, 0.12};
-
-void explain_threshold(canvas *plot, symbol look, const char *name, double threshold)
-{
-    figure rounded;
-    snprintf(rounded.text, sizeof rounded.text, "%.4g", threshold);
-    const char *about = strtod(rounded.text, nullptr) == threshold ? "" : "≈ ";
-    canvas_explain(plot, look, &CUT_PEN, name, "threshold %s%s", about, rounded.text)->part =
-        "threshold";
-}
-
-void explain_series(canvas *plot, const series_list *lines,
-                    void (*describe)(legend_entry *entry, const series *line))
-{
-    for (const series *line = lines->items; line < lines->items + lines->count; line++)
-        if (line->name)
-            describe(canvas_explain(plot, SYMBOL_LINE, line->ink, line->name, "%s", ""), line);
-    if (lines->faint > 0)
-        canvas_explain(plot, SYMBOL_LINE, lines->items[0].ink, "Others", "%zu of %s drawn",
-                       lines->faint, prose_amount((double)(lines->members - lines->named)).text);
-}
 
 static void describe_area(legend_entry *entry, const char *name, double area,
                           const cutline_interval *interval)
@@ -73,7 +49,7 @@ static void explain_recommended(canvas *plot, const series_list *lines)
         if (!cut)
             continue;
         if (lines->alone)
-            explain_threshold(plot, SYMBOL_DOT, "Recommended", cut->threshold);
+            explain_threshold(plot, SYMBOL_DOT, "Recommended", prose_threshold(line->recommended));
         else
             canvas_explain(plot, SYMBOL_DOT, &any_line, "Recommended thresholds", "%s", "");
         return;
@@ -101,7 +77,7 @@ static void draw_polyline(const canvas *plot, const pen *ink, const double *x, c
     trace_end(&path);
 }
 
-static void draw_roc(canvas *plot, const evaluation *result, const series_list *lines)
+void draw_roc(canvas *plot, const evaluation *result, const series_list *lines)
 {
     const cutline_recommendation *advice = lines->items[0].recommended;
     bool tangent = lines->alone && advice->found &&
@@ -143,7 +119,7 @@ static void draw_pr_curve(const canvas *plot, const series *line)
     trace_end(&path);
 }
 
-static void draw_pr(canvas *plot, const evaluation *result, const series_list *lines)
+void draw_pr(canvas *plot, const evaluation *result, const series_list *lines)
 {
     const cutline_report *report = result->reports;
     bool baseline = report->task == CUTLINE_BINARY;
@@ -176,7 +152,7 @@ static void draw_bin_shares(const canvas *plot, const series *line)
     }
 }
 
-static void draw_calibration(canvas *plot, const evaluation *result, const series_list *lines)
+void draw_calibration(canvas *plot, const evaluation *result, const series_list *lines)
 {
     (void)result;
     plot->x = axis_unit("Mean score in the bin");
@@ -198,93 +174,4 @@ static void draw_calibration(canvas *plot, const evaluation *result, const serie
                           bins->positive_rate[i]);
     }
     canvas_close(plot);
-}
-
-static const struct {
-    const char *name, *title;
-    void (*draw)(canvas *plot, const evaluation *result, const series_list *lines);
-    const char *absent; /* why scores may give no such curve */
-} curve_plots[] = {
-    [PLOT_ROC] = {"roc", "ROC curve", draw_roc,
-                  "A ROC curve needs both positive and negative rows. Try plot=confusion."},
-    [PLOT_PR] = {"pr", "Precision–recall curve", draw_pr,
-                 "A precision-recall curve needs a positive row. Try plot=confusion."},
-    [PLOT_COST] = {"cost", "Cost by threshold", draw_cost,
-                   "A cost curve needs a positive row. Try plot=confusion."},
-    [PLOT_CALIBRATION] = {"calibration", "Calibration", draw_calibration,
-                          "A calibration curve needs scores in [0, 1]. For logits, set transform."},
-};
-
-static void write_subtitle(heading *words, const evaluation *result, const series_list *lines,
-                           plot_kind plot)
-{
-    const cutline_report *report = result->reports;
-    char *text = words->subtitle;
-    size_t size = sizeof words->subtitle;
-    figure members = prose_amount((double)lines->members);
-    if (lines->drawable > lines->named)
-        snprintf(text, size, "%s %s; the %zu with the lowest AUROC are named", members.text,
-                 lines->noun, lines->named);
-    else if (lines->drawable < lines->members)
-        snprintf(text, size, "Curves for %zu of %s %s", lines->drawable, members.text, lines->noun);
-    else if (report->task == CUTLINE_BINARY)
-        snprintf(text, size, "%s positive and %s negative cases",
-                 prose_amount(report->positives).text, prose_amount(report->negatives).text);
-    else
-        snprintf(text, size, "%s rows; %s", prose_amount((double)report->rows).text,
-                 lines->items[0].recommended ? "each class against the rest"
-                                             : "the macro average of each group");
-
-    bool brackets = lines->items[0].intervals &&
-                    (plot == PLOT_ROC || (plot == PLOT_PR && result->options->metrics.bootstrap));
-    if (brackets)
-        snprintf(text + strlen(text), size - strlen(text), "; %g%% intervals",
-                 100 * report->confidence);
-}
-
-static const char *why_no_curve(const evaluation *result, plot_kind plot)
-{
-    if (!result->reports->scored)
-        return "This plot needs scores, and there are only predictions. Try plot=confusion.";
-    if (result->options->metrics.max_points == 0)
-        return "This plot needs curves, which max_points=0 leaves out.";
-    if (!result->class_curves)
-        return "This plot needs each class's curves. With so many classes, set max_points.";
-    return curve_plots[plot].absent;
-}
-
-static const char *why_no_confusion(const evaluation *result)
-{
-    if (result->comparison)
-        return "Each model has its own confusion matrix. Evaluate one model to plot it.";
-    if (!result->reports->confusion)
-        return "Multilabel data has no confusion matrix. The report gives each label's counts.";
-    return nullptr;
-}
-
-const char *plot_draw(document *out, const evaluation *result, plot_kind plot)
-{
-    if (plot == PLOT_CONFUSION) {
-        const char *reason = why_no_confusion(result);
-        if (!reason)
-            draw_confusion(out, result);
-        return reason;
-    }
-    series_list lines;
-    series_choose(result, plot, &lines);
-    if (lines.count == 0)
-        return why_no_curve(result, plot);
-    canvas sheet = {
-        .out = out, .name = curve_plots[plot].name, .words.title = curve_plots[plot].title};
-    write_subtitle(&sheet.words, result, &lines, plot);
-    curve_plots[plot].draw(&sheet, result, &lines);
-    return nullptr;
-}
-
-bool write_svg(document *out, const evaluation *result, plot_kind plot)
-{
-    const char *reason = plot_draw(out, result, plot);
-    if (reason)
-        return problem_set(&out->ctx->problem, PROBLEM_INVALID_OPTION, "%s", reason);
-    return !out->failed;
 }

@@ -1,7 +1,7 @@
 /* Which lines a plot shows: one for each model, group or class, and their summary. */
 #pragma once
 
-#include "api/output/canvas.h"
+#include "api/output/plots/canvas.h"
 
 typedef struct series {
     const char *name; /* NULL for the faint lines that stand for a crowd */

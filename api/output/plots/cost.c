@@ -1,5 +1,6 @@
-/* Cost against threshold. */
-#include "api/output/plot.h"
+#include "api/output/plots/cost.h"
+
+#include "api/output/plots/legend.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -165,9 +166,12 @@ void draw_cost(canvas *plot, const evaluation *result, const series_list *lines)
     choose_axes(plot, lines);
     explain_series(plot, lines, lines->grouped ? describe_cost_per_case : describe_cost);
     if (only)
-        explain_threshold(plot, SYMBOL_DOT, "Minimum", cheapest(only).threshold);
+        explain_threshold(plot, SYMBOL_DOT, "Minimum",
+                          dearer || !only->recommended->found
+                              ? prose_exact(cheapest(only).threshold)
+                              : prose_threshold(only->recommended));
     if (dearer)
-        explain_threshold(plot, SYMBOL_RING, "Recommended", dearer->threshold);
+        explain_threshold(plot, SYMBOL_RING, "Recommended", prose_threshold(only->recommended));
 
     canvas_open(plot);
     for (const series *line = lines->items; line < lines->items + lines->count; line++)

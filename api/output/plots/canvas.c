@@ -1,5 +1,5 @@
 /* Writes the SVG elements that all plots share. */
-#include "api/output/canvas.h"
+#include "api/output/plots/canvas.h"
 
 #include "api/output/markup.h"
 

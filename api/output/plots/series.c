@@ -1,5 +1,5 @@
 /* Picks a plot's lines from the report, and a pen for each. */
-#include "api/output/series.h"
+#include "api/output/plots/series.h"
 
 #include <math.h>
 

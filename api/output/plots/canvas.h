@@ -2,7 +2,7 @@
  * Looks are set by attributes alone, which every SVG viewer reads and any style sheet overrides. */
 #pragma once
 
-#include "api/output/axis.h"
+#include "api/output/plots/axis.h"
 
 enum { SHEET_WIDTH = 440, HEADING_HEIGHT = 52 };
 

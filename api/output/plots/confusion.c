@@ -1,6 +1,6 @@
-/* The confusion matrix as a heat map, with the true class down the side. */
+#include "api/output/plots/confusion.h"
+
 #include "api/output/markup.h"
-#include "api/output/plot.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,0 +1,101 @@
+#include "api/output/plots/svg.h"
+
+#include "api/output/plots/confusion.h"
+#include "api/output/plots/cost.h"
+#include "api/output/plots/curves.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const struct {
+    const char *name, *title;
+    void (*draw)(canvas *plot, const evaluation *result, const series_list *lines);
+    const char *absent; /* why scores may give no such curve */
+} curve_plots[] = {
+    [PLOT_ROC] = {"roc", "ROC curve", draw_roc,
+                  "A ROC curve needs both positive and negative rows. Try `plot=confusion`."},
+    [PLOT_PR] = {"pr", "Precision–recall curve", draw_pr,
+                 "A precision-recall curve needs a positive row. Try `plot=confusion`."},
+    [PLOT_COST] = {"cost", "Cost by threshold", draw_cost,
+                   "A cost curve needs a positive row. Try `plot=confusion`."},
+    [PLOT_CALIBRATION] =
+        {"calibration", "Calibration", draw_calibration,
+         "A calibration curve needs scores in [0, 1]. For logits, set `transform`."},
+};
+
+static void write_subtitle(heading *words, const evaluation *result, const series_list *lines,
+                           plot_kind plot)
+{
+    const cutline_report *report = result->reports;
+    char *text = words->subtitle;
+    size_t size = sizeof words->subtitle;
+    figure members = prose_amount((double)lines->members);
+    if (lines->drawable > lines->named)
+        snprintf(text, size, "%s %s; the %zu with the lowest AUROC are named", members.text,
+                 lines->noun, lines->named);
+    else if (lines->drawable < lines->members)
+        snprintf(text, size, "Curves for %zu of %s %s", lines->drawable, members.text, lines->noun);
+    else if (report->task == CUTLINE_BINARY)
+        snprintf(text, size, "%s positive and %s negative cases",
+                 prose_amount(report->positives).text, prose_amount(report->negatives).text);
+    else
+        snprintf(text, size, "%s rows; %s", prose_amount((double)report->rows).text,
+                 lines->items[0].recommended ? "each class against the rest"
+                                             : "the macro average of each group");
+
+    bool brackets = lines->items[0].intervals &&
+                    (plot == PLOT_ROC || (plot == PLOT_PR && result->options->metrics.bootstrap));
+    if (brackets)
+        snprintf(text + strlen(text), size - strlen(text), "; %g%% intervals",
+                 100 * report->confidence);
+}
+
+static const char *why_no_curve(const evaluation *result, plot_kind plot)
+{
+    if (!result->reports->scored)
+        return "This plot needs scores, and there are only predictions. Try `plot=confusion`.";
+    if (result->options->metrics.max_points == 0)
+        return "This plot needs curves, which `max_points=0` leaves out.";
+    if (!result->settings.class_curves)
+        return "This plot needs each class's curves. With so many classes, set `max_points`.";
+    return curve_plots[plot].absent;
+}
+
+static const char *why_no_confusion(const evaluation *result)
+{
+    if (result->comparison)
+        return "Each model has its own confusion matrix. Evaluate one model to plot it.";
+    if (!result->reports->confusion)
+        return "Multilabel data has no confusion matrix. The report gives each label's counts.";
+    return nullptr;
+}
+
+const char *plot_draw(document *out, const evaluation *result, plot_kind plot)
+{
+    if (plot == PLOT_CONFUSION) {
+        const char *reason = why_no_confusion(result);
+        if (!reason)
+            draw_confusion(out, result);
+        return reason;
+    }
+    series_list lines;
+    series_choose(result, plot, &lines);
+    if (lines.count == 0)
+        return why_no_curve(result, plot);
+    canvas sheet = {
+        .out = out, .name = curve_plots[plot].name, .words.title = curve_plots[plot].title};
+    write_subtitle(&sheet.words, result, &lines, plot);
+    curve_plots[plot].draw(&sheet, result, &lines);
+    return nullptr;
+}
+
+bool write_svg(document *out, const evaluation *result, plot_kind plot)
+{
+    const char *reason = plot_draw(out, result, plot);
+    if (!reason)
+        return !out->failed;
+    problem *refusal = &out->ctx->problem;
+    problem_set(refusal, PROBLEM_INVALID_OPTION, "%s", "");
+    message_append_fixed(refusal->detail, &refusal->named, reason);
+    return false;
+}

@@ -1,0 +1,41 @@
+#include "api/report/condition.h"
+
+#include <math.h>
+
+static conditions where(bool holds, conditions which)
+{
+    return holds ? which : 0;
+}
+
+conditions conditions_of(const evaluation *result)
+{
+    static constexpr conditions tasks[] = {[CUTLINE_BINARY] = IF_BINARY | IF_ONE_CLASS_A_ROW,
+                                           [CUTLINE_MULTICLASS] =
+                                               IF_MULTICLASS | IF_MANY_CLASSES | IF_ONE_CLASS_A_ROW,
+                                           [CUTLINE_MULTILABEL] = IF_MULTILABEL | IF_MANY_CLASSES};
+    const cutline_options *asked = &result->settings;
+    const table *batch = result->batch;
+    bool fitted = result->reports && result->reports->warnings >> CUTLINE_WARN_THRESHOLD_FITTED & 1;
+    return tasks[result->task] | where(result->model_names, IF_COMPARING) |
+           where(batch->groups.width > 0, IF_GROUPS) | where(asked->top_k > 0, IF_TOP_K) |
+           where(!isnan(asked->confidence) || asked->bootstrap > 0, IF_INTERVALS) |
+           where(asked->bootstrap > 0, IF_BOOTSTRAP) |
+           where(!isnan(asked->assurance), IF_ASSURANCE) | where(asked->max_points > 0, IF_CURVES) |
+           where(asked->transform != CUTLINE_TRANSFORM_NONE, IF_TRANSFORMED) |
+           where(batch->scores.width > 0, IF_SCORED) | where(asked->class_curves, IF_CLASS_CURVES) |
+           where(!fitted, IF_UNFITTED) |
+           where(result->options->drop_missing || batch->rows_dropped > 0, IF_DROPPING) |
+           where(batch->rows_ignored > 0, IF_IGNORING) | where(result->batches > 0, IF_STORED);
+}
+
+bool problem_add_condition(problem *out, conditions unmet)
+{
+    switch ((enum condition_bit)__builtin_ctzll(unmet)) {
+#define X(name, words)                                                                             \
+    case CONDITION_##name:                                                                         \
+        return problem_add(out, words ".");
+        CONDITIONS(X)
+#undef X
+    }
+    return false;
+}

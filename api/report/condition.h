@@ -1,0 +1,47 @@
+/* What may be true of a request, and decides which fields its reply has. */
+#pragma once
+
+#include "api/report/result.h"
+
+/* X(name, what a field that needs it is said to need) */
+#define CONDITIONS(X)                                                                              \
+    X(BINARY, "a binary task")                                                                     \
+    X(MULTICLASS, "a multiclass task")                                                             \
+    X(MULTILABEL, "a multilabel task")                                                             \
+    X(MANY_CLASSES, "a multiclass or multilabel task")                                             \
+    X(ONE_CLASS_A_ROW, "a binary or multiclass task")                                              \
+    X(COMPARING, "a comparison")                                                                   \
+    X(GROUPS, "the option `groups`")                                                               \
+    X(TOP_K, "the option `top_k`")                                                                 \
+    X(INTERVALS, "the option `confidence` or `bootstrap`")                                         \
+    X(BOOTSTRAP, "the option `bootstrap`")                                                         \
+    X(ASSURANCE, "the option `assurance`")                                                         \
+    X(CURVES, "`max_points` above 0")                                                              \
+    X(TRANSFORMED, "`transform=sigmoid` or `transform=softmax`")                                   \
+    X(SCORED, "scores")                                                                            \
+    X(CLASS_CURVES, "`max_points`, with this many classes")                                        \
+    X(UNFITTED, "a threshold that is chosen in advance")                                           \
+    X(DROPPING, "`missing=drop`")                                                                  \
+    X(IGNORING, "rows with the label that is ignored")                                             \
+    X(STORED, "a stored run")                                                                      \
+    X(NAMED, "to be named") /* never true, so that an extra comes only through `fields` */
+
+typedef uint64_t conditions;
+
+constexpr conditions ANY_CONDITIONS = UINT64_MAX;
+
+enum condition_bit {
+#define X(name, words) CONDITION_##name,
+    CONDITIONS(X)
+#undef X
+};
+
+#define X(name, words) constexpr conditions IF_##name = (conditions)1 << CONDITION_##name;
+CONDITIONS(X)
+#undef X
+
+/* What holds of an evaluation. Before it has its reports, all but IF_UNFITTED is known. */
+conditions conditions_of(const evaluation *result);
+
+/* Goes on with a problem's detail, with what the first of `unmet` stands for. Returns false. */
+bool problem_add_condition(problem *out, conditions unmet);

@@ -1,0 +1,119 @@
+#include "api/report/cursor.h"
+
+#include "api/report/schema.h"
+
+#include <stdio.h>
+
+cursor cursor_at_root(const evaluation *result)
+{
+    const selection *named = result->fields;
+    return (cursor){.field = schema_root(result->model_names),
+                    .value =
+                        result->comparison ? (const void *)result->comparison : result->reports,
+                    .result = result,
+                    .report = result->reports,
+                    .holding = conditions_of(result),
+                    .named = named,
+                    .whole = !named || named->whole,
+                    .parts = named ? named->parts : CUTLINE_ALL_PARTS};
+}
+
+static void descend(cursor *at, const field *child)
+{
+    at->field = child;
+    at->value = (const char *)at->value + child->offset;
+    if (child->find)
+        child->find(at);
+}
+
+static const selection *named_member(const selection *parent, const field *member)
+{
+    const selection *named = parent ? parent->members : nullptr;
+    while (named && named->field != member)
+        named = named->next;
+    return named;
+}
+
+bool cursor_next_member(const cursor *object, cursor *member)
+{
+    for (const field *next = member->field ? member->field + 1 : object->field->members; next->name;
+         next++) {
+        const selection *named = named_member(object->named, next);
+        bool usual =
+            (object->whole || next->always) && !((next->needs | next->usual) & ~object->holding);
+        if (!named && !usual)
+            continue;
+        *member = *object;
+        member->named = named;
+        member->whole = usual || named->whole;
+        if (named && named->parts)
+            member->parts = named->parts | (usual ? object->parts : 0);
+        descend(member, next);
+        if (named || !next->optional || member->length > 0)
+            return true;
+    }
+    return false;
+}
+
+cursor cursor_item(const cursor *list, size_t index)
+{
+    cursor item = *list;
+    item.index = index;
+    descend(&item, list->field->members);
+    return item;
+}
+
+typedef struct leaf_walk {
+    leaf_visitor *visit;
+    void *argument;
+    char path[4096];
+} leaf_walk;
+
+static size_t extend_path(leaf_walk *walk, size_t length, const char *step)
+{
+    size_t room = sizeof walk->path - length;
+    size_t added = (size_t)snprintf(walk->path + length, room, "%s%s", length ? "." : "", step);
+    return length + (added < room ? added : room - 1);
+}
+
+/* An entry's name is its first member, where that always stays. */
+static bool names_its_entry(const field *member)
+{
+    return member->always && (member->kind == FIELD_LABEL || member->kind == FIELD_TEXT);
+}
+
+static size_t extend_by_entry(leaf_walk *walk, size_t length, const cursor *entry)
+{
+    size_t start = length;
+    for (cursor name = {};
+         entry->value && cursor_next_member(entry, &name) && names_its_entry(name.field);) {
+        const char *text =
+            name.field->kind == FIELD_TEXT ? name.value : ((const label *)name.value)->text;
+        if (text)
+            length = extend_path(walk, length, text);
+    }
+    char digits[24];
+    snprintf(digits, sizeof digits, "%zu", entry->index);
+    return length > start ? length : extend_path(walk, length, digits);
+}
+
+static void walk_leaves(leaf_walk *walk, size_t length, const cursor *at)
+{
+    if (!at->value || !field_members(at->field)) {
+        walk->visit(walk->argument, walk->path, at);
+    } else if (at->field->kind == FIELD_LIST) {
+        for (size_t i = 0; i < at->length; i++) {
+            cursor entry = cursor_item(at, i);
+            walk_leaves(walk, extend_by_entry(walk, length, &entry), &entry);
+        }
+    } else {
+        for (cursor member = {}; cursor_next_member(at, &member);)
+            if (member.field->kind != FIELD_WARNINGS && !names_its_entry(member.field))
+                walk_leaves(walk, extend_path(walk, length, member.field->name), &member);
+    }
+}
+
+void cursor_each_leaf(const cursor *object, leaf_visitor *visit, void *argument)
+{
+    walk_leaves(&(leaf_walk){.visit = visit, .argument = argument}, 0, object);
+}

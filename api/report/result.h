@@ -1,0 +1,41 @@
+/* The library's reports on one request, with the names that writers need. */
+#pragma once
+
+#include "api/options.h"
+#include "api/table.h"
+
+constexpr size_t MOST_CLASSES_WITH_CURVES = 100;
+
+/* The table and options that it was made from must outlive it. */
+typedef struct evaluation {
+    const table *batch; /* for names and row counts only: the values may be gone */
+    const options *options;
+    cutline_task task;
+    cutline_options settings; /* as the library got them */
+    struct selection *fields; /* NULL for the usual report */
+
+    size_t report_count; /* above 1 in a comparison */
+    const cutline_report *reports;
+    const cutline_comparison *comparison; /* NULL unless comparing */
+    char *const *model_names;             /* one per report; NULL unless comparing */
+
+    /* One per class of the report; binary: negative, then positive. `text` is NULL for a binary
+     * class that no row and no option names. */
+    const label *class_labels;
+    const label *group_labels; /* one per group of the report */
+
+    size_t batches; /* how many a stored run's report covers; else 0 */
+
+    bool zero_assumed;  /* a score column went to a class 0 that no row has */
+    bool column_unused; /* of two score columns, one was left that is not the other's complement */
+    const char *twin_groups[2]; /* two that differ only in letter case, or NULLs */
+
+    struct evaluation_storage *storage;
+} evaluation;
+
+/* Never NULL, even for a binary class that nothing names. */
+static inline const char *class_name(const evaluation *result, size_t index)
+{
+    const char *name = result->class_labels[index].text;
+    return name ? name : "(negative)";
+}

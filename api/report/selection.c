@@ -1,0 +1,93 @@
+#include "api/report/selection.h"
+
+#include "api/report/path.h"
+#include "api/report/schema.h"
+
+#include <string.h>
+
+static bool is_default(const char *text)
+{
+    return strcmp(text, "default") == 0;
+}
+
+bool selection_check(context *ctx, const options *chosen, bool comparing)
+{
+    path found;
+    for (size_t i = 0; i < chosen->fields.count; i++)
+        if (!is_default(chosen->fields.items[i]) &&
+            !path_resolve(ctx, OPTION_FIELDS, schema_root(comparing), ANY_CONDITIONS,
+                          chosen->fields.items[i], &found))
+            return false;
+    return true;
+}
+
+static selection *member_for(context *ctx, selection *parent, const field *member)
+{
+    selection **link = &parent->members;
+    while (*link && (*link)->field != member)
+        link = &(*link)->next;
+    if (!*link && (*link = context_zeroed(ctx, 1, sizeof **link)))
+        (*link)->field = member;
+    return *link;
+}
+
+static bool has_warnings(const field *holder)
+{
+    const field *members = field_members(holder);
+    return members && field_named(members, "warnings");
+}
+
+static bool add_path(context *ctx, evaluation *result, conditions holding, const char *text)
+{
+    path found;
+    selection *named = result->fields, *warned = named;
+    if (!path_resolve(ctx, OPTION_FIELDS, named->field, holding, text, &found))
+        return false;
+    size_t warned_depth = 0;
+    for (size_t i = 0; i < found.depth; i++) {
+        if (!(named = member_for(ctx, named, found.steps[i])))
+            return false;
+        if (has_warnings(named->field))
+            warned = named, warned_depth = i;
+    }
+    named->whole = true;
+    /* To name the warnings is to ask for all that the usual report gives. */
+    cutline_parts usual =
+        named->field->kind == FIELD_WARNINGS ? cutline_default_options().parts : 0;
+    warned->parts |= usual | path_parts(&found, holding, warned_depth);
+    result->settings.parts |= usual | path_parts(&found, holding, 0);
+    return true;
+}
+
+bool selection_make(context *ctx, evaluation *result)
+{
+    const name_list *paths = &result->options->fields;
+    if (paths->count == 0)
+        return true;
+    selection *root = result->fields = context_zeroed(ctx, 1, sizeof *root);
+    if (!root)
+        return false;
+    root->field = schema_root(result->model_names);
+    cutline_parts usual = result->settings.parts;
+    conditions holding = conditions_of(result);
+    result->settings.parts = 0;
+    for (size_t i = 0; i < paths->count; i++)
+        if (is_default(paths->items[i]))
+            root->whole = true;
+        else if (!add_path(ctx, result, holding, paths->items[i]))
+            return false;
+    if (root->whole) {
+        root->parts = CUTLINE_ALL_PARTS;
+        result->settings.parts |= usual;
+    }
+    return true;
+}
+
+void selection_free(context *ctx, selection *named)
+{
+    for (selection *next; named; named = next) {
+        next = named->next;
+        selection_free(ctx, named->members);
+        context_free(ctx, named);
+    }
+}
