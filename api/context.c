@@ -1,6 +1,7 @@
 /* Memory, threads and cancellation through the runtime, or libc where it has none. */
 #include "api/context.h"
 
+#include <stdckdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,7 +9,7 @@ void *context_resize(context *ctx, void *block, size_t count, size_t size)
 {
     size_t bytes;
     void *resized = nullptr;
-    if (!__builtin_mul_overflow(count, size, &bytes)) {
+    if (!ckd_mul(&bytes, count, size)) {
         bytes += bytes == 0; /* 0 would free the block */
         resized = ctx->runtime.reallocate
                       ? ctx->runtime.reallocate(ctx->runtime.context, block, bytes)

@@ -27,16 +27,17 @@ typedef struct context {
 } context;
 
 /* As reallocarray; on failure `block` stays valid. Not for parallel tasks: it may set `problem`. */
-void *context_resize(context *ctx, void *block, size_t count, size_t size);
-void *context_allocate(context *ctx, size_t count, size_t size);
-void *context_zeroed(context *ctx, size_t count, size_t size);
+[[nodiscard]] void *context_resize(context *ctx, void *block, size_t count, size_t size);
+[[nodiscard]] void *context_allocate(context *ctx, size_t count, size_t size);
+[[nodiscard]] void *context_zeroed(context *ctx, size_t count, size_t size);
 void context_free(context *ctx, void *block);
 
 /* `block` with room for `count` items or more. It grows by doubling, and updates `capacity`. */
-void *context_reserve(context *ctx, void *block, size_t *capacity, size_t count, size_t size);
+[[nodiscard]] void *context_reserve(context *ctx, void *block, size_t *capacity, size_t count,
+                                    size_t size);
 
 /* A terminated copy of `length` bytes. */
-char *context_string(context *ctx, const char *text, size_t length);
+[[nodiscard]] char *context_string(context *ctx, const char *text, size_t length);
 
 void context_parallel_for(context *ctx, size_t count, context_task *task, void *argument);
 
@@ -45,6 +46,6 @@ void context_begin_tasks(context *ctx, size_t count, context_task *task, void *a
 void context_finish_tasks(context *ctx);
 
 /* False once the work has been cancelled. */
-bool context_continues(context *ctx);
+[[nodiscard]] bool context_continues(context *ctx);
 
-bool context_allows(context *ctx, limit which, uint64_t amount);
+[[nodiscard]] bool context_allows(context *ctx, limit which, uint64_t amount);

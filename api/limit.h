@@ -31,4 +31,5 @@ typedef struct limits {
 limits limits_default();
 
 /* True if `amount` is within the limit; else a problem that names the limit and its flag. */
-bool limits_allow(const limits *bounds, limit which, uint64_t amount, problem *failure);
+[[nodiscard]] bool limits_allow(const limits *bounds, limit which, uint64_t amount,
+                                problem *failure);

@@ -5,10 +5,10 @@
 extern "C" {
 #endif
 
-enum { NUMBER_MAX_LENGTH = 32 };
+constexpr int NUMBER_MAX_LENGTH = 32;
 
 /* Up to here, a double holds every whole number. */
-#define NUMBER_MAX_WHOLE 0x1p53
+constexpr double NUMBER_MAX_WHOLE = 0x1p53;
 
 /* Reads the number that starts at `first`, "nan" and "inf" included, and returns its end; NULL if
  * none starts there. Out of range, it gives an infinity or zero. */

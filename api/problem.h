@@ -31,7 +31,7 @@
     X(CANCELLED, "cancelled", 503, "The work was stopped")                                         \
     X(STORAGE_FULL, "storage_full", 507, "Storage is full")
 
-typedef enum problem_kind {
+typedef enum problem_kind : uint8_t {
 #define X(name, code, status, title) PROBLEM_##name,
     PROBLEMS(X)
 #undef X

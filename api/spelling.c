@@ -4,7 +4,8 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { LONGEST_NAME = 40, EDIT = 4, COMPLETION = 1 };
+constexpr size_t LONGEST_NAME = 40;
+constexpr size_t EDIT = 4, COMPLETION = 1; /* their costs */
 
 static int plain(char letter)
 {

@@ -7,7 +7,7 @@
 #include <zlib.h>
 
 /* As the window bits of inflateInit2 and deflateInit2, this chooses the gzip wrapper. */
-enum { ZLIB_GZIP = 16 + MAX_WBITS };
+constexpr int ZLIB_GZIP = 16 + MAX_WBITS;
 
 /* Ready for either of those two. */
 z_stream zlib_stream(context *ctx);

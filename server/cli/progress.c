@@ -6,10 +6,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#define FIRST_DELAY (300 * MILLISECOND)
-#define REDRAW_DELAY (100 * MILLISECOND)
-
-enum { LINE_WIDTH = 40 };
+constexpr int64_t FIRST_DELAY = 300 * MILLISECOND;
+constexpr int64_t REDRAW_DELAY = 100 * MILLISECOND;
+constexpr int LINE_WIDTH = 40;
 
 static void show(progress *line, const char *text)
 {
