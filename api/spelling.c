@@ -5,7 +5,8 @@
 #include <string.h>
 
 constexpr size_t LONGEST_NAME = 40;
-constexpr size_t EDIT = 4, COMPLETION = 1; /* their costs */
+constexpr size_t EDIT = 4;       /* what a changed letter costs */
+constexpr size_t COMPLETION = 1; /* and one that is left off the end */
 
 static int plain(char letter)
 {
