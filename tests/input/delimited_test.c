@@ -56,7 +56,7 @@ Test(delimited, finds_columns)
         {T("y,prediction,score\n1,0.5,2\n"), "labels=1 scores=0.5 ignored=score",
          .query = "scores=prediction"},
         {T("y,score,groups\n1,1,NA\n,2,a\n0,NA,a\nNaN,4,a\n0,5,a\n1,,a\n0,#N/A,a\n"),
-         "labels=0 scores=5 groups=a dropped=6", .query = "missing=drop"});
+         "labels=1,0 scores=1,5 groups=NA,a dropped=5", .query = "missing=drop"});
 }
 
 Test(delimited, tells_a_new_label_from_a_line_that_is_no_row)

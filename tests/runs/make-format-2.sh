@@ -21,8 +21,8 @@ put() {
 }
 columns='label,score,pred,weights,counts,groups,note\n'
 put '2-every-role/batches/1?positive=Poor&missing=drop' \
-    "${columns}Good,0.125,Good,0.5,3,é,a\nPoor,,Poor,1,1,7,b\nPoor,0.7,Good,2,1,3.10,c\n"
-put 2-every-role/batches/2 "${columns}Poor,0.3,Poor,1.5,2,é,d\nGood,0.6,Poor,1,4,3.10,e\n"
+    "${columns}Good,0.125,Good,0.5,3,é,a\nPoor,,Poor,1,1,7,b\nPoor,0.7,Good,2,1,3.1,c\n"
+put 2-every-role/batches/2 "${columns}Poor,0.3,Poor,1.5,2,é,d\nGood,0.6,Poor,1,4,3.1,e\n"
 put '2-named/batches/1?scores=cat,dog,owl&transform=softmax' 'y,cat,dog,owl\ncat,2,1,-1\n'
 put '2-named/batches/2?scores=owl,cat,dog' 'y,owl,cat,dog\ndog,1,0,3\nowl,0.5,1,2\n'
 put '2-predictions/batches/1' 'y,pred\na,a\nb,a\nc,c\n'

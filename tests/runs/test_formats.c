@@ -90,8 +90,8 @@ Test(formats, format_2_can_be_read_and_added_to)
     expect_format_1_runs();
     expect_report("/2-every-role", 2, "?positive=Poor&missing=drop",
                   "label,score,pred,weights,counts,groups,note\nGood,0.125,Good,0.5,3,é,a\n"
-                  "Poor,,Poor,1,1,7,b\nPoor,0.7,Good,2,1,3.10,c\nPoor,0.3,Poor,1.5,2,é,d\n"
-                  "Good,0.6,Poor,1,4,3.10,e\n");
+                  "Poor,,Poor,1,1,7,b\nPoor,0.7,Good,2,1,3.1,c\nPoor,0.3,Poor,1.5,2,é,d\n"
+                  "Good,0.6,Poor,1,4,3.1,e\n");
     expect_report("/2-named", 2, "?scores=cat,dog,owl&transform=softmax",
                   "y,cat,dog,owl\ncat,2,1,-1\ndog,0,3,1\nowl,1,2,0.5\n");
     store("/2-predictions/batches/2", "y,pred\nb,b\n");

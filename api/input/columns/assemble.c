@@ -3,6 +3,7 @@
 
 #include "api/input/columns/row_keys.h"
 #include "api/input/scan/bytes.h"
+#include "api/relabel.h"
 
 /* ---- Missing values ------------------------------------------------------------------------- */
 
@@ -11,20 +12,6 @@ static void mark_incomplete(const column *source, bool *dropped)
     for (size_t row = source->first_missing; row < source->rows; row++)
         for (size_t i = 0; i < source->width; i++)
             dropped[row] |= column_is_missing(source, row * source->width + i);
-}
-
-static void remove_rows(column *source, const bool *dropped)
-{
-    size_t row_size = source->width * source->cell_size, kept = 0;
-    char *cells = source->cells;
-    for (size_t row = 0; row < source->rows; row++) {
-        const bool *next = memchr(dropped + row, true, source->rows - row);
-        size_t run = (next ? (size_t)(next - dropped) : source->rows) - row;
-        memmove(cells + kept * row_size, cells + row * row_size, run * row_size);
-        kept += run;
-        row += run;
-    }
-    source->rows = kept;
 }
 
 static bool drop_incomplete(builder *columns, table *batch)
@@ -39,7 +26,8 @@ static bool drop_incomplete(builder *columns, table *batch)
             mark_incomplete(all[i], dropped);
     for (size_t i = 0; i < columns->all.count; i++)
         if (all[i]->role != ROLE_IGNORED)
-            remove_rows(all[i], dropped);
+            all[i]->rows -= cells_remove_rows(all[i]->cells, all[i]->width * all[i]->cell_size,
+                                              all[i]->rows, dropped);
     context_free(ctx, dropped);
 
     batch->rows_dropped = batch->rows - builder_first_used(columns)->rows;
@@ -57,7 +45,8 @@ static bool resolve_missing(builder *columns, table *batch)
         column *source = columns->all.items[i];
         if (source->role == ROLE_IGNORED)
             continue;
-        if (!column_resolve_missing(source) || !column_check_percentages(source))
+        if (!column_check_fractions(source) || !column_resolve_missing(source) ||
+            !column_check_percentages(source))
             return false;
         incomplete |= source->first_missing != SIZE_MAX;
     }
@@ -140,27 +129,6 @@ static void *take_cells(context *ctx, const column_list *sources)
 
 /* ---- Labels --------------------------------------------------------------------------------- */
 
-/* Renumbers a column's cells by `merged`, which gains the labels that they hold. */
-static bool recode(context *ctx, column *source, label_set *merged)
-{
-    uint32_t *codes = context_allocate(ctx, source->labels.count, sizeof *codes);
-    if (!codes)
-        return false;
-    memset(codes, 0xFF, source->labels.count * sizeof *codes);
-    bool done = true;
-    for (size_t cell = 0; done && cell < source->rows * source->width; cell++) {
-        uint32_t old = column_code(source, cell);
-        if (codes[old] == LABEL_ABSENT) {
-            const char *text = source->labels.items[old].text;
-            done = label_set_add(ctx, merged, text, strlen(text), &codes[old]) &&
-                   column_allows_labels(source, SIZE_MAX, merged->count);
-        }
-        column_set_code(source, cell, codes[old]);
-    }
-    context_free(ctx, codes);
-    return done;
-}
-
 static bool take_labels(context *ctx, const column_list *sources, bool rows_dropped,
                         label_set *labels)
 {
@@ -169,9 +137,13 @@ static bool take_labels(context *ctx, const column_list *sources, bool rows_drop
         sources->items[0]->labels = (label_set){};
         return true;
     }
-    for (size_t i = 0; i < sources->count; i++)
-        if (!recode(ctx, sources->items[i], labels))
+    for (size_t i = 0; i < sources->count; i++) {
+        const column *source = sources->items[i];
+        label_cells cells = {source->cells, source->rows * source->width, source->cell_size};
+        if (!relabel(ctx, cells, &source->labels, labels) ||
+            !column_allows_labels(source, SIZE_MAX, labels->count))
             return false;
+    }
     return true;
 }
 

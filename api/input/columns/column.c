@@ -71,7 +71,7 @@ bool is_missing_number(span text)
     return text.length == 0 || is_one_of(text, missing_words) || is_one_of(text, missing_numbers);
 }
 
-/* NA may be a class, if `classes` says so, and it is also Namibia and North America. */
+/* NA may be a class, if `classes` says so. As a group it is Namibia, and Nan is in Thailand. */
 static bool stands_for_missing(const column *self, const label *value)
 {
     const options *chosen = self->in->chosen;
@@ -79,7 +79,7 @@ static bool stands_for_missing(const column *self, const label *value)
         !is_one_of((span){value->text, strlen(value->text)}, missing_words))
         return false;
     if (roles[self->role].kind == CELL_CATEGORY)
-        return chosen->drop_missing || strcasecmp(value->text, "NA") != 0;
+        return strcasecmp(value->text, "null") == 0;
     return label_set_find(&chosen->classes, value) == LABEL_ABSENT;
 }
 
@@ -276,16 +276,45 @@ bool column_allows_labels(const column *self, size_t row, size_t count)
     return true;
 }
 
+static bool is_unlisted_fraction(const column *self, const label *value)
+{
+    return value->number != floor(value->number) && roles[self->role].kind == CELL_CLASS &&
+           label_set_find(&self->in->chosen->classes, value) == LABEL_ABSENT;
+}
+
+static bool refuse_fraction(const column *self, size_t row, const label *value)
+{
+    column_refuse(self, row, PROBLEM_INVALID_VALUE, "has %s, but %s are classes.", value->text,
+                  roles[self->role].name);
+    problem *failure = &self->in->ctx->problem;
+    if (roles[self->role].whole)
+        problem_add(failure, " Pass fractional numbers as scores: `scores=%.100s`.", self->name);
+    else
+        problem_add(failure, " If they are soft labels or measurements, round them.");
+    return problem_add(failure, " List any class with a decimal point in `classes`.");
+}
+
 static bool admit_label(column *self, size_t row, const label *added)
 {
-    if (!role_accepts(&roles[self->role], added->number))
-        return column_refuse(self, row, PROBLEM_INVALID_VALUE,
-                             "has %s, but %s are classes. Pass fractional numbers as "
-                             "scores: `scores=%.100s`.",
-                             added->text, roles[self->role].name, self->name);
-    if (!column_allows_labels(self, row, self->labels.count))
-        return false;
-    return !stands_for_missing(self, added) || may_be_missing(self, row);
+    /* A body may list its classes last, so until then only too many of them show a fraction up. */
+    bool too_many = !column_allows_labels(self, row, self->labels.count);
+    if (is_unlisted_fraction(self, added) &&
+        (too_many || (roles[self->role].whole && !self->in->options_pending)))
+        return refuse_fraction(self, row, added);
+    return !too_many && (!stands_for_missing(self, added) || may_be_missing(self, row));
+}
+
+bool column_check_fractions(const column *self)
+{
+    for (uint32_t code = 0; roles[self->role].whole && code < self->labels.count; code++) {
+        if (!is_unlisted_fraction(self, &self->labels.items[code]))
+            continue;
+        size_t cell = 0;
+        while (cell + 1 < self->rows * self->width && column_code(self, cell) != code)
+            cell++;
+        return refuse_fraction(self, cell / self->width, &self->labels.items[code]);
+    }
+    return true;
 }
 
 /* One label has any number of spellings (1, 1.0, 1.00 ...), so only so many are kept. */
@@ -300,11 +329,12 @@ static bool remember(column *self, span spelling, uint32_t code)
            dictionary_add(self->in->ctx, &self->spellings, spelling.at, spelling.length, code);
 }
 
-static bool put_label(column *self, size_t cell, span spelling, span text)
+static bool put_label(column *self, size_t cell, span spelling, span text, bool by_value)
 {
     size_t row = cell / self->width, known = self->labels.count;
     uint32_t code;
-    if (!label_set_add(self->in->ctx, &self->labels, text.at, text.length, &code))
+    auto add = by_value ? label_set_add : label_set_add_text;
+    if (!add(self->in->ctx, &self->labels, text.at, text.length, &code))
         return locate(self, row);
     if (code == known && !admit_label(self, row, &self->labels.items[code]))
         return false;
@@ -325,6 +355,13 @@ bool column_put_text(column *self, size_t cell, span spelling, span text)
     label_trim(&text.at, &text.length);
     if (text.length == 0)
         return column_put_missing(self, cell);
-    return column_holds_labels(self) ? put_label(self, cell, spelling, text)
-                                     : put_numeral(self, cell, text);
+    return column_holds_labels(self)
+               ? put_label(self, cell, spelling, text, roles[self->role].kind == CELL_CLASS)
+               : put_numeral(self, cell, text);
+}
+
+bool column_put_literal(column *self, size_t cell, span literal)
+{
+    return column_holds_labels(self) ? put_label(self, cell, literal, literal, true)
+                                     : column_put_text(self, cell, literal, literal);
 }

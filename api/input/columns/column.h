@@ -72,11 +72,18 @@ bool column_put_text(column *self, size_t cell, span spelling, span text);
 bool column_put_number(column *self, size_t cell, double value);
 bool column_put_missing(column *self, size_t cell);
 
+/* For a number or a boolean that the format marks as one. Unlike the text "3.10", the number 3.10
+ * is the group 3.1. */
+[[nodiscard]] bool column_put_literal(column *self, size_t cell, span literal);
+
 /* Fills a cell if the spelling was seen before, which spares the caller decoding it. */
 bool column_put_known(column *self, size_t cell, span spelling);
 
 /* Whether the column's role may have `count` distinct labels. */
 bool column_allows_labels(const column *self, size_t row, size_t count);
+
+/* Once the options are known: refuses a predicted fraction that is not a listed class. */
+[[nodiscard]] bool column_check_fractions(const column *self);
 
 /* Once the options are known: turns words such as NA into missing cells, and refuses those
  * unless they are to be dropped. */

@@ -19,8 +19,10 @@ static bool fill_cell(json_reader *self, column *target, size_t cell, span value
         return column_put_missing(target, cell);
     if (column_put_known(target, cell, value))
         return true;
-    span text = value;
-    return (*value.at != '"' || json_unquote(self->ctx, &self->space, value, &text)) &&
+    if (*value.at != '"')
+        return column_put_literal(target, cell, value);
+    span text;
+    return json_unquote(self->ctx, &self->space, value, &text) &&
            column_put_text(target, cell, value, text);
 }
 
