@@ -4,6 +4,7 @@ Usage: conda_forge.py FOLDER SPEC...
 """
 
 import asyncio
+import os
 import sys
 
 import rattler
@@ -21,3 +22,5 @@ async def install(folder: str, *specs: str) -> None:
 
 if __name__ == "__main__":
     asyncio.run(install(*sys.argv[1:]))
+    # The threads of rattler may outlive its futures, and crash an interpreter that shuts down.
+    os._exit(0)

@@ -56,7 +56,7 @@ health() {
 "$root/dev" install image
 make_base_image
 buildah bud --pull-never --format docker --tag cutline "$root" >build.log 2>&1 ||
-    fail "the image did not build: $(<build.log)"
+    fail "the image did not build: $(tail -n 40 build.log)"
 container=$(buildah from --pull-never cutline)
 files=$(buildah mount "$container")
 

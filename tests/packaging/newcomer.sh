@@ -15,7 +15,7 @@ inside=(unshare --mount sh -ec '
 new_debian "${1:-bookworm}" debian --include=git
 clone_into debian/root/cutline
 
-"${inside[@]}" ./dev toolchain >toolchain.log 2>&1 || fail "./dev toolchain: $(<toolchain.log)"
+"${inside[@]}" ./dev toolchain >toolchain.log 2>&1 || fail "./dev toolchain: $(tail -n 40 toolchain.log)"
 inside+=(sh -c "$(grep -o 'export PATH=.*' toolchain.log)"' && exec "$@"' -)
 
 SECONDS=0
