@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-enum { MOST_POINTS_DRAWN = 1024 };
+constexpr size_t MOST_POINTS_DRAWN = 1024;
 
 typedef struct evaluation_storage {
     class_plan plan;
@@ -27,11 +27,12 @@ static bool lists_one_per_class(context *ctx, const class_plan *plan, option whi
                                 const number_list *list)
 {
     return list->count == 0 || plan->task == CUTLINE_BINARY || list->count == plan->classes.count ||
-           problem_set(&ctx->problem, PROBLEM_INVALID_OPTION,
-                       "%s lists %zu values, but there are %zu classes: %s. Give one value, or one "
-                       "for each class in that order.",
-                       option_describe(which)->name, list->count, plan->classes.count,
-                       list_labels(&plan->classes).text);
+           problem_set(
+               &ctx->problem, PROBLEM_INVALID_OPTION,
+               "`%s` lists %zu values, but there are %zu classes: %s. Give one value, or one "
+               "for each class in that order.",
+               option_describe(which)->name, list->count, plan->classes.count,
+               list_labels(&plan->classes).text);
 }
 
 static bool choose_settings(context *ctx, const options *chosen, const class_plan *plan,
@@ -71,14 +72,15 @@ static double most_points(const job *work, double scores)
 
 double report_table_values(cutline_task task, size_t classes, size_t groups)
 {
-    enum { PER_CLASS = 100 };
+    constexpr double PER_CLASS = 100;
     double matrix_rows = task == CUTLINE_MULTILABEL ? 0 : 2 * (double)classes;
     return ((double)groups + 1) * (double)classes * (matrix_rows + PER_CLASS);
 }
 
 static double most_report_values(const job *work)
 {
-    enum { PER_POINT = 6, AVERAGED_CURVES = 2 };
+    constexpr double PER_POINT = 6;
+    constexpr double AVERAGED_CURVES = 2;
     const cutline_data *data = &work->data;
     double classes = (double)data->classes, rows = (double)data->rows;
     double tables = report_table_values(data->task, data->classes, data->group_count);
@@ -103,7 +105,7 @@ static bool within_limits(context *ctx, const job *work, size_t models)
     const cutline_data *data = &work->data;
     /* Each row is drawn for the whole batch and again for its group, and a resample of even the
      * smallest group has a cost of its own. */
-    enum { LEAST_DRAWS = 16 };
+    constexpr double LEAST_DRAWS = 16;
     double draws =
         (double)data->rows * (data->groups ? 2 : 1) + (double)data->group_count * LEAST_DRAWS;
     double columns = (double)(data->task == CUTLINE_BINARY ? models : data->classes);
@@ -161,8 +163,11 @@ static bool succeeded(context *ctx, cutline_status status, const cutline_error *
         return problem_set(&ctx->problem, PROBLEM_CANCELLED,
                            "The evaluation was stopped before it finished. Send it again.");
     bool in_data = status == CUTLINE_INVALID_DATA;
-    problem_set(&ctx->problem, in_data ? PROBLEM_INVALID_VALUE : PROBLEM_INVALID_OPTION, "%s %s.",
-                error->field ? error->field : "The request", error->message);
+    problem_set(&ctx->problem, in_data ? PROBLEM_INVALID_VALUE : PROBLEM_INVALID_OPTION,
+                in_data || !error->field ? "%s " : "`%s` ",
+                error->field ? error->field : "The request");
+    message_append_fixed(ctx->problem.detail, &ctx->problem.named, error->message);
+    problem_add(&ctx->problem, ".");
     problem_locate(&ctx->problem, in_data ? error->field : nullptr,
                    error->row == CUTLINE_NO_ROW ? -1 : (int64_t)error->row, -1);
     return problem_state_place(&ctx->problem);
@@ -198,11 +203,11 @@ static bool has_models(context *ctx, const table *batch, const options *chosen)
         return problem_set(&ctx->problem, PROBLEM_MISSING_COLUMN,
                            "A comparison needs a named column of scores for each of two or more "
                            "models. Send \"scores\": {\"old\": [...], \"new\": [...]}, or name a "
-                           "table's columns with scores=old,new.");
+                           "table's columns with `scores=old,new`.");
     if (options_has(chosen, OPTION_TASK) && chosen->task != CUTLINE_BINARY)
         return problem_set(&ctx->problem, PROBLEM_INVALID_OPTION,
-                           "task must be binary in a comparison. To compare models on one class "
-                           "against the rest, set positive and task=binary.");
+                           "`task` must be binary in a comparison. To compare models on one class "
+                           "against the rest, set `positive` and `task=binary`.");
     return context_allows(ctx, LIMIT_models, batch->scores.width);
 }
 

@@ -202,7 +202,7 @@ static bool transform_applies(context *ctx, const pending_batch *added)
                            "With `transform=confidence`, scores must lie in [0, 1].");
     uint32_t width = header_of(added, ROLE_SCORES)->width;
     return width >= scores_needed[transform] ||
-           problem_set(&ctx->problem, PROBLEM_INVALID_OPTION, "transform=%s needs %s.",
+           problem_set(&ctx->problem, PROBLEM_INVALID_OPTION, "`transform=%s` needs %s.",
                        option_describe(OPTION_TRANSFORM)->choices[transform],
                        width ? "a score for each class; for one score, use sigmoid" : "scores");
 }

@@ -28,7 +28,7 @@ bool options_suit_batch(context *ctx, const options *chosen)
         if (options_has(chosen, which) && !belongs_to_run(which) && !names_columns(which) &&
             which != OPTION_MISSING)
             return problem_set(&ctx->problem, PROBLEM_INVALID_OPTION,
-                               "%s shapes a report, and is not stored with a batch. Leave it out "
+                               "`%s` shapes a report, and is not stored with a batch. Leave it out "
                                "here, and give it when you GET the run.",
                                option_describe(which)->name);
     return true;
@@ -39,7 +39,7 @@ bool options_suit_report(context *ctx, const options *chosen)
     for (option which = 0; which < OPTION_COUNT; which++)
         if (options_has(chosen, which) && (names_columns(which) || which == OPTION_MISSING))
             return problem_set(&ctx->problem, PROBLEM_INVALID_OPTION,
-                               "%s says how to read a body, and this run's have been read. Leave "
+                               "`%s` says how to read a body, and this run's have been read. Leave "
                                "it out here, and give it with each batch.",
                                option_describe(which)->name);
     return true;
@@ -95,7 +95,7 @@ bool run_options_apply(context *ctx, const char *kept, options *chosen, problem_
         done = !value || options_set_json(ctx, chosen, name, value);
         if (!done && ctx->problem.kind == PROBLEM_INVALID_OPTION)
             problem_set(&ctx->problem, conflict,
-                        "%s differs from the value that the run keeps. Leave it out, or use "
+                        "`%s` differs from the value that the run keeps. Leave it out, or use "
                         "another run. This one keeps %.600s.",
                         name, kept);
     }

@@ -90,11 +90,11 @@ static cutline_error check_applicable(const cutline_options *o, const cutline_da
         {unscored && !isnan(o->max_fpr), "max_fpr", needs_scores},
         {unscored && !isnan(o->max_alert_rate), "max_alert_rate", needs_scores},
         {assured && isnan(o->min_recall) && isnan(o->max_fpr), "assurance",
-         "needs min_recall or max_fpr, the two constraints that it can assure"},
+         "needs `min_recall` or `max_fpr`, the two constraints that it can assure"},
         {assured && data->weights, "assurance",
-         "does not hold under weights; send rows that stand for several cases as counts"},
+         "does not hold under `weights`; send rows that stand for several cases as `counts`"},
         {assured && (o->min_recall == 1 || 1 - o->max_fpr == 1), "assurance",
-         "needs min_recall below 1 and max_fpr above 0: no sample can promise perfection"},
+         "needs `min_recall` below 1 and `max_fpr` above 0: no sample can promise perfection"},
     };
     return first_broken(rules, countof(rules));
 }
