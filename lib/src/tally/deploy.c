@@ -20,7 +20,7 @@ static double rounded_decimal(double value, int exponent)
  * missed by starting there. A hundredth of that unit is sure to have one. */
 static double shortest_decimal(double middle, double reach)
 {
-    if (!(reach > 0))
+    if (!isnormal(reach))
         return NAN;
     int widest = (int)floor(log10(2 * reach)) + 1;
     for (int exponent = widest; exponent >= widest - 2; exponent--) {
