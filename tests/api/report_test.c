@@ -49,7 +49,7 @@ Test(report, intervals_have_the_paths_of_their_metrics)
     EXPECT(SIX, "confidence=0.95",
            "{'confidence':0.95,'intervals.metrics.recall.0':0.06149194472039621,"
            "'intervals.metrics.recall.1':0.7923403991979522,"
-           "'intervals.classes.0.specificity.0':0.06149194472039621,'intervals.auroc.1':1,"
+           "'intervals.classes.0.specificity.0':0.06149194472039621,'intervals.auroc_delong.1':1,"
            "'intervals.auprc':'(absent)','recommended.stability':'(absent)'}");
     EXPECT(SIX, "bootstrap=200",
            "{'intervals.auprc.1':1,'intervals.metrics.f1.0':0,'recommended.stability':'~[',"

@@ -64,7 +64,8 @@ static void check_wilson(cutline_interval actual, double hits, double misses)
 static void check_column(const cutline_intervals *actual, const cutline_point *at, samples rows)
 {
     double auroc = auroc_by_pairs(rows);
-    check_normal_interval(actual->auroc, auroc, standard_error(rows, placements(rows), auroc), 0);
+    check_normal_interval(actual->auroc_delong, auroc,
+                          standard_error(rows, placements(rows), auroc), 0);
     check_wilson(actual->accuracy, at->tp + at->tn, at->fp + at->fn);
     check_wilson(actual->error_rate, at->fp + at->fn, at->tp + at->tn);
     check_wilson(actual->alert_rate, at->tp + at->fp, at->tn + at->fn);
@@ -107,6 +108,38 @@ Test(intervals, delong_and_wilson_for_each_class)
         double in_top = round(cases * report->top_k_accuracy);
         check_wilson(report->intervals->accuracy, right, cases - right);
         check_wilson(report->intervals->top_k_accuracy, in_top, cases - in_top);
+    }
+}
+
+/* The ends are from scipy.stats.beta.ppf, at the mean and variance that docs/uncertainty.md gives.
+ */
+Test(intervals, auroc_has_beta_quantiles)
+{
+    static const struct {
+        double counts[4]; /* high positives and negatives, then low ones */
+        double confidence, low, high;
+    } cases[] = {
+        {{10, 0, 0, 1000}, 0.95, 0.7507162758936554, 1.0},
+        {{0, 50, 3, 0}, 0.95, 0.0, 0.7997839718142761},
+        {{57, 40, 3, 4960}, 0.95, 0.9201807564727794, 0.9920185067792299},
+        {{9, 7, 5, 6}, 0.5, 0.4639480412444553, 0.6369243166072358},
+        {{2, 1, 1, 3}, 0.999999, 0.0006982596116107611, 0.9999991751714657},
+        {{800, 200, 200, 800}, 0.01, 0.7995880194709242, 0.8003122278583995},
+        {{800000, 100000, 200000, 900000}, 0.99, 0.8493549715967872, 0.8506433875699064},
+        {{8e+11, 2e+11, 2e+11, 8e+11}, 0.95, 0.7999994456377861, 0.800000554357271},
+        {{1e+07, 3, 2, 1e+09}, 0.9, 0.9999996557359645, 0.999999981290123},
+    };
+    for (size_t i = 0; i < countof(cases); i++) {
+        scenario("case %zu", i);
+        cutline_options options = cutline_default_options();
+        options.confidence = cases[i].confidence;
+        const cutline_data data = {.rows = 4,
+                                   .labels = (cutline_label[]){1, 0, 1, 0},
+                                   .scores = (double[]){0.8, 0.8, 0.2, 0.2},
+                                   .counts = cases[i].counts};
+        cutline_interval auroc = evaluate(data, options)->intervals->auroc;
+        check_near("low", auroc.low, cases[i].low, 1e-10);
+        check_near("high", auroc.high, cases[i].high, 1e-10);
     }
 }
 
@@ -214,7 +247,9 @@ Test(intervals, weighted_cases_resample_to_the_normal_limit)
     repeated.counts = nullptr;
     cutline_options options = cutline_default_options();
     options.bootstrap = 4000;
-    double width = 2 * Z_95 * hypot(0.6, 0.4) * sqrt(0.8 * 0.2 * mean_square / 2000);
+    /* F1 gains 0.2 by a hit and loses 0.4 by an error, so each class's mean effect is 0.08. */
+    double variance = mean_square * (0.8 * 0.2 * 0.2 + 2 * 0.2 * 0.4 * 0.4) - 2 * 0.08 * 0.08;
+    double width = 2 * Z_95 * sqrt(variance / 2000);
     for (int repeat = 0; repeat < 2; repeat++) {
         cutline_interval f1 = evaluate(repeat ? repeated : counted, options)->intervals->f1;
         check_near("width", (f1.high - f1.low) / width, 1, 0.05);

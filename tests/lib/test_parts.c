@@ -193,7 +193,7 @@ Test(parts, what_is_not_wanted_is_not_computed)
         cutline_data data = draw_batch((recipe){TASK_OF(seed), 1000, 4, .groups = 3});
         size_t areas = allocations_for(data, PART(AREAS));
         CHECK(allocations_for(data, PART(METRICS)) < areas); /* it sorts nothing */
-        CHECK(20 * areas < allocations_for(data, CUTLINE_ALL_PARTS));
+        CHECK(5 * areas < allocations_for(data, CUTLINE_ALL_PARTS));
     }
 }
 

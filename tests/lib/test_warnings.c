@@ -77,7 +77,7 @@ Test(warnings, intervals_from_few_cases_or_none_that_vary)
     CHECK(WARNS(separated(49, 1), FEW_CASES) && WARNS(separated(49, 100), FEW_CASES));
     CHECK(!WARNS(separated(50, 1), FEW_CASES) && !WARNS(separated(50, 0.01), FEW_CASES));
     CHECK(WARNS(separated(50, 1), ZERO_WIDTH_INTERVAL));
-    CHECK(isnan(separated(50, 1)->intervals->auroc.low));
+    CHECK(isnan(separated(50, 1)->intervals->auroc_delong.low));
 }
 
 static const cutline_report *with_first_row(double a, double b, double c)

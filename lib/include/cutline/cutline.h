@@ -230,7 +230,7 @@ typedef struct cutline_error {
       "Some rows of scores do not sum to 1, so log loss and Brier score are undefined.")           \
     X(THRESHOLD_FITTED, "threshold_fitted", CUTLINE_PART(METRICS),                                 \
       "Scores lie outside [0, 1], so metrics are taken at the least-cost threshold. It was "       \
-      "fitted to these rows and flatters them; set threshold to choose your own.")                 \
+      "fitted to these rows and flatters them; set `threshold` to choose your own.")               \
     X(RECOMMENDS_NOBODY, "recommends_nobody",                                                      \
       CUTLINE_PART(RECOMMENDED) | CUTLINE_PART(AT_RECOMMENDED),                                    \
       "The best cut calls no row positive, so its precision and MCC are undefined.")               \
@@ -244,7 +244,7 @@ typedef struct cutline_error {
       CUTLINE_PART(RECOMMENDED) | CUTLINE_PART(AT_RECOMMENDED),                                    \
       "There are too few cases for any threshold to carry this assurance.")                        \
     X(FEW_CASES, "few_cases", CUTLINE_PART(INTERVALS) | CUTLINE_PART(BOOTSTRAP),                   \
-      "A class has fewer than 50 cases, so DeLong and bootstrap intervals run narrow.")            \
+      "A class has fewer than 50 cases, so intervals are rough, and DeLong's runs narrow.")        \
     X(NO_MCNEMAR, "no_mcnemar", CUTLINE_PART(METRICS),                                             \
       "McNemar's test is left out: it needs a threshold chosen in advance, and no weights.")       \
     X(ZERO_WIDTH_INTERVAL, "zero_width_interval",                                                  \
@@ -326,7 +326,7 @@ typedef struct cutline_curves {
 
 /* NaN where an interval is undefined, does not apply to the task, or needs `bootstrap`. */
 typedef struct cutline_intervals {
-    cutline_interval auroc;
+    cutline_interval auroc;                  /* beta quantiles with DeLong's variance */
     cutline_interval auroc_delong;           /* the normal interval, as from pROC */
     cutline_interval auprc, auprc_trapezoid; /* bootstrap */
     /* Of `metrics`, and all NaN where its threshold was fitted. Wilson: */

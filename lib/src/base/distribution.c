@@ -2,6 +2,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdint.h>
 
 constexpr double TWO_PI = 6.283185307179586476925;
 
@@ -24,14 +25,16 @@ double cl_two_sided_z(double confidence)
 /* log(n!) minus Stirling's formula. lgamma would cancel badly, and it writes to a global. */
 static double stirling_error(double n)
 {
-    if (n > 15) {
-        double s = 1 / (n * n);
-        return (1.0 / 12 - (1.0 / 360 - (1.0 / 1260 - (1.0 / 1680 - s / 1188) * s) * s) * s) / n;
-    }
-    double factorial = 1;
-    for (int i = 2; i <= (int)n; i++)
-        factorial *= i;
-    return log(factorial) - (n * log(n) - n + log(TWO_PI * n) / 2);
+    /* The series needs a large argument, so a small one is raised by whole steps. */
+    double raised = n, product = 1;
+    while (raised <= 15)
+        product *= ++raised;
+    double s = 1 / (raised * raised);
+    double error =
+        (1.0 / 12 - (1.0 / 360 - (1.0 / 1260 - (1.0 / 1680 - s / 1188) * s) * s) * s) / raised;
+    if (raised == n)
+        return error;
+    return error + (raised + 0.5) * log(raised) - (n + 0.5) * log(n) - (raised - n) - log(product);
 }
 
 static double deviance(double count, double mean)
@@ -40,7 +43,7 @@ static double deviance(double count, double mean)
 }
 
 /* In the saddle-point form (Loader, 2000), which stays accurate for any n. */
-static double binomial_log_pmf(double k, double n, double p)
+double cl_binomial_log_pmf(double k, double n, double p)
 {
     if (k == 0 || k == n)
         return n * (k == 0 ? log1p(-p) : log(p));
@@ -48,10 +51,10 @@ static double binomial_log_pmf(double k, double n, double p)
            deviance(n - k, n * (1 - p)) + log(n / (TWO_PI * k * (n - k))) / 2;
 }
 
-/* The incomplete beta function's continued fraction, by Lentz's method; k is above the mean. */
-static double upper_tail(double k, double n, double p)
+/* The incomplete beta function over its leading factor, as a continued fraction by Lentz's method.
+ * It converges fast for p below the mean. */
+static double beta_fraction(double a, double b, double p)
 {
-    double a = k, b = n - k + 1;
     double c = 1, d = 1 / (1 - (a + b) * p / (a + 1)), fraction = d, change = 0;
     for (uint64_t step = 1; fabs(change - 1) > 4 * DBL_EPSILON; step++) {
         double m = (double)step;
@@ -64,7 +67,13 @@ static double upper_tail(double k, double n, double p)
             fraction *= change;
         }
     }
-    return exp(binomial_log_pmf(k, n, p)) * (1 - p) * fraction;
+    return fraction;
+}
+
+/* For k above the mean. */
+static double upper_tail(double k, double n, double p)
+{
+    return exp(cl_binomial_log_pmf(k, n, p)) * (1 - p) * beta_fraction(k, n - k + 1, p);
 }
 
 double cl_binomial_tail(double k, double n, double p)
@@ -74,52 +83,37 @@ double cl_binomial_tail(double k, double n, double p)
     return k + 1 > (n + 3) * p ? upper_tail(k, n, p) : 1 - upper_tail(n - k + 1, n, 1 - p);
 }
 
-cl_random cl_random_stream(uint64_t seed, uint64_t stream)
+/* Solves for the quantile's log odds, whose density is log-concave for any a and b. So is its tail,
+ * and Newton's method on the tail's logarithm cannot go astray. */
+static double beta_log_odds(double a, double b, double z)
 {
-    cl_random random = {seed};
-    random.state = cl_random_bits(&random) + stream;
-    return (cl_random){cl_random_bits(&random)};
-}
+    constexpr double FARTHEST = 600; /* keeps the odds, times a + b, finite */
+    /* The Cornish-Fisher expansion, whose error falls as 1 / min(a, b). */
+    const double spread = sqrt(1 / a + 1 / b);
+    double log_odds = log(a / b) - z * spread - (1 / a - 1 / b) * (z * z + 2) / 6;
+    if (a > 1e6 && b > 1e6)
+        return log_odds;
 
-/* Strictly between 0 and 1. */
-static double uniform(cl_random *random)
-{
-    return ((double)(cl_random_bits(random) >> 12) + 0.5) * 0x1p-52;
-}
-
-static double binomial_by_inversion(cl_random *random, double n, double p)
-{
-    double k = 0, odds = p / (1 - p), chance = exp(n * log1p(-p)), rest = uniform(random);
-    while (rest > chance && chance > 0 && k < n) {
-        rest -= chance;
-        k++;
-        chance *= odds * (n - k + 1) / k;
+    const double log_chance = log(cl_two_sided_p(z) / 2);
+    const double log_scale = log(a * b / (a + b) / TWO_PI) / 2 + stirling_error(a + b) -
+                             stirling_error(a) - stirling_error(b);
+    for (int round = 0; round < 100; round++) {
+        log_odds = fmax(-FARTHEST, fmin(log_odds, FARTHEST));
+        double odds = exp(log_odds), q = 1 / (1 + odds), p = odds * q;
+        double log_density = log_scale - deviance(a, (a + b) * p) - deviance(b, (a + b) * q);
+        double log_tail = p * (b + 1) < q * (a + 1)
+                              ? log_density + log(beta_fraction(a, b, p) / a)
+                              : log1p(-exp(log_density) * beta_fraction(b, a, q) / b);
+        double step = (log_chance - log_tail) * exp(log_tail - log_density);
+        log_odds += step;
+        if (fabs(step) < 1e-6 * fmin(spread, 1) ||
+            (fabs(log_odds) > FARTHEST && fabs(log_odds - step) >= FARTHEST && log_odds * step > 0))
+            break;
     }
-    return k;
+    return log_odds;
 }
 
-/* Transformed rejection with squeeze (Hoermann, 1993); for p <= 0.5 and a mean of 10 or more. */
-static double binomial_by_rejection(cl_random *random, double n, double p)
+double cl_beta_lower_quantile(double a, double b, double z)
 {
-    double deviation = sqrt(n * p * (1 - p));
-    double b = 1.15 + 2.53 * deviation, a = -0.0873 + 0.0248 * b + 0.01 * p;
-    for (;;) {
-        double u = uniform(random) - 0.5, v = uniform(random), margin = 0.5 - fabs(u);
-        double k = floor((2 * a / margin + b) * u + n * p + 0.5);
-        if (k < 0 || k > n)
-            continue;
-        if (margin >= 0.07 && v <= 0.92 - 4.2 / b)
-            return k;
-        double height = v * (2.83 + 5.1 / b) * deviation / (a / (margin * margin) + b);
-        if (log(height) <= binomial_log_pmf(k, n, p) - binomial_log_pmf(floor((n + 1) * p), n, p))
-            return k;
-    }
-}
-
-double cl_random_binomial(cl_random *random, double n, double p)
-{
-    double rarer = p > 0.5 ? 1 - p : p;
-    double count = n * rarer < 10 ? binomial_by_inversion(random, n, rarer)
-                                  : binomial_by_rejection(random, n, rarer);
-    return p > 0.5 ? n - count : count;
+    return 1 / (1 + exp(-beta_log_odds(a, b, z)));
 }

@@ -1,196 +1,211 @@
+/* A resample holds only the kinds of case that the sample did. Where errors are rare, the sample
+ * often has none of some kind, and plain percentiles then miss the truth. So each resample gains a
+ * part of an unseen case in each class, of the random size that Jeffreys' prior gives it: a wrong
+ * one for an interval's low end, and a right one for its high end. */
 #include "inference/bootstrap.h"
 
 #include "base/warnings.h"
+#include "inference/replicates.h"
 #include "inference/resample.h"
 #include "tally/areas.h"
 
-#include <stdlib.h>
-
-typedef enum statistic {
-    NEGATIVE_AUPRC,
-    AUPRC,
-    AUPRC_TRAPEZOID,
-    LOW_NEGATIVE_AUPRC,
-    LOW_AUPRC,
-    LOW_AUPRC_TRAPEZOID,
-    NEGATIVE_F1,
-    F1,
-    NEGATIVE_F_BETA,
-    F_BETA,
-    THRESHOLD,
+/* Each of the first takes two places, for its low end and its high end. */
+typedef enum statistic : size_t {
+    AUPRC = 0,
+    AUPRC_TRAPEZOID = 2,
+    F1 = 4,
+    F_BETA = 6,
+    NEGATIVE_AUPRC = 8,
+    NEGATIVE_F1 = 10,
+    NEGATIVE_F_BETA = 12,
+    THRESHOLD = 14,
+    OUT_OF_BAG_TP,
+    OUT_OF_BAG_FP,
+    OUT_OF_BAG_FN,
+    OUT_OF_BAG_TN,
     STATISTICS
 } statistic;
-
-typedef struct outcome {
-    double value[STATISTICS];
-    cl_cells out_of_bag;
-} outcome;
 
 typedef struct resampling {
     cl_job *job;
     const cutline_options *options;
     const cl_estimands *wanted;
     cl_population population;
-    size_t parts;
-    outcome *outcomes;
-    double *ordered; /* room for one statistic of every outcome */
 } resampling;
+
+/* The unseen cases' shares of their classes. */
+typedef struct unseen {
+    double negative, positive;
+} unseen;
+
+static double draw_unseen_share(const cl_stratum *stratum, cl_random *random)
+{
+    double size = cl_random_half_gamma(random);
+    return stratum->cases > 0 ? size / (stratum->effective_cases + size) : 0;
+}
 
 static double half_a_case(const cl_stratum *stratum, double mass)
 {
-    return stratum->cases > 0 ? mass / stratum->cases / 2 : 0;
+    return stratum->cases > 0 ? mass / stratum->effective_cases / 2 : 0;
 }
 
-/* No resample can put a negative above the highest one seen, though a population does, and where
- * positives are rare that one false alarm outweighs many hits. So the low end of a PR area supposes
- * half a case of the other class ahead of all scores, as Jeffreys' prior would. */
-static void add_areas(const resampling *work, const cl_tally *tally, outcome *result)
+static double mixed(double value, double share, double other)
 {
-    const cl_stratum *strata = work->population.stratum;
-    cl_cells unseen = {.fp = half_a_case(&strata[0], cl_negatives(tally)),
-                       .fn = half_a_case(&strata[1], cl_positives(tally))};
-    cl_areas seen, low;
-    if (!cl_measure_areas(work->job, tally, true, (cl_cells){}, &seen) ||
-        !cl_measure_areas(work->job, tally, true, unseen, &low))
+    return value + share * (other - value);
+}
+
+/* A PR area is a mean of precisions. That of an unseen positive is the prevalence if it is ranked
+ * last, and 1 if it is first. */
+static void set_area(double ends[2], double area, double lowered, double prevalence,
+                     const cl_stratum *own, double unseen_share)
+{
+    ends[0] = mixed(lowered, half_a_case(own, 1), fmin(prevalence, lowered));
+    ends[1] = mixed(area, unseen_share, 1);
+}
+
+/* An unseen negative that is ranked first lowers every precision, the more so the rarer the
+ * positives are. At a random size it would make the low ends needlessly low, so here each unseen
+ * error has its mean size. */
+static void estimate_areas(const resampling *work, const cl_tally *tally, unseen shares,
+                           double *values)
+{
+    const cl_stratum *negatives = &work->population.stratum[0], *positives = negatives + 1;
+    const cl_cells ahead = {.fp = half_a_case(negatives, cl_negatives(tally)),
+                            .fn = half_a_case(positives, cl_positives(tally))};
+    bool both_classes = work->wanted->intervals[0];
+    cl_areas seen, lowered;
+    if (!cl_measure_areas(work->job, tally, both_classes, (cl_cells){}, &seen) ||
+        !cl_measure_areas(work->job, tally, both_classes, ahead, &lowered))
         return;
-    result->value[NEGATIVE_AUPRC] = seen.negative_pr;
-    result->value[AUPRC] = seen.pr;
-    result->value[AUPRC_TRAPEZOID] = seen.pr_trapezoid;
-    result->value[LOW_NEGATIVE_AUPRC] = low.negative_pr;
-    result->value[LOW_AUPRC] = low.pr;
+    double prevalence = cl_precision(cl_cells_at(tally, tally->last));
+    set_area(values + NEGATIVE_AUPRC, seen.negative_pr, lowered.negative_pr, 1 - prevalence,
+             negatives, shares.negative);
     /* By the same drop, since this curve starts from a precision of 1 whatever comes first. */
-    result->value[LOW_AUPRC_TRAPEZOID] = fmax(0, seen.pr_trapezoid - (seen.pr - low.pr));
+    double lowered_trapezoid = cl_clamp(seen.pr_trapezoid - (seen.pr - lowered.pr), 0, 1);
+    set_area(values + AUPRC_TRAPEZOID, seen.pr_trapezoid, lowered_trapezoid, prevalence, positives,
+             shares.positive);
+    /* Each positive raises its own precision, so over few of them average precision runs high. */
+    if (round(positives->effective_cases) < CL_ENOUGH_CASES && lowered.pr_trapezoid < lowered.pr)
+        lowered.pr = lowered.pr_trapezoid;
+    set_area(values + AUPRC, seen.pr, lowered.pr, prevalence, positives, shares.positive);
 }
 
-static outcome outcome_of(const resampling *work, cl_resample *resample)
+static void estimate_f_scores(const resampling *work, cl_cells c, unseen shares, double *values)
 {
-    const cl_estimands *wanted = work->wanted;
-    cl_tally *tally = &resample->tally;
-    tally->scale = cl_scale_to(work->options->prevalence, cl_positives(tally), cl_negatives(tally));
-    outcome result = {};
-    for (size_t which = 0; which < STATISTICS; which++)
-        result.value[which] = NAN;
-    if (wanted->areas)
-        add_areas(work, tally, &result);
-    if (!isnan(wanted->threshold)) {
-        cl_cells cells = cl_cells_at(tally, cl_cut_at(tally, wanted->threshold));
-        result.value[NEGATIVE_F1] = cl_f_beta(cl_mirrored(cells), 1);
-        result.value[F1] = cl_f_beta(cells, 1);
-        result.value[NEGATIVE_F_BETA] = cl_f_beta(cl_mirrored(cells), work->options->beta);
-        result.value[F_BETA] = cl_f_beta(cells, work->options->beta);
+    const double beta = work->options->beta, p = shares.positive, n = shares.negative;
+    const cl_cells ends[2] = {{c.tp * (1 - p), c.fp + c.tn * n, c.fn + c.tp * p, c.tn * (1 - n)},
+                              {c.tp + c.fn * p, c.fp * (1 - n), c.fn * (1 - p), c.tn + c.fp * n}};
+    for (size_t end = 0; end < 2; end++) {
+        values[F1 + end] = cl_f_beta(ends[end], 1);
+        values[F_BETA + end] = cl_f_beta(ends[end], beta);
+        values[NEGATIVE_F1 + end] = cl_f_beta(cl_mirrored(ends[end]), 1);
+        values[NEGATIVE_F_BETA + end] = cl_f_beta(cl_mirrored(ends[end]), beta);
     }
-    size_t best = wanted->recommended ? cl_best_cut(tally, wanted->rule) : CL_NO_CUT;
-    if (best != CL_NO_CUT) {
-        /* A score that was not drawn could not have been chosen. */
-        while (best > 0 && tally->tp[best] == tally->tp[best - 1] &&
-               tally->fp[best] == tally->fp[best - 1])
-            best--;
-        result.value[THRESHOLD] = tally->threshold[best];
-        result.out_of_bag = cl_out_of_bag(&work->population, resample, best);
-    }
-    return result;
 }
 
-static void resample_part(void *argument, size_t part)
+static void estimate_recommendation(const resampling *work, const cl_resample *resample,
+                                    double *values)
+{
+    const cl_tally *tally = &resample->tally;
+    size_t best = cl_best_cut(tally, work->wanted->rule);
+    if (best == CL_NO_CUT)
+        return;
+    /* A score that was not drawn could not have been chosen. */
+    while (best > 0 && tally->tp[best] == tally->tp[best - 1] &&
+           tally->fp[best] == tally->fp[best - 1])
+        best--;
+    cl_cells out_of_bag = cl_out_of_bag(&work->population, resample, best);
+    values[THRESHOLD] = tally->threshold[best];
+    values[OUT_OF_BAG_TP] = out_of_bag.tp;
+    values[OUT_OF_BAG_FP] = out_of_bag.fp;
+    values[OUT_OF_BAG_FN] = out_of_bag.fn;
+    values[OUT_OF_BAG_TN] = out_of_bag.tn;
+}
+
+static void *new_resample(const void *argument, cl_arena *arena)
 {
     const resampling *work = argument;
-    cl_range rounds = cl_part(work->options->bootstrap, work->parts, part);
-    cl_arena scratch = {.job = work->job};
-    cl_resample resample;
-    bool ready = cl_resample_room(&scratch, &work->population, &resample);
-    for (size_t round = rounds.from; ready && round < rounds.to && cl_job_alive(work->job);
-         round++) {
-        cl_draw(&work->population, cl_random_stream(work->options->seed, round), &resample);
-        work->outcomes[round] = outcome_of(work, &resample);
-    }
-    cl_release(&scratch);
+    cl_resample *resample = cl_take(arena, 1, sizeof *resample);
+    return resample && cl_resample_room(arena, &work->population, resample) ? resample : nullptr;
 }
 
-static int ascending(const void *a, const void *b)
+static void estimate(const void *argument, void *workspace, cl_random random, double *values)
 {
-    double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
+    const resampling *work = argument;
+    const cl_estimands *wanted = work->wanted;
+    cl_resample *resample = workspace;
+    cl_tally *tally = &resample->tally;
+    cl_draw(&work->population, &random, resample);
+    tally->scale = cl_scale_to(work->options->prevalence, cl_positives(tally), cl_negatives(tally));
+    unseen shares;
+    shares.negative = draw_unseen_share(&work->population.stratum[0], &random);
+    shares.positive = draw_unseen_share(&work->population.stratum[1], &random);
+    if (wanted->areas)
+        estimate_areas(work, tally, shares, values);
+    if (!isnan(wanted->threshold))
+        estimate_f_scores(work, cl_cells_at(tally, cl_cut_at(tally, wanted->threshold)), shares,
+                          values);
+    if (wanted->recommended)
+        estimate_recommendation(work, resample, values);
 }
 
-/* Both ends are values that occurred, so those of a threshold are scores. */
-static cutline_interval percentiles(const resampling *work, statistic which)
+/* Leaves `interval` alone where the statistic was not estimated. */
+static void set_interval(const resampling *work, const cl_replicates *replicates, statistic which,
+                         cutline_interval *interval)
 {
-    size_t count = 0;
-    for (size_t round = 0; round < work->options->bootstrap; round++)
-        if (!isnan(work->outcomes[round].value[which]))
-            work->ordered[count++] = work->outcomes[round].value[which];
-    if (count == 0)
-        return (cutline_interval){NAN, NAN};
-    qsort(work->ordered, count, sizeof *work->ordered, ascending);
-    size_t outside = (size_t)((1 - work->options->confidence) / 2 * (double)(count - 1));
-    return (cutline_interval){work->ordered[outside], work->ordered[count - 1 - outside]};
-}
-
-static void set_interval(const resampling *work, statistic which, cutline_interval *interval)
-{
-    cutline_interval found = percentiles(work, which);
+    cutline_interval found = cl_percentiles(replicates, which, which + 1);
     if (found.high - found.low > 1e-14)
         *interval = found;
     else if (!isnan(found.low))
         *work->wanted->warnings |= CL_WARNING(ZERO_WIDTH_INTERVAL);
 }
 
-static void set_area_interval(const resampling *work, statistic which, statistic low,
-                              cutline_interval *interval)
-{
-    set_interval(work, which, interval);
-    if (work->wanted->areas && !isnan(interval->low))
-        interval->low = percentiles(work, low).low;
-}
-
 /* The out-of-bag error rates of all resamples together, applied to the whole batch. */
-static double holdout_cost(const resampling *work)
+static double holdout_cost(const resampling *work, const cl_replicates *replicates)
 {
-    cl_cells sum = {}, all = cl_cells_at(work->population.tally, work->population.tally->last);
-    for (size_t round = 0; round < work->options->bootstrap; round++)
-        sum = cl_added(sum, work->outcomes[round].out_of_bag);
+    const cl_cells sum = {
+        cl_replicate_sum(replicates, OUT_OF_BAG_TP), cl_replicate_sum(replicates, OUT_OF_BAG_FP),
+        cl_replicate_sum(replicates, OUT_OF_BAG_FN), cl_replicate_sum(replicates, OUT_OF_BAG_TN)};
+    const cl_cells all = cl_cells_at(work->population.tally, work->population.tally->last);
     cl_cells expected = {.fp = all.fp > 0 ? all.fp * cl_fpr(sum) : 0,
                          .fn = all.tp > 0 ? all.tp * cl_fpr(cl_mirrored(sum)) : 0};
     return cl_cost(expected, work->options->cost_ratio);
 }
 
-static void summarise(const resampling *work)
+static void summarise(const resampling *work, const cl_replicates *replicates)
 {
     const cl_estimands *wanted = work->wanted;
-    for (int label = 0; label < 2; label++) {
-        cutline_intervals *intervals = wanted->intervals[label];
-        if (!intervals)
-            continue;
-        set_area_interval(work, label ? AUPRC : NEGATIVE_AUPRC,
-                          label ? LOW_AUPRC : LOW_NEGATIVE_AUPRC, &intervals->auprc);
-        set_interval(work, label ? F1 : NEGATIVE_F1, &intervals->f1);
-        set_interval(work, label ? F_BETA : NEGATIVE_F_BETA, &intervals->f_beta);
-        if (label)
-            set_area_interval(work, AUPRC_TRAPEZOID, LOW_AUPRC_TRAPEZOID,
-                              &intervals->auprc_trapezoid);
+    cutline_intervals *negative = wanted->intervals[0], *positive = wanted->intervals[1];
+    set_interval(work, replicates, AUPRC, &positive->auprc);
+    set_interval(work, replicates, AUPRC_TRAPEZOID, &positive->auprc_trapezoid);
+    set_interval(work, replicates, F1, &positive->f1);
+    set_interval(work, replicates, F_BETA, &positive->f_beta);
+    if (negative) {
+        set_interval(work, replicates, NEGATIVE_AUPRC, &negative->auprc);
+        set_interval(work, replicates, NEGATIVE_F1, &negative->f1);
+        set_interval(work, replicates, NEGATIVE_F_BETA, &negative->f_beta);
     }
     if (wanted->recommended) {
-        wanted->recommended->stability = percentiles(work, THRESHOLD);
-        wanted->recommended->holdout_cost = holdout_cost(work);
+        wanted->recommended->stability = cl_percentiles(replicates, THRESHOLD, THRESHOLD);
+        wanted->recommended->holdout_cost = holdout_cost(work, replicates);
     }
 }
 
 bool cl_bootstrap(cl_job *job, const cutline_options *options, const cutline_data *data,
                   const cl_tally *tally, const cl_estimands *wanted)
 {
-    cl_arena scratch = {.job = job};
-    resampling work = {job,
-                       options,
-                       wanted,
-                       .parts = cl_part_count(options->bootstrap, 1),
-                       .outcomes = cl_take(&scratch, options->bootstrap, sizeof(outcome)),
-                       .ordered = cl_take(&scratch, options->bootstrap, sizeof(double))};
-    bool done = cl_population_of(&scratch, data, tally, &work.population) &&
-                cl_run(job, work.parts, options->bootstrap * tally->last, resample_part, &work);
-    if (done)
-        summarise(&work);
-    cl_release(&scratch);
-    return done;
+    CL_SCOPED cl_arena scratch = {.job = job};
+    resampling work = {job, options, .wanted = wanted};
+    if (!cl_population_of(&scratch, data, tally, &work.population))
+        return false;
+    const cl_stratum *strata = work.population.stratum;
+    const cl_estimator estimator = {&work, STATISTICS, strata[0].units + strata[1].units,
+                                    new_resample, estimate};
+    cl_replicates replicates;
+    if (!cl_replicate(&scratch, options, &estimator, &replicates))
+        return false;
+    summarise(&work, &replicates);
+    return true;
 }
 
 /* A prediction is a score of 0 or 1. */
@@ -201,7 +216,7 @@ bool cl_bootstrap_predictions(cl_job *job, const cutline_options *options, const
                             .threshold = (double[]){2, 1, 0},
                             .tp = (double[]){0, confusion.tp, confusion.tp + confusion.fn},
                             .fp = (double[]){0, confusion.fp, confusion.fp + confusion.tn}};
-    cl_arena scratch = {.job = job};
+    CL_SCOPED cl_arena scratch = {.job = job};
     cutline_data scored = *data;
     float *scores = data->weights ? cl_take(&scratch, data->rows, sizeof *scores) : nullptr;
     for (size_t row = 0; scores && row < data->rows; row++)
@@ -210,7 +225,5 @@ bool cl_bootstrap_predictions(cl_job *job, const cutline_options *options, const
     scored.scores_f32 = scores;
     cl_estimands f_scores = {
         {wanted->intervals[0], wanted->intervals[1]}, wanted->warnings, .threshold = 1};
-    bool done = cl_job_alive(job) && cl_bootstrap(job, options, &scored, &tally, &f_scores);
-    cl_release(&scratch);
-    return done;
+    return cl_job_alive(job) && cl_bootstrap(job, options, &scored, &tally, &f_scores);
 }

@@ -1,11 +1,12 @@
 #include "inference/delong.h"
 
+#include "base/distribution.h"
 #include "base/processor.h"
 #include "base/rows.h"
 #include "tally/locate.h"
 
 /* Placements carry rounding errors near 1e-16, so a variance this small is none. */
-#define NO_VARIANCE 1e-30
+constexpr double NO_VARIANCE = 1e-30;
 
 /* One class's sums. */
 typedef struct scatter {
@@ -65,11 +66,10 @@ double *cl_deviations(cl_arena *arena, const cutline_data *data, const cl_tally 
                       double auroc)
 {
     placing work = {data, tally, auroc, .deviations = cl_take(arena, data->rows, sizeof(double))};
-    cl_arena scratch = {.job = arena->job};
+    CL_SCOPED cl_arena scratch = {.job = arena->job};
     bool done = cl_locator_for(&scratch, tally, &work.locator) &&
                 cl_run(arena->job, cl_row_parts(data), data->rows,
                        CL_FASTEST(arena->job, place_part), &work);
-    cl_release(&scratch);
     return done ? work.deviations : nullptr;
 }
 
@@ -109,13 +109,12 @@ bool cl_auroc_variance(cl_job *job, const cutline_data *data, const cl_tally *ta
         return true;
     }
     /* A tally has lost the single weights, whose squares the variance needs. */
-    cl_arena scratch = {.job = job};
+    CL_SCOPED cl_arena scratch = {.job = job};
     const double *deviations = cl_deviations(&scratch, data, tally, auroc);
-    bool done = deviations != nullptr;
-    if (done)
-        *variance = cl_variance_of_deviations(data, deviations, nullptr);
-    cl_release(&scratch);
-    return done;
+    if (!deviations)
+        return false;
+    *variance = cl_variance_of_deviations(data, deviations, nullptr);
+    return true;
 }
 
 cutline_interval cl_normal_interval(double estimate, double variance, double z, double least)
@@ -123,4 +122,25 @@ cutline_interval cl_normal_interval(double estimate, double variance, double z, 
     double reach = variance > 0 ? z * sqrt(variance) : NAN;
     return (cutline_interval){cl_clamp(estimate - reach, least, 1),
                               cl_clamp(estimate + reach, least, 1)};
+}
+
+/* A good model's few bad cases carry most of the variance, and a sample often lacks them. So the
+ * smaller class gains half a case that is ranked wrongly against all, and the limit is a quantile
+ * of the beta distribution with the mean and variance that result. */
+static double lower_limit(double auroc, double variance, double cases, double z)
+{
+    const double more = cases + 0.5, mean = auroc * cases / more;
+    const double squares = variance * cases * (cases - 1) + auroc * mean / 2;
+    const double size = mean * (1 - mean) * more * (more - 1) / squares - 1;
+    if (!(size > 0)) /* no beta distribution is as wide */
+        return 0;
+    return fmin(auroc, cl_beta_lower_quantile(size * mean, size * (1 - mean), z));
+}
+
+cutline_interval cl_auroc_interval(double auroc, double variance, double cases, double z)
+{
+    if (isnan(variance))
+        return (cutline_interval){NAN, NAN};
+    return (cutline_interval){lower_limit(auroc, variance, cases, z),
+                              fmax(auroc, 1 - lower_limit(1 - auroc, variance, cases, z))};
 }

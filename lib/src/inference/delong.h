@@ -6,16 +6,20 @@
 #include "tally/tally.h"
 
 /* Each row's placement minus `auroc`. */
-double *cl_deviations(cl_arena *arena, const cutline_data *data, const cl_tally *tally,
-                      double auroc);
+[[nodiscard]] double *cl_deviations(cl_arena *arena, const cutline_data *data,
+                                    const cl_tally *tally, double auroc);
 
 /* The variance of an AUROC, or with `minus` of the difference between two on the same rows.
  * NaN unless each class has more than one case. */
 double cl_variance_of_deviations(const cutline_data *data, const double *deviations,
                                  const double *minus);
 
-bool cl_auroc_variance(cl_job *job, const cutline_data *data, const cl_tally *tally, double auroc,
-                       double *variance);
+[[nodiscard]] bool cl_auroc_variance(cl_job *job, const cutline_data *data, const cl_tally *tally,
+                                     double auroc, double *variance);
 
 /* Within [least, 1]; undefined where there is no variance. */
 cutline_interval cl_normal_interval(double estimate, double variance, double z, double least);
+
+/* An interval for an AUROC that keeps its level near 0 and 1, and with few `cases` in the smaller
+ * class. Undefined where the variance is. */
+cutline_interval cl_auroc_interval(double auroc, double variance, double cases, double z);

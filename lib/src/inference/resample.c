@@ -1,12 +1,13 @@
 #include "inference/resample.h"
 
 #include "base/rows.h"
+#include "inference/wilson.h"
 #include "tally/locate.h"
 
 #include <string.h>
 
 /* Drawing a case costs about a sixteenth of drawing a binomial for a unit. */
-enum { CASES_WORTH_A_BINOMIAL = 16 };
+constexpr double CASES_WORTH_A_BINOMIAL = 16;
 
 /* Makes room for `units` of several cases each, or for their single cases. */
 static bool open_stratum(cl_arena *arena, size_t last_cut, bool weighted, cl_stratum *stratum)
@@ -30,7 +31,7 @@ static uint32_t units_for(const cl_stratum *stratum, double cases)
 
 static bool stratum_of_cuts(cl_arena *arena, const double *so_far, size_t last, cl_stratum *stratum)
 {
-    stratum->cases = so_far[last];
+    stratum->cases = stratum->effective_cases = so_far[last];
     for (size_t cut = 1; cut <= last; cut++)
         stratum->units += so_far[cut] > so_far[cut - 1];
     if (!open_stratum(arena, last, false, stratum))
@@ -70,26 +71,28 @@ static void sort_into_units(const cutline_data *data, const cl_place *places, si
 static bool strata_of_rows(cl_arena *arena, const cutline_data *data, cl_population *population)
 {
     cl_stratum *strata = population->stratum;
+    cl_sums sums[2] = {};
     for (size_t row = 0; row < data->rows; row++) {
         if (cl_mass(data, row) > 0) {
+            cl_add_row(&sums[data->labels[row]], data, row);
             strata[data->labels[row]].units++;
             strata[data->labels[row]].cases += cl_cases(data, row);
         }
     }
+    for (size_t label = 0; label < 2; label++)
+        strata[label].effective_cases = cl_effective_cases(sums[label]);
     size_t last = population->tally->last;
-    cl_arena scratch = {.job = arena->job};
+    CL_SCOPED cl_arena scratch = {.job = arena->job};
     cl_place *places = cl_take(&scratch, data->rows, sizeof *places);
     cl_locator locator;
-    bool ready = places && cl_locator_for(&scratch, population->tally, &locator) &&
-                 open_stratum(arena, last, true, &strata[0]) &&
-                 open_stratum(arena, last, true, &strata[1]);
-    if (ready) {
-        for (size_t row = 0; row < data->rows; row += CL_BATCH)
-            cl_locate(&locator, data, row, cl_min(CL_BATCH, data->rows - row), places + row);
-        sort_into_units(data, places, last, strata);
-    }
-    cl_release(&scratch);
-    return ready;
+    if (!places || !cl_locator_for(&scratch, population->tally, &locator) ||
+        !open_stratum(arena, last, true, &strata[0]) ||
+        !open_stratum(arena, last, true, &strata[1]))
+        return false;
+    for (size_t row = 0; row < data->rows; row += CL_BATCH)
+        cl_locate(&locator, data, row, cl_min(CL_BATCH, data->rows - row), places + row);
+    sort_into_units(data, places, last, strata);
+    return true;
 }
 
 bool cl_population_of(cl_arena *arena, const cutline_data *data, const cl_tally *tally,
@@ -142,12 +145,12 @@ static cl_random draw_units(cl_stratum stratum, cl_random random, int64_t *draws
     return chain;
 }
 
-void cl_draw(const cl_population *population, cl_random random, cl_resample *resample)
+void cl_draw(const cl_population *population, cl_random *random, cl_resample *resample)
 {
     for (size_t label = 0; label < 2; label++) {
         const cl_stratum stratum = population->stratum[label];
         const int64_t *draws = resample->draws[label];
-        random = draw_units(stratum, random, resample->draws[label]);
+        *random = draw_units(stratum, *random, resample->draws[label]);
 
         double *mass_before = resample->mass_before, mass = 0;
         int64_t cases = 0;

@@ -1,16 +1,17 @@
 /* Stratified resamples of a tally. The cuts keep their order, so nothing is sorted again. */
 #pragma once
 
-#include "base/distribution.h"
+#include "base/random.h"
 #include "tally/tally.h"
 
 /* The cases of one class, in units of cases that are alike, from the highest score down. */
 typedef struct cl_stratum {
     size_t units;
-    double cases;     /* in all */
-    uint32_t *called; /* for each cut, how many units it calls positive */
-    double *size;     /* each unit's number of cases; NULL where that is always 1 */
-    double *weight;   /* of each of a unit's cases; NULL for 1 */
+    double cases;           /* in all */
+    double effective_cases; /* Kish's */
+    uint32_t *called;       /* for each cut, how many units it calls positive */
+    double *size;           /* each unit's number of cases; nullptr where that is always 1 */
+    double *weight;         /* of each of a unit's cases; nullptr for 1 */
 } cl_stratum;
 
 typedef struct cl_population {
@@ -25,11 +26,12 @@ typedef struct cl_resample {
 } cl_resample;
 
 /* `data` is read only if it has weights: otherwise the tally tells the cases. */
-bool cl_population_of(cl_arena *arena, const cutline_data *data, const cl_tally *tally,
-                      cl_population *population);
+[[nodiscard]] bool cl_population_of(cl_arena *arena, const cutline_data *data,
+                                    const cl_tally *tally, cl_population *population);
 
-bool cl_resample_room(cl_arena *arena, const cl_population *population, cl_resample *resample);
-void cl_draw(const cl_population *population, cl_random random, cl_resample *resample);
+[[nodiscard]] bool cl_resample_room(cl_arena *arena, const cl_population *population,
+                                    cl_resample *resample);
+void cl_draw(const cl_population *population, cl_random *random, cl_resample *resample);
 
 /* The confusion matrix of the cases that were not drawn. */
 cl_cells cl_out_of_bag(const cl_population *population, const cl_resample *resample, size_t cut);

@@ -3,23 +3,14 @@
 #include "inference/wilson.h"
 
 /* Cells by index and as bits; index / 2 is the true class. */
-enum { CELLS = 4, TN = 1 << 0, FP = 1 << 1, FN = 1 << 2, TP = 1 << 3, ALL = TN | FP | FN | TP };
+constexpr unsigned CELLS = 4;
+enum : unsigned { TN = 1 << 0, FP = 1 << 1, FN = 1 << 2, TP = 1 << 3, ALL = TN | FP | FN | TP };
 
 typedef struct sample {
     cl_sums cell[CELLS];
     bool stratified; /* the share of each class is set, not observed */
     double z;
 } sample;
-
-cutline_intervals *cl_new_intervals(cl_job *job)
-{
-    const cutline_interval none = {NAN, NAN};
-    cutline_intervals *intervals = cl_take(&job->results, 1, sizeof *intervals);
-    if (intervals)
-        *intervals = (cutline_intervals){none, none, none, none, none, none, none, none,
-                                         none, none, none, none, none, none, none, none};
-    return intervals;
-}
 
 static cutline_interval score_interval(double share, double cases, double z)
 {

@@ -1,12 +1,8 @@
 #include "tasks/assess.h"
 
-#include "inference/bootstrap.h"
-#include "inference/delong.h"
-#include "inference/wilson.h"
+#include "inference/intervals.h"
 #include "tally/curve.h"
 #include "tally/hull.h"
-
-constexpr double ENOUGH_CASES = 50;
 
 typedef struct assessing {
     cl_job *job;
@@ -16,7 +12,6 @@ typedef struct assessing {
     cl_assessment *result;
     double threshold; /* of the metrics; NaN for predictions */
     cl_confusion confusion;
-    cl_scale scale;
     cl_rule rule;
 } assessing;
 
@@ -113,8 +108,8 @@ static void assess_predictions(assessing *work)
     cutline_class *entry = &work->result->positive;
     work->confusion = confusion_of(work);
     cl_cells c = work->confusion.mass;
-    work->scale = cl_scale_to(work->options->prevalence, c.tp + c.fn, c.fp + c.tn);
-    c = cl_scaled(c, work->scale.positive, work->scale.negative);
+    cl_scale scale = cl_scale_to(work->options->prevalence, c.tp + c.fn, c.fp + c.tn);
+    c = cl_scaled(c, scale.positive, scale.negative);
     entry->metrics = cl_point(c, work->threshold, work->options);
     entry->warnings |= (c.tp + c.fn == 0 ? CL_WARNING(NO_POSITIVES) : 0) |
                        (c.fp + c.tn == 0 ? CL_WARNING(NO_NEGATIVES) : 0) |
@@ -141,81 +136,17 @@ static void set_supports(const assessing *work)
     work->result->negatives = negatives * scale.negative;
 }
 
-static bool has_few_cases(cl_confusion confusion)
-{
-    cl_cells m = confusion.mass, q = confusion.squares;
-    return round(fmin(cl_effective_cases((cl_sums){m.tp + m.fn, q.tp + q.fn}),
-                      cl_effective_cases((cl_sums){m.fp + m.tn, q.fp + q.tn}))) < ENOUGH_CASES;
-}
-
-static void add_wilson(const assessing *work, cutline_intervals *const intervals[2])
-{
-    bool rescaled = !isnan(work->options->prevalence);
-    cl_confusion mirror = {cl_mirrored(work->confusion.mass), cl_mirrored(work->confusion.squares)};
-    cl_scale mirror_scale = {work->scale.negative, work->scale.positive};
-    cl_set_proportions(intervals[1], work->confusion, rescaled ? &work->scale : nullptr,
-                       work->settings->z);
-    if (intervals[0])
-        cl_set_proportions(intervals[0], mirror, rescaled ? &mirror_scale : nullptr,
-                           work->settings->z);
-}
-
-static bool add_delong(const assessing *work, cutline_intervals *const intervals[2])
-{
-    cutline_class *entry = &work->result->positive;
-    double variance;
-    if (!cl_auroc_variance(work->job, work->problem->rows, work->problem->tally, entry->auroc,
-                           &variance))
-        return false;
-    intervals[1]->auroc = cl_normal_interval(entry->auroc, variance, work->settings->z, 0);
-    intervals[1]->auroc_delong = intervals[1]->auroc;
-    if (intervals[0])
-        intervals[0]->auroc = intervals[0]->auroc_delong = intervals[1]->auroc;
-    if (!isnan(entry->auroc) && !(variance > 0))
-        entry->warnings |= CL_WARNING(ZERO_WIDTH_INTERVAL);
-    return true;
-}
-
-static bool add_bootstrap(const assessing *work, cutline_intervals *const intervals[2])
-{
-    const cl_problem *problem = work->problem;
-    cutline_class *entry = &work->result->positive;
-    bool metrics = CL_WANTS(work->options, METRICS);
-    const cl_estimands wanted = {
-        .intervals = {intervals[0], intervals[1]},
-        .warnings = &entry->warnings,
-        .areas = CL_WANTS(work->options, AREAS),
-        .threshold = metrics && work->settings->decision == CL_AT_THRESHOLD ? work->threshold : NAN,
-        .rule = &work->rule,
-        .recommended = entry->recommended.found ? &entry->recommended : nullptr,
-    };
-    if (problem->tally && (wanted.areas || !isnan(wanted.threshold) || wanted.recommended) &&
-        !cl_bootstrap(work->job, work->options, problem->rows, problem->tally, &wanted))
-        return false;
-    return !metrics || work->settings->decision != CL_AS_PREDICTED ||
-           cl_bootstrap_predictions(work->job, work->options, problem->rows, work->confusion.mass,
-                                    &wanted);
-}
-
 static bool add_intervals(const assessing *work)
 {
-    const cutline_options *options = work->options;
-    cutline_intervals *const intervals[2] = {tells_of_negatives(work) ? cl_new_intervals(work->job)
-                                                                      : nullptr,
-                                             cl_new_intervals(work->job)};
-    if (!cl_job_alive(work->job))
-        return false;
-    work->result->negative_intervals = intervals[0];
-    work->result->positive.intervals = intervals[1];
-    bool closed_form = CL_WANTS(options, INTERVALS),
-         delong = closed_form && CL_WANTS(options, AREAS);
-    if ((delong || options->bootstrap) && has_few_cases(work->confusion))
-        work->result->positive.warnings |= CL_WARNING(FEW_CASES);
-    if (closed_form && CL_WANTS(options, METRICS) &&
-        work->settings->decision != CL_AT_FITTED_THRESHOLD)
-        add_wilson(work, intervals);
-    return (!delong || add_delong(work, intervals)) &&
-           (!options->bootstrap || add_bootstrap(work, intervals));
+    const cl_settings *settings = work->settings;
+    const cl_sample sample = {work->problem->rows,
+                              work->problem->tally,
+                              &work->rule,
+                              work->confusion,
+                              .as_predicted = settings->decision == CL_AS_PREDICTED,
+                              .fitted = settings->decision == CL_AT_FITTED_THRESHOLD};
+    return cl_add_intervals(work->job, work->options, settings->z, &sample, &work->result->positive,
+                            tells_of_negatives(work) ? &work->result->negative_intervals : nullptr);
 }
 
 bool cl_assess(cl_job *job, const cl_settings *settings, const cl_problem *problem,

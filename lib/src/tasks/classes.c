@@ -1,5 +1,6 @@
 #include "tasks/classes.h"
 
+#include "inference/intervals.h"
 #include "inference/wilson.h"
 #include "tally/hand_till.h"
 #include "tally/macro_curve.h"

@@ -12,7 +12,7 @@ wilson <- function(hits, level) {
 print_model <- function(path, labels, scores, curve, level) {
   called <- scores >= 0.5
   line(paste0(path, "auroc"), curve$auc)
-  line(paste0(path, "intervals.auroc"), ci.auc(curve, level, method = "delong")[c(1, 3)])
+  line(paste0(path, "intervals.auroc_delong"), ci.auc(curve, level, method = "delong")[c(1, 3)])
   hits <- list(
     accuracy = called == labels, error_rate = called != labels, alert_rate = called,
     recall = called[labels], fnr = !called[labels], precision = labels[called],
