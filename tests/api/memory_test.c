@@ -36,8 +36,9 @@ Test(memory, two_columns_of_logits)
 
 Test(memory, named_columns_as_text)
 {
-    fail_each_allocation((exchange){.body = "y,p_a,p_b,p_c,groups\nb,0,1,0,1\na,0,0,1,2\n",
-                                    .query = "scores=p_c,p_a,p_b&cost_ratio=1,2,3&format=text"});
+    fail_each_allocation(
+        (exchange){.body = "y,p_a,p_b,p_c,groups\nb,0,1,0,1\na,0,0,1,2\n",
+                   .query = "scores=p_c&scores=p_a,p_b&cost_ratio=1,2&cost_ratio=3&format=text"});
 }
 
 Test(memory, one_hot_rows_in_another_order)
