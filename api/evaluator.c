@@ -90,6 +90,11 @@ bool evaluator_finish(evaluator *self)
     return true;
 }
 
+const evaluation *evaluator_result(const evaluator *self)
+{
+    return &self->result;
+}
+
 bool evaluator_write(evaluator *self, document *out)
 {
     return write_evaluation(out, &self->result);

@@ -46,6 +46,9 @@ void evaluator_count_batches(evaluator *self, size_t batches);
 /* Computes the report, once. The table's values may be gone afterwards. */
 [[nodiscard]] bool evaluator_finish(evaluator *self);
 
+/* The finished evaluation, whose values api/report addresses by path. */
+const struct evaluation *evaluator_result(const evaluator *self);
+
 /* Appends the finished report in the options' format. `out` must not be read after
  * evaluator_close. */
 [[nodiscard]] bool evaluator_write(evaluator *self, document *out);

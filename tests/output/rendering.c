@@ -1,7 +1,7 @@
 /* The one case that a test works on. Criterion gives each test a process of its own. */
 #include "tests/output/rendering.h"
 
-#include "api/input/reader.h"
+#include "api/evaluator.h"
 
 #include <libxml/parser.h>
 #include <libxml/xpath.h>
@@ -11,9 +11,7 @@
 
 static limits bounds;
 static context ctx = {.limits = &bounds};
-static options chosen;
-static table batch;
-static evaluation result;
+static evaluator *job;
 static document rows_text = {.ctx = &ctx};
 static xmlDoc *parsed;
 static xmlXPathObject *answer;
@@ -24,18 +22,10 @@ context *case_context()
     return &ctx;
 }
 
-static void forget_evaluation()
-{
-    evaluation_free(&ctx, &result);
-    table_free(&ctx, &batch);
-    options_free(&ctx, &chosen);
-    result = (evaluation){};
-    chosen = options_default();
-}
-
 void forget_case()
 {
-    forget_evaluation();
+    evaluator_close(job);
+    job = nullptr;
     document_free(&rows_text);
     xmlXPathFreeObject(answer);
     xmlFreeDoc(parsed);
@@ -43,21 +33,20 @@ void forget_case()
 
 static const evaluation *run(const char *query, const char *body, bool comparing)
 {
-    forget_evaluation();
+    evaluator_close(job);
     bounds = limits_default();
+    job = evaluator_open(&ctx, (evaluator_setup){.comparing = comparing});
     char *pairs = strdup(query);
     for (char *rest = pairs, *value; (value = strsep(&rest, "&")) && *value;) {
         const char *name = strsep(&value, "=");
-        cr_assert(options_set_text(&ctx, &chosen, name, value), "%s", ctx.problem.detail);
+        cr_assert(evaluator_set(job, name, value), "%s", ctx.problem.detail);
     }
     free(pairs);
 
-    reader *input = reader_open(&ctx, &chosen, &(body_hints){.comparing = comparing});
-    bool done = input && reader_feed(input, body, strlen(body)) && reader_finish(input, &batch) &&
-                (comparing ? evaluation_compare : evaluation_run)(&ctx, &batch, &chosen, &result);
-    reader_close(input);
+    bool done = evaluator_begin_body(job, nullptr, nullptr) &&
+                evaluator_feed(job, body, strlen(body)) && evaluator_finish(job);
     cr_assert(done, "%s: %s", query, ctx.problem.detail);
-    return &result;
+    return evaluator_result(job);
 }
 
 const evaluation *evaluate_csv(const char *query, const char *csv)
@@ -142,7 +131,7 @@ static void parse(document *out)
 bool render_svg(plot_kind plot)
 {
     document out = {.ctx = &ctx};
-    bool drawn = write_svg(&out, &result, plot);
+    bool drawn = write_svg(&out, evaluator_result(job), plot);
     if (drawn)
         parse(&out);
     document_free(&out);
@@ -152,7 +141,7 @@ bool render_svg(plot_kind plot)
 void render_html()
 {
     document out = {.ctx = &ctx};
-    write_html(&out, &result);
+    write_html(&out, evaluator_result(job));
     parse(&out);
     document_free(&out);
 }
