@@ -2,6 +2,7 @@
 #include "server/http/head.h"
 
 #include "api/output/writer.h"
+#include "server/http/query.h"
 
 #include <microhttpd.h>
 #include <stdcountof.h>
@@ -55,27 +56,10 @@ bool read_framing(request *req, framing *body)
                        "Content-Encoding.");
 }
 
-/* A query's + stands for a space, but in 1e+3, which is how programs print numbers, it is meant. */
-static void restore_exponent_signs(char *value)
-{
-    for (char *at = value; (at = strpbrk(at, "eE")); at++)
-        if (at > value && at[1] == ' ')
-            at[1] = '+';
-}
-
 static bool set_option(void *argument, const char *name, const char *value)
 {
     request *req = argument;
-    if (!strchr(value, ' ') || !consists_of(value, DIGITS ".eE-, "))
-        return evaluator_set(req->evaluator, name, value);
-
-    char *numbers = context_string(&req->ctx, value, strlen(value));
-    if (!numbers)
-        return false;
-    restore_exponent_signs(numbers);
-    bool set = evaluator_set(req->evaluator, name, numbers);
-    context_free(&req->ctx, numbers);
-    return set;
+    return set_query_option(&req->ctx, req->evaluator, name, value);
 }
 
 bool read_query_options(request *req)

@@ -3,6 +3,7 @@
 
 #include "api/number.h"
 
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -35,7 +36,7 @@ static double weight_of(const char *item, const char *end)
         if (strncasecmp(item, "q=", 2) == 0 && !number_parse(item + 2, end, &weight))
             weight = 1;
     }
-    return weight;
+    return fmin(weight, 1);
 }
 
 /* The closest mention of `name` decides. */
@@ -57,7 +58,7 @@ size_t preferred_type(const char *accept, const char *const *types, size_t count
     /* Java's HttpURLConnection begins so unless it is told otherwise, whatever the program wants.
      */
     static const char java_default[] = "text/html, image/gif, image/jpeg, *";
-    if (accept && strncmp(accept, java_default, strlen(java_default)) == 0)
+    if (accept && strncasecmp(accept, java_default, strlen(java_default)) == 0)
         return 0;
 
     size_t chosen = 0;

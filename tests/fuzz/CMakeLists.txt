@@ -3,7 +3,7 @@ option(CUTLINE_FUZZ "Link the fuzzers (needs Clang; tests/fuzz/run sets it)" OFF
 add_library(fuzz_support OBJECT agreement.c ../input/reading.c)
 target_link_libraries(fuzz_support PUBLIC cutline_api Threads::Threads)
 
-foreach(name IN ITEMS json delimited binary decimal manifest)
+foreach(name IN ITEMS json delimited binary decimal manifest query accept)
   if(CUTLINE_FUZZ)
     add_executable(fuzz_${name} ${name}.c)
     # The wrapper lets a fuzzer turn the fast path off.
@@ -13,4 +13,6 @@ foreach(name IN ITEMS json delimited binary decimal manifest)
   endif()
   target_link_libraries(fuzz_${name} PRIVATE fuzz_support)
 endforeach()
-target_link_libraries(fuzz_manifest PRIVATE cutline_server)
+foreach(name IN ITEMS manifest query accept)
+  target_link_libraries(fuzz_${name} PRIVATE cutline_server)
+endforeach()
