@@ -9,6 +9,8 @@
 typedef enum output_format { FORMAT_JSON, FORMAT_TEXT, FORMAT_HTML, FORMAT_SVG } output_format;
 typedef enum plot_kind { PLOT_ROC, PLOT_PR, PLOT_COST, PLOT_CONFUSION, PLOT_CALIBRATION } plot_kind;
 
+typedef enum header_rule : uint8_t { HEADER_AUTO, HEADER_NONE, HEADER_FIRST } header_rule;
+
 typedef enum option {
 #define OPTION(id, ...) OPTION_##id,
 #include "api/options/list.h"
@@ -25,6 +27,7 @@ typedef struct options {
     score_transform transform; /* metrics.transform has the library's part of it */
     cutline_task task;
     bool drop_missing;
+    header_rule header;
     name_list fields;
     output_format format;
     plot_kind plot;

@@ -65,6 +65,9 @@ OPTION(FIELDS, "fields", FOR_REPORT, TEXTS(fields), "PATH,...",
        "compute and give only these, such as auroc,metrics.f1",
        .details = "A path passes through lists, as in groups.auroc. The word default stands for the "
                   "usual report.")
+OPTION(HEADER, "header", FOR_READING, CHOICE(header, "auto", "none", "first"), nullptr,
+       "whether delimited text starts with a header", .usual = "auto",
+       .details = "With none, choose columns by position, as in @1.")
 OPTION(FORMAT, "format", FOR_REPORT, CHOICE(format, "json", "text", "html", "svg"), nullptr,
        "form of the report")
 OPTION(PLOT, "plot", FOR_REPORT, CHOICE(plot, "roc", "pr", "cost", "confusion", "calibration"),

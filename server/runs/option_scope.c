@@ -17,16 +17,15 @@ static bool belongs_to_run(option which)
     return false;
 }
 
-static bool names_columns(option which)
+static bool shapes_reading(option which)
 {
-    return which >= OPTION_LABELS;
+    return option_describe(which)->use == FOR_READING || option_describe(which)->use == FOR_COLUMNS;
 }
 
 bool options_suit_batch(context *ctx, const options *chosen)
 {
     for (option which = 0; which < OPTION_COUNT; which++)
-        if (options_has(chosen, which) && !belongs_to_run(which) && !names_columns(which) &&
-            which != OPTION_MISSING)
+        if (options_has(chosen, which) && !belongs_to_run(which) && !shapes_reading(which))
             return problem_set(&ctx->problem, PROBLEM_INVALID_OPTION,
                                "`%s` shapes a report, and is not stored with a batch. Leave it out "
                                "here, and give it when you GET the run.",
@@ -37,7 +36,7 @@ bool options_suit_batch(context *ctx, const options *chosen)
 bool options_suit_report(context *ctx, const options *chosen)
 {
     for (option which = 0; which < OPTION_COUNT; which++)
-        if (options_has(chosen, which) && (names_columns(which) || which == OPTION_MISSING))
+        if (options_has(chosen, which) && shapes_reading(which))
             return problem_set(&ctx->problem, PROBLEM_INVALID_OPTION,
                                "`%s` says how to read a body, and this run's have been read. Leave "
                                "it out here, and give it with each batch.",

@@ -72,7 +72,7 @@ Test(delimited, names_what_is_wrong)
 {
     CHECK_EXAMPLES(
         BODY_DELIMITED, {T("label,score1,0.90,0.2"), "!no_rows", "--data-binary"},
-        {T("label,score\n"), "!no_rows"}, {T(ROWS), "!missing_column", "\"1\", \"0.8\""},
+        {T("label,score\n"), "!no_rows"},
         {T("Title\nlabel;risk\n1;2\n"), "!missing_column", "\"label\", \"risk\""},
         {T("// May\n{'y':[1],'score':[1]}"), "!malformed_body", "JSON"},
         {T("y,a\n[1,2]\n"), "!malformed_body", "JSON", "scores=a,b"},
@@ -95,7 +95,7 @@ Test(delimited, names_what_is_wrong)
         {T("y,score\n1,\f'1.5'\n1,1.2'\n0,9\n"), "!invalid_value column=score row=1", "Line 3: "},
         {T("y;score;counts\n1;0,5;2\n0;0,2;1.000\n"), "!invalid_value column=counts row=1",
          "thousands"},
-        {T("y,score\n1,'1,234'\n0,987\n"), "!invalid_value", "thousands"},
+        {T("y,score\n1,'1,234'\n0,987\n"), "!invalid_value column=score row=0", "thousands"},
         {T("y;pred\n1;0,8\n"), "!invalid_value column=pred row=0", "scores"},
         {T("y,score\nn\xE9gatif,1\n"), "!invalid_value column=y row=0", "charset"});
 }

@@ -189,6 +189,8 @@ bool assemble_table(builder *columns, table *batch)
     bool done = builder_count_rows(columns, &batch->rows) && row_keys_align(columns) &&
                 resolve_missing(columns, batch) &&
                 copy_names(ctx, &columns->all, ROLE_IGNORED, &batch->ignored);
+    if (done)
+        builder_sort(columns);
     for (role which = 0; done && which < ROLE_COUNT; which++)
         done = columns->used[which].count == 0 ||
                (copy_names(ctx, &columns->used[which], which, &batch->columns[which].sources) &&

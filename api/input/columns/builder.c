@@ -1,11 +1,8 @@
-/* Matches the input's column names to roles. */
+/* Keeps the input's columns by role, and checks that they make a batch. */
 #include "api/input/columns/builder.h"
 
 #include <stdio.h>
-
-/* A place is a role and a position among its columns, as position x PLACE_STEP + role. */
-constexpr uint32_t PLACE_STEP = ROLE_COUNT + 1;
-constexpr uint32_t NO_PLACE = ROLE_IGNORED;
+#include <stdlib.h>
 
 static bool append(context *ctx, column_list *list, column *added)
 {
@@ -18,59 +15,16 @@ static bool append(context *ctx, column_list *list, column *added)
     return true;
 }
 
-static span trimmed(span name)
-{
-    label_trim(&name.at, &name.length);
-    return name;
-}
-
-static span chosen_name(const builder *self, uint32_t place)
-{
-    const char *name = self->in.chosen->columns[place % PLACE_STEP].items[place / PLACE_STEP];
-    return trimmed((span){name, strlen(name)});
-}
-
-/* `*folded` is NULL for a name that is not UTF-8, which is no fault in a column nobody uses. */
-static bool fold(context *ctx, span name, char **folded)
-{
-    *folded = label_fold_case(ctx, name.at, name.length);
-    return *folded || ctx->problem.kind == PROBLEM_INVALID_VALUE;
-}
-
-static bool expect(builder *self, uint32_t place)
-{
-    context *ctx = self->in.ctx;
-    span name = chosen_name(self, place);
-    if (dictionary_find(&self->chosen, name.at, name.length) != DICTIONARY_ABSENT)
-        return problem_set(&ctx->problem, PROBLEM_INVALID_OPTION,
-                           "The column \"%.*s\" is named twice. Give each column one role.",
-                           SPAN_SHOWN(name));
-    char *folded;
-    if (!dictionary_add(ctx, &self->chosen, name.at, name.length, place) ||
-        !append(ctx, &self->used[place % PLACE_STEP], nullptr) || !fold(ctx, name, &folded))
-        return false;
-    bool done =
-        !folded ||
-        dictionary_find(&self->chosen_folded, folded, strlen(folded)) != DICTIONARY_ABSENT ||
-        dictionary_add(ctx, &self->chosen_folded, folded, strlen(folded), place);
-    context_free(ctx, folded);
-    return done;
-}
-
 bool builder_start(builder *self)
 {
-    context *ctx = self->in.ctx;
     self->in.unneeded[ROLE_PREDICTIONS] |= self->in.comparing;
+    self->matcher.in = &self->in;
+    if (!role_matcher_update(&self->matcher))
+        return false;
     for (role which = 0; which < ROLE_COUNT; which++) {
-        size_t count = self->in.unneeded[which] ? 0 : self->in.chosen->columns[which].count;
-        if (count > 1 && !role_takes_several_columns(which))
-            return problem_set(&ctx->problem, PROBLEM_INVALID_OPTION,
-                               "%s names %zu columns. Name one.", roles[which].name, count);
-        bool models = roles[which].per_model && self->in.comparing;
-        if (count > 1 && !context_allows(ctx, models ? LIMIT_models : LIMIT_classes, count))
-            return false;
-        for (uint32_t position = (uint32_t)self->used[which].count; position < count; position++)
-            if (!expect(self, position * PLACE_STEP + which))
+        self->in.chosen_columns[which] = self->matcher.counts[which];
+        while (self->used[which].count < self->matcher.counts[which])
+            if (!append(self->in.ctx, &self->used[which], nullptr))
                 return false;
     }
     return true;
@@ -84,143 +38,141 @@ void builder_free(builder *self)
     context_free(ctx, self->all.items);
     for (role which = 0; which < ROLE_COUNT; which++)
         context_free(ctx, self->used[which].items);
-    dictionary_free(ctx, &self->chosen);
-    dictionary_free(ctx, &self->chosen_folded);
+    role_matcher_free(&self->matcher);
 }
 
-/* ---- Names ---------------------------------------------------------------------------------- */
+/* ---- Adding columns ------------------------------------------------------------------------- */
 
-/* "Y True", "y-true" and R's "y.true" all spell y_true. */
-static bool spells(span name, const char *word)
+static const column *used_by_name(const builder *self, role which, span name)
 {
-    size_t i = 0;
-    for (; i < name.length && word[i]; i++) {
-        char c = name.at[i];
-        bool joiner = c == '_' || c == ' ' || c == '-' || c == '.';
-        if (word[i] == '_' ? !joiner : (c | 0x20) != word[i])
-            return false;
+    const column_list *used = &self->used[which];
+    for (size_t i = 0; i < used->count; i++)
+        if (used->items[i] && span_is(name, used->items[i]->name))
+            return used->items[i];
+    return nullptr;
+}
+
+static void note_ambiguous(builder *self, const column *first, column *second)
+{
+    if (!self->ambiguous[0]) {
+        self->ambiguous[0] = first;
+        self->ambiguous[1] = second;
     }
-    return i == name.length && !word[i];
+    second->role = ROLE_IGNORED;
 }
 
-role builder_usual_role(span name)
+/* Gives an item to a column that fits it better than those that have it. */
+static void replace(builder *self, column *added)
 {
-    name = trimmed(name);
-    for (role which = 0; which < ROLE_COUNT; which++) {
-        if (spells(name, roles[which].name))
-            return which;
-        for (const char *const *alias = roles[which].aliases; *alias; alias++)
-            if (spells(name, *alias))
-                return which;
+    column_list *used = &self->used[added->role];
+    size_t count = 0;
+    for (size_t i = 0; i < used->count; i++) {
+        column *other = used->items[i];
+        bool replaced = other && other->match.item == added->match.item;
+        if (replaced)
+            other->role = ROLE_IGNORED;
+        if (!replaced || i == added->match.item)
+            used->items[count++] = replaced ? added : other;
     }
-    return ROLE_IGNORED;
+    self->in.chosen_columns[added->role] -= used->count - count;
+    used->count = count;
 }
 
-static bool find_chosen(const builder *self, span name, uint32_t *place)
+static bool extend_pattern(builder *self, column *added)
 {
-    context *ctx = self->in.ctx;
-    *place = dictionary_find(&self->chosen, name.at, name.length);
-    if (*place != DICTIONARY_ABSENT || self->chosen.count == 0 ||
-        name.length > ctx->limits->most[LIMIT_label_bytes])
+    role which = added->role;
+    const column *namesake = used_by_name(self, which, (span){added->name, strlen(added->name)});
+    if (namesake) {
+        note_ambiguous(self, namesake, added);
         return true;
-    char *folded;
-    if (!fold(ctx, name, &folded))
-        return false;
-    if (folded)
-        *place = dictionary_find(&self->chosen_folded, folded, strlen(folded));
-    context_free(ctx, folded);
-    return true;
-}
-
-static bool find_place(const builder *self, span name, uint32_t *place)
-{
-    if (!find_chosen(self, name, place))
-        return false;
-    if (*place == DICTIONARY_ABSENT) {
-        role usual = builder_usual_role(name);
-        bool open = usual != ROLE_IGNORED && !self->in.unneeded[usual] &&
-                    !options_has(self->in.chosen, role_option(usual));
-        *place = open ? usual : NO_PLACE;
     }
-    return true;
+    return role_allows_columns(&self->in, which, ++self->in.chosen_columns[which]) &&
+           append(self->in.ctx, &self->used[which], added);
 }
 
-bool builder_role_of(const builder *self, span name, role *which)
+static bool give_role(builder *self, column *added)
 {
-    uint32_t place;
-    if (!find_place(self, trimmed(name), &place))
-        return false;
-    *which = place % PLACE_STEP;
-    return true;
-}
-
-static bool is_exactly_chosen(const builder *self, const column *candidate)
-{
-    return dictionary_find(&self->chosen, candidate->name, strlen(candidate->name)) !=
-           DICTIONARY_ABSENT;
-}
-
-/* Of two columns for one place, only a chosen name in the very same letter case wins. */
-static void contest(builder *self, column **holder, column *added)
-{
-    bool held = is_exactly_chosen(self, *holder), taken = is_exactly_chosen(self, added);
-    if (held == taken && !self->rival) {
-        self->contested = added->role;
-        self->rival = added;
-        self->rival_of = *holder;
-    }
-    column *loser = taken && !held ? *holder : added;
-    if (loser != added)
+    column_list *used = &self->used[added->role];
+    if (added->match.item == used->count)
+        return append(self->in.ctx, used, added);
+    column **holder = &used->items[added->match.item];
+    if (!*holder)
         *holder = added;
-    loser->role = ROLE_IGNORED;
+    else if (added->match.by > (*holder)->match.by)
+        replace(self, added);
+    else if (added->match.by < (*holder)->match.by)
+        added->role = ROLE_IGNORED;
+    else if (added->match.by == MATCH_PATTERN && role_takes_several_columns(added->role))
+        return extend_pattern(self, added);
+    else
+        note_ambiguous(self, *holder, added);
+    return true;
 }
 
-static column *add_at(builder *self, span name, uint32_t place)
+static column *add(builder *self, span name, size_t position, role_match match)
 {
     context *ctx = self->in.ctx;
     if (!context_allows(ctx, LIMIT_label_bytes, name.length) ||
         !context_allows(ctx, LIMIT_columns, self->all.count + 1))
         return nullptr;
-    column *added = column_open(&self->in, name, place % PLACE_STEP);
+    column *added = column_open(&self->in, name, match.role);
     if (!added || !append(ctx, &self->all, added)) {
         column_close(added);
         return nullptr;
     }
-    if (place == NO_PLACE)
-        return added;
-
-    column_list *used = &self->used[added->role];
-    size_t position = place / PLACE_STEP;
-    if (position == used->count)
-        return append(ctx, used, added) ? added : nullptr;
-    if (used->items[position])
-        contest(self, &used->items[position], added);
-    else
-        used->items[position] = added;
-    return added;
+    added->match = match;
+    added->index = self->all.count - 1;
+    added->position = position;
+    return match.role == ROLE_IGNORED || give_role(self, added) ? added : nullptr;
 }
 
-column *builder_add(builder *self, span name)
+column *builder_add(builder *self, span name, size_t position)
 {
-    uint32_t place;
-    name = trimmed(name);
-    return find_place(self, name, &place) ? add_at(self, name, place) : nullptr;
+    role_match match;
+    label_trim(&name.at, &name.length);
+    if (!match_role(&self->matcher, name, position, &match))
+        return nullptr;
+    /* Models, and the columns of a stored run, are told apart by their names. */
+    position_name instead = name_position(position);
+    if (match.by == MATCH_POSITION && (name.length == 0 || used_by_name(self, match.role, name)))
+        name = (span){instead.text, strlen(instead.text)};
+    return add(self, name, position, match);
+}
+
+column *builder_add_as(builder *self, span name, role which)
+{
+    return add(self, name, 0, (role_match){which, 0, MATCH_USUAL_NAME});
 }
 
 column *builder_add_model(builder *self, role which, span name)
 {
     if (options_has(self->in.chosen, role_option(which)))
-        return builder_add(self, name);
-    name = trimmed(name);
+        return builder_add(self, name, 0);
+    label_trim(&name.at, &name.length);
     const column_list *models = &self->used[which];
-    uint32_t position = 0; /* a plain column, or a model of this name, is a rival */
-    while (self->has_models[which] && position < models->count &&
-           !span_is(name, models->items[position]->name))
-        position++;
+    uint32_t item = 0; /* a plain column, or a model of this name, makes it ambiguous */
+    while (self->has_models[which] && item < models->count &&
+           !span_is(name, models->items[item]->name))
+        item++;
     self->has_models[which] = true;
-    if (!context_allows(self->in.ctx, LIMIT_models, position + 1))
+    if (!context_allows(self->in.ctx, LIMIT_models, item + 1))
         return nullptr;
-    return add_at(self, name, position * PLACE_STEP + which);
+    return add(self, name, 0, (role_match){which, item, MATCH_USUAL_NAME});
+}
+
+static int by_item(const void *left, const void *right)
+{
+    const column *a = *(column *const *)left, *b = *(column *const *)right;
+    if (a->match.item != b->match.item)
+        return a->match.item < b->match.item ? -1 : 1;
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+void builder_sort(builder *self)
+{
+    for (role which = 0; which < ROLE_COUNT; which++)
+        if (self->used[which].count > self->matcher.counts[which] && self->matcher.pattern_count)
+            qsort(self->used[which].items, self->used[which].count, sizeof(column *), by_item);
 }
 
 /* ---- Checks --------------------------------------------------------------------------------- */
@@ -228,24 +180,44 @@ column *builder_add_model(builder *self, role which, span name)
 /* Ends the problem's detail with the input's column names. Returns false. */
 static bool list_columns(const builder *self)
 {
-    char *detail = self->in.ctx->problem.detail;
-    const size_t size = sizeof self->in.ctx->problem.detail, longest_entry = 100;
-    size_t length = strlen(detail), i = 0;
-    for (; i < self->all.count && length + longest_entry < size; i++)
-        length += (size_t)snprintf(detail + length, size - length, "%s\"%.48s\"",
-                                   i ? ", " : " The columns found are ", self->all.items[i]->name);
+    constexpr size_t LONGEST_ENTRY = 100;
+    problem *failure = &self->in.ctx->problem;
+    size_t i = 0;
+    for (; i < self->all.count && strlen(failure->detail) + LONGEST_ENTRY < MESSAGE_BYTES; i++)
+        problem_add(failure, "%s\"%.48s\"", i ? ", " : " The columns found are ",
+                    self->all.items[i]->name);
     if (i < self->all.count)
-        snprintf(detail + length, size - length, " and %zu more.", self->all.count - i);
-    else
-        snprintf(detail + length, size - length, i ? "." : " No columns were found.");
-    return false;
+        return problem_add(failure, " and %zu more.", self->all.count - i);
+    return problem_add(failure, i ? "." : " No columns were found.");
 }
 
-static bool refuse_absent(const builder *self, role which, const char *alternative)
+static bool refuse_absent(const builder *self, role which)
 {
-    problem_set(&self->in.ctx->problem, PROBLEM_MISSING_COLUMN,
-                "No column holds the %s. Call one \"%s\", or choose one with %s=NAME%s.",
-                roles[which].name, roles[which].name, roles[which].name, alternative);
+    problem *failure = &self->in.ctx->problem;
+    const char *name = roles[which].name;
+    bool models = roles[which].per_model && self->in.comparing;
+    problem_set(failure, PROBLEM_MISSING_COLUMN,
+                "No column holds the %s. Call one \"%s\", or choose one with `%s=NAME%s`%s.", name,
+                name, name, models ? ",NAME" : "",
+                models                 ? " for two models"
+                : which == ROLE_SCORES ? "; or send classes as predictions"
+                                       : "");
+    return list_columns(self);
+}
+
+static bool refuse_ambiguous(const builder *self)
+{
+    problem *failure = &self->in.ctx->problem;
+    const column *first = self->ambiguous[0], *second = self->ambiguous[1];
+    const char *name = roles[second->match.role].name;
+    problem_set(failure, PROBLEM_AMBIGUOUS_COLUMN,
+                "Both \"%.100s\" and \"%.100s\" could be the %s. Remove one, or choose one with ",
+                first->name, second->name, name);
+    if (first->position && strcmp(first->name, second->name) == 0)
+        problem_add(failure, "its position: `%s=@%zu` or `%s=@%zu`.", name, first->position, name,
+                    second->position);
+    else
+        problem_add(failure, "`%s=NAME`.", name);
     return list_columns(self);
 }
 
@@ -256,8 +228,17 @@ static bool check_chosen(const builder *self, role which)
         if (self->used[which].items[i])
             continue;
         const char *name = self->in.chosen->columns[which].items[i];
-        problem_set(failure, PROBLEM_MISSING_COLUMN,
-                    "%s names the column \"%.100s\", which is not there.", roles[which].name, name);
+        if (strchr(name, '*'))
+            problem_set(failure, PROBLEM_MISSING_COLUMN,
+                        "`%s` has the pattern \"%.100s\", which fits no column that lacks a role.",
+                        roles[which].name, name);
+        else
+            problem_set(failure, PROBLEM_MISSING_COLUMN,
+                        "`%s` names the column \"%.100s\", which is not there%s.",
+                        roles[which].name, name,
+                        *name == '@' ? " or has another role. Positions count from @1, and only "
+                                       "delimited text has them"
+                                     : "");
         problem_locate(failure, name, -1, -1);
         return list_columns(self);
     }
@@ -266,24 +247,15 @@ static bool check_chosen(const builder *self, role which)
 
 bool builder_check_roles(const builder *self)
 {
-    if (self->rival) {
-        role which = self->contested;
-        problem_set(&self->in.ctx->problem, PROBLEM_AMBIGUOUS_COLUMN,
-                    "Both \"%.100s\" and \"%.100s\" could be the %s. Remove one, or choose one "
-                    "with %s=NAME.",
-                    self->rival_of->name, self->rival->name, roles[which].name, roles[which].name);
-        return list_columns(self);
-    }
+    if (self->ambiguous[0])
+        return refuse_ambiguous(self);
     for (role which = 0; which < ROLE_COUNT; which++)
         if (!check_chosen(self, which))
             return false;
     if (self->used[ROLE_LABELS].count == 0 && !self->in.unneeded[ROLE_LABELS])
-        return refuse_absent(self, ROLE_LABELS, "");
-    if (self->used[ROLE_SCORES].count + self->used[ROLE_PREDICTIONS].count == 0)
-        return refuse_absent(self, ROLE_SCORES,
-                             self->in.comparing ? ",NAME for two models"
-                                                : "; or send classes as predictions");
-    return true;
+        return refuse_absent(self, ROLE_LABELS);
+    return self->used[ROLE_SCORES].count + self->used[ROLE_PREDICTIONS].count > 0 ||
+           refuse_absent(self, ROLE_SCORES);
 }
 
 const column *builder_first_used(const builder *self)

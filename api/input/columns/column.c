@@ -7,6 +7,14 @@
 #include <stdarg.h>
 #include <strings.h>
 
+bool role_allows_columns(const read_settings *in, role which, size_t count)
+{
+    limit bound = roles[which].per_model && in->comparing ? LIMIT_models
+                  : roles[which].per_class                ? LIMIT_classes
+                                                          : LIMIT_columns;
+    return count < 2 || context_allows(in->ctx, bound, count);
+}
+
 column *column_open(const read_settings *in, span name, role which)
 {
     column *self = context_allocate(in->ctx, 1, sizeof *self + name.length + 1);
@@ -160,7 +168,7 @@ bool column_claim(column *self, size_t first, size_t end)
         return false;
     if (self->width == 0)
         return true;
-    size_t named = self->role == ROLE_IGNORED ? 0 : self->in->chosen->columns[self->role].count;
+    size_t named = self->role == ROLE_IGNORED ? 0 : self->in->chosen_columns[self->role];
     if (!context_allows(self->in->ctx, LIMIT_scores, end * (named > 1 ? named : self->width)))
         return locate(self, SIZE_MAX);
     if (!column_reserve(self, end))
@@ -191,8 +199,7 @@ bool column_set_width(column *self, size_t row, size_t width)
                              "has a row of %zu after rows of %zu. Give every row one value per "
                              "class, in the same order.",
                              width, self->width);
-    if (width > 1 &&
-        (!roles[self->role].per_class || self->in->chosen->columns[self->role].count > 1))
+    if (width > 1 && (!roles[self->role].per_class || self->in->chosen_columns[self->role] > 1))
         return column_refuse(self, row, PROBLEM_SHAPE_MISMATCH,
                              "has a row of %zu values. Send one value per row.", width);
     if (width > 1 && !context_allows(self->in->ctx, LIMIT_classes, width))

@@ -16,15 +16,38 @@ typedef struct read_settings {
     context *ctx;
     options *chosen;
     bool comparing;
-    bool unneeded[ROLE_COUNT]; /* columns of these roles are ignored */
-    bool options_pending;      /* the body may still say missing=drop, or list classes */
+    bool unneeded[ROLE_COUNT];         /* columns of these roles are ignored */
+    bool options_pending;              /* the body may still say missing=drop, or list classes */
+    size_t chosen_columns[ROLE_COUNT]; /* how many the role's option stands for, so far */
 } read_settings;
+
+/* Whether the limits let a role have so many columns. */
+[[nodiscard]] bool role_allows_columns(const read_settings *in, role which, size_t count);
+
+/* Why a column has its role. Of two columns that fit one item, the later kind wins. */
+typedef enum match_kind : uint8_t {
+    MATCH_NONE,
+    MATCH_PATTERN,
+    MATCH_USUAL_NAME,
+    MATCH_FOLDED_NAME, /* a chosen one, in another letter case */
+    MATCH_POSITION,
+    MATCH_EXACT_NAME
+} match_kind;
+
+typedef struct role_match {
+    role role;
+    uint32_t item; /* of the role's option */
+    match_kind by;
+} role_match;
 
 typedef struct column {
     const read_settings *in;
     char *name;
-    role role;
-    size_t width; /* 0 until a row has shown it */
+    role role; /* the match's, unless another column fits better */
+    role_match match;
+    size_t index;    /* among the input's columns */
+    size_t position; /* from 1; 0 in a format whose columns have no order */
+    size_t width;    /* 0 until a row has shown it */
     size_t rows;
     size_t expected_rows; /* 0 if unknown. Only a claim. */
     size_t first_missing; /* a row, or SIZE_MAX */

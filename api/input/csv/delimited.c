@@ -1,25 +1,27 @@
-/* Reads delimited text: a header, then one row per line. */
+/* Reads delimited text: a header, if it has one, then one row per line. */
 #include "api/input/csv/delimited.h"
 
-#include "api/input/csv/fields.h"
-#include "api/input/fast_path/records.h"
+#include "api/input/csv/cells.h"
+#include "api/input/csv/first_line.h"
+#include "api/input/csv/header.h"
+#include "api/input/csv/total_row.h"
 
 typedef struct delimited {
     parser base;
     context *ctx;
     builder *columns; /* `all` is the header */
-    records sequence;
+    csv_cells cells;
     char separator; /* 0 until the header is read */
     size_t named;   /* the header's fields, less any empty ones at its end */
-    bool header_quoted;
+    bool has_header, header_quoted;
     bool has_row_names; /* each row starts with a field that the header lacks */
 
-    char mark;            /* the decimal mark, once a number has shown it */
-    bool mark_is_certain; /* 1,234 alone could be a thousand and more */
-    size_t field_count;   /* of the current line, less any empty ones at its end */
-    size_t stored_count;  /* of `fields` */
-    span *fields;         /* room for the header's and a row name */
-    scratch space;
+    total_row last_row;
+    size_t rows_inspected; /* how many there were when `last_row` was found */
+
+    size_t field_count;  /* of the current line, less any empty ones at its end */
+    size_t stored_count; /* of `fields` */
+    span *fields;        /* room for the header's and a row name */
 } delimited;
 
 static const char *skip_field(const char *at, const char *end, char separator)
@@ -28,126 +30,15 @@ static const char *skip_field(const char *at, const char *end, char separator)
     return separator == ' ' && stop == at ? nullptr : stop;
 }
 
-static bool unquote(delimited *self, span field, span *text, bool *quoted)
-{
-    *text = field_content(field, quoted);
-    if (!*quoted || !memchr(text->at, '"', text->length))
-        return true;
-    char *out =
-        context_reserve(self->ctx, self->space.bytes, &self->space.capacity, text->length, 1);
-    if (!out)
-        return false;
-    size_t length = 0;
-    for (size_t i = 0; i < text->length; i++) {
-        out[length++] = text->at[i];
-        i += text->at[i] == '"' && text->at[i + 1] == '"';
-    }
-    self->space.bytes = out;
-    *text = (span){out, length};
-    return true;
-}
-
-/* ---- Decimal marks -------------------------------------------------------------------------- */
-
-static bool is_numeral(span text)
-{
-    double value;
-    return numeral_read_cell(text, &value);
-}
-
-/* If `text` is a number with a decimal comma, makes it a copy with a point, and gives the point. */
-static const char *comma_to_point(span *text, char copy[LONGEST_NUMERAL])
-{
-    const char *comma = memchr(text->at, ',', text->length);
-    if (!comma || text->length > LONGEST_NUMERAL)
-        return nullptr;
-    char *point = (char *)memcpy(copy, text->at, text->length) + (comma - text->at);
-    *point = '.';
-    if (!is_numeral((span){copy, text->length}))
-        return nullptr;
-    text->at = copy;
-    return point;
-}
-
-static bool could_group_thousands(span number, const char *point)
-{
-    const char *first = number.at + (*number.at == '-' || *number.at == '+');
-    return number.at + number.length - point == 4 && point > first && point - first <= 3 &&
-           *first != '0' && bytes_is_digit(point[1]) && bytes_is_digit(point[2]);
-}
-
-static bool note_mark(delimited *self, const column *target, span field, char mark)
-{
-    if (self->mark && self->mark != mark)
-        return column_refuse(target, self->sequence.rows, PROBLEM_INVALID_VALUE,
-                             "has %.*s, but earlier numbers have a %s. Use one decimal mark, and "
-                             "no thousands separators.",
-                             SPAN_SHOWN(field), mark == '.' ? "comma" : "point");
-    self->mark = mark;
-    return true;
-}
-
-static bool respell_number(delimited *self, const column *target, span field, span *text,
-                           char *copy)
-{
-    label_trim(&text->at, &text->length);
-    const char *point = comma_to_point(text, copy);
-    if (point) {
-        self->mark_is_certain |= self->separator == ';' || !could_group_thousands(*text, point);
-        return note_mark(self, target, field, ',');
-    }
-    if (self->mark == '.' || !memchr(text->at, '.', text->length) || !is_numeral(*text))
-        return true;
-    self->mark_is_certain = true;
-    return note_mark(self, target, field, '.');
-}
-
 /* ---- Rows ----------------------------------------------------------------------------------- */
-
-static bool put_label(delimited *self, column *target, span field)
-{
-    char copy[LONGEST_NUMERAL];
-    span text;
-    bool quoted;
-    if (column_put_known(target, self->sequence.rows, field))
-        return true;
-    if (!unquote(self, field, &text, &quoted))
-        return false;
-    if (self->separator != ',' && !span_is_percentage(text))
-        comma_to_point(&text, copy);
-    return column_put_text(target, self->sequence.rows, field, text);
-}
-
-/* Also gives the notation that the numbers below this one may have. */
-static bool put_number(delimited *self, column *target, span field, notation *style)
-{
-    char copy[LONGEST_NUMERAL];
-    span text;
-    bool quoted;
-    if (!unquote(self, field, &text, &quoted) || !respell_number(self, target, field, &text, copy))
-        return false;
-    if (self->mark_is_certain && (quoted || self->mark != self->separator))
-        style->mark = (unsigned char)self->mark;
-    return column_put_text(target, self->sequence.rows, field, text);
-}
-
-static bool put_field(delimited *self, column *target, span field)
-{
-    notation style = {.mark = DECIMAL_NO_MARK};
-    bool done = !target || target->role == ROLE_IGNORED ||
-                (column_begin_row(target, self->sequence.rows, 1) &&
-                 (column_holds_labels(target) ? put_label(self, target, field)
-                                              : put_number(self, target, field, &style)));
-    return done && pattern_add_value(self->ctx, &self->sequence.layout, target, 0, field, style);
-}
 
 static progress read_label(void *reader, const step *place, span field)
 {
     bool quoted;
     span text = field_content(field, &quoted);
-    if (text.length == 0 || span_is(text, place->target->name))
-        return READ_MORE; /* the line may be empty, or the header again */
-    return progress_if(put_label(reader, place->target, field));
+    if (place->target->width > 1 || text.length == 0 || span_is(text, place->target->name))
+        return READ_MORE; /* the label is in a list, or the line is empty or the header again */
+    return progress_if(csv_put_label(&((delimited *)reader)->cells, place->target, field));
 }
 
 static void split_line(delimited *self, field_walk *walk)
@@ -165,10 +56,12 @@ static void split_line(delimited *self, field_walk *walk)
 /* As where files were joined end to end. */
 static bool repeats_header(const delimited *self)
 {
-    bool same = self->field_count == self->named, quoted;
+    bool same = self->has_header && self->field_count == self->named, quoted;
     for (size_t i = 0; same && i < self->named; i++) {
         span name = field_content(self->fields[i], &quoted);
-        same = span_is(name, self->columns->all.items[i]->name);
+        const column *heading = self->columns->all.items[i];
+        same = span_is(name, heading->name) ||
+               (heading->match.by == MATCH_POSITION && *heading->name == '@');
     }
     return same;
 }
@@ -195,7 +88,7 @@ static bool starts_with_row_name(const delimited *self)
 static bool put_row(delimited *self, const char *start)
 {
     const column_list *header = &self->columns->all;
-    if (self->sequence.rows == 0)
+    if (self->cells.sequence.rows == 0)
         self->has_row_names = starts_with_row_name(self);
     size_t shift = self->has_row_names;
     if (self->field_count > header->count + shift || self->stored_count < self->named + shift) {
@@ -206,11 +99,12 @@ static bool put_row(delimited *self, const char *start)
                     extra ? "Put quotes round any field that holds the separator, such as a "
                             "number with a decimal comma, and name every column."
                           : "Give every row all its fields, and remove notes below the table.");
-        return problem_locate(&self->ctx->problem, nullptr, (int64_t)self->sequence.rows, -1);
+        return problem_locate(&self->ctx->problem, nullptr, (int64_t)self->cells.sequence.rows, -1);
     }
-    pattern_start(&self->sequence.layout, start);
+    pattern_start(&self->cells.sequence.layout, start);
     for (size_t i = 0; i < self->stored_count && i < header->count + shift; i++)
-        if (!put_field(self, i < shift ? nullptr : header->items[i - shift], self->fields[i]))
+        if (!csv_put_field(&self->cells, i < shift ? nullptr : header->items[i - shift],
+                           self->fields[i]))
             return false;
     return true;
 }
@@ -220,6 +114,17 @@ static progress refuse_unclosed(delimited *self, const window *text, const char 
     problem_set(&self->ctx->problem, PROBLEM_MALFORMED_BODY,
                 "A quote opens a field and is not closed. Close it, and double any quote within.");
     return window_locate(text, at, &self->ctx->problem);
+}
+
+/* Returns READ_FAILED. */
+static progress explain_row(delimited *self, const window *text, const char *start)
+{
+    problem *failure = &self->ctx->problem;
+    field_walk line = {.text = text, .separator = self->separator, .at = start};
+    total_row total = total_row_find(self->columns, line, self->has_row_names);
+    if (*total.word && failure->row == (int64_t)self->cells.sequence.rows)
+        problem_add(failure, " The row says \"%s\": if it sums the others, remove it.", total.word);
+    return window_locate(text, start, failure);
 }
 
 static progress read_row(void *reader, window *text)
@@ -238,11 +143,11 @@ static progress read_row(void *reader, window *text)
     } while (is_no_row(self));
 
     if (!put_row(self, start))
-        return window_locate(text, start, &self->ctx->problem);
-    self->sequence.rows++;
+        return explain_row(self, text, start);
+    self->cells.sequence.rows++;
     /* Where every row has an empty line after it, that is part of the pattern. */
     text->at = walk.at + strspn(walk.at, "\r\n");
-    return progress_if(pattern_finish(self->ctx, &self->sequence.layout, text->at));
+    return progress_if(pattern_finish(self->ctx, &self->cells.sequence.layout, text->at));
 }
 
 /* ---- The header and the end ----------------------------------------------------------------- */
@@ -262,9 +167,22 @@ static const char *second_line(const window *text)
     return first_end + strspn(first_end, "\r\n");
 }
 
-/* JSON below a comment or a code fence is taken for a table. Returns READ_FAILED. */
-static progress explain_json(delimited *self, const window *text)
+static bool has_fraction(field_walk line)
 {
+    bool quoted;
+    while (field_walk_next(&line))
+        if (field_kind_of(field_content(line.field, &quoted)) == FIELD_FRACTION)
+            return true;
+    return false;
+}
+
+/* Says why columns may be missing. JSON below a comment or a code fence is taken for a table.
+ * Returns READ_FAILED. */
+static progress explain_columns(delimited *self, const window *text, const table_start *start)
+{
+    if (start->is_header && has_fraction(start->line))
+        problem_add(&self->ctx->problem, " If the file has no header, set `header=none` and choose "
+                                         "columns by position, as in `labels=@1`.");
     const char *second = second_line(text);
     if (*text->at == '{' || *second == '{' || *second == '[')
         problem_set(&self->ctx->problem, PROBLEM_MALFORMED_BODY,
@@ -273,64 +191,82 @@ static progress explain_json(delimited *self, const window *text)
     return READ_FAILED;
 }
 
-static bool name_columns(delimited *self, field_walk *header)
+static column *add_column(delimited *self, const table_start *start, span field)
 {
-    while (field_walk_next(header)) {
-        span name;
-        bool quoted;
-        column *added = unquote(self, header->field, &name, &quoted)
-                            ? builder_add(self->columns, name)
-                            : nullptr;
-        if (!added)
-            return false;
-        self->header_quoted |= quoted;
-        self->named = *added->name ? self->columns->all.count : self->named;
-    }
-    return true;
+    size_t position = self->columns->all.count + 1;
+    span name;
+    bool quoted;
+    if (!csv_unquote(&self->cells, field, &name, &quoted))
+        return nullptr;
+    self->header_quoted |= quoted;
+    position_name instead = name_position(position);
+    bool inferred = start->labels_position && position <= 2;
+    if (!start->is_header && (name.length || inferred))
+        name = (span){instead.text, strlen(instead.text)};
+    if (inferred)
+        return builder_add_as(self->columns, name,
+                              position == start->labels_position ? ROLE_LABELS : ROLE_SCORES);
+    return builder_add(self->columns, name, position);
 }
 
 static progress read_header(delimited *self, window *text)
 {
-    if (text->last && bytes_find(text->at, text->end, '\n', '\r', '\r') == text->end)
+    if (text->last && line_end(text->at, text->end) == text->end &&
+        self->columns->in.chosen->header != HEADER_NONE)
         return progress_if(refuse_one_line(self, text));
-    if (!text->last && second_line(text) == text->end) /* explain_json may need it */
+    if (!text->last && second_line(text) == text->end) /* explain_columns may need it */
         return READ_MORE;
-    field_walk header;
-    progress state = field_find_header(self->columns, text, &header);
+    table_start start;
+    progress state = find_table_start(self->columns, text, &start);
     if (state != READ_ON)
         return state;
-    if (!name_columns(self, &header))
-        return READ_FAILED;
-    if (header.state == LINE_UNCLOSED)
-        return refuse_unclosed(self, text, header.at);
+    field_walk line = start.line;
+    while (field_walk_next(&line)) {
+        const column *added = add_column(self, &start, line.field);
+        if (!added)
+            return READ_FAILED;
+        self->named = *added->name ? self->columns->all.count : self->named;
+    }
+    if (line.state == LINE_UNCLOSED)
+        return refuse_unclosed(self, text, line.at);
     if (!builder_check_roles(self->columns))
-        return explain_json(self, text);
+        return explain_columns(self, text, &start);
     self->fields = context_allocate(self->ctx, self->columns->all.count + 1, sizeof *self->fields);
-    self->separator = self->sequence.layout.separator = header.separator;
-    text->at = header.at;
-    text->line_end = header.at[-1] == '\r' && header.at[0] != '\r' ? '\r' : '\n';
+    self->separator = self->cells.sequence.layout.separator = line.separator;
+    self->has_header = start.is_header;
+    text->at = start.is_header ? line.at : start.line.at;
+    text->line_end = line.at[-1] == '\r' && line.at[0] != '\r' ? '\r' : '\n';
     return progress_if(self->fields != nullptr);
 }
 
 static progress read_table(parser *base, window *text)
 {
     delimited *self = (delimited *)base;
+    records *sequence = &self->cells.sequence;
     progress state = self->separator ? READ_ON : read_header(self, text);
     if (state == READ_ON)
-        state = records_read(&self->sequence, text);
-    if (state != READ_DONE || !self->mark || self->mark_is_certain)
+        state = records_read(sequence, text);
+    /* Only empty lines may follow, so each window's last row could be the file's. */
+    if ((state == READ_MORE || state == READ_DONE) && sequence->rows > self->rows_inspected) {
+        self->last_row =
+            total_row_find_before(self->columns, text, self->separator, self->has_row_names);
+        self->rows_inspected = sequence->rows;
+    }
+    if (state != READ_DONE)
         return state;
-    return progress_if(problem_set(&self->ctx->problem, PROBLEM_INVALID_VALUE,
-                                   "In numbers such as 1,234 the comma could mark decimals or "
-                                   "thousands. Write 1.234 or 1234."));
+    return builder_pad(self->columns, sequence->rows, true) &&
+                   total_row_check(&self->last_row, self->columns, sequence->rows) &&
+                   decimal_mark_check(&self->cells.mark)
+               ? READ_DONE
+               : READ_FAILED;
 }
 
 static void close_table(parser *base)
 {
     delimited *self = (delimited *)base;
-    records_free(&self->sequence);
+    records_free(&self->cells.sequence);
     context_free(self->ctx, self->fields);
-    context_free(self->ctx, self->space.bytes);
+    context_free(self->ctx, self->cells.space.bytes);
     context_free(self->ctx, self);
 }
 
@@ -344,11 +280,11 @@ parser *delimited_open(builder *columns)
         .base = {read_table, close_table},
         .ctx = ctx,
         .columns = columns,
-        .sequence = {.ctx = ctx,
-                     .read_one = read_row,
-                     .read_label = read_label,
-                     .reader = self,
-                     .layout.skip = skip_field},
+        .cells.sequence = {.ctx = ctx,
+                           .read_one = read_row,
+                           .read_label = read_label,
+                           .reader = self,
+                           .layout.skip = skip_field},
     };
     return &self->base;
 }

@@ -1,7 +1,8 @@
-/* The syntax of delimited text, and the search for its header. */
+/* The syntax of delimited text. */
 #include "api/input/csv/fields.h"
 
 #include "api/input/scan/bytes.h"
+#include "api/label.h"
 
 static bool is_blank(char c, char separator)
 {
@@ -11,6 +12,11 @@ static bool is_blank(char c, char separator)
 static const char *bare_end(const char *at, const char *end, char separator)
 {
     return bytes_find(at, end, (unsigned char)separator, '\n', '\r');
+}
+
+const char *line_end(const char *at, const char *end)
+{
+    return bare_end(at, end, '\n');
 }
 
 const char *field_end(const char *at, const char *end, char separator)
@@ -71,74 +77,4 @@ bool field_walk_next(field_walk *walk)
     walk->state = cut_short ? LINE_CUT_SHORT : LINE_ENDED;
     walk->at = stop == end ? end : stop + 1 + (stop[0] == '\r' && stop[1] == '\n');
     return !cut_short;
-}
-
-/* ---- The header ----------------------------------------------------------------------------- */
-
-constexpr int MOST_TITLE_LINES = 100;
-constexpr ptrdiff_t MOST_TITLE_BYTES = 1 << 19;
-
-typedef struct candidate {
-    field_walk start;
-    int needs_met; /* labels; scores or predictions */
-    size_t fields;
-} candidate;
-
-static progress rate(const builder *columns, field_walk walk, candidate *best)
-{
-    candidate line = {.start = walk};
-    unsigned found = 0;
-    for (; field_walk_next(&walk); line.fields++) {
-        bool quoted;
-        role which;
-        if (!builder_role_of(columns, field_content(walk.field, &quoted), &which))
-            return READ_FAILED;
-        found |= 1U << which;
-        if (line.fields > columns->in.ctx->limits->most[LIMIT_columns])
-            walk.state = LINE_ENDED; /* it will be refused as too wide, if it is the header */
-    }
-    line.needs_met =
-        !!(found & 1U << ROLE_LABELS) + !!(found & (1U << ROLE_SCORES | 1U << ROLE_PREDICTIONS));
-    bool better = line.needs_met != best->needs_met ? line.needs_met > best->needs_met
-                                                    : line.fields > best->fields;
-    /* Any title has spaces, so they separate only what is plainly a header. */
-    if (better && walk.state == LINE_ENDED && (walk.separator != ' ' || line.needs_met == 2))
-        *best = line;
-    return walk.state == LINE_ENDED ? READ_ON : READ_MORE;
-}
-
-/* READ_MORE if the window ended before the search did. */
-static progress search(const builder *columns, const window *text, const char *separators,
-                       candidate *best)
-{
-    const char *at = text->at;
-    bool patient = !text->last && text->end - at < MOST_TITLE_BYTES;
-    for (int line = 0; line < MOST_TITLE_LINES && best->needs_met < 2; line++) {
-        at += strspn(at, "\r\n");
-        const char *line_end = bare_end(at, text->end, '\n');
-        if (line_end == text->end && !text->last)
-            return patient || line == 0 ? READ_MORE : READ_ON;
-        if (at == text->end)
-            break;
-        if (*at == '#') /* numpy.savetxt's header */
-            at += 1 + strspn(at + 1, " ");
-        for (const char *separator = separators; *separator && best->needs_met < 2; separator++) {
-            progress state =
-                rate(columns, (field_walk){.text = text, .separator = *separator, .at = at}, best);
-            if (state == READ_FAILED || (state == READ_MORE && patient))
-                return state;
-        }
-        at = line_end;
-    }
-    return READ_ON;
-}
-
-progress field_find_header(const builder *columns, const window *text, field_walk *header)
-{
-    candidate best = {.start = {.text = text, .separator = ',', .at = text->at}};
-    progress state = search(columns, text, ",;\t|", &best);
-    if (state == READ_ON)
-        state = search(columns, text, " ", &best);
-    *header = best.start;
-    return state;
 }

@@ -1,8 +1,11 @@
 /* Splits delimited text into fields, as RFC 4180 has it and as people bend it. */
 #pragma once
 
-#include "api/input/columns/builder.h"
+#include "api/input/scan/span.h"
 #include "api/input/scan/window.h"
+
+/* The first line end at or after `at`, whatever the quotes; else `end`. */
+const char *line_end(const char *at, const char *end);
 
 /* The end of the field at `at`: a separator, a line end or `end`. If a quote opens it, this is
  * past `end` where none closes it, and NULL where the wrong one does. */
@@ -22,7 +25,3 @@ typedef struct field_walk {
 } field_walk;
 
 bool field_walk_next(field_walk *walk);
-
-/* Finds the line that names the columns, below any title, and its separator. If no line names
- * those that are needed, it gives the likeliest. */
-progress field_find_header(const builder *columns, const window *text, field_walk *header);

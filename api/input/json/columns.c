@@ -78,7 +78,7 @@ static progress begin_column(json_columns *self, window *text, span name, const 
 {
     builder *columns = self->json.columns;
     column *added = self->in_models ? builder_add_model(columns, self->models_role, name)
-                                    : builder_add(columns, name);
+                                    : builder_add(columns, name, 0);
     if (!added || (*value == '{' && !row_keys_open(added)))
         return READ_FAILED;
     added->is_option = !self->in_models && added->role == ROLE_IGNORED; /* until lengths tell */
@@ -95,15 +95,15 @@ static progress begin_column(json_columns *self, window *text, span name, const 
 
 static bool check_scalar(json_columns *self, span name, span value)
 {
-    role which;
-    if (!builder_role_of(self->json.columns, name, &which))
+    role_match match;
+    if (!match_role(&self->json.columns->matcher, name, 0, &match))
         return false;
     option named = option_named(name.at, name.length);
     bool names_a_column = named >= OPTION_LABELS && named != OPTION_COUNT;
     if (names_a_column && option_describe(named)->kind == &number_or_column_kind &&
         *value.at != '"')
         return true; /* one number for all rows */
-    if (which == ROLE_IGNORED && !names_a_column && !self->in_models)
+    if (match.by <= MATCH_PATTERN && !names_a_column && !self->in_models)
         return true;
     return problem_set(&self->json.ctx->problem, PROBLEM_INVALID_OPTION,
                        "\"%.*s\" is %.*s, where an array with one value per row belongs. To choose "
@@ -125,7 +125,7 @@ static progress read_option(json_columns *self, window *text, span name, const c
     self->stage = AFTER_VALUE;
     if (!context_allows(self->json.ctx, LIMIT_columns, ++self->option_count))
         return READ_FAILED;
-    if (*at == 'n' && builder_usual_role(name) != ROLE_IGNORED)
+    if (*at == 'n' && usual_role(name) != ROLE_IGNORED)
         return READ_ON; /* "weights": null is no weights */
     return progress_if((json_opens_container(at) || check_scalar(self, name, value)) &&
                        json_options_set(&self->json.columns->in, name, value));
@@ -148,7 +148,7 @@ static progress read_score_object(json_columns *self, window *text, span name, c
 
     if (columns->in.comparing) {
         self->in_models = true;
-        self->models_role = builder_usual_role(name);
+        self->models_role = usual_role(name);
         self->stage = BEFORE_KEY;
         text->at = object + 1;
         return READ_ON;
@@ -180,7 +180,7 @@ static progress read_member(json_columns *self, window *text)
 
     if (!json_opens_container(value) || (!self->in_models && json_options_is_list(name)))
         return read_option(self, text, name, value);
-    if (*value == '{' && !self->in_models && roles[builder_usual_role(name)].per_model)
+    if (*value == '{' && !self->in_models && roles[usual_role(name)].per_model)
         return read_score_object(self, text, name, value);
     return begin_column(self, text, name, value);
 }

@@ -24,7 +24,7 @@ static column *column_for(json_rows *self, span key)
     if (index != DICTIONARY_ABSENT)
         return columns->all.items[index];
     index = (uint32_t)columns->all.count;
-    column *added = builder_add(columns, name);
+    column *added = builder_add(columns, name, 0);
     return added && dictionary_add(ctx, &self->by_key, name.at, name.length, index) ? added
                                                                                     : nullptr;
 }
@@ -165,10 +165,10 @@ bool json_rows_detect(const builder *columns, const window *text, bool *is_row)
     while (at && (*at == '{' || *at == ',') &&
            (at = json_scan_key(json_scan_space(at + 1), &key, &fault))) {
         span name = {key.at + 1, key.length - 2};
-        role which;
-        if (!builder_role_of(columns, name, &which))
+        role_match match;
+        if (!match_role(&columns->matcher, name, 0, &match))
             return false;
-        if (which == ROLE_LABELS) {
+        if (match.role == ROLE_LABELS) {
             *is_row =
                 !json_opens_container(at) && option_named(name.at, name.length) == OPTION_COUNT;
             break;

@@ -26,6 +26,9 @@ static inline progress progress_if(bool succeeded)
     return succeeded ? READ_ON : READ_FAILED;
 }
 
+/* The line of `at`, from 1; -1 where lines are not known. */
+int64_t window_line(const window *text, const char *at);
+
 /* Gives the problem the line of `at`, where lines are known. Returns READ_FAILED. */
 progress window_locate(const window *text, const char *at, problem *failure);
 

@@ -92,7 +92,7 @@ static bool add_tensor(safetensors *self, span key, const char *entry)
     self->tensors = tensors;
     span name;
     column *target = json_unquote(self->ctx, &self->name, key, &name)
-                         ? builder_add(self->columns, name)
+                         ? builder_add(self->columns, name, 0)
                          : nullptr;
     tensors[self->count++] = (tensor){target, entry, nullptr, offsets[0], offsets[1]};
     return target != nullptr;

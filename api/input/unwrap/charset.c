@@ -120,7 +120,7 @@ static bool finish_collecting(stage *base)
 
 char *charset_convert(context *ctx, const char *name, span text)
 {
-    collector kept = {.base = {collect, finish_collecting}, .ctx = ctx};
+    collector kept = {.base = {.feed = collect, .finish = finish_collecting}, .ctx = ctx};
     stage *first = charset_open(ctx, name, &kept.base);
     bool done = first && feed(first, text.at, text.length) && finish(first);
     stage_close(first);
