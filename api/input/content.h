@@ -7,4 +7,4 @@
 
 /* Chooses the stages for bytes of this type, by the first of them. `layers` is how many wrappings
  * they came out of. */
-stage *content_open(builder *columns, const media_type *type, unsigned layers);
+[[nodiscard]] stage *content_open(builder *columns, const media_type *type, unsigned layers);

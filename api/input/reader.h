@@ -16,13 +16,13 @@ typedef struct reader reader;
 
 /* `chosen` holds the options known so far, and gains those in a JSON body. It and `ctx` must
  * outlive the reader. */
-reader *reader_open(context *ctx, options *chosen, const body_hints *hints);
+[[nodiscard]] reader *reader_open(context *ctx, options *chosen, const body_hints *hints);
 
 /* Takes the next bytes, split anywhere. After a failure, only reader_close may follow. */
-bool reader_feed(reader *input, const char *bytes, size_t length);
+[[nodiscard]] bool reader_feed(reader *input, const char *bytes, size_t length);
 
 /* Ends the body and moves its columns, at least one row of them, into `batch`. */
-bool reader_finish(reader *input, table *batch);
+[[nodiscard]] bool reader_finish(reader *input, table *batch);
 
 /* NULL is allowed. */
 void reader_close(reader *input);

@@ -8,4 +8,4 @@
 /* Enough to keep every core busy, yet still in the cache when it is read. */
 constexpr size_t TEXT_WINDOW_SIZE = 512 << 10;
 
-stage *text_open(builder *columns, body_format format, size_t window_size);
+[[nodiscard]] stage *text_open(builder *columns, body_format format, size_t window_size);

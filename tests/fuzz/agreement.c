@@ -3,6 +3,7 @@
 
 #include "api/input/fast_path/pattern.h"
 
+#include <stdcountof.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -39,8 +40,15 @@ void require(bool holds, const char *found, const char *expected)
 
 reading reading_for(span body)
 {
-    static const char *const queries[] = {"", "missing=drop", "scores=a,b&missing=drop", ""};
-    return (reading){.query = queries[body.length % 4], .comparing = body.length % 8 == 7};
+    static const char *const queries[] = {"",
+                                          "missing=drop",
+                                          "scores=a,b&missing=drop",
+                                          "",
+                                          "scores=p*",
+                                          "labels=@1&scores=@2",
+                                          "header=none&labels=@1&scores=*&missing=drop"};
+    return (reading){.query = queries[body.length % countof(queries)],
+                     .comparing = body.length % 8 == 7};
 }
 
 char *read_slowly(span body, reading how)

@@ -15,7 +15,7 @@ Test(no_header, reads_two_columns_when_only_one_can_be_the_labels)
         {T("\xEF\xBB\xBF'1';'0,8'\r\n0;0,1\r\n;\r\n0;0,9\r\n"), PLAIN},
         {T("1 0,8\n0 0,1\n0 0,9\n"), PLAIN}, {T("1.0\t8e-1\r0.0\t1e-1\r0.0\t9e-1\r"), PLAIN},
         {T("Scores of May\n\n# a, b\n1,0.8,,\n0,0.1,,\n0,0.9,,\n"), PLAIN},
-        {T("1,1\n0,0.5\n"), "labels=1,0 scores=1,0.5"},
+        {T("sep=;\n1;0,8\n0;0,1\n0;0,9\n"), PLAIN}, {T("1,1\n0,0.5\n"), "labels=1,0 scores=1,0.5"},
         {T("4.5 target\n-3 nontarget\n"), "labels=target,nontarget scores=4.5,-3"},
         {T("good,720\nbad,580\ngood,690\n"), "labels=good,bad,good scores=720,580,690"},
         {T("0,1\n1,0.5\n"), "labels=0,1 scores=1,0.5", .query = "header=none"},
@@ -36,7 +36,7 @@ Test(no_header, refuses_what_has_two_readings)
         {T("y,0,1\n1,0.2,0.8\n"), UNCLEAR, "labels=@1&scores=@2,@3"},
         {T("7\n1,0.2\n0,0.3\n"), "!missing_column column=@2", .query = "labels=@1&scores=@2"},
         {T("outcome,2024\nsick,0.9\nwell,0.2\n"), "!missing_column", "\"outcome\""},
-        {T("1,risk\n1,0.9\n0,0.2\n"), "!missing_column", "\"risk\""},
+        {T("1,risk\n1,0.9\n0,0.2\n"), "!missing_column", "\"risk\". If the file has no header"},
         {T("a b 0.9 target\n"), "!missing_column"},
         {T("a,1,0.9\nb,0,0.2\n"), "!missing_column", "header=none"});
 }

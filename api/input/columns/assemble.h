@@ -4,4 +4,4 @@
 #include "api/input/columns/builder.h"
 
 /* Moves the values out of the builder. On failure `batch` is empty. */
-bool assemble_table(builder *columns, table *batch);
+[[nodiscard]] bool assemble_table(builder *columns, table *batch);

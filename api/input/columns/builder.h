@@ -25,13 +25,13 @@ typedef struct builder {
 void builder_free(builder *self);
 
 /* The next column of the input, used or ignored. `position` is as for match_role. */
-column *builder_add(builder *self, span name, size_t position);
+[[nodiscard]] column *builder_add(builder *self, span name, size_t position);
 
 /* The same for a column whose role the reader has told from its values. */
-column *builder_add_as(builder *self, span name, role which);
+[[nodiscard]] column *builder_add_as(builder *self, span name, role which);
 
 /* The next member of an object of a role's columns: a model, unless options chose others. */
-column *builder_add_model(builder *self, role which, span name);
+[[nodiscard]] column *builder_add_model(builder *self, role which, span name);
 
 /* Once all columns are named: refuses an empty role that is needed, or an ambiguous one. */
 [[nodiscard]] bool builder_check_roles(const builder *self);

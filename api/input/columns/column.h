@@ -68,7 +68,7 @@ typedef struct column {
     bool is_option;      /* it turned out not to be a column */
 } column;
 
-column *column_open(const read_settings *in, span name, role which);
+[[nodiscard]] column *column_open(const read_settings *in, span name, role which);
 void column_close(column *self); /* NULL is allowed */
 
 static inline bool column_holds_labels(const column *self)
@@ -77,23 +77,23 @@ static inline bool column_holds_labels(const column *self)
 }
 
 /* Makes room for `rows` rows, which may never come. */
-bool column_reserve(column *self, size_t rows);
+[[nodiscard]] bool column_reserve(column *self, size_t rows);
 
 /* Takes the rows from `first` up to `end` as the caller's to fill. Any skipped are missing. */
-bool column_claim(column *self, size_t first, size_t end);
+[[nodiscard]] bool column_claim(column *self, size_t first, size_t end);
 
 /* Ends the column at `rows`. Any that it lacks are missing. */
-bool column_end(column *self, size_t rows);
+[[nodiscard]] bool column_end(column *self, size_t rows);
 
 /* Claims one row, which must be as wide as the others. */
-bool column_begin_row(column *self, size_t row, size_t width);
-bool column_set_width(column *self, size_t row, size_t width);
+[[nodiscard]] bool column_begin_row(column *self, size_t row, size_t width);
+[[nodiscard]] bool column_set_width(column *self, size_t row, size_t width);
 
 /* These fill a claimed cell, at row x width + offset. A `spelling` is all the bytes that stand
  * for `text` in the input, with any quotes. */
-bool column_put_text(column *self, size_t cell, span spelling, span text);
-bool column_put_number(column *self, size_t cell, double value);
-bool column_put_missing(column *self, size_t cell);
+[[nodiscard]] bool column_put_text(column *self, size_t cell, span spelling, span text);
+[[nodiscard]] bool column_put_number(column *self, size_t cell, double value);
+[[nodiscard]] bool column_put_missing(column *self, size_t cell);
 
 /* For a number or a boolean that the format marks as one. Unlike the text "3.10", the number 3.10
  * is the group 3.1. */
@@ -103,18 +103,18 @@ bool column_put_missing(column *self, size_t cell);
 bool column_put_known(column *self, size_t cell, span spelling);
 
 /* Whether the column's role may have `count` distinct labels. */
-bool column_allows_labels(const column *self, size_t row, size_t count);
+[[nodiscard]] bool column_allows_labels(const column *self, size_t row, size_t count);
 
 /* Once the options are known: refuses a predicted fraction that is not a listed class. */
 [[nodiscard]] bool column_check_fractions(const column *self);
 
 /* Once the options are known: turns words such as NA into missing cells, and refuses those
  * unless they are to be dropped. */
-bool column_resolve_missing(column *self);
+[[nodiscard]] bool column_resolve_missing(column *self);
 bool column_is_missing(const column *self, size_t cell);
 
 /* Refuses a number such as 45 among percentages, which may have lost its sign. */
-bool column_check_percentages(const column *self);
+[[nodiscard]] bool column_check_percentages(const column *self);
 
 /* For a whole number beyond 2^53 in a role that is ranked. Returns false. */
 bool column_refuse_large_whole(const column *self, size_t cell, span text);

@@ -4,7 +4,7 @@
 #include "api/input/columns/builder.h"
 
 /* Gives `owner` its column of keys. */
-bool row_keys_open(column *owner);
+[[nodiscard]] bool row_keys_open(column *owner);
 
 /* Keys are kept as 64 bits, so that long ones take no more memory than short ones. */
 static inline uint64_t row_key(dictionary_head head, const char *key, size_t length)
@@ -13,4 +13,4 @@ static inline uint64_t row_key(dictionary_head head, const char *key, size_t len
 }
 
 /* Puts the rows of every used column, all of one length, in the order of the labels' keys. */
-bool row_keys_align(builder *columns);
+[[nodiscard]] bool row_keys_align(builder *columns);

@@ -167,20 +167,23 @@ static const char *second_line(const window *text)
     return first_end + strspn(first_end, "\r\n");
 }
 
-static bool has_fraction(field_walk line)
+/* Whether the line has a number, or gives no column a role. */
+static bool may_be_no_header(const delimited *self, field_walk line)
 {
-    bool quoted;
-    while (field_walk_next(&line))
+    bool quoted, any_role = false;
+    for (size_t i = 0; field_walk_next(&line); i++) {
         if (field_kind_of(field_content(line.field, &quoted)) == FIELD_FRACTION)
             return true;
-    return false;
+        any_role |= self->columns->all.items[i]->role != ROLE_IGNORED;
+    }
+    return !any_role;
 }
 
 /* Says why columns may be missing. JSON below a comment or a code fence is taken for a table.
  * Returns READ_FAILED. */
 static progress explain_columns(delimited *self, const window *text, const table_start *start)
 {
-    if (start->is_header && has_fraction(start->line))
+    if (start->is_header && may_be_no_header(self, start->line))
         problem_add(&self->ctx->problem, " If the file has no header, set `header=none` and choose "
                                          "columns by position, as in `labels=@1`.");
     const char *second = second_line(text);

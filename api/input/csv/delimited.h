@@ -5,4 +5,4 @@
 #include "api/input/scan/window.h"
 
 /* `columns` must outlive the reader. */
-parser *delimited_open(builder *columns);
+[[nodiscard]] parser *delimited_open(builder *columns);

@@ -75,7 +75,8 @@ bool find_first_line(const window *text, bool for_header, field_walk *first)
     for (int i = 0; i < MOST_TITLE_LINES && (at += strspn(at, "\r\n")) < text->end; i++) {
         const char *end = line_end(at, text->end);
         bool comment = at[0] == '#' && (at[1] == ' ' || at + 1 == end);
-        if (at + strspn(at, " \t,;|") < end && (!comment || for_header)) {
+        bool names_separator = end - at == 5 && memcmp(at, "sep=", 4) == 0; /* for Excel */
+        if (at + strspn(at, " \t,;|") < end && !names_separator && (!comment || for_header)) {
             split line = best_split(text, at + comment);
             if (line.cut_short)
                 return below_title;

@@ -75,16 +75,16 @@ typedef struct pattern {
 /* To learn a record: start, add each value in order, and finish where the next record starts.
  * Clear `usable` in between if the record is no model for others. */
 void pattern_start(pattern *self, const char *record);
-bool pattern_add_value(context *ctx, pattern *self, column *target, size_t offset, span spelling,
-                       notation style);
-bool pattern_add_key(context *ctx, pattern *self, column *keys, span spelling);
+[[nodiscard]] bool pattern_add_value(context *ctx, pattern *self, column *target, size_t offset,
+                                     span spelling, notation style);
+[[nodiscard]] bool pattern_add_key(context *ctx, pattern *self, column *keys, span spelling);
 /* Makes the steps from `first` on a member. `spelling` runs from its key to its value's end. */
 void pattern_add_member(pattern *self, size_t first, span spelling);
-bool pattern_finish(context *ctx, pattern *self, const char *end);
+[[nodiscard]] bool pattern_finish(context *ctx, pattern *self, const char *end);
 void pattern_free(context *ctx, pattern *self);
 
 /* Makes room for `rows` rows in the pattern's columns; `room` is how many there is room for. */
-bool pattern_reserve(pattern *self, size_t rows, size_t *room);
+[[nodiscard]] bool pattern_reserve(pattern *self, size_t rows, size_t *room);
 
 /* A part of the text, and the rows that it may fill. */
 typedef struct text_range {

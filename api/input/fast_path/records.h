@@ -39,5 +39,5 @@ typedef struct records {
 } records;
 
 /* Reads until the window or the sequence ends. */
-progress records_read(records *sequence, window *text);
+[[nodiscard]] progress records_read(records *sequence, window *text);
 void records_free(records *sequence);

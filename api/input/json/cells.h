@@ -15,12 +15,13 @@ typedef struct json_reader {
 } json_reader;
 
 /* A zeroed reader of `size` bytes, whose sequence calls `read_one` with it. */
-void *json_reader_open(builder *columns, size_t size, parser methods,
-                       progress (*read_one)(void *reader, window *text));
+[[nodiscard]] void *json_reader_open(builder *columns, size_t size, parser methods,
+                                     progress (*read_one)(void *reader, window *text));
 void json_reader_close(json_reader *self);
 
 /* Fills the sequence's next row from a scalar, an array of them or a Spark vector. */
-bool json_put_value(json_reader *self, column *target, span value);
+[[nodiscard]] bool json_put_value(json_reader *self, column *target, span value);
 
 /* Ends a record whose values have been put, or an empty sequence. */
-progress json_take_element(json_reader *self, window *text, const json_element *element);
+[[nodiscard]] progress json_take_element(json_reader *self, window *text,
+                                         const json_element *element);

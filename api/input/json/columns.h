@@ -5,4 +5,4 @@
 #include "api/input/scan/window.h"
 
 /* `columns` must outlive the reader. */
-parser *json_columns_open(builder *columns);
+[[nodiscard]] parser *json_columns_open(builder *columns);

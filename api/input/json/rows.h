@@ -5,7 +5,7 @@
 #include "api/input/scan/window.h"
 
 /* `columns` must outlive the reader. */
-parser *json_rows_open(builder *columns);
+[[nodiscard]] parser *json_rows_open(builder *columns);
 
 /* Whether the object that starts the window is a row, rather than an object of columns. */
-bool json_rows_detect(const builder *columns, const window *text, bool *is_row);
+[[nodiscard]] bool json_rows_detect(const builder *columns, const window *text, bool *is_row);

@@ -28,7 +28,7 @@ const char *json_scan_value(const char *at, json_fault *fault);
 const char *json_scan_key(const char *at, span *key, json_fault *fault);
 
 /* READ_MORE if the fault is only that the window has ended; else a problem. */
-progress json_refuse(context *ctx, const window *text, json_fault fault);
+[[nodiscard]] progress json_refuse(context *ctx, const window *text, json_fault fault);
 
 /* Steps through a scanned array or object. Start with {.at = its opening bracket}. */
 typedef struct json_walk {
@@ -51,11 +51,11 @@ typedef struct json_element {
 
 /* Scans the next element before `closer`: ']', '}', or 0 for values that merely follow each other.
  * Gives READ_ON, READ_MORE or READ_FAILED. */
-progress json_scan_element(context *ctx, const window *text, char closer, bool first,
-                           json_element *found);
+[[nodiscard]] progress json_scan_element(context *ctx, const window *text, char closer, bool first,
+                                         json_element *found);
 
 /* Takes the space that may end a body. */
-progress json_scan_end(context *ctx, const window *text);
+[[nodiscard]] progress json_scan_end(context *ctx, const window *text);
 
 /* The text of a scanned string, which lasts until `space` is used again. */
-bool json_unquote(context *ctx, scratch *space, span string, span *text);
+[[nodiscard]] bool json_unquote(context *ctx, scratch *space, span string, span *text);

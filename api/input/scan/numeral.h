@@ -51,7 +51,7 @@ static inline bool span_is_percentage(span text)
 }
 
 /* Reads a whole cell as a number or a percentage, "nan" and "inf" included. */
-bool numeral_read_cell(span text, double *value);
+[[nodiscard]] bool numeral_read_cell(span text, double *value);
 
 /* The end of the finite number at `at`, or NULL. */
 const char *decimal_read(const char *at, int mark, double *value);

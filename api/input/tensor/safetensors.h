@@ -4,4 +4,4 @@
 #include "api/input/columns/builder.h"
 #include "api/input/stage.h"
 
-stage *safetensors_open(builder *columns);
+[[nodiscard]] stage *safetensors_open(builder *columns);

@@ -19,5 +19,5 @@ static inline bool dtype_is_narrow_float(const dtype *type)
 }
 
 /* Fills `count` claimed cells from little-endian elements, which need no alignment. */
-bool tensor_put(column *target, size_t first_cell, const dtype *type, const char *elements,
-                size_t count);
+[[nodiscard]] bool tensor_put(column *target, size_t first_cell, const dtype *type,
+                              const char *elements, size_t count);

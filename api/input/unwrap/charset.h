@@ -9,7 +9,7 @@
 bool charset_is_utf8(const char *name);
 
 /* Takes `next` over, even when it fails, and fails if that is NULL. */
-stage *charset_open(context *ctx, const char *name, stage *next);
+[[nodiscard]] stage *charset_open(context *ctx, const char *name, stage *next);
 
 /* A terminated copy of a short text in UTF-8; context_free it. */
-char *charset_convert(context *ctx, const char *name, span text);
+[[nodiscard]] char *charset_convert(context *ctx, const char *name, span text);

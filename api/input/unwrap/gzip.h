@@ -5,4 +5,4 @@
 #include "api/input/stage.h"
 
 /* Takes `next` over, even when it fails, and fails if that is NULL. */
-stage *gzip_open(context *ctx, stage *next);
+[[nodiscard]] stage *gzip_open(context *ctx, stage *next);

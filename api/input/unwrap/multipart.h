@@ -8,5 +8,5 @@
 typedef stage *file_opener(builder *columns, const media_type *type, unsigned layers);
 
 /* `open_file` gives the stage for the form's file, and is passed `columns` and `layers`. */
-stage *multipart_open(builder *columns, const char *boundary, file_opener *open_file,
-                      unsigned layers);
+[[nodiscard]] stage *multipart_open(builder *columns, const char *boundary, file_opener *open_file,
+                                    unsigned layers);
