@@ -175,6 +175,10 @@ Test(intervals, prevalence_moves_none_that_is_taken_within_a_class)
 Test(intervals, a_fitted_threshold_has_none)
 {
     cutline_data data = draw_batch((recipe){.rows = 300, .logits = true});
+    double *cosines = SCRATCH(double, data.rows);
+    for (size_t row = 0; row < data.rows; row++)
+        cosines[row] = tanh(data.scores[row]);
+    data.scores = cosines;
     cutline_options options = cutline_default_options();
     options.bootstrap = 50;
     const cutline_intervals *fitted = evaluate(data, options)->intervals;

@@ -137,6 +137,7 @@ Test(invariants, float32_scores_equal_the_same_doubles)
         for (size_t i = 0; i < count; i++)
             doubles[i] = floats[i] = (float)wide.scores[i];
         wide.scores = doubles;
+        wide.score_type = CUTLINE_FLOAT32;
         narrow.scores = nullptr;
         narrow.scores_f32 = floats;
         check_figures(figures_of(narrow), figures_of(wide), 0);

@@ -17,7 +17,8 @@ Test(warnings, binary)
         CHECK_EQUAL(WARNS(report, NONE_CALLED_NEGATIVE), isnan(at->npv) != 0);
         CHECK_EQUAL(WARNS(report, WORSE_THAN_CHANCE), report->auroc < 0.5 - ROUNDING);
         CHECK_EQUAL(WARNS(report, NOT_PROBABILITIES), logits);
-        CHECK_EQUAL(WARNS(report, THRESHOLD_FITTED), logits && !data.predictions);
+        CHECK_EQUAL(WARNS(report, THRESHOLD_FITTED),
+                    logits && !are_margins(samples_of(&data, 0)) && !data.predictions);
         CHECK_EQUAL(WARNS(report, RECOMMENDS_NOBODY), isnan(best->precision) != 0);
         CHECK_EQUAL(WARNS(report, RECOMMENDS_EVERYBODY), isnan(best->npv) != 0);
         CHECK(!WARNS(report, FEW_CASES) && !WARNS(report, NO_RECOMMENDATION));

@@ -29,6 +29,15 @@ static inline cl_lanes cl_load_lanes(const double *values, size_t first, size_t 
                       values[first + 2 < last ? first + 2 : last], values[last]};
 }
 
+/* Lanes past the last value are 0. */
+static inline cl_lanes cl_load_terms(const double *values, size_t first, size_t last)
+{
+    if (__builtin_expect(first + CL_LANES - 1 <= last, 1))
+        return cl_lanes_at(values + first);
+    return (cl_lanes){first <= last ? values[first] : 0, first + 1 <= last ? values[first + 1] : 0,
+                      first + 2 <= last ? values[first + 2] : 0, 0};
+}
+
 static inline void cl_store_lanes(void *values, cl_lanes lanes)
 {
     memcpy(values, &lanes, sizeof lanes);
@@ -67,6 +76,12 @@ static inline cl_lanes cl_same_lanes(double value)
 static inline cl_lanes cl_choose_lanes(cl_lane_mask first, cl_lanes a, cl_lanes b)
 {
     return (cl_lanes)((first & (cl_lane_mask)a) | (~first & (cl_lane_mask)b));
+}
+
+static inline cl_lanes cl_clamp_lanes(cl_lanes lanes, double low, double high)
+{
+    return cl_choose_lanes(lanes < low, cl_same_lanes(low),
+                           cl_choose_lanes(lanes > high, cl_same_lanes(high), lanes));
 }
 
 static inline uint64_t cl_or_lanes(cl_lane_bits lanes)

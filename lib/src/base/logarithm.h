@@ -28,3 +28,10 @@ static inline cl_lanes cl_log_lanes(cl_factored x)
         (2.0 / 11 + z * (2.0 / 13)) + z2 * (2.0 / 15 + z * (2.0 / 17)) + z4 * (2.0 / 19);
     return x.exponent * 0x1.62E42FEFA39EFp-1 + (2 * s + s * z * (early + z4 * late));
 }
+
+/* log(1 + x) for x from 0 to 1. The second term restores what adding 1 rounds away. */
+static inline cl_lanes cl_log1p_lanes(cl_lanes x)
+{
+    cl_lanes sum = 1 + x;
+    return cl_log_lanes(cl_factor_lanes(sum)) + (x - (sum - 1)) * (1 / sum);
+}

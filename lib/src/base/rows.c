@@ -1,6 +1,5 @@
 #include "base/rows.h"
 
-#include <math.h>
 #include <string.h>
 
 typedef struct moving {
@@ -71,52 +70,4 @@ cutline_data cl_slice_rows(const cutline_data *data, cl_range rows)
         .weights = data->weights ? data->weights + rows.from : nullptr,
         .counts = data->counts ? data->counts + rows.from : nullptr,
     };
-}
-
-typedef struct transformation {
-    const cutline_data *data;
-    double *out;
-} transformation;
-
-static void sigmoid_part(void *argument, size_t part)
-{
-    const transformation *work = argument;
-    cl_range cells = cl_part(cl_score_count(work->data), cl_row_parts(work->data), part);
-    for (size_t cell = cells.from; cell < cells.to; cell++)
-        work->out[cell] = 1 / (1 + exp(-cl_score(work->data, cell)));
-}
-
-static void softmax_part(void *argument, size_t part)
-{
-    const transformation *work = argument;
-    size_t width = work->data->classes;
-    cl_range rows = cl_part(work->data->rows, cl_row_parts(work->data), part);
-    for (size_t row = rows.from; row < rows.to; row++) {
-        double *out = work->out + row * width;
-        double highest = -INFINITY, sum = 0;
-        for (size_t k = 0; k < width; k++) {
-            out[k] = cl_score(work->data, row * width + k);
-            highest = out[k] > highest ? out[k] : highest;
-        }
-        for (size_t k = 0; k < width; k++) {
-            out[k] = exp(out[k] - highest);
-            sum += out[k];
-        }
-        for (size_t k = 0; k < width; k++)
-            out[k] /= sum;
-    }
-}
-
-bool cl_transform_scores(cl_arena *arena, cutline_transform transform, cutline_data *data)
-{
-    if (transform == CUTLINE_TRANSFORM_NONE)
-        return true;
-    size_t count = cl_score_count(data);
-    transformation work = {data, cl_take(arena, count, sizeof(double))};
-    cl_task *task = transform == CUTLINE_TRANSFORM_SOFTMAX ? softmax_part : sigmoid_part;
-    if (!work.out || !cl_run(arena->job, cl_row_parts(data), count, task, &work))
-        return false;
-    data->scores = work.out;
-    data->scores_f32 = nullptr;
-    return true;
 }

@@ -108,6 +108,3 @@ bool cl_reorder_rows(cl_arena *arena, const cutline_data *data, const uint32_t *
 
 /* Some neighbouring rows, with no groups. */
 cutline_data cl_slice_rows(const cutline_data *data, cl_range rows);
-
-/* Points `data` at a transformed copy of its scores. */
-bool cl_transform_scores(cl_arena *arena, cutline_transform transform, cutline_data *data);

@@ -57,8 +57,13 @@ static double least_log_odds(double probability)
 
 double cl_cutoff_of(cl_score_format format, double threshold)
 {
-    return format.log_odds && !isnan(threshold) ? least_log_odds(threshold)
-                                                : cl_rounded_to(format.type, threshold);
+    if (format.log_odds && !isnan(threshold))
+        return least_log_odds(threshold);
+    double rounded = cl_rounded_to(format.type, threshold);
+    if (format.type == CUTLINE_FLOAT64 || !isfinite(rounded))
+        return rounded;
+    /* Half a step lower also admits a score that came as the short decimal of that value. */
+    return rounded - spacing_at(format.type, nextafter(rounded, -INFINITY)) / 2;
 }
 
 double cl_just_above(cutline_score_type type, double top)

@@ -31,6 +31,7 @@ typedef struct resampling {
     const cutline_options *options;
     const cl_estimands *wanted;
     cl_population population;
+    double cutoff; /* of the wanted threshold */
 } resampling;
 
 /* The unseen cases' shares of their classes. */
@@ -111,11 +112,11 @@ static void estimate_recommendation(const resampling *work, const cl_resample *r
     if (best == CL_NO_CUT)
         return;
     /* A score that was not drawn could not have been chosen. */
-    while (best > 0 && tally->tp[best] == tally->tp[best - 1] &&
-           tally->fp[best] == tally->fp[best - 1])
+    while (best > 0 &&
+           cl_same_cells(cl_unscaled_cells(tally, best), cl_unscaled_cells(tally, best - 1)))
         best--;
     cl_cells out_of_bag = cl_out_of_bag(&work->population, resample, best);
-    values[THRESHOLD] = tally->threshold[best];
+    values[THRESHOLD] = cl_threshold_at(tally, best);
     values[OUT_OF_BAG_TP] = out_of_bag.tp;
     values[OUT_OF_BAG_FP] = out_of_bag.fp;
     values[OUT_OF_BAG_FN] = out_of_bag.fn;
@@ -143,8 +144,7 @@ static void estimate(const void *argument, void *workspace, cl_random random, do
     if (wanted->areas)
         estimate_areas(work, tally, shares, values);
     if (!isnan(wanted->threshold))
-        estimate_f_scores(work, cl_cells_at(tally, cl_cut_at(tally, wanted->threshold)), shares,
-                          values);
+        estimate_f_scores(work, cl_cells_at(tally, cl_cut_at(tally, work->cutoff)), shares, values);
     if (wanted->recommended)
         estimate_recommendation(work, resample, values);
 }
@@ -195,7 +195,8 @@ bool cl_bootstrap(cl_job *job, const cutline_options *options, const cutline_dat
                   const cl_tally *tally, const cl_estimands *wanted)
 {
     CL_SCOPED cl_arena scratch = {.job = job};
-    resampling work = {job, options, .wanted = wanted};
+    resampling work = {job, options, .wanted = wanted,
+                       .cutoff = cl_cutoff_of(tally->format, wanted->threshold)};
     if (!cl_population_of(&scratch, data, tally, &work.population))
         return false;
     const cl_stratum *strata = work.population.stratum;

@@ -111,6 +111,10 @@ bool cl_resample_room(cl_arena *arena, const cl_population *population, cl_resam
     resample->tally = *population->tally;
     resample->tally.tp = cl_take(arena, cuts, sizeof(double));
     resample->tally.fp = cl_take(arena, cuts, sizeof(double));
+    bool weighted = population->stratum[0].weight;
+    resample->tally.fn = weighted ? cl_take(arena, cuts, sizeof(double)) : nullptr;
+    resample->tally.tn = weighted ? cl_take(arena, cuts, sizeof(double)) : nullptr;
+    resample->tally.positive_step = resample->tally.negative_step = nullptr;
     size_t units[2] = {population->stratum[0].units, population->stratum[1].units};
     resample->draws[0] = cl_take(arena, units[0], sizeof(int64_t));
     resample->draws[1] = cl_take(arena, units[1], sizeof(int64_t));
@@ -145,6 +149,17 @@ static cl_random draw_units(cl_stratum stratum, cl_random random, int64_t *draws
     return chain;
 }
 
+/* Weights are summed again from the lowest score up, as in the tally of the sample. */
+static void sum_from_below(const cl_stratum *stratum, const int64_t *draws, double *mass_after,
+                           size_t last_cut, double *below)
+{
+    double mass = mass_after[stratum->units] = 0;
+    for (size_t unit = stratum->units; unit-- > 0;)
+        mass_after[unit] = mass += (double)draws[unit] * stratum->weight[unit];
+    for (size_t cut = 0; cut <= last_cut; cut++)
+        below[cut] = mass_after[stratum->called[cut]];
+}
+
 void cl_draw(const cl_population *population, cl_random *random, cl_resample *resample)
 {
     for (size_t label = 0; label < 2; label++) {
@@ -164,6 +179,9 @@ void cl_draw(const cl_population *population, cl_random *random, cl_resample *re
         double *so_far = label ? resample->tally.tp : resample->tally.fp;
         for (size_t cut = 0; cut <= resample->tally.last; cut++)
             so_far[cut] = mass_before[stratum.called[cut]];
+        if (stratum.weight)
+            sum_from_below(&stratum, draws, mass_before, resample->tally.last,
+                           label ? resample->tally.fn : resample->tally.tn);
     }
 }
 

@@ -9,67 +9,94 @@ typedef struct measuring {
     const cl_tally *tally;
     cl_cells unseen;
     bool both_classes;
+    double skew;   /* what a negative weighs against a positive */
+    cl_scale unit; /* brings each class's weights near a total of 1 */
     size_t parts;
     cl_areas sums[CL_MAX_PARTS];
 } measuring;
 
-/* The trace makes the share 1 where there is no mass, as at the start of the PR curve. It is too
- * small to change any other, and large enough that 0 of something is not a slow subnormal. */
+/* 1 where there is no mass, as at the start of the PR curve. */
 static inline cl_lanes share_of(cl_lanes part, cl_lanes rest)
 {
-    const double trace = 1e-200;
-    part += trace;
-    return part / (part + rest);
+    cl_lanes whole = part + rest;
+    return cl_choose_lanes(whole > 0, part / whole, cl_same_lanes(1));
 }
 
 typedef struct lane_sums {
     cl_lanes roc, pr, pr_left, negative_pr;
 } lane_sums;
 
-static inline void add_hits(const measuring *work, cl_range cuts, double skew, lane_sums *sums)
+/* A step may lose a mass that is small beside the running sum. The area so far is then large beside
+ * what that mass would have added, provided that each class is summed from its own end. */
+static inline void add_positives(const measuring *work, bool weighted, cl_range cuts,
+                                 lane_sums *sums)
 {
-    const double *tps = work->tally->tp, *fps = work->tally->fp;
-    const double unseen = work->unseen.fp, negatives = cl_negatives(work->tally);
+    const double *tps = work->tally->tp, *fps = work->tally->fp, *tns = work->tally->tn;
+    const double unseen = work->unseen.fp, negatives = cl_negatives(work->tally), skew = work->skew;
+    const cl_scale unit = weighted ? work->unit : (cl_scale){1, 1};
     cl_lanes precision =
         share_of(cl_same_lanes(tps[cuts.from]), cl_same_lanes(skew * (fps[cuts.from] + unseen)));
     for (size_t cut = cuts.from; cut < cuts.to; cut += CL_LANES) {
         cl_lanes tp = cl_load_lanes(tps, cut + 1, cuts.to),
                  fp = cl_load_lanes(fps, cut + 1, cuts.to);
-        cl_lanes hits = tp - cl_load_lanes(tps, cut, cuts.to), earlier = precision;
+        cl_lanes step = (tp - cl_load_lanes(tps, cut, cuts.to)) * unit.positive,
+                 earlier = precision;
+        cl_lanes below =
+            weighted ? cl_load_lanes(tns, cut + 1, cuts.to) + cl_load_lanes(tns, cut, cuts.to)
+                     : (negatives - fp) + (negatives - cl_load_lanes(fps, cut, cuts.to));
         precision = share_of(tp, skew * (fp + unseen));
-        sums->roc += hits * ((negatives - fp) + (negatives - cl_load_lanes(fps, cut, cuts.to)));
-        sums->pr += hits * precision;
-        sums->pr_left += hits * (cl_lanes){earlier[3], precision[0], precision[1], precision[2]};
+        sums->roc += step * (below * unit.negative);
+        sums->pr += step * precision;
+        sums->pr_left += step * (cl_lanes){earlier[3], precision[0], precision[1], precision[2]};
     }
 }
 
-static inline void add_alarms(const measuring *work, cl_range cuts, double skew, lane_sums *sums)
+static inline void add_negatives(const measuring *work, bool weighted, cl_range cuts,
+                                 lane_sums *sums)
 {
-    const double *tps = work->tally->tp, *fps = work->tally->fp;
-    const double negatives = cl_negatives(work->tally);
-    const double positives = cl_positives(work->tally) + work->unseen.fn;
+    const cl_tally *tally = work->tally;
+    const double *tps = tally->tp, *fps = tally->fp, *fns = tally->fn, *tns = tally->tn;
+    const double unseen = work->unseen.fn, skew = work->skew, unit = work->unit.negative;
+    const double negatives = cl_negatives(tally), positives = cl_positives(tally) + unseen;
     for (size_t cut = cuts.from; cut < cuts.to; cut += CL_LANES) {
-        cl_lanes fp = cl_load_lanes(fps, cut, cuts.to), tp = cl_load_lanes(tps, cut, cuts.to);
-        cl_lanes alarms = cl_load_lanes(fps, cut + 1, cuts.to) - fp;
-        sums->negative_pr += alarms * share_of(skew * (negatives - fp), positives - tp);
+        cl_lanes step, tn, fn;
+        if (weighted) {
+            tn = cl_load_lanes(tns, cut, cuts.to);
+            fn = cl_load_lanes(fns, cut, cuts.to) + unseen;
+            step = (tn - cl_load_lanes(tns, cut + 1, cuts.to)) * unit;
+        } else {
+            cl_lanes fp = cl_load_lanes(fps, cut, cuts.to);
+            tn = negatives - fp;
+            fn = positives - cl_load_lanes(tps, cut, cuts.to);
+            step = cl_load_lanes(fps, cut + 1, cuts.to) - fp;
+        }
+        sums->negative_pr += step * share_of(skew * tn, fn);
     }
 }
 
 /* Divisions take the time, so each class skips the blocks that have none of its rows. */
-static void sum_part(void *argument, size_t part)
+static inline lane_sums sums_over(const measuring *work, bool weighted, cl_range cuts)
 {
-    measuring *work = argument;
-    const cl_tally *tally = work->tally;
-    const double skew = tally->scale.negative / tally->scale.positive;
-    const cl_range cuts = cl_part(tally->last, work->parts, part);
     lane_sums sums = {};
     for (size_t from = cuts.from; from < cuts.to; from += BLOCK) {
         cl_range block = {from, cl_min(from + BLOCK, cuts.to)};
-        if (tally->tp[block.to] > tally->tp[from])
-            add_hits(work, block, skew, &sums);
-        if (work->both_classes && tally->fp[block.to] > tally->fp[from])
-            add_alarms(work, block, skew, &sums);
+        cl_cells before = cl_unscaled_cells(work->tally, from),
+                 after = cl_unscaled_cells(work->tally, block.to);
+        if (after.tp > before.tp)
+            add_positives(work, weighted, block, &sums);
+        if (work->both_classes && after.tn < before.tn)
+            add_negatives(work, weighted, block, &sums);
     }
+    return sums;
+}
+
+static void sum_part(void *argument, size_t part)
+{
+    measuring *work = argument;
+    const cl_range cuts = cl_part(work->tally->last, work->parts, part);
+    /* With a constant, each call compiles to loops that do not ask again. */
+    const lane_sums sums =
+        work->tally->fn ? sums_over(work, true, cuts) : sums_over(work, false, cuts);
     work->sums[part] = (cl_areas){cl_add_lanes(sums.roc), cl_add_lanes(sums.pr),
                                   cl_add_lanes(sums.pr + sums.pr_left),
                                   work->both_classes ? cl_add_lanes(sums.negative_pr) : NAN};
@@ -88,6 +115,10 @@ bool cl_measure_areas(cl_job *job, const cl_tally *tally, bool both_classes, cl_
     work.tally = tally;
     work.unseen = unseen;
     work.both_classes = both_classes;
+    work.skew = tally->scale.negative / tally->scale.positive;
+    work.unit = tally->fn ? (cl_scale){cl_unit_scale(cl_positives(tally)),
+                                       cl_unit_scale(cl_negatives(tally))}
+                          : (cl_scale){1, 1};
     work.parts = cl_part_count(tally->last, CL_PARALLEL_WORK);
     if (!cl_run(job, work.parts, tally->last, CL_FASTEST(job, sum_part), &work))
         return false;
@@ -99,7 +130,8 @@ bool cl_measure_areas(cl_job *job, const cl_tally *tally, bool both_classes, cl_
         sums.negative_pr += work.sums[part].negative_pr;
     }
     /* With whole masses, `roc` counts pairs exactly and AUROC is rounded once. */
-    double positives = cl_positives(tally), negatives = cl_negatives(tally);
+    double positives = cl_positives(tally) * work.unit.positive;
+    double negatives = cl_negatives(tally) * work.unit.negative;
     *areas = (cl_areas){share_of_square(sums.roc, 2 * positives * negatives),
                         share_of_square(sums.pr, positives),
                         share_of_square(sums.pr_trapezoid, 2 * positives),

@@ -1,5 +1,6 @@
 #include "tally/calibration.h"
 
+#include "base/exponential.h"
 #include "base/logarithm.h"
 #include "base/processor.h"
 
@@ -20,21 +21,19 @@ typedef struct measuring {
 
 /* Four neighbouring cuts: their scores, and the masses that each adds. */
 typedef struct steps {
-    cl_lanes score, hits, alarms;
+    cl_lanes score, positive, negative;
 } steps;
 
 static inline steps steps_after(const cl_tally *tally, size_t cut, size_t last)
 {
-    cl_lanes hits = cl_load_lanes(tally->tp, cut + 1, last) - cl_load_lanes(tally->tp, cut, last);
-    cl_lanes alarms = cl_load_lanes(tally->fp, cut + 1, last) - cl_load_lanes(tally->fp, cut, last);
-    return (steps){cl_load_lanes(tally->threshold, cut + 1, last), hits * tally->scale.positive,
-                   alarms * tally->scale.negative};
+    cl_mass_lanes mass = cl_steps_after(tally, cut, last);
+    return (steps){cl_load_lanes(tally->threshold, cut + 1, last),
+                   mass.positive * tally->scale.positive, mass.negative * tally->scale.negative};
 }
 
 static inline cl_lanes clipped(cl_lanes p)
 {
-    const cl_lanes least = cl_same_lanes(DBL_EPSILON), most = 1 - least;
-    return cl_choose_lanes(p < least, least, cl_choose_lanes(p > most, most, p));
+    return cl_clamp_lanes(p, DBL_EPSILON, 1 - DBL_EPSILON);
 }
 
 /* Most cuts add one row. Their probabilities are multiplied, so that one logarithm serves all. */
@@ -46,7 +45,7 @@ typedef struct lane_sums {
 
 static inline cl_lane_mask adds_one_row(steps four, double row_mass)
 {
-    return (four.hits + four.alarms == row_mass) & (four.hits * four.alarms == 0);
+    return (four.positive + four.negative == row_mass) & (four.positive * four.negative == 0);
 }
 
 /* Bit i of `listed` is set if the i-th four cuts hold any that are not in the product. */
@@ -59,13 +58,13 @@ static inline cl_lanes log_likelihood_of(const cl_tally *tally, size_t from, siz
     size_t count = 0;
     for (; listed; listed &= listed - 1) {
         steps four = steps_after(tally, from + (size_t)__builtin_ctzll(listed) * CL_LANES, to);
-        cl_lane_mask wanted = ~adds_one_row(four, row_mass), found = four.hits > 0;
+        cl_lane_mask wanted = ~adds_one_row(four, row_mass), found = four.positive > 0;
         cl_lanes doubt = 1 - four.score, none = {};
         probability[count] = cl_factor_lanes(clipped(cl_choose_lanes(found, four.score, doubt)));
         mass[count++] =
-            cl_choose_lanes(wanted, cl_choose_lanes(found, four.hits, four.alarms), none);
+            cl_choose_lanes(wanted, cl_choose_lanes(found, four.positive, four.negative), none);
         probability[count] = cl_factor_lanes(clipped(doubt));
-        mass[count] = cl_choose_lanes(found, four.alarms, none);
+        mass[count] = cl_choose_lanes(found, four.negative, none);
         count += cl_or_lanes((cl_lane_bits)mass[count]) != 0;
     }
     for (size_t i = 0; i < count; i++)
@@ -73,21 +72,22 @@ static inline cl_lanes log_likelihood_of(const cl_tally *tally, size_t from, siz
     return sum;
 }
 
-static inline void add_block(const cl_tally *tally, size_t from, size_t to, lane_sums *total)
+static inline void add_probabilities(const cl_tally *tally, size_t from, size_t to,
+                                     bool needs_clipping, lane_sums *total)
 {
-    bool needs_clipping =
-        tally->threshold[from + 1] > 1 - DBL_EPSILON || tally->threshold[to] < DBL_EPSILON;
     const double row_mass = needs_clipping ? NAN : 1; /* which no cut has */
     cl_lanes product = total->likelihood.fraction;
     cl_lane_bits listed = {}, bit = listed + 1;
     for (size_t cut = from; cut < to; cut += CL_LANES, bit += bit) {
-        const steps four = steps_after(tally, cut, to);
+        steps four = steps_after(tally, cut, to);
+        if (needs_clipping)
+            four.score = cl_clamp_lanes(four.score, 0, 1);
         cl_lanes doubt = 1 - four.score;
-        total->brier += four.hits * doubt * doubt + four.alarms * four.score * four.score;
-        total->score += (four.hits + four.alarms) * four.score;
+        total->brier += four.positive * doubt * doubt + four.negative * four.score * four.score;
+        total->score += (four.positive + four.negative) * four.score;
         cl_lane_mask single = adds_one_row(four, row_mass);
         product *=
-            cl_choose_lanes(single, cl_abs_lanes(four.alarms - four.score), cl_same_lanes(1));
+            cl_choose_lanes(single, cl_abs_lanes(four.negative - four.score), cl_same_lanes(1));
         listed |= bit & ~(cl_lane_bits)single;
     }
     cl_factored joined = cl_factor_lanes(product);
@@ -95,6 +95,33 @@ static inline void add_block(const cl_tally *tally, size_t from, size_t to, lane
         (cl_factored){joined.fraction, total->likelihood.exponent + joined.exponent};
     if (cl_or_lanes(listed))
         total->log_likelihood += log_likelihood_of(tally, from, to, row_mass, cl_or_lanes(listed));
+}
+
+/* A row's loss is that of the likelier outcome, plus the log-odds against its own if it is the
+ * other. So no probability is clipped, however sure the score. */
+static inline void add_log_odds(const cl_tally *tally, size_t from, size_t to, lane_sums *total)
+{
+    for (size_t cut = from; cut < to; cut += CL_LANES) {
+        const steps four = steps_after(tally, cut, to);
+        const cl_chances chance = cl_chances_of(four.score);
+        cl_lanes mass = four.positive + four.negative;
+        cl_lanes surprised = cl_choose_lanes(four.score < 0, four.positive, four.negative);
+        total->brier +=
+            four.positive * chance.no * chance.no + four.negative * chance.yes * chance.yes;
+        total->score += mass * chance.yes;
+        total->log_likelihood -=
+            mass * cl_log1p_lanes(chance.long_odds) + surprised * cl_abs_lanes(four.score);
+    }
+}
+
+static inline void add_block(const cl_tally *tally, size_t from, size_t to, lane_sums *total)
+{
+    if (tally->format.log_odds)
+        add_log_odds(tally, from, to, total);
+    else if (tally->threshold[from + 1] > 1 - DBL_EPSILON || tally->threshold[to] < DBL_EPSILON)
+        add_probabilities(tally, from, to, true, total);
+    else
+        add_probabilities(tally, from, to, false, total);
 }
 
 static void measure_part(void *argument, size_t part)
@@ -116,6 +143,15 @@ static void measure_part(void *argument, size_t part)
 }
 CL_VECTOR_CLONES(measure_part)
 
+/* The last cut whose score is a probability above `edge`. */
+static size_t last_cut_above(const cl_tally *tally, double edge)
+{
+    size_t cut = 0;
+    for (size_t candidates = tally->last + 1; candidates > 1; candidates -= candidates / 2)
+        cut += cl_threshold_at(tally, cut + candidates / 2) > edge ? candidates / 2 : 0;
+    return cut;
+}
+
 bool cl_measure_calibration(cl_job *job, const cl_tally *tally, cl_losses *losses,
                             cutline_calibration *curve)
 {
@@ -123,8 +159,9 @@ bool cl_measure_calibration(cl_job *job, const cl_tally *tally, cl_losses *losse
     work.tally = tally;
     work.parts = cl_part_count(tally->last, CL_PARALLEL_WORK);
     work.edge[0] = tally->last;
-    for (size_t bin = 1; bin <= BINS; bin++)
-        work.edge[bin] = cl_cut_at(tally, nextafter((double)bin / BINS, 2));
+    work.edge[BINS] = 0;
+    for (size_t bin = 1; bin < BINS; bin++)
+        work.edge[bin] = last_cut_above(tally, (double)bin / BINS);
     double (*points)[BINS] = curve ? cl_take(&job->results, 3, sizeof *points) : nullptr;
     if (!cl_run(job, work.parts, tally->last, CL_FASTEST(job, measure_part), &work))
         return false;
@@ -139,9 +176,9 @@ bool cl_measure_calibration(cl_job *job, const cl_tally *tally, cl_losses *losse
     double gaps = 0;
     size_t filled = 0;
     for (size_t bin = 0; bin < BINS; bin++) {
-        cl_cells above = cl_cells_at(tally, work.edge[bin + 1]);
-        cl_cells with = cl_cells_at(tally, work.edge[bin]);
-        double positives = with.tp - above.tp, support = positives + (with.fp - above.fp);
+        cl_masses mass = cl_masses_between(tally, work.edge[bin + 1], work.edge[bin]);
+        double positives = mass.positive * tally->scale.positive;
+        double support = positives + mass.negative * tally->scale.negative;
         gaps += fabs(positives - total.score[bin]);
         if (points && support > 0) {
             points[0][filled] = total.score[bin] / support;

@@ -1,4 +1,5 @@
-/* How good a tally's scores are as probabilities. All must lie in [0, 1]. */
+/* How good a tally's scores are as probabilities. They are log-odds, or lie in [0, 1] but for
+ * rounding, which is clamped away. */
 #pragma once
 
 #include "tally/tally.h"

@@ -15,15 +15,15 @@ static cl_confusion count_plain_predictions(const cutline_data *data)
     return (cl_confusion){cells, cells};
 }
 
-cl_confusion cl_count_confusion(const cutline_data *data, double threshold)
+cl_confusion cl_count_confusion(const cutline_data *data, double cutoff)
 {
-    bool as_predicted = isnan(threshold) && data->predictions;
+    bool as_predicted = isnan(cutoff) && data->predictions;
     if (as_predicted && !cl_has_masses(data))
         return count_plain_predictions(data);
 
     double mass[2][2] = {}, squares[2][2] = {};
     for (size_t row = 0; row < data->rows; row++) {
-        bool predicted = as_predicted ? data->predictions[row] : cl_score(data, row) >= threshold;
+        bool predicted = as_predicted ? data->predictions[row] : cl_score(data, row) >= cutoff;
         mass[data->labels[row]][predicted] += cl_mass(data, row);
         squares[data->labels[row]][predicted] += cl_square(data, row);
     }

@@ -8,5 +8,5 @@ typedef struct cl_confusion {
     cl_cells mass, squares;
 } cl_confusion;
 
-/* At `threshold`, or as predicted where that is NaN. */
-cl_confusion cl_count_confusion(const cutline_data *data, double threshold);
+/* At the ranked score `cutoff`, or as predicted where that is NaN. */
+cl_confusion cl_count_confusion(const cutline_data *data, double cutoff);

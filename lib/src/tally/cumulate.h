@@ -5,16 +5,12 @@
 
 #include "base/lanes.h"
 #include "sort/partition.h"
-
-/* A running sum that keeps what rounding drops (Knuth's two-sum). */
-typedef struct exact_sum {
-    double sum, dropped;
-} exact_sum;
+#include "tally/mass_sum.h"
 
 /* What a bucket adds to the tally, or all the buckets before one. */
 typedef struct totals {
     size_t cuts;
-    double tp, fp;
+    double tp, fp; /* as numbers of rows */
 } totals;
 
 /* What is left to know of 64 sorted rows once their scores are out: a bit for each. */
@@ -23,14 +19,6 @@ typedef struct row_flags {
 } row_flags;
 
 constexpr size_t FLAGGED_ROWS = 64;
-
-static inline double add_exactly(exact_sum *total, double term)
-{
-    double sum = total->sum + term, taken = sum - total->sum;
-    total->dropped += (total->sum - (sum - taken)) + (term - taken);
-    total->sum = sum;
-    return sum + total->dropped;
-}
 
 /* Reads one entry more, unless these are the `last`. */
 static inline row_flags flags_for(const cl_entry *entry, size_t count, bool last)
@@ -77,25 +65,23 @@ static inline totals flag_rows(cl_entry *entries, const cl_bucket *bucket, row_f
                     (double)(bucket->count - positives)};
 }
 
-/* Sums the masses after `before`, and writes each cut's unless `tp` is nullptr. Each row overwrites
- * its cut, so that nothing branches on ties. */
-static inline totals add_masses(const double *mass, size_t count, const row_flags *flags,
-                                totals before, double *tp, double *fp)
+/* Writes the masses at each score. Each row overwrites its cut's, so nothing branches on ties. */
+static inline void write_steps(const double *mass, size_t count, const row_flags *flags,
+                               double *positive_step, double *negative_step)
 {
-    exact_sum hits = {}, alarms = {};
-    totals after = before;
+    cl_mass_sum tied = {};
     for (size_t row = 0, cut = 0; row < count; row++) {
         const row_flags *own = &flags[row / FLAGGED_ROWS];
-        double positive = mass[row] * (double)(int)(own->positive >> row % FLAGGED_ROWS & 1);
-        after.tp = before.tp + add_exactly(&hits, positive);
-        after.fp = before.fp + add_exactly(&alarms, mass[row] - positive);
-        if (tp) {
-            tp[cut] = after.tp;
-            fp[cut] = after.fp;
-        }
-        cut += own->ends_cut >> row % FLAGGED_ROWS & 1;
+        uint64_t positive = own->positive >> row % FLAGGED_ROWS & 1;
+        uint64_t ends_cut = own->ends_cut >> row % FLAGGED_ROWS & 1;
+        cl_pair_bits term = cl_bits(mass[row]) & (cl_pair_bits){-positive, positive - 1};
+        cl_mass_pair step = cl_add_masses(&tied, (cl_mass_pair)term);
+        positive_step[cut] = step[0];
+        negative_step[cut] = step[1];
+        tied.sum = (cl_mass_pair)((cl_pair_bits)tied.sum & (ends_cut - 1));
+        tied.dropped = (cl_mass_pair)((cl_pair_bits)tied.dropped & (ends_cut - 1));
+        cut += ends_cut;
     }
-    return after;
 }
 
 /* For four rows, by which of them end a cut and which are chosen: how many are chosen up to the

@@ -21,8 +21,8 @@ typedef enum path_kind : uint8_t { ROC, PR, POLYLINE } path_kind;
 typedef struct path {
     path_kind kind;
     size_t first, last;
-    const double *across, *up; /* a tally's fp and tp, or a polyline's x and y */
-    const double *threshold;
+    const double *across, *up;  /* a tally's fp and tp, or a polyline's x and y */
+    const cl_tally *thresholds; /* nullptr for an averaged curve */
     double positives, negatives, per_positive, per_negative;
     double skew; /* what a negative weighs against a positive */
 } path;
@@ -236,16 +236,16 @@ static size_t split_spans(const path *curve, size_t required_cut, span *spans, s
 static bool write_points(cl_job *job, const path *curve, const span *spans, size_t count,
                          cutline_curve *out)
 {
-    double *x = cl_take(&job->results, count, (curve->threshold ? 3 : 2) * sizeof(double));
+    double *x = cl_take(&job->results, count, (curve->thresholds ? 3 : 2) * sizeof(double));
     if (!x)
         return false;
-    double *y = x + count, *threshold = curve->threshold ? y + count : nullptr;
+    double *y = x + count, *threshold = curve->thresholds ? y + count : nullptr;
     for (size_t i = 0, point = curve->first; i < count; i++) {
         double across = curve->across[point], up = curve->up[point];
         x[i] = curve->kind == PR ? up / curve->positives : across / curve->negatives;
         y[i] = up / (curve->kind == PR ? up + curve->skew * across : curve->positives);
         if (threshold)
-            threshold[i] = curve->threshold[point];
+            threshold[i] = cl_threshold_at(curve->thresholds, point);
         point = spans ? spans->to : point + 1;
         spans = spans ? spans->next : nullptr;
     }
@@ -322,7 +322,7 @@ bool cl_tally_curves(cl_job *job, const cl_tally *tally, size_t max_points, size
 {
     path curve = {.kind = ROC,
                   .last = tally->last,
-                  .threshold = tally->threshold,
+                  .thresholds = tally->threshold ? tally : nullptr,
                   .across = tally->fp,
                   .up = tally->tp,
                   .positives = cl_positives(tally),

@@ -18,7 +18,7 @@ static void rank_part(void *argument, size_t part)
 {
     ranking *work = argument;
     const cutline_data rows = *work->rows;
-    const double *tp = work->positives.tp;
+    const double *tp = work->positives.tp, unit = cl_unit_scale(cl_positives(&work->positives));
     cl_range range = cl_part(rows.rows, cl_row_parts(&rows), part);
     double sum = 0;
     for (size_t first = range.from; first < range.to; first += CL_BATCH) {
@@ -28,8 +28,8 @@ static void rank_part(void *argument, size_t part)
         double batch = 0;
         for (size_t i = 0, row = first; i < count; i++, row++) {
             double share = cl_mass(&rows, row) * work->inverse_support[work->classes[row]];
-            batch +=
-                (1 - rows.labels[row]) * share * (tp[places[i].above] + tp[places[i].at_least]);
+            batch += (1 - rows.labels[row]) * share *
+                     ((tp[places[i].above] + tp[places[i].at_least]) * unit);
         }
         sum += batch;
     }
@@ -43,12 +43,13 @@ bool cl_auroc_against_each(cl_arena *scratch, const cutline_data *rows, const cl
     *sum = 0;
     if (cl_positives(tally) == 0)
         return true;
+    const cl_tally running_sums = {.threshold = tally->threshold};
     ranking work = {.rows = rows, .classes = classes, .inverse_support = inverse_support};
-    if (!cl_tally_like(scratch, tally, cl_max_positive_cuts(tally), &work.positives))
+    if (!cl_tally_like(scratch, &running_sums, cl_max_positive_cuts(tally), &work.positives))
         return false;
     for (size_t cut = cl_next_positive_cut(tally, 0); cut <= tally->last;
          cut = cl_next_positive_cut(tally, cut))
-        cl_append_cut(&work.positives, tally->threshold[cut], tally->tp[cut], 0);
+        cl_copy_cut(&work.positives, tally, cut, (cl_masses){});
 
     if (!cl_locator_for(scratch, &work.positives, &work.locator) ||
         !cl_run(scratch->job, cl_row_parts(rows), rows->rows, CL_FASTEST(scratch->job, rank_part),
@@ -56,6 +57,6 @@ bool cl_auroc_against_each(cl_arena *scratch, const cutline_data *rows, const cl
         return false;
     for (size_t part = 0; part < cl_row_parts(rows); part++)
         *sum += work.sums[part];
-    *sum /= 2 * cl_positives(tally);
+    *sum /= 2 * cl_positives(&work.positives) * cl_unit_scale(cl_positives(&work.positives));
     return true;
 }

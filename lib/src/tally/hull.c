@@ -5,60 +5,83 @@
 #include "base/lanes.h"
 #include "base/processor.h"
 
+#include <float.h>
+
 /* How far apart the evenly spaced cuts lie: at most 64, for a bit each. */
 constexpr size_t STRIDE = 64;
+
+typedef struct vertex {
+    size_t cut;
+    cl_masses edge; /* from the vertex before */
+} vertex;
 
 typedef struct chain {
     cl_arena *arena;
     const cl_tally *tally;
-    uint32_t *cuts;
     size_t count, capacity;
+    vertex *vertices;
 } chain;
 
-/* Positive where (fp, tp) lies above the line through two cuts. */
-static inline double rise(const cl_tally *t, size_t from, size_t to, double fp, double tp)
+/* Whether the ROC curve turns right between two edges, by more than rounding. */
+static inline bool bends(const cl_tally *tally, cl_masses before, cl_masses after)
 {
-    return (tp - t->tp[from]) * (t->fp[to] - t->fp[from]) -
-           (fp - t->fp[from]) * (t->tp[to] - t->tp[from]);
+    if (tally->rounding == 0)
+        return before.positive * after.negative > before.negative * after.positive;
+    /* Slopes, since the product of two small weights can vanish. */
+    return before.positive / before.negative >
+           after.positive / after.negative * (1 + CL_STEP_ROUNDING);
 }
 
-static bool bends_at(const cl_tally *t, size_t before, size_t cut, size_t after)
+/* Edges are joined by addition, so a short one keeps its slope beside long ones. */
+static bool add_vertex(chain *hull, vertex next)
 {
-    double noise = t->rounding * (t->tp[cut] * (t->fp[after] - t->fp[before]) +
-                                  t->fp[cut] * (t->tp[after] - t->tp[before]));
-    return rise(t, before, after, t->fp[cut], t->tp[cut]) > noise;
+    while (hull->count > 1 && !bends(hull->tally, hull->vertices[hull->count - 1].edge, next.edge))
+        next.edge = cl_masses_added(hull->vertices[--hull->count].edge, next.edge);
+    if (hull->count == hull->capacity) {
+        hull->capacity = 4 * hull->capacity + 128;
+        vertex *vertices = cl_take(hull->arena, hull->capacity, sizeof *vertices);
+        if (!vertices)
+            return false;
+        if (hull->count)
+            memcpy(vertices, hull->vertices, hull->count * sizeof *vertices);
+        hull->vertices = vertices;
+    }
+    hull->vertices[hull->count++] = next;
+    return true;
 }
 
 static bool extend(chain *hull, size_t cut)
 {
-    while (hull->count > 1 &&
-           !bends_at(hull->tally, hull->cuts[hull->count - 2], hull->cuts[hull->count - 1], cut))
-        hull->count--;
-    if (hull->count == hull->capacity) {
-        hull->capacity = 4 * hull->capacity + 256;
-        uint32_t *cuts = cl_take(hull->arena, hull->capacity, sizeof *cuts);
-        if (!cuts)
-            return false;
-        if (hull->count)
-            memcpy(cuts, hull->cuts, hull->count * sizeof *cuts);
-        hull->cuts = cuts;
-    }
-    hull->cuts[hull->count++] = (uint32_t)cut;
-    return true;
+    size_t before = hull->count ? hull->vertices[hull->count - 1].cut : cut;
+    return add_vertex(hull, (vertex){cut, cl_masses_between(hull->tally, before, cut)});
 }
 
-/* Bit i is set if cut first + 1 + i, up to `last`, is a top left corner with a positive `rise`. */
-static inline uint64_t rising_corners(const cl_tally *t, size_t from, size_t to, size_t first,
-                                      size_t last)
+/* The line through two cuts. No cut that lies below it, between them, is on the hull. */
+typedef struct chord {
+    double fp, tp, run, climb;
+    double least_rise; /* 0, less what rounding can hide */
+} chord;
+
+static chord chord_of(const cl_tally *t, size_t from, size_t to)
 {
     const double run = t->fp[to] - t->fp[from], climb = t->tp[to] - t->tp[from];
+    double noise = t->rounding * (t->tp[to] * (run + t->rounding * t->fp[to]) + t->fp[to] * climb);
+    return (chord){t->fp[from], t->tp[from], run, climb, t->rounding > 0 ? -noise - DBL_MIN : 0};
+}
+
+/* For one point, or lanes of them. */
+#define MAY_BE_ABOVE(line, at_fp, at_tp)                                                           \
+    (((at_tp) - (line).tp) * (line).run - ((at_fp) - (line).fp) * (line).climb > (line).least_rise)
+
+/* Bit i is set if cut first + 1 + i, up to `last`, is a top left corner above the line. */
+static inline uint64_t rising_corners(const cl_tally *t, chord line, size_t first, size_t last)
+{
     cl_lane_bits found = {}, bit = {1, 2, 4, 8};
     for (size_t cut = first + 1; cut <= last; cut += CL_LANES, bit <<= CL_LANES) {
         cl_lanes tp = cl_load_lanes(t->tp, cut, last), fp = cl_load_lanes(t->fp, cut, last);
-        cl_lane_mask corner = (tp > cl_load_lanes(t->tp, cut - 1, last)) &
-                              (cl_load_lanes(t->fp, cut + 1, last + 1) > fp);
-        found |=
-            bit & (cl_lane_bits)(corner & ((tp - t->tp[from]) * run > (fp - t->fp[from]) * climb));
+        cl_lane_mask corner = (cl_steps_after(t, cut - 1, last).positive > 0) &
+                              (cl_steps_after(t, cut, last + 1).negative > 0);
+        found |= bit & (cl_lane_bits)(corner & MAY_BE_ABOVE(line, fp, tp));
     }
     return cl_or_lanes(found);
 }
@@ -67,12 +90,13 @@ static inline uint64_t rising_corners(const cl_tally *t, size_t from, size_t to,
 static bool refine_edge(chain *hull, size_t from, size_t to)
 {
     const cl_tally *t = hull->tally;
+    const chord line = chord_of(t, from, to);
     for (size_t first = from; first < to; first += STRIDE) {
         size_t last = cl_min(first + STRIDE, to - 1);
         /* tp and fp only grow, so no cut of the block is higher than its top left corner. */
-        if (rise(t, from, to, t->fp[first], t->tp[last]) <= 0)
+        if (!MAY_BE_ABOVE(line, t->fp[first], t->tp[last]))
             continue;
-        for (uint64_t left = rising_corners(t, from, to, first, last); left; left &= left - 1)
+        for (uint64_t left = rising_corners(t, line, first, last); left; left &= left - 1)
             if (!extend(hull, first + 1 + (size_t)__builtin_ctzll(left)))
                 return false;
     }
@@ -88,13 +112,16 @@ static void hull_of_part(void *argument, size_t part)
 {
     hulling *work = argument;
     chain exact = work->chains[part], rough = exact;
+    /* Any chord rules out only what it should, so the rough hull can do with differences. */
+    const cl_tally running_sums = {.tp = exact.tally->tp, .fp = exact.tally->fp};
+    rough.tally = &running_sums;
     cl_range cuts = cl_part(exact.tally->last, work->parts, part);
     bool going = true;
     for (size_t cut = cuts.from; going && cut < cuts.to; cut += STRIDE)
         going = extend(&rough, cut);
     going = going && extend(&rough, cuts.to) && extend(&exact, cuts.from);
     for (size_t i = 1; going && i < rough.count; i++)
-        going = refine_edge(&exact, rough.cuts[i - 1], rough.cuts[i]);
+        going = refine_edge(&exact, rough.vertices[i - 1].cut, rough.vertices[i].cut);
     work->chains[part] = exact;
 }
 CL_VECTOR_CLONES(hull_of_part)
@@ -110,25 +137,24 @@ bool cl_hull(cl_arena *arena, const cl_tally *tally, cl_tally *hull)
     chain whole = work.chains[0];
     for (const chain *next = work.chains + 1; next < work.chains + work.parts; next++)
         for (size_t i = 1; i < next->count; i++)
-            if (!extend(&whole, next->cuts[i]))
+            if (!add_vertex(&whole, next->vertices[i]))
                 return false;
 
     if (!cl_tally_like(arena, tally, whole.count - 1, hull))
         return false;
-    for (size_t i = 1; i < whole.count; i++) {
-        size_t cut = whole.cuts[i];
-        cl_append_cut(hull, tally->threshold[cut], tally->tp[cut], tally->fp[cut]);
-    }
+    for (size_t i = 1; i < whole.count; i++)
+        cl_copy_cut(hull, tally, whole.vertices[i].cut, whole.vertices[i].edge);
     return true;
 }
 
-bool cl_cost_table(cl_job *job, const cl_tally *hull, cutline_cost_table *table)
+bool cl_cost_table(cl_job *job, const cl_tally *tally, const cl_tally *hull,
+                   cutline_cost_table *table)
 {
     if (hull->last == 0)
         return true;
     /* No ratio above 0 prefers the foot of an upright first edge or the end of a level last one. */
     size_t first = hull->fp[1] == 0;
-    size_t last = hull->last - (hull->tp[hull->last - 1] == cl_positives(hull));
+    size_t last = hull->last - (cl_step_to(hull, hull->last).positive == 0);
     size_t rows = last + 1 - first;
     double *ratio = cl_take(&job->results, rows, 4 * sizeof(double));
     if (!ratio)
@@ -136,8 +162,8 @@ bool cl_cost_table(cl_job *job, const cl_tally *hull, cutline_cost_table *table)
     double *threshold = ratio + rows, *fp = threshold + rows, *fn = fp + rows;
     for (size_t row = 0, cut = first; row < rows; row++, cut++) {
         cl_cells cells = cl_cells_at(hull, cut);
-        ratio[row] = row ? cl_break_even(hull, cut - 1, cut) : 0;
-        threshold[row] = hull->threshold[cut];
+        ratio[row] = row ? cl_break_even(hull, cl_step_to(hull, cut)) : 0;
+        threshold[row] = cl_threshold_at(cut ? hull : tally, cut);
         fp[row] = cells.fp;
         fn[row] = cells.fn;
     }

@@ -4,6 +4,7 @@
 #include <cutline/cutline.h>
 
 #include <math.h>
+#include <string.h>
 
 typedef struct cl_cells {
     double tp, fp, fn, tn;
@@ -29,6 +30,11 @@ static inline cl_cells cl_cells_of(const cutline_point *point)
 static inline cl_cells cl_mirrored(cl_cells c)
 {
     return (cl_cells){.tp = c.tn, .fp = c.fn, .fn = c.fp, .tn = c.tp};
+}
+
+static inline bool cl_same_cells(cl_cells a, cl_cells b)
+{
+    return a.tp == b.tp && a.fp == b.fp && a.fn == b.fn && a.tn == b.tn;
 }
 
 static inline cl_cells cl_added(cl_cells a, cl_cells b)
@@ -84,8 +90,25 @@ typedef struct cl_agreement {
     double excess, true_spread, predicted_spread, chance_errors;
 } cl_agreement;
 
-static inline void cl_add_agreement(cl_agreement *sums, cl_cells c)
+/* A power of two that brings `value` between 1 and 2, or as near as it can. Scaling by it is exact,
+ * and keeps products of very small masses from vanishing. */
+static inline double cl_unit_scale(double value)
 {
+    constexpr uint64_t EXPONENT = UINT64_C(0x7FF) << 52;
+    constexpr uint64_t TWICE_THE_BIAS = UINT64_C(0x7FE) << 52;
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    bits = TWICE_THE_BIAS - (bits & EXPONENT);
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+/* `total` is the mass of all rows, and must be the same for each class. */
+static inline void cl_add_agreement(cl_agreement *sums, cl_cells c, double total)
+{
+    /* As large as MCC's product of four sums allows, which leaves most room for small ones. */
+    const double scale = cl_unit_scale(total * 0x1p-240);
+    c = cl_scaled(c, scale, scale);
     sums->excess += c.tp * c.tn - c.fp * c.fn;
     sums->true_spread += (c.tp + c.fn) * (c.fp + c.tn);
     sums->predicted_spread += (c.tp + c.fp) * (c.fn + c.tn);
@@ -105,8 +128,8 @@ static inline double cl_kappa_of(cl_agreement sums)
 static inline cl_agreement cl_binary_agreement(cl_cells c)
 {
     cl_agreement sums = {};
-    cl_add_agreement(&sums, c);
-    cl_add_agreement(&sums, cl_mirrored(c));
+    cl_add_agreement(&sums, c, cl_total(c));
+    cl_add_agreement(&sums, cl_mirrored(c), cl_total(c));
     return sums;
 }
 

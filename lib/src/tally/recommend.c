@@ -59,7 +59,8 @@ static cl_cells best_corner(const cl_tally *tally, size_t first, size_t last)
     return (cl_cells){late.tp, early.fp, late.fn, early.tn};
 }
 
-/* Exact for one cut. An undefined rate meets no constraint. */
+/* Exact for one cut. An undefined rate meets no constraint, and a floor of 1 allows no error, even
+ * one too light to move the rate. */
 static bool may_be_allowed(const cl_tally *tally, size_t first, size_t last, const cl_rule *rule)
 {
     if (!rule->constrained)
@@ -72,6 +73,7 @@ static bool may_be_allowed(const cl_tally *tally, size_t first, size_t last, con
     return tally->tp[last] >= rule->least_tp &&
            cl_negatives(tally) - tally->fp[first] >= rule->least_tn &&
            (isnan(o->min_recall) || cl_recall(best) * leeway >= o->min_recall) &&
+           !(o->min_recall == 1 && best.fn > 0) && !(o->min_precision == 1 && best.fp > 0) &&
            (isnan(o->max_fpr) || cl_fpr(best) <= o->max_fpr * leeway) &&
            (isnan(o->min_precision) || precision * leeway >= o->min_precision) &&
            (isnan(o->max_alert_rate) ||
@@ -98,26 +100,80 @@ static inline double merit(cl_cells cells, const cutline_options *options)
     return NAN;
 }
 
-/* By how much two merits near `value` can differ through rounding alone. */
-static double merit_noise(const cl_tally *tally, const cutline_options *options, double value)
+/* By how much two merits near that of `cells` can differ through rounding alone. */
+static double merit_noise(const cl_tally *tally, const cutline_options *options, cl_cells cells)
 {
-    if (options->objective != CUTLINE_OBJECTIVE_COST)
-        return ROUNDING + tally->rounding;
-    /* fn is a difference from all positives, so its error is relative to those. */
-    double all_missed = cl_cost(cl_cells_at(tally, 0), options->cost_ratio);
-    return -value * ROUNDING + (all_missed - value) * tally->rounding;
+    const double relative = ROUNDING + 2 * tally->rounding;
+    if (options->objective == CUTLINE_OBJECTIVE_COST)
+        return relative * cl_cost(cells, options->cost_ratio);
+    if (options->objective == CUTLINE_OBJECTIVE_YOUDEN)
+        return relative;
+    if (options->objective != CUTLINE_OBJECTIVE_MCC)
+        return relative * merit(cells, options);
+    /* MCC is a difference, of which this is the first term; it is the greater unless MCC < 0. */
+    double right = sqrt(cl_recall(cells)) * sqrt(cl_precision(cells)) *
+                   sqrt(cl_recall(cl_mirrored(cells))) * sqrt(cl_precision(cl_mirrored(cells)));
+    return relative * (2 * right - merit(cells, options));
 }
 
-/* A merit that the best cut, and any that ties with it, is sure to exceed. */
+/* A merit that the best cut, and any that ties with it, is sure to reach. */
 static double sampled_floor(const cl_tally *tally, const cl_rule *rule)
 {
     double best = -INFINITY;
+    size_t best_cut = 0;
     for (size_t cut = 0; cut <= tally->last; cut += BLOCK) {
         double value = merit(cl_cells_at(tally, cut), rule->options);
-        if (value > best && may_be_allowed(tally, cut, cut, rule))
+        if (value > best && may_be_allowed(tally, cut, cut, rule)) {
             best = value;
+            best_cut = cut;
+        }
     }
-    return isinf(best) ? best : best - 4 * merit_noise(tally, rule->options, best);
+    return isinf(best) ? best
+                       : best - 4 * merit_noise(tally, rule->options, cl_cells_at(tally, best_cut));
+}
+
+/* The best cut so far. */
+typedef struct leader {
+    size_t cut;
+    double low, high; /* the merits that tie with its own, but for rounding */
+    size_t summed_to;
+    cl_masses added; /* by the cuts after it, up to `summed_to` */
+} leader;
+
+/* How much negative mass a lower cut may add for each unit of positive mass, and do no worse. */
+static double exchange_rate(cl_cells c, const cutline_options *options)
+{
+    switch (options->objective) {
+    case CUTLINE_OBJECTIVE_COST:
+        return options->cost_ratio;
+    case CUTLINE_OBJECTIVE_F_BETA:
+        return (options->beta * options->beta * (c.tp + c.fn) + c.fp) / c.tp;
+    case CUTLINE_OBJECTIVE_YOUDEN:
+        return (c.fp + c.tn) / (c.tp + c.fn);
+    case CUTLINE_OBJECTIVE_RECALL:
+        return INFINITY;
+    case CUTLINE_OBJECTIVE_PRECISION:
+        return c.fp / c.tp;
+    case CUTLINE_OBJECTIVE_MCC: /* has no fixed rate */
+        break;
+    }
+    return 0;
+}
+
+/* Of equals the first wins, but at equal precision more recall is free. Under weights, rows that
+ * are too light to move a merit can still tell two cuts apart. */
+static bool wins_tie(const cl_tally *tally, const cutline_options *options, leader *best,
+                     size_t cut)
+{
+    const bool last_wins = options->objective == CUTLINE_OBJECTIVE_PRECISION;
+    if (!tally->positive_step)
+        return last_wins;
+    best->added = cl_masses_added(best->added, cl_masses_between(tally, best->summed_to, cut));
+    best->summed_to = cut;
+    double price = cl_break_even(tally, best->added);
+    double rate = exchange_rate(cl_cells_at(tally, best->cut), options);
+    return last_wins ? price <= rate * (1 + CL_STEP_ROUNDING)
+                     : price < rate * (1 - CL_STEP_ROUNDING);
 }
 
 size_t cl_best_cut(const cl_tally *tally, const cl_rule *rule)
@@ -126,59 +182,75 @@ size_t cl_best_cut(const cl_tally *tally, const cl_rule *rule)
     if (tally->last == 0 ||
         (cl_positives(tally) == 0 && options->objective != CUTLINE_OBJECTIVE_COST))
         return CL_NO_CUT;
-    /* Of equals the first wins, but at equal precision more recall is free. */
-    double tie = options->objective == CUTLINE_OBJECTIVE_PRECISION ? -1 : 1;
-    double floor_merit = sampled_floor(tally, rule), to_beat = -INFINITY;
-    size_t best = CL_NO_CUT;
+    const double floor_merit = sampled_floor(tally, rule);
+    leader best = {CL_NO_CUT, .low = floor_merit, .high = -INFINITY};
     for (size_t first = 0; first <= tally->last; first += BLOCK) {
         size_t last = cl_min(first + BLOCK - 1, tally->last);
         if (merit(best_corner(tally, first, last), options) < floor_merit ||
             !may_be_allowed(tally, first, last, rule))
             continue;
         for (size_t cut = first; cut <= last; cut++) {
-            double value = merit(cl_cells_at(tally, cut), options);
-            if (value > to_beat && may_be_allowed(tally, cut, cut, rule)) {
-                best = cut;
-                double bar = value + tie * merit_noise(tally, options, value);
-                to_beat = bar > to_beat ? bar : to_beat;
+            cl_cells cells = cl_cells_at(tally, cut);
+            double value = merit(cells, options);
+            if (value >= best.low && may_be_allowed(tally, cut, cut, rule) &&
+                (value > best.high || wins_tie(tally, options, &best, cut))) {
+                double noise = merit_noise(tally, options, cells);
+                best = (leader){cut, fmax(best.low, value - noise), fmax(best.high, value + noise),
+                                .summed_to = cut};
             }
         }
     }
-    return best;
+    return best.cut;
 }
 
-double cl_least_cost_threshold(const cl_tally *hull, double cost_ratio)
+double cl_least_cost_threshold(const cl_tally *tally, const cl_tally *hull, double cost_ratio)
 {
     cutline_options options = cutline_default_options();
     options.cost_ratio = cost_ratio;
     size_t cut = cl_best_cut(hull, &(cl_rule){.options = &options});
-    return cut == CL_NO_CUT ? NAN : hull->threshold[cut];
+    return cut == CL_NO_CUT ? NAN : cl_threshold_at(cut ? hull : tally, cut);
 }
 
-/* Works outward from the best cut, whose neighbours narrow the range most. */
-static cutline_interval optimal_ratios(const cl_tally *tally, size_t best, const cl_rule *rule)
+/* The greatest ratio at which an earlier allowed cut costs no more than `best`. Both this and the
+ * next work outward, since the best cut's neighbours narrow the range most. */
+static double lowest_optimal_ratio(const cl_tally *tally, size_t best, const cl_rule *rule)
 {
-    const cl_cells own = cl_cells_at(tally, best);
-    cutline_interval range = {0, INFINITY};
+    double ratio = 0;
+    cl_masses passed = {}; /* between `end` and the best cut */
     for (size_t end = best; end > 0; end -= cl_min(end, BLOCK)) {
         size_t first = end - cl_min(end, BLOCK);
-        if (cl_cost(best_corner(tally, first, end - 1), range.low) > cl_cost(own, range.low) ||
+        cl_masses near = passed;
+        passed = cl_masses_added(passed, cl_masses_between(tally, first, end));
+        if (cl_break_even(tally, (cl_masses){near.positive, passed.negative}) <= ratio ||
             !may_be_allowed(tally, first, end - 1, rule))
             continue;
-        for (size_t cut = first; cut < end; cut++)
+        for (size_t cut = end; cut-- > first;) {
+            near = cl_masses_added(near, cl_step_to(tally, cut + 1));
             if (may_be_allowed(tally, cut, cut, rule))
-                range.low = fmax(range.low, cl_break_even(tally, cut, best));
+                ratio = fmax(ratio, cl_break_even(tally, near));
+        }
     }
+    return ratio;
+}
+
+static double highest_optimal_ratio(const cl_tally *tally, size_t best, const cl_rule *rule)
+{
+    double ratio = INFINITY;
+    cl_masses passed = {}; /* between the best cut and the one before `first` */
     for (size_t first = best + 1; first <= tally->last; first += BLOCK) {
         size_t last = cl_min(first + BLOCK - 1, tally->last);
-        if (cl_cost(best_corner(tally, first, last), range.high) > cl_cost(own, range.high) ||
+        cl_masses near = passed;
+        passed = cl_masses_added(passed, cl_masses_between(tally, first - 1, last));
+        if (cl_break_even(tally, (cl_masses){passed.positive, near.negative}) >= ratio ||
             !may_be_allowed(tally, first, last, rule))
             continue;
-        for (size_t cut = first; cut <= last; cut++)
+        for (size_t cut = first; cut <= last; cut++) {
+            near = cl_masses_added(near, cl_step_to(tally, cut));
             if (may_be_allowed(tally, cut, cut, rule))
-                range.high = fmin(range.high, cl_break_even(tally, best, cut));
+                ratio = fmin(ratio, cl_break_even(tally, near));
+        }
     }
-    return range;
+    return ratio;
 }
 
 cutline_recommendation cl_no_recommendation()
@@ -211,17 +283,18 @@ cutline_warnings cl_recommend(const cl_tally *tally, const cl_tally *hull, const
     if (best == CL_NO_CUT)
         return CL_WARNING(NO_RECOMMENDATION);
 
-    size_t cut = cl_cut_at(tally, candidates->threshold[best]);
+    size_t cut = best ? cl_cut_at(tally, candidates->threshold[best]) : 0;
     cl_cells cells = cl_cells_at(tally, cut), all = cl_cells_at(tally, tally->last);
     out->found = true;
-    out->point = cl_point(cells, tally->threshold[cut], options);
+    out->point = cl_point(cells, cl_threshold_at(tally, cut), options);
     out->deploy_threshold = cl_deploy_threshold(tally, cut);
     out->logit_threshold = tally->format.log_odds ? tally->threshold[cut] : NAN;
     out->slope = cl_ratio(all.fp, all.tp * options->cost_ratio);
     if (by_cost)
-        out->cost_ratio_range = optimal_ratios(candidates, best, rule);
+        out->cost_ratio_range = (cutline_interval){lowest_optimal_ratio(candidates, best, rule),
+                                                   highest_optimal_ratio(candidates, best, rule)};
     if (cut == tally->last)
         return CL_WARNING(RECOMMENDS_EVERYBODY);
-    out->next_lower_score = tally->threshold[cut + 1];
+    out->next_lower_score = cl_threshold_at(tally, cut + 1);
     return cut == 0 ? CL_WARNING(RECOMMENDS_NOBODY) : 0;
 }

@@ -18,9 +18,16 @@ cl_rule cl_rule_for(const cutline_options *options, const cl_tally *tally);
 size_t cl_best_cut(const cl_tally *tally, const cl_rule *rule);
 
 /* Whatever the options' objective and constraints. */
-double cl_least_cost_threshold(const cl_tally *hull, double cost_ratio);
+double cl_least_cost_threshold(const cl_tally *tally, const cl_tally *hull, double cost_ratio);
 
 cutline_recommendation cl_no_recommendation();
+
+/* The least ranked score that a recommendation predicts positive; NaN if there is none. */
+static inline double cl_cutoff_of_recommendation(const cutline_recommendation *recommended)
+{
+    return isnan(recommended->logit_threshold) ? recommended->point.threshold
+                                               : recommended->logit_threshold;
+}
 
 /* Returns the warnings that go with the recommendation. */
 cutline_warnings cl_recommend(const cl_tally *tally, const cl_tally *hull, const cl_rule *rule,

@@ -7,6 +7,7 @@
 #include "tally/cumulate.h"
 
 #include <float.h>
+#include <stdcountof.h>
 
 typedef struct tallying {
     cl_job *job;
@@ -31,12 +32,7 @@ static void sort_bucket(void *argument, size_t index)
     if (cl_take_entries(&scratch, bucket->count, sorted.mass, &unsorted)) {
         cl_copy_bucket(&work->partition, bucket, unsorted);
         cl_sort(work->job, sorted, unsorted, bucket->count);
-        row_flags *flags = flags_of(work, index);
-        totals own = flag_rows(sorted.entry, bucket, flags);
-        work->bucket_totals[index] = sorted.mass
-                                         ? add_masses(sorted.mass, bucket->count, flags,
-                                                      (totals){.cuts = own.cuts}, nullptr, nullptr)
-                                         : own;
+        work->bucket_totals[index] = flag_rows(sorted.entry, bucket, flags_of(work, index));
     }
 }
 CL_VECTOR_CLONES(sort_bucket)
@@ -52,29 +48,33 @@ static void close_gaps(const tallying *work)
     }
 }
 
+/* Where a tally has no columns for its steps, they wait in tp and fp to be accumulated. */
+static double *positive_steps(const cl_tally *tally)
+{
+    return tally->positive_step ? tally->positive_step : tally->tp;
+}
+
+static double *negative_steps(const cl_tally *tally)
+{
+    return tally->negative_step ? tally->negative_step : tally->fp;
+}
+
 static void write_bucket(void *argument, size_t index)
 {
     const tallying *work = argument;
+    const cl_tally *tally = work->tally;
     const cl_bucket *bucket = &work->partition.buckets[index];
     const totals before = work->bucket_totals[index];
-    double *tp = work->tally->tp + 1 + before.cuts, *fp = work->tally->fp + 1 + before.cuts;
+    const size_t first = 1 + before.cuts, cuts = work->bucket_totals[index + 1].cuts - before.cuts;
     if (work->sorted.mass)
-        add_masses(work->sorted.mass + bucket->first, bucket->count, flags_of(work, index), before,
-                   tp, fp);
+        write_steps(work->sorted.mass + bucket->first, bucket->count, flags_of(work, index),
+                    positive_steps(tally) + first, negative_steps(tally) + first);
     else
-        add_rows(flags_of(work, index), before, work->bucket_totals[index + 1].cuts - before.cuts,
-                 tp, fp);
+        add_rows(flags_of(work, index), before, cuts, tally->tp + first, tally->fp + first);
     if (index == 0) /* work for one thread, while the others write */
         close_gaps(work);
 }
 CL_VECTOR_CLONES(write_bucket)
-
-/* Finite, and above `top` even when both are rounded to float. Nothing finite is above DBL_MAX. */
-static double just_above(double top)
-{
-    double above = nextafterf((float)top, INFINITY);
-    return isfinite(above) ? above : fmax(0x1p128, nextafter(top, INFINITY));
-}
 
 /* Turns each bucket's totals into those of the buckets before it, and puts the sum at the end. */
 static void accumulate_totals(totals *bucket_totals, size_t count)
@@ -99,56 +99,127 @@ static bool sort_rows(cl_arena *scratch, const cutline_data *data, tallying *wor
     return done;
 }
 
-static bool fill_tally(cl_arena *arena, cl_arena *scratch, const cutline_data *data,
-                       cl_tally *tally)
+/* Takes room for cuts 0 to `most`, and sets cut 0 as far as it is known. */
+static bool take_mass_columns(cl_arena *arena, size_t most, bool weighted, cl_tally *tally)
 {
+    double **columns[] = {
+        &tally->tp,           &tally->fp, &tally->fn, &tally->tn, &tally->positive_step,
+        &tally->negative_step};
+    for (size_t i = 0; i < (weighted ? countof(columns) : 2); i++) {
+        if (!(*columns[i] = cl_take(arena, most + 1, sizeof(double))))
+            return false;
+        **columns[i] = 0;
+    }
+    return true;
+}
+
+/* Leaves rows with masses as steps. */
+static bool fill_tally(cl_arena *arena, const cutline_data *data, cl_tally *tally)
+{
+    CL_SCOPED cl_arena scratch = {.job = arena->job};
     /* The entries become the thresholds in place, which keeps the peak at 24 bytes a row. */
     cl_entry *entries = cl_take(arena, data->rows + 1, sizeof *entries);
-    double *masses = cl_has_masses(data) ? cl_take(scratch, data->rows, sizeof *masses) : nullptr;
+    double *masses = cl_has_masses(data) ? cl_take(&scratch, data->rows, sizeof *masses) : nullptr;
     if (!entries || (cl_has_masses(data) && !masses))
         return false;
     tallying work = {.job = arena->job, .sorted = {entries + 1, masses}, .tally = tally};
-    if (!sort_rows(scratch, data, &work))
+    if (!sort_rows(&scratch, data, &work))
         return false;
 
     size_t buckets = work.partition.count;
     accumulate_totals(work.bucket_totals, buckets);
     tally->last = work.bucket_totals[buckets].cuts;
     tally->threshold = (double *)entries;
-    tally->tp = cl_take(arena, tally->last + 1, sizeof(double));
-    tally->fp = cl_take(arena, tally->last + 1, sizeof(double));
-    if (!tally->tp || !tally->fp)
-        return false;
-    tally->tp[0] = tally->fp[0] = 0;
-    return cl_run(work.job, buckets, data->rows, CL_FASTEST(work.job, write_bucket), &work);
+    return take_mass_columns(arena, tally->last, data->weights, tally) &&
+           cl_run(work.job, buckets, data->rows, CL_FASTEST(work.job, write_bucket), &work);
 }
 
 bool cl_tally_rows(cl_arena *arena, const cutline_data *data, cl_tally *tally)
 {
     *tally = (cl_tally){.scale = {1, 1}, .rounding = data->weights ? 16 * DBL_EPSILON : 0};
-    cl_arena scratch = {.job = arena->job};
+    CL_SCOPED cl_arena scratch = {.job = arena->job};
     cutline_data rows = *data;
-    bool done = cl_condense_rows(&scratch, &rows) && fill_tally(arena, &scratch, &rows, tally);
-    cl_release(&scratch);
-    if (done)
-        tally->threshold[0] = tally->last ? just_above(tally->threshold[1]) : NAN;
-    return done;
+    if (!cl_condense_rows(&scratch, &rows) || !fill_tally(arena, &rows, tally))
+        return false;
+    tally->threshold[0] = tally->last ? cl_just_above(CUTLINE_FLOAT32, tally->threshold[1]) : NAN;
+    return !cl_has_masses(&rows) || cl_accumulate_steps(arena->job, tally);
 }
 
 bool cl_tally_like(cl_arena *arena, const cl_tally *like, size_t most, cl_tally *tally)
 {
-    double *columns = cl_take(arena, most + 1, 3 * sizeof(double));
-    if (!columns)
-        return false;
-    *tally = (cl_tally){.threshold = columns,
-                        .tp = columns + (most + 1),
-                        .fp = columns + 2 * (most + 1),
+    *tally = (cl_tally){.threshold = cl_take(arena, most + 1, sizeof(double)),
                         .scale = like->scale,
                         .format = like->format,
                         .rounding = like->rounding};
+    if (!tally->threshold || !take_mass_columns(arena, most, like->fn, tally))
+        return false;
     tally->threshold[0] = like->threshold[0];
-    tally->tp[0] = tally->fp[0] = 0;
+    if (like->fn) {
+        tally->fn[0] = like->fn[0];
+        tally->tn[0] = like->tn[0];
+    }
     return true;
+}
+
+void cl_append_step(cl_tally *tally, double threshold, cl_masses step)
+{
+    size_t cut = ++tally->last;
+    tally->threshold[cut] = threshold;
+    positive_steps(tally)[cut] = step.positive;
+    negative_steps(tally)[cut] = step.negative;
+}
+
+void cl_copy_cut(cl_tally *to, const cl_tally *from, size_t cut, cl_masses step)
+{
+    cl_append_step(to, from->threshold[cut], step);
+    to->tp[to->last] = from->tp[cut];
+    to->fp[to->last] = from->fp[cut];
+    if (to->fn) {
+        to->fn[to->last] = from->fn[cut];
+        to->tn[to->last] = from->tn[cut];
+    }
+}
+
+static void accumulate_from_one_end(void *argument, size_t from_below)
+{
+    const cl_tally tally = *(const cl_tally *)argument;
+    const double *positive = positive_steps(&tally), *negative = negative_steps(&tally);
+    double *positives = from_below ? tally.fn : tally.tp,
+           *negatives = from_below ? tally.tn : tally.fp;
+    cl_mass_sum total = {};
+    positives[from_below ? tally.last : 0] = negatives[from_below ? tally.last : 0] = 0;
+    for (size_t i = 0; i < tally.last; i++) {
+        size_t cut = from_below ? tally.last - i : i + 1;
+        cl_mass_pair sum = cl_add_masses(&total, (cl_mass_pair){positive[cut], negative[cut]});
+        positives[cut - from_below] = sum[0];
+        negatives[cut - from_below] = sum[1];
+    }
+}
+CL_VECTOR_CLONES(accumulate_from_one_end)
+
+bool cl_accumulate_steps(cl_job *job, cl_tally *tally)
+{
+    return cl_run(job, tally->fn ? 2 : 1, tally->last, CL_FASTEST(job, accumulate_from_one_end),
+                  tally);
+}
+
+double cl_sum_of_steps(const double *so_far, const double *step, size_t earlier, size_t later)
+{
+    constexpr double MOST_CANCELLATION = 256;
+    double difference = so_far[later] - so_far[earlier];
+    if (difference * MOST_CANCELLATION > so_far[later])
+        return difference;
+    /* Summing in blocks keeps the error of a long sum small. */
+    constexpr size_t BLOCK = 4096;
+    double sum = 0;
+    for (size_t from = earlier; from < later; from += BLOCK) {
+        size_t to = cl_min(from + BLOCK, later);
+        cl_lanes block = {};
+        for (size_t cut = from; cut < to; cut += CL_LANES)
+            block += cl_load_terms(step, cut + 1, to);
+        sum += cl_add_lanes(block);
+    }
+    return sum;
 }
 
 cl_scale cl_scale_to(double prevalence, double positives, double negatives)
@@ -159,10 +230,10 @@ cl_scale cl_scale_to(double prevalence, double positives, double negatives)
     return (cl_scale){prevalence * total / positives, (1 - prevalence) * total / negatives};
 }
 
-size_t cl_cut_at(const cl_tally *tally, double threshold)
+size_t cl_cut_at(const cl_tally *tally, double cutoff)
 {
     size_t cut = 0;
     for (size_t candidates = tally->last + 1; candidates > 1; candidates -= candidates / 2)
-        cut += tally->threshold[cut + candidates / 2] >= threshold ? candidates / 2 : 0;
+        cut += tally->threshold[cut + candidates / 2] >= cutoff ? candidates / 2 : 0;
     return cut;
 }

@@ -48,12 +48,13 @@ static bool add_decisions(assessing *work, cl_arena *scratch)
     if (!cl_hull(scratch, tally, &hull))
         return false;
     if (fits)
-        work->threshold = cl_least_cost_threshold(&hull, options->cost_ratio);
+        work->threshold = cl_least_cost_threshold(tally, &hull, options->cost_ratio);
     if (CL_WANTS(options, RECOMMENDED)) {
         work->rule = cl_rule_for(options, tally);
         entry->warnings |= cl_recommend(tally, &hull, &work->rule, &entry->recommended);
     }
-    return !CL_WANTS(options, COST_CURVE) || cl_cost_table(work->job, &hull, &entry->curves.cost);
+    return !CL_WANTS(options, COST_CURVE) ||
+           cl_cost_table(work->job, tally, &hull, &entry->curves.cost);
 }
 
 static bool add_calibration(const assessing *work)
@@ -71,7 +72,7 @@ static bool add_curves(const assessing *work)
 {
     const cl_tally *tally = work->problem->tally;
     cutline_class *entry = &work->result->positive;
-    size_t required_cut = cl_cut_at(tally, entry->recommended.point.threshold);
+    size_t required_cut = cl_cut_at(tally, cl_cutoff_of_recommendation(&entry->recommended));
     return cl_tally_curves(work->job, tally, work->options->max_points, required_cut,
                            CL_WANTS(work->options, ROC_CURVE) ? &entry->curves.roc : nullptr,
                            CL_WANTS(work->options, PR_CURVE) ? &entry->curves.pr : nullptr);
@@ -82,10 +83,12 @@ static bool assess_scores(assessing *work, cl_arena *scratch)
     const cl_problem *problem = work->problem;
     cl_tally *tally = problem->tally;
     tally->scale = cl_scale_to(work->options->prevalence, cl_positives(tally), cl_negatives(tally));
-    if (!isnan(problem->reference))
+    tally->format = work->settings->format;
+    const cutline_recommendation *reference = problem->reference;
+    if (reference && reference->found)
         work->result->at_reference =
-            cl_point(cl_cells_at(tally, cl_cut_at(tally, problem->reference)), problem->reference,
-                     work->options);
+            cl_point(cl_cells_at(tally, cl_cut_at(tally, cl_cutoff_of_recommendation(reference))),
+                     reference->point.threshold, work->options);
     return add_areas(work) && add_decisions(work, scratch) && add_calibration(work) &&
            add_curves(work);
 }
@@ -95,12 +98,13 @@ static cl_confusion confusion_of(const assessing *work)
     const cl_problem *problem = work->problem;
     if (problem->confusion)
         return *problem->confusion;
+    const double cutoff = cl_cutoff_of(work->settings->format, work->threshold);
     if (!problem->tally || work->settings->decision == CL_AS_PREDICTED)
-        return cl_count_confusion(problem->rows, work->threshold);
-    cl_cells mass = cl_unscaled_cells(problem->tally, cl_cut_at(problem->tally, work->threshold));
+        return cl_count_confusion(problem->rows, cutoff);
+    cl_cells mass = cl_unscaled_cells(problem->tally, cl_cut_at(problem->tally, cutoff));
     bool needs_squares = problem->rows->weights && cl_wants_intervals(work->settings);
-    return (cl_confusion){
-        mass, needs_squares ? cl_count_confusion(problem->rows, work->threshold).squares : mass};
+    return (cl_confusion){mass,
+                          needs_squares ? cl_count_confusion(problem->rows, cutoff).squares : mass};
 }
 
 static void assess_predictions(assessing *work)

@@ -10,8 +10,8 @@ typedef struct cl_problem {
     const cutline_data *rows;      /* binary */
     cl_tally *tally;               /* nullptr unless cl_needs_tally; gets the prevalence's scale */
     const cl_confusion *confusion; /* where they are already counted; else nullptr */
-    double reference;              /* the threshold of `at_reference`, or NaN */
-    bool standalone;               /* a binary report, which also tells of its negative class */
+    const cutline_recommendation *reference; /* the cut of `at_reference`, or nullptr */
+    bool standalone; /* a binary report, which also tells of its negative class */
 } cl_problem;
 
 typedef struct cl_assessment {

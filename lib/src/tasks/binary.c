@@ -45,8 +45,8 @@ bool cl_report_binary(cl_job *job, const cl_settings *settings, const cutline_da
     const cl_problem problem = {.rows = data,
                                 .tally = tally,
                                 .reference = whole && CL_WANTS(&own.options, AT_RECOMMENDED)
-                                                 ? whole->recommended.point.threshold
-                                                 : NAN,
+                                                 ? &whole->recommended
+                                                 : nullptr,
                                 .standalone = true};
     cutline_class *classes = cl_start_report(job, settings, data, report);
     cutline_point *at_recommended = whole && CL_WANTS(&own.options, AT_RECOMMENDED)

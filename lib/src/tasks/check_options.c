@@ -119,6 +119,7 @@ cutline_error cl_check_shape(const cutline_data *data)
     size_t width = cl_has_scores(data) ? cl_score_width(data) : cl_label_width(data);
     const rule rules[] = {
         {(unsigned)data->task > CUTLINE_MULTILABEL, "task", "is unknown"},
+        {(unsigned)data->score_type > CUTLINE_BFLOAT16, "score_type", "is unknown"},
         {data->rows == 0 || !data->labels, "labels", "must have at least one row"},
         {!cl_has_scores(data) && !data->predictions, "scores", "or predictions must be given"},
         {data->scores && data->scores_f32, "scores", "must not be given with scores_f32"},

@@ -9,9 +9,18 @@
 constexpr double MOST_MASS = 1e70;
 constexpr double MOST_CASES = 0x1p53;
 
+/* Arithmetic in float32 leaves a probability up to a few steps outside [0, 1]. */
+constexpr double UNIT_SLACK = 1e-6;
+
+/* Where some scores reach, as a set. */
+constexpr unsigned OUTSIDE_UNIT = 1;
+constexpr unsigned BELOW_MINUS_ONE = 2;
+constexpr unsigned ABOVE_ONE = 4;
+constexpr unsigned NOT_FINITE = 8;
+
 typedef struct findings {
     cutline_error error;
-    bool beyond_unit;
+    unsigned reach;
     double mass, cases;
 } findings;
 
@@ -50,20 +59,29 @@ static bool scores_in_unit(const cutline_data *data, cl_range rows)
     return !(beyond & CL_SIGN_BIT);
 }
 
-static bool scores_finite(const cutline_data *data, cl_range rows)
+static unsigned reach_of(const cutline_data *data, cl_range rows)
 {
+    if (scores_in_unit(data, rows))
+        return 0;
     const cutline_data local = *data;
     size_t width = cl_score_width(data);
-    uint64_t nan_bits = 0;
-    for (size_t cell = rows.from * width; cell < rows.to * width; cell++)
-        nan_bits |= cl_bits(cl_score(&local, cell) * 0);
-    return !(nan_bits & ~CL_SIGN_BIT);
+    /* A difference is negative where its bound is passed, and only NaN and infinity give NaN. */
+    uint64_t nan_bits = 0, outside = 0, low = 0, high = 0;
+    for (size_t cell = rows.from * width; cell < rows.to * width; cell++) {
+        double score = cl_score(&local, cell);
+        nan_bits |= cl_bits(score * 0);
+        outside |= cl_bits(score + UNIT_SLACK) | cl_bits((1 + UNIT_SLACK) - score);
+        low |= cl_bits(score + 1);
+        high |= cl_bits(1 - score);
+    }
+    return (nan_bits & ~CL_SIGN_BIT ? NOT_FINITE : 0) | (outside & CL_SIGN_BIT ? OUTSIDE_UNIT : 0) |
+           (low & CL_SIGN_BIT ? BELOW_MINUS_ONE : 0) | (high & CL_SIGN_BIT ? ABOVE_ONE : 0);
 }
 
 /* Says what is wrong with some row of the range, not which. */
 static findings inspect(const cutline_data *data, cl_range rows)
 {
-    findings found = {.beyond_unit = !scores_in_unit(data, rows)};
+    findings found = {.reach = reach_of(data, rows)};
     const char *out_of_range =
         data->task == CUTLINE_MULTICLASS ? "must be below the number of classes" : "must be 0 or 1";
     bool weights_valid = true, counts_valid = true;
@@ -78,7 +96,7 @@ static findings inspect(const cutline_data *data, cl_range rows)
         found.error = cl_fault("labels", out_of_range);
     else if (!labels_in_range(data, data->predictions, rows))
         found.error = cl_fault("predictions", out_of_range);
-    else if (found.beyond_unit && !scores_finite(data, rows))
+    else if (found.reach & NOT_FINITE)
         found.error = cl_fault("scores", "must be finite");
     else if (!weights_valid)
         found.error = cl_fault("weights", "must be finite, and 0 or more");
@@ -89,12 +107,13 @@ static findings inspect(const cutline_data *data, cl_range rows)
     return found;
 }
 
-static bool present_row_beyond_unit(const cutline_data *data, cl_range rows)
+/* Stops once it has found all that the rows reach, with mass or without. */
+static unsigned reach_of_present_rows(const cutline_data *data, cl_range rows, unsigned of_all)
 {
-    for (size_t row = rows.from; row < rows.to; row++)
-        if (cl_mass(data, row) > 0 && !scores_in_unit(data, (cl_range){row, row + 1}))
-            return true;
-    return false;
+    unsigned reach = 0;
+    for (size_t row = rows.from; reach != of_all && row < rows.to; row++)
+        reach |= cl_mass(data, row) > 0 ? reach_of(data, (cl_range){row, row + 1}) : 0;
+    return reach;
 }
 
 static void check_part(void *argument, size_t part)
@@ -107,16 +126,17 @@ static void check_part(void *argument, size_t part)
         if (error.message)
             found.error = (cutline_error){error.field, error.message, row};
     }
-    found.beyond_unit = found.beyond_unit && present_row_beyond_unit(work->data, rows);
+    if (cl_has_masses(work->data))
+        found.reach = reach_of_present_rows(work->data, rows, found.reach);
     work->found[part] = found;
 }
 CL_VECTOR_CLONES(check_part)
 
-cutline_error cl_check_values(cl_job *job, const cutline_data *data, bool *probabilities)
+cutline_error cl_check_values(cl_job *job, const cutline_data *data, cl_score_kind *kind)
 {
     checking work;
     work.data = data;
-    *probabilities = cl_has_scores(data);
+    unsigned reach = cl_has_scores(data) ? 0 : OUTSIDE_UNIT;
     if (!cl_run(job, cl_row_parts(data), cl_score_count(data), CL_FASTEST(job, check_part), &work))
         return cl_fault(nullptr, nullptr);
 
@@ -124,10 +144,12 @@ cutline_error cl_check_values(cl_job *job, const cutline_data *data, bool *proba
     for (size_t part = 0; part < cl_row_parts(data); part++) {
         if (work.found[part].error.message)
             return work.found[part].error;
-        *probabilities &= !work.found[part].beyond_unit;
+        reach |= work.found[part].reach;
         mass += work.found[part].mass;
         cases += work.found[part].cases;
     }
+    bool margins = reach & BELOW_MINUS_ONE && reach & ABOVE_ONE;
+    *kind = margins ? CL_MARGINS : reach & OUTSIDE_UNIT ? CL_OTHER_SCORES : CL_PROBABILITIES;
     if (cases >= MOST_CASES)
         return cl_fault("counts", "must add up to less than 2^53");
     if (cl_has_masses(data) && mass == 0)

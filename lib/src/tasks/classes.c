@@ -149,7 +149,7 @@ static bool assess_class(cl_arena *scratch, const class_work *work, const tile *
         .rows = &rows,
         .tally = work->tallies ? &tally : nullptr,
         .confusion = work->confusions ? &work->confusions[k] : nullptr,
-        .reference = work->at_recommended ? own.whole->classes[k].recommended.point.threshold : NAN,
+        .reference = work->at_recommended ? &own.whole->classes[k].recommended : nullptr,
     };
     cl_assessment found;
     if (!cl_job_alive(work->job) || (problem.tally && !cl_tally_rows(scratch, &rows, &tally)) ||

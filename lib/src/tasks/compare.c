@@ -40,10 +40,12 @@ static double mcnemar_p_value(const model *a, const model *b)
     if (a->rows.weights || a->settings.decision != CL_AT_THRESHOLD ||
         b->settings.decision != CL_AT_THRESHOLD)
         return NAN;
-    double threshold = a->settings.options.threshold, only_a = 0, only_b = 0;
+    const double a_cutoff = cl_cutoff_of(a->settings.format, a->settings.options.threshold);
+    const double b_cutoff = cl_cutoff_of(b->settings.format, b->settings.options.threshold);
+    double only_a = 0, only_b = 0;
     for (size_t row = 0; row < a->rows.rows; row++) {
-        int a_right = (a->rows.scores[row] >= threshold) == a->rows.labels[row];
-        int b_right = (b->rows.scores[row] >= threshold) == a->rows.labels[row];
+        int a_right = (a->rows.scores[row] >= a_cutoff) == a->rows.labels[row];
+        int b_right = (b->rows.scores[row] >= b_cutoff) == a->rows.labels[row];
         only_a += cl_cases(&a->rows, row) * (a_right > b_right);
         only_b += cl_cases(&a->rows, row) * (b_right > a_right);
     }

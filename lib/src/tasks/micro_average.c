@@ -68,7 +68,8 @@ static bool tally_every_score(cl_arena *arena, const averaging *work, cl_tally *
                                     .labels = labels,
                                     .scores = data->scores,
                                     .scores_f32 = data->scores_f32,
-                                    .weights = masses};
+                                    .weights = data->weights ? masses : nullptr,
+                                    .counts = data->weights ? nullptr : masses};
     return cl_tally_rows(arena, &flattened, tally);
 }
 
@@ -90,8 +91,11 @@ static bool tally_positives(cl_arena *arena, const cutline_data *data, size_t co
             }
         }
     }
-    const cutline_data positives = {
-        .rows = count, .labels = labels, .scores = scores, .weights = masses};
+    const cutline_data positives = {.rows = count,
+                                    .labels = labels,
+                                    .scores = scores,
+                                    .weights = data->weights ? masses : nullptr,
+                                    .counts = data->weights ? nullptr : masses};
     return cl_tally_rows(arena, &positives, tally);
 }
 
@@ -147,16 +151,15 @@ static bool tally_gaps(cl_arena *arena, averaging *work, size_t positives, cl_ta
         !cl_run(arena->job, work->stripes, scores, CL_FASTEST(arena->job, count_stripe), work) ||
         !cl_tally_like(arena, &work->positives, work->slots, tally))
         return false;
-    double fp = 0;
     for (size_t slot = 0; slot < work->slots - 1; slot++) {
         double mass = 0;
         for (size_t stripe = 0; stripe < work->stripes; stripe++)
             mass += work->negatives[stripe * work->slots + slot];
-        fp += mass;
-        if (slot % 2 == 1 || mass > 0)
-            cl_append_cut(tally, NAN, work->positives.tp[(slot + 1) / 2], fp);
+        double tied = slot % 2 ? cl_step_to(&work->positives, (slot + 1) / 2).positive : 0;
+        if (tied > 0 || mass > 0)
+            cl_append_step(tally, NAN, (cl_masses){tied, mass});
     }
-    return true;
+    return cl_accumulate_steps(arena->job, tally);
 }
 
 static bool micro_average(cl_arena *scratch, const cutline_options *options,

@@ -1,5 +1,7 @@
 #include "tasks/multiclass.h"
 
+#include "base/exponential.h"
+#include "base/processor.h"
 #include "base/rows.h"
 #include "tally/calibration.h"
 #include "tasks/classes.h"
@@ -33,6 +35,44 @@ static bool is_in_top(const cutline_data *data, size_t row, size_t top_k)
     return ahead < top_k;
 }
 
+static inline size_t arg_max_of(const cutline_data *data, size_t row)
+{
+    size_t best = 0;
+    double highest = -INFINITY;
+    for (size_t k = 0; k < data->classes; k++) {
+        double score = cl_score(data, row * data->classes + k);
+        best = score > highest ? k : best;
+        highest = score > highest ? score : highest;
+    }
+    return best;
+}
+
+static inline void add_losses(const cutline_data *data, size_t row, bool log_odds, row_sums *sums)
+{
+    const size_t first = row * data->classes, label = data->labels[row];
+    cl_lanes sum = {}, squares = {};
+    for (size_t k = 0; k < data->classes; k += CL_LANES) {
+        const cl_lane_mask index = (cl_lane_mask){0, 1, 2, 3} + (int64_t)k;
+        const size_t last = first + data->classes - 1, cell = first + k;
+        cl_lanes score = {cl_score(data, cell), cl_score(data, cl_min(cell + 1, last)),
+                          cl_score(data, cl_min(cell + 2, last)),
+                          cl_score(data, cl_min(cell + 3, last))};
+        cl_lanes clamped = cl_clamp_lanes(score, 0, 1);
+        cl_chances chance =
+            log_odds ? cl_chances_of(score) : (cl_chances){clamped, .no = 1 - clamped};
+        cl_lanes yes = cl_choose_lanes(index < (int64_t)data->classes, chance.yes, (cl_lanes){});
+        cl_lanes error = cl_choose_lanes(index == (int64_t)label, chance.no, yes);
+        sum += yes;
+        squares += error * error;
+    }
+    const double mass = cl_mass(data, row), own = cl_score(data, first + label);
+    sums->mass += mass;
+    sums->log_loss += mass * (log_odds ? log1p(exp(-fabs(own))) + (own < 0 ? -own : 0)
+                                       : -log(cl_clip_probability(own)));
+    sums->brier += mass * cl_add_lanes(squares);
+    sums->unnormalised |= fabs(cl_add_lanes(sum) - 1) > SUM_TOLERANCE;
+}
+
 static void scan_part(void *argument, size_t part)
 {
     scanning *work = argument;
@@ -43,36 +83,23 @@ static void scan_part(void *argument, size_t part)
     cl_range rows = cl_part(data.rows, cl_row_parts(&data), part);
     row_sums sums = {};
     for (size_t row = rows.from; row < rows.to; row++) {
-        size_t first = row * data.classes, best = 0;
-        double highest = -INFINITY, sum = 0, squares = 0;
-        for (size_t k = 0; k < data.classes; k++) {
-            double score = cl_score(&data, first + k);
-            best = score > highest ? k : best;
-            highest = score > highest ? score : highest;
-            sum += score;
-            squares += score * score;
-        }
-        work->arg_max[row] = (cutline_label)best;
-
-        double mass = cl_mass(&data, row), own = cl_score(&data, first + data.labels[row]);
-        if (mass > 0 && losses) {
-            sums.mass += mass;
-            sums.log_loss -= mass * log(cl_clip_probability(own));
-            sums.brier += mass * ((squares - own * own) + (1 - own) * (1 - own));
-            sums.unnormalised |= fabs(sum - 1) > SUM_TOLERANCE;
-        }
+        work->arg_max[row] = (cutline_label)arg_max_of(&data, row);
+        if (losses && cl_mass(&data, row) > 0)
+            add_losses(&data, row, work->settings->format.log_odds, &sums);
         if (top_k)
             cl_add_row(&sums.top_k[is_in_top(&data, row, top_k)], &data, row);
     }
     work->sums[part] = sums;
 }
+CL_VECTOR_CLONES(scan_part)
 
 /* Gives `data` the arg-max as its predictions if it has none. */
 static bool scan_scores(cl_arena *arena, const cl_settings *settings, cutline_data *data,
                         row_sums *total)
 {
     scanning work = {data, settings, .arg_max = cl_take(arena, data->rows, sizeof(cutline_label))};
-    if (!cl_run(arena->job, cl_row_parts(data), cl_score_count(data), scan_part, &work))
+    if (!cl_run(arena->job, cl_row_parts(data), cl_score_count(data),
+                CL_FASTEST(arena->job, scan_part), &work))
         return false;
     for (size_t part = 0; part < cl_row_parts(data); part++) {
         total->mass += work.sums[part].mass;
@@ -96,22 +123,19 @@ static double *matrix_of(cl_arena *arena, const cutline_data *data, bool of_squa
     return matrix;
 }
 
-/* Nothing is taken from the grand total, so a cell that is empty comes out as exactly 0. */
+/* Nothing is subtracted, so a small cell keeps its digits and an empty one is exactly 0. */
 static cl_cells *cells_by_class(cl_arena *arena, const double *matrix, size_t size)
 {
     cl_cells *cells = matrix ? cl_take_zeroed(arena, size, sizeof *cells) : nullptr;
     for (size_t truth = 0; cells && truth < size; truth++) {
         const double *row = matrix + truth * size;
-        double support = 0;
-        for (size_t k = 0; k < size; k++)
-            support += row[k];
-        cells[truth].tp = row[truth];
-        for (size_t k = 0; k < size; k++) {
-            if (k == truth)
-                continue;
-            cells[truth].fn += row[k];
-            cells[k].fp += row[k];
-            cells[k].tn += support - row[k];
+        double before = 0, after = 0;
+        for (size_t k = 0, mirror = size - 1; k < size; k++, mirror--) {
+            *(k == truth ? &cells[k].fn : &cells[k].tn) += before;
+            *(mirror == truth ? &cells[mirror].fn : &cells[mirror].tn) += after;
+            *(k == truth ? &cells[k].tp : &cells[k].fp) += row[k];
+            before += row[k];
+            after += row[mirror];
         }
     }
     return cells;
@@ -139,7 +163,7 @@ static bool set_metrics(cl_job *job, const cl_settings *settings, const cl_confu
     for (size_t k = 0; k < report->class_count; k++) {
         right = cl_sums_added(right, (cl_sums){confusions[k].mass.tp, confusions[k].squares.tp});
         wrong = cl_sums_added(wrong, (cl_sums){confusions[k].mass.fn, confusions[k].squares.fn});
-        cl_add_agreement(&agreement, confusions[k].mass);
+        cl_add_agreement(&agreement, confusions[k].mass, cl_total(confusions[0].mass));
         if (report->classes[k].support > 0) {
             recalls += report->classes[k].metrics.recall;
             present++;

@@ -10,7 +10,7 @@ typedef struct row_sums {
 
 typedef struct scanning {
     const cutline_data *data;
-    const cutline_class *classes;
+    const double *cutoffs; /* by class */
     bool as_predicted;
     row_sums sums[CL_MAX_PARTS];
 } scanning;
@@ -24,9 +24,8 @@ static void scan_part(void *argument, size_t part)
     for (size_t row = rows.from; row < rows.to; row++) {
         unsigned both = 0, either = 0;
         for (size_t k = 0, cell = row * data.classes; k < data.classes; k++, cell++) {
-            unsigned predicted = work->as_predicted
-                                     ? data.predictions[cell]
-                                     : cl_score(&data, cell) >= work->classes[k].metrics.threshold;
+            unsigned predicted = work->as_predicted ? data.predictions[cell]
+                                                    : cl_score(&data, cell) >= work->cutoffs[k];
             both += predicted & data.labels[cell];
             either += predicted | data.labels[cell];
         }
@@ -41,7 +40,11 @@ static void scan_part(void *argument, size_t part)
 static bool add_metrics(cl_job *job, const cl_settings *settings, const cutline_data *data,
                         cutline_report *report)
 {
-    scanning work = {data, report->classes, .as_predicted = settings->decision == CL_AS_PREDICTED};
+    CL_SCOPED cl_arena scratch = {.job = job};
+    double *cutoffs = cl_take(&scratch, data->classes, sizeof *cutoffs);
+    for (size_t k = 0; cutoffs && k < data->classes; k++)
+        cutoffs[k] = cl_cutoff_of(settings->format, report->classes[k].metrics.threshold);
+    scanning work = {data, cutoffs, .as_predicted = settings->decision == CL_AS_PREDICTED};
     if (!cl_run(job, cl_row_parts(data), cl_score_count(data), scan_part, &work))
         return false;
 

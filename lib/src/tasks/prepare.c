@@ -2,6 +2,7 @@
 
 #include "base/distribution.h"
 #include "base/rows.h"
+#include "base/softmax.h"
 #include "tasks/check.h"
 
 static bool passes(cl_job *job, cutline_error found, cutline_status status, cutline_error *error)
@@ -14,16 +15,17 @@ static bool passes(cl_job *job, cutline_error found, cutline_status status, cutl
     return job->status == CUTLINE_OK;
 }
 
-static void settle_decision_rule(const cutline_data *data, cl_settings *settings)
+static void settle_decision_rule(const cutline_data *data, cl_score_kind kind,
+                                 cl_settings *settings)
 {
     cutline_options *options = &settings->options;
     if (!isnan(options->threshold) || options->thresholds) {
         settings->decision = CL_AT_THRESHOLD;
     } else if (data->predictions || data->task == CUTLINE_MULTICLASS) {
         settings->decision = CL_AS_PREDICTED;
-    } else if (settings->probabilities) {
+    } else if (settings->probabilities || kind == CL_MARGINS) {
         settings->decision = CL_AT_THRESHOLD;
-        options->threshold = 0.5;
+        options->threshold = settings->probabilities ? 0.5 : 0;
     } else {
         settings->decision = CL_AT_FITTED_THRESHOLD;
     }
@@ -35,15 +37,18 @@ bool cl_prepare(cl_arena *arena, cutline_data *data, const cutline_options *opti
     cl_job *job = arena->job;
     *settings = (cl_settings){.options = options ? *options : cutline_default_options()};
     cutline_options *chosen = &settings->options;
+    bool implies_float32 = data->scores_f32 && data->score_type == CUTLINE_FLOAT64;
+    settings->format = (cl_score_format){chosen->transform != CUTLINE_TRANSFORM_NONE,
+                                         implies_float32 ? CUTLINE_FLOAT32 : data->score_type};
+    cl_score_kind kind = CL_OTHER_SCORES;
     if (!passes(job, cl_check_shape(data), CUTLINE_INVALID_DATA, error) ||
         !passes(job, cl_check_options(chosen, data), CUTLINE_INVALID_OPTION, error) ||
-        !passes(job, cl_check_values(job, data, &settings->probabilities), CUTLINE_INVALID_DATA,
-                error) ||
-        !cl_transform_scores(arena, chosen->transform, data))
+        !passes(job, cl_check_values(job, data, &kind), CUTLINE_INVALID_DATA, error) ||
+        (chosen->transform == CUTLINE_TRANSFORM_SOFTMAX && !cl_softmax_log_odds(arena, data)))
         return false;
 
-    settings->probabilities |= chosen->transform != CUTLINE_TRANSFORM_NONE;
-    settle_decision_rule(data, settings);
+    settings->probabilities = settings->format.log_odds || kind == CL_PROBABILITIES;
+    settle_decision_rule(data, kind, settings);
     if (chosen->bootstrap && isnan(chosen->confidence))
         chosen->confidence = CL_USUAL_CONFIDENCE;
     settings->wanted_warnings = cl_warnings_concerning(chosen->parts);

@@ -18,7 +18,8 @@ typedef struct cl_settings {
     cutline_options options; /* with `threshold` and `confidence` defaulted, and `parts` settled */
     cutline_warnings wanted_warnings;
     cl_decision_rule decision;
-    bool probabilities;          /* every score of the whole batch lies in [0, 1] */
+    cl_score_format format;
+    bool probabilities;          /* or their log-odds, in the whole batch */
     double z;                    /* for `confidence` */
     const cutline_report *whole; /* in a group, the report of all rows */
 } cl_settings;

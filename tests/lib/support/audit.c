@@ -31,6 +31,9 @@ static double audit_threshold(double actual, const cutline_data *data, bool prob
         return NAN;
     if (probabilities)
         return 0.5;
+    if (are_margins(data->task == CUTLINE_BINARY ? samples_of(data, 0)
+                                                 : pooled_samples(data, nullptr)))
+        return 0;
     cutline_options cost_only = cutline_default_options();
     cost_only.cost_ratio = options->cost_ratio;
     check_threshold(actual, all, best_cut(all, &cost_only));

@@ -145,12 +145,12 @@ double check_calibration(const cutline_calibration *actual, samples rows)
     size_t used = 0;
     double gaps = 0;
     for (int bin = 0; bin < CUTLINE_CALIBRATION_BINS; bin++) {
-        double low = bin ? bin / 10.0 : -1, high = (bin + 1) / 10.0;
+        double low = bin ? bin / 10.0 : -1, high = bin < 9 ? (bin + 1) / 10.0 : 2;
         long double mass = 0, scores = 0, positives = 0;
         for (const sample *row = rows.at; row < rows.at + rows.count; row++)
             if (row->score > low && row->score <= high) {
                 mass += row->mass;
-                scores += row->mass * row->score;
+                scores += row->mass * fmin(fmax(row->score, 0), 1);
                 positives += row->mass * row->positive;
             }
         if (mass == 0)

@@ -97,9 +97,19 @@ double class_mass(samples rows, bool positive)
 bool are_probabilities(samples rows)
 {
     for (size_t i = 0; i < rows.count; i++)
-        if (!(rows.at[i].score >= 0 && rows.at[i].score <= 1))
+        if (!(rows.at[i].score >= -1e-6 && rows.at[i].score <= 1 + 1e-6))
             return false;
     return true;
+}
+
+bool are_margins(samples rows)
+{
+    bool below = false, above = false;
+    for (size_t i = 0; i < rows.count; i++) {
+        below |= rows.at[i].score < -1;
+        above |= rows.at[i].score > 1;
+    }
+    return below && above;
 }
 
 double quotient(double part, double whole)

@@ -27,6 +27,7 @@ samples called_at(samples rows, double threshold);
 size_t predicted_class(const cutline_data *data, size_t row);
 double class_mass(samples rows, bool positive);
 bool are_probabilities(samples rows);
+bool are_margins(samples rows);
 
 /* NaN for 0 / 0. */
 double quotient(double part, double whole);
