@@ -68,7 +68,7 @@ expect "writable places" /var/lib/cutline \
     "$(in_container find / -xdev ! -type l -writable ! -path /dev ! -path '/run/lock' 2>/dev/null)"
 expect "compilers in the image" "" "$(find "$files/usr/bin" -name 'gcc*' -o -name cmake)"
 expect_no_toolchain "$files/usr/bin/cutline"
-expect_no_toolchain "$files"/usr/lib/*/libcutline.so
+expect_no_toolchain "$files/usr/lib/libcutline.so"
 expect_right_report "cutline evaluate" in_container cutline evaluate - --cost-ratio 10
 
 start_container

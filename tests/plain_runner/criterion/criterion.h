@@ -50,3 +50,4 @@ void plain_fail(const char *file, int line, const char *condition);
 #define cr_assert(...) PLAIN_CHECK(plain_stop(EXIT_FAILURE), __VA_ARGS__)
 #define cr_assert_fail(...) cr_assert(false, __VA_ARGS__)
 #define cr_skip_test(...) plain_stop(PLAIN_SKIPPED)
+#define cr_log_info(...) (printf(__VA_ARGS__), putchar('\n'))
