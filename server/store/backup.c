@@ -15,8 +15,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-constexpr int PAGES_PER_STEP = 1024;
-constexpr off_t APPLICATION_ID_OFFSET = 68; /* in SQLite's file header */
+static constexpr int PAGES_PER_STEP = 1024;
+static constexpr off_t APPLICATION_ID_OFFSET = 68; /* in SQLite's file header */
 
 typedef struct backup {
     const char *path;

@@ -2,7 +2,7 @@
 #include "server/store/blocks.h"
 
 /* SQLite takes no blob past 1 GB, and copies each into memory that no budget counts. */
-constexpr size_t BLOCK_BYTES = 1 << 20;
+static constexpr size_t BLOCK_BYTES = 1 << 20;
 
 sql_value part_of(role which)
 {

@@ -18,13 +18,13 @@
 #include <unistd.h>
 
 /* Each time the log grows by this much, new readers wait until it can be emptied. */
-constexpr uint64_t LOG_GROWTH_BYTES = 256 << 20;
+static constexpr uint64_t LOG_GROWTH_BYTES = 256 << 20;
 
 /* A file of this size is given up when deleting a run needs the room. */
-constexpr size_t RESERVE_BYTES = 256 << 10;
+static constexpr size_t RESERVE_BYTES = 256 << 10;
 
 /* The pages that a write changes beside those of its values. */
-constexpr uint64_t WRITE_OVERHEAD_BYTES = 128 << 10;
+static constexpr uint64_t WRITE_OVERHEAD_BYTES = 128 << 10;
 
 struct run_store {
     char *folder, *path, *log_path, *reserve_path; /* NULL if no folder is known */
@@ -320,9 +320,10 @@ bool store_write(context *ctx, run_store *store, uint64_t bytes, transaction *wo
     int format;
     pthread_mutex_lock(&store->writing);
     /* With the file allocated, a disk that fills later cannot keep the log from being emptied. */
-    bool done = ready_writer(ctx, store) && make_room(ctx, store, bytes) &&
-                finish(store, begin(db, &format) && schema_upgrade(db, format) &&
-                                  work(db, argument) && sql_allocate_file(db));
+    bool done =
+        ready_writer(ctx, store) && make_room(ctx, store, bytes) &&
+        finish(store, begin(db, &format) && schema_upgrade(db, format) && work(db, argument) &&
+                          sql_allocate_file(db, folder_free_bytes(store->folder) / 1024));
     pthread_mutex_unlock(&store->writing);
     return done;
 }

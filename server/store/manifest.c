@@ -16,7 +16,7 @@ static_assert(ROLE_LABELS == 0 && ROLE_SCORES == 1 && ROLE_PREDICTIONS == 2 && R
                   ROLE_COUNTS == 4 && ROLE_GROUPS == 5,
               "the roles of format 1 come first, in its order");
 
-constexpr double MANY_CASES = 0x1p62;
+static constexpr double MANY_CASES = 0x1p62;
 
 uint32_t checksum(const void *bytes, size_t length)
 {
@@ -67,8 +67,10 @@ bool append_name(context *ctx, name_list *names, size_t *capacity, const char *n
     if (!items)
         return false;
     names->items = items;
-    items[names->count] = context_string(ctx, name, strlen(name));
-    return items[names->count] && ++names->count;
+    char *copy = context_string(ctx, name, strlen(name));
+    if (copy)
+        items[names->count++] = copy;
+    return copy;
 }
 
 bool manifest_copy_sources(context *ctx, const manifest *batch, table *into)

@@ -29,7 +29,7 @@ static const char *const upgrades[] = {
 };
 // clang-format on
 
-constexpr int NEWEST_FORMAT = countof(upgrades);
+static constexpr int NEWEST_FORMAT = countof(upgrades);
 
 bool schema_read_format(connection *db, int *format)
 {

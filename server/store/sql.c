@@ -6,7 +6,9 @@
 #include <string.h>
 
 /* How long another process that is writing is waited for. */
-constexpr int BUSY_MILLISECONDS = 5000;
+static constexpr int BUSY_MILLISECONDS = 5000;
+
+static constexpr int MAX_GROWTH_BYTES = 1 << 20;
 
 bool storage_error(context *ctx, const char *path, int error_number)
 {
@@ -156,15 +158,21 @@ bool sql_finish(connection *db, bool keep)
     return false;
 }
 
-bool sql_allocate_file(connection *db)
+bool sql_allocate_file(connection *db, uint64_t spare_bytes)
 {
-    int page = (int)sql_integer(db, "PRAGMA page_size", nullptr);
+    int64_t page = sql_integer(db, "PRAGMA page_size", nullptr);
     sqlite3_int64 size = page * sql_integer(db, "PRAGMA page_count", nullptr);
-    /* SQLite ignores the hint unless it has a chunk size. */
-    sqlite3_file_control(db->handle, "main", SQLITE_FCNTL_CHUNK_SIZE, &page);
-    bool allocated =
-        sqlite3_file_control(db->handle, "main", SQLITE_FCNTL_SIZE_HINT, &size) == SQLITE_OK;
-    return sql_check(db, allocated ? SQLITE_OK : SQLITE_FULL);
+    if (db->failed)
+        return false;
+    /* Growing the file takes time, so it grows by up to an eighth at once. SQLite ignores the hint
+     * without a chunk size, and with one it would not shrink the file fully. */
+    int chunk = (int)page;
+    while (chunk < MAX_GROWTH_BYTES && chunk <= size / 16 && 2 * (uint64_t)chunk <= spare_bytes)
+        chunk *= 2;
+    sqlite3_file_control(db->handle, "main", SQLITE_FCNTL_CHUNK_SIZE, &chunk);
+    int code = sqlite3_file_control(db->handle, "main", SQLITE_FCNTL_SIZE_HINT, &size);
+    sqlite3_file_control(db->handle, "main", SQLITE_FCNTL_CHUNK_SIZE, &(int){});
+    return sql_check(db, code == SQLITE_OK ? SQLITE_OK : SQLITE_FULL);
 }
 
 bool sql_empty_log(connection *db)

@@ -61,8 +61,9 @@ bool sql_check(connection *db, int code);
 /* Commits if `keep` and nothing has failed, else rolls back. True if it committed. */
 bool sql_finish(connection *db, bool keep);
 
-/* In a write: takes the disk space that the file will need when the log is moved into it. */
-[[nodiscard]] bool sql_allocate_file(connection *db);
+/* In a write: takes the disk space that the file will need when the log is moved into it, and
+ * at most `spare_bytes` more. */
+[[nodiscard]] bool sql_allocate_file(connection *db, uint64_t spare_bytes);
 
 /* Moves the write-ahead log into the file, unless a reader needs it. It never waits for one. */
 bool sql_empty_log(connection *db);

@@ -5,8 +5,8 @@
 #include <stdcountof.h>
 #include <stdio.h>
 
-constexpr int LARGEST_STEP = 4096;
-constexpr int SHRINK = 8;
+static constexpr int LARGEST_STEP = 4096;
+static constexpr int SHRINK = 8;
 
 #define DELETED "(SELECT id FROM runs WHERE name IS NULL)"
 

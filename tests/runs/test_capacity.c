@@ -7,7 +7,8 @@
 
 RUNS_SUITE(capacity);
 
-enum { VALUES_PER_BATCH = 20000, MOST_BATCHES = 400 };
+static constexpr size_t VALUES_PER_BATCH = 20000;
+static constexpr unsigned MOST_BATCHES = 400;
 
 typedef struct shape {
     const char *name, *query, *report_query;
@@ -61,8 +62,10 @@ static void expect_readable_when_full(const shape *kind)
     http_reply reply;
     unsigned stored = 0;
     while ((reply = send_bytes("POST", path, random_batch(kind, stored))).status == 201 &&
-           ++stored < MOST_BATCHES)
+           stored + 1 < MOST_BATCHES) {
         http_reply_free(&reply);
+        stored++;
+    }
     expect_refusal(reply, 413, "limit_exceeded", "--memory-budget");
     cr_expect_geq(stored, kind->least_batches, "%s: only %u batches", kind->name, stored);
 

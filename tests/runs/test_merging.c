@@ -43,7 +43,7 @@ Test(merging, floats_and_doubles_mix_in_any_order)
 
 Test(merging, a_batch_of_many_blobs_comes_back_whole)
 {
-    enum { ROWS = 700000 };
+    constexpr size_t ROWS = 700000;
     expect_status(send_bytes("PUT", "/v1/runs/r/batches/1", random_tensors(ROWS, 9000, 1)), 201);
     cr_expect_eq(query_store("SELECT max(length(data)) FROM blocks"), 1 << 20);
     expect_same_report(get("/r"), 1,
@@ -107,7 +107,8 @@ Test(merging, run_options_apply_to_every_report)
     expect_refusal(get("/r?transform=none"), 400, "invalid_option", "softmax");
 }
 
-enum { BATCHES = 12, BATCH_ROWS = 25 };
+static constexpr int BATCHES = 12;
+static constexpr int BATCH_ROWS = 25;
 
 /* Awkward weights, whose sums depend on the order of the rows. */
 static char *weighted_csv(unsigned first_batch, unsigned end_batch)

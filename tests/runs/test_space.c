@@ -33,8 +33,10 @@ static unsigned fill(const char *in_detail)
 {
     unsigned stored = 0;
     http_reply reply;
-    while ((reply = put_numbered(stored)).status == 201 && ++stored < 1000)
+    while ((reply = put_numbered(stored)).status == 201 && stored < 1000) {
         http_reply_free(&reply);
+        stored++;
+    }
     expect_refusal(reply, 507, "storage_full", in_detail);
     cr_assert_gt(stored, 0);
     expect_rows("/big", stored * NUMBERED_ROWS);

@@ -11,9 +11,9 @@
 
 RUNS_SUITE(writers);
 
-constexpr unsigned WRITERS = 4;
-constexpr unsigned ROWS = 3000;
-constexpr unsigned POSITIVES = 700;
+static constexpr unsigned WRITERS = 4;
+static constexpr unsigned ROWS = 3000;
+static constexpr unsigned POSITIVES = 700;
 
 typedef struct writer {
     pthread_t thread;

@@ -8,8 +8,8 @@
 #include <stdio.h>
 #include <string.h>
 
-constexpr int DEFAULT_LIMIT = 100;
-constexpr int MAX_LIMIT = 1000;
+static constexpr int DEFAULT_LIMIT = 100;
+static constexpr int MAX_LIMIT = 1000;
 
 typedef struct listing {
     request *req;
