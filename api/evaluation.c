@@ -6,8 +6,6 @@
 #include "api/classes/vocabulary.h"
 #include "api/report/selection.h"
 
-#include <math.h>
-
 constexpr size_t MOST_POINTS_DRAWN = 1024;
 
 typedef struct evaluation_storage {
@@ -63,36 +61,18 @@ static bool choose_settings(context *ctx, const options *chosen, const class_pla
            lists_one_per_class(ctx, plan, OPTION_THRESHOLD, &chosen->thresholds);
 }
 
-/* The most points that one curve can have, over the whole batch and its groups together. */
-static double most_points(const job *work, double scores)
+static cutline_shape shape_of(const cutline_data *data)
 {
-    double most = (double)work->settings.max_points, groups = (double)work->data.group_count;
-    return fmin(most, scores + 1) + fmin(most * groups, groups > 0 ? scores + groups : 0);
-}
-
-double report_table_values(cutline_task task, size_t classes, size_t groups)
-{
-    constexpr double PER_CLASS = 100;
-    double matrix_rows = task == CUTLINE_MULTILABEL ? 0 : 2 * (double)classes;
-    return ((double)groups + 1) * (double)classes * (matrix_rows + PER_CLASS);
-}
-
-static double most_report_values(const job *work)
-{
-    constexpr double PER_POINT = 6;
-    constexpr double AVERAGED_CURVES = 2;
-    const cutline_data *data = &work->data;
-    double classes = (double)data->classes, rows = (double)data->rows;
-    double tables = report_table_values(data->task, data->classes, data->group_count);
-    if (!data->scores && !data->scores_f32)
-        return tables;
-    if (!(work->settings.parts & (CUTLINE_PART(ROC_CURVE) | CUTLINE_PART(PR_CURVE))))
-        return tables;
-    if (data->task == CUTLINE_BINARY)
-        return tables + PER_POINT * most_points(work, rows);
-    double class_points = work->settings.class_curves ? classes * most_points(work, rows) : 0;
-    return tables +
-           PER_POINT * (class_points + AVERAGED_CURVES * most_points(work, rows * classes));
+    cutline_shape shape = {data->task,
+                           data->rows,
+                           data->classes,
+                           data->group_count,
+                           .scored = data->scores || data->scores_f32,
+                           .predicted = data->predictions,
+                           .weighted = data->weights};
+    for (size_t row = 0; data->counts && row < data->rows; row++)
+        shape.cases += data->counts[row];
+    return shape;
 }
 
 static bool allows_product(context *ctx, limit which, double amount)
@@ -102,18 +82,12 @@ static bool allows_product(context *ctx, limit which, double amount)
 
 static bool within_limits(context *ctx, const job *work, size_t models)
 {
-    const cutline_data *data = &work->data;
-    /* Each row is drawn for the whole batch and again for its group, and a resample of even the
-     * smallest group has a cost of its own. */
-    constexpr double LEAST_DRAWS = 16;
-    double draws =
-        (double)data->rows * (data->groups ? 2 : 1) + (double)data->group_count * LEAST_DRAWS;
-    double columns = (double)(data->task == CUTLINE_BINARY ? models : data->classes);
-    return context_allows(ctx, LIMIT_groups, data->group_count) &&
-           allows_product(ctx, LIMIT_report_values, (double)models * most_report_values(work)) &&
+    const cutline_shape shape = shape_of(&work->data);
+    const cutline_estimate each = cutline_estimate_evaluation(&shape, &work->settings);
+    return context_allows(ctx, LIMIT_groups, shape.group_count) &&
+           allows_product(ctx, LIMIT_report_values, (double)models * each.report_values) &&
            context_allows(ctx, LIMIT_resamples, work->settings.bootstrap) &&
-           allows_product(ctx, LIMIT_resampled_scores,
-                          (double)work->settings.bootstrap * draws * columns);
+           allows_product(ctx, LIMIT_resampled_scores, (double)models * each.resampled_scores);
 }
 
 static bool prepare(context *ctx, table *batch, bool comparing, evaluation *result, job *work)

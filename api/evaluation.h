@@ -9,6 +9,3 @@ bool evaluation_compare(context *ctx, table *batch, const options *chosen, evalu
 
 /* An all-zero evaluation is allowed. */
 void evaluation_free(context *ctx, evaluation *result);
-
-/* About how many numbers a report holds, curves aside. */
-double report_table_values(cutline_task task, size_t classes, size_t groups);

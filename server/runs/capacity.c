@@ -11,17 +11,11 @@
 constexpr uint64_t MAX_CASES = UINT64_C(1) << 53;
 constexpr double MAX_WEIGHT = 1e54;
 
-/* Upper bounds on what a default report holds at its peak, beside the columns. They are measured,
- * and tests/runs/test_capacity.c fails if the library or a writer outgrows one. */
-enum {
-    BYTES_PER_SCORE = 30,
-    BYTES_PER_WEIGHTED_SCORE = 46,
-    BYTES_PER_SCORE_IN_A_ROW = 92,
-    CLASSES_HELD_AT_ONCE = 20, /* multilabel data holds them all */
-    BYTES_PER_REPORT_VALUE = 16,
-    BYTES_PER_CLASS_IN_A_GROUP = 6 << 10,
-    ROUNDING_BYTES = 12 << 20 /* large blocks are whole huge pages */
-};
+/* What writing a report holds beside the library's own memory. These are measured, and
+ * tests/runs/test_capacity.c fails if a writer outgrows one. */
+constexpr double BYTES_PER_REPORT_VALUE = 8;
+constexpr double BYTES_PER_CLASS_IN_A_GROUP = 2 << 10;
+constexpr double ROUNDING_BYTES = 12 << 20; /* large blocks are whole huge pages */
 
 /* The rest is the cache's and small requests'. */
 constexpr double USABLE_SHARE = 0.8;
@@ -45,51 +39,59 @@ static double column_bytes_per_row(const column_header *columns)
     return bytes;
 }
 
-static double working_bytes_per_row(const pending_batch *added)
+static cutline_task task_of(const pending_batch *added)
 {
     const column_header *columns = added->manifest.columns;
     const options *chosen = added->chosen;
-    double scores = columns[ROLE_SCORES].width;
+    size_t scores = columns[ROLE_SCORES].width;
     bool label_rows = columns[ROLE_LABELS].width > 1;
     if (label_rows && (!options_has(chosen, OPTION_TASK) || chosen->task == CUTLINE_MULTILABEL))
-        return BYTES_PER_SCORE_IN_A_ROW * scores;
-    if (label_rows || scores > 2 || (scores == 2 && chosen->task == CUTLINE_MULTICLASS))
-        return BYTES_PER_SCORE_IN_A_ROW * fmin(scores, CLASSES_HELD_AT_ONCE);
-    bool weighted = columns[ROLE_WEIGHTS].width || columns[ROLE_COUNTS].width;
-    return scores * (weighted ? BYTES_PER_WEIGHTED_SCORE : BYTES_PER_SCORE);
+        return CUTLINE_MULTILABEL;
+    bool binary =
+        !label_rows && (scores == 1 || (scores == 2 && chosen->task != CUTLINE_MULTICLASS));
+    return binary ? CUTLINE_BINARY : CUTLINE_MULTICLASS;
 }
 
-/* A transform copies the scores, and a group's rows are copied and indexed. */
-static double bytes_per_row(const pending_batch *added)
+static cutline_shape shape_of(connection *db, const pending_batch *added)
 {
     const column_header *columns = added->manifest.columns;
-    double stored = column_bytes_per_row(columns);
-    bool transformed = added->chosen->transform != TRANSFORM_NONE ||
-                       columns[ROLE_SCORES].width > 1; /* its report may have to ask for one */
-    return stored + working_bytes_per_row(added) +
-           (transformed ? (double)columns[ROLE_SCORES].width * sizeof(double) : 0) +
-           (columns[ROLE_GROUPS].width ? stored + sizeof(size_t) : 0);
-}
-
-/* The least that a report on the run could have. */
-typedef struct report_size {
-    double values, bytes;
-} report_size;
-
-static report_size size_of_report(connection *db, const pending_batch *added)
-{
-    const column_header *columns = added->manifest.columns;
-    bool label_rows = columns[ROLE_LABELS].width > 1;
-    size_t groups = label_counts_levels(db, &added->whole, ROLE_GROUPS);
     size_t classes = manifest_widest(&added->manifest);
-    if (!label_rows && columns[ROLE_SCORES].width == 0)
+    if (columns[ROLE_LABELS].width <= 1 && columns[ROLE_SCORES].width == 0)
         classes = added->chosen->classes.count ? added->chosen->classes.count
                                                : label_counts_class_count(db, &added->whole);
-    double values =
-        report_table_values(label_rows ? CUTLINE_MULTILABEL : CUTLINE_MULTICLASS, classes, groups);
-    double sections = ((double)groups + 1) * ((double)classes + 1);
-    return (report_size){values,
-                         values * BYTES_PER_REPORT_VALUE + sections * BYTES_PER_CLASS_IN_A_GROUP};
+    return (cutline_shape){task_of(added),
+                           added->whole.rows,
+                           classes,
+                           .group_count = label_counts_levels(db, &added->whole, ROLE_GROUPS),
+                           .cases = columns[ROLE_COUNTS].width ? (double)added->whole.cases : 0,
+                           .scored = columns[ROLE_SCORES].width,
+                           .predicted = columns[ROLE_PREDICTIONS].width,
+                           .weighted = columns[ROLE_WEIGHTS].width};
+}
+
+/* The least that a report can have: it may leave out the curves. */
+static double least_report_values(const cutline_shape *shape)
+{
+    cutline_options settings = cutline_default_options();
+    settings.max_points = 0;
+    return cutline_estimate_evaluation(shape, &settings).report_values;
+}
+
+/* At the peak of reading the run's default report. */
+static double bytes_to_read(const pending_batch *added, const cutline_shape *shape)
+{
+    const column_header *columns = added->manifest.columns;
+    cutline_options settings = cutline_default_options();
+    settings.class_curves = shape->classes <= MOST_CLASSES_WITH_CURVES;
+    /* A report on rows of scores may have to ask for a transform. */
+    if (added->chosen->transform != TRANSFORM_NONE || columns[ROLE_SCORES].width > 1)
+        settings.transform = CUTLINE_TRANSFORM_SIGMOID;
+    double sections = ((double)shape->group_count + 1) * ((double)shape->classes + 1);
+    double bytes = (double)shape->rows * column_bytes_per_row(columns) +
+                   cutline_estimate_evaluation(shape, &settings).bytes +
+                   least_report_values(shape) * BYTES_PER_REPORT_VALUE +
+                   sections * BYTES_PER_CLASS_IN_A_GROUP;
+    return bytes + fmin(bytes, ROUNDING_BYTES);
 }
 
 static bool refuse_size(context *ctx, const char *counted, uint64_t most, const char *flag)
@@ -135,12 +137,10 @@ bool run_is_readable(connection *db, const pending_batch *added, uint64_t memory
                            "With this batch the run's counts would add up to 2^53 or more, which "
                            "cannot be counted exactly.");
 
-    report_size report = size_of_report(db, added);
-    double rows = (double)added->whole.rows;
-    double bytes = rows * bytes_per_row(added) + report.bytes;
-    bytes += fmin(bytes, ROUNDING_BYTES);
+    const cutline_shape shape = shape_of(db, added);
+    double rows = (double)shape.rows;
     return allows(ctx, LIMIT_scores, rows * (double)manifest_widest(&added->manifest)) &&
-           allows(ctx, LIMIT_report_values, report.values) &&
-           (bytes <= USABLE_SHARE * (double)memory_budget ||
+           allows(ctx, LIMIT_report_values, least_report_values(&shape)) &&
+           (bytes_to_read(added, &shape) <= USABLE_SHARE * (double)memory_budget ||
             refuse_size(ctx, "bytes of memory", memory_budget, "memory-budget"));
 }

@@ -106,10 +106,11 @@ static void expect_limit(exchange request, limit which, uint64_t enough, uint64_
 Test(report, work_past_a_limit_is_refused)
 {
     expect_limit((exchange){.body = SIX, .query = "bootstrap=10"}, LIMIT_resamples, 10, 9);
-    expect_limit((exchange){.body = SIX, .query = "bootstrap=10"}, LIMIT_resampled_scores, 60, 59);
+    expect_limit((exchange){.body = SIX, .query = "bootstrap=10"}, LIMIT_resampled_scores, 700,
+                 699);
     expect_limit(
         (exchange){.body = MODELS, .query = "scores=old,new&bootstrap=10", .comparing = true},
-        LIMIT_resampled_scores, 120, 119);
+        LIMIT_resampled_scores, 1400, 1399);
     expect_limit((exchange){.body = MODELS, .query = "scores=old,new", .comparing = true},
                  LIMIT_models, 2, 1);
     expect_limit((exchange){.body = SLICED}, LIMIT_groups, 3, 2);

@@ -412,6 +412,24 @@ typedef struct cutline_comparison {
     double confidence; /* of the pairs' intervals: 0.95 unless set */
 } cutline_comparison;
 
+/* ---- Estimates ------------------------------------------------------------------------------ */
+
+/* What is known of a batch before it is read. */
+typedef struct cutline_shape {
+    cutline_task task;
+    size_t rows, classes, group_count; /* as in cutline_data */
+    double cases;                      /* the sum of `counts`; 0 without them */
+    bool scored, predicted, weighted;  /* whether it has scores, predictions and weights */
+    size_t threads;                    /* how many the runtime's `parallel_for` uses */
+} cutline_shape;
+
+/* Upper bounds for one evaluation. They are doubles so that no shape overflows them. */
+typedef struct cutline_estimate {
+    double bytes;            /* at the peak, with the report and without the caller's columns */
+    double report_values;    /* the numbers in the report */
+    double resampled_scores; /* the bootstrap's work, in units of drawing one score once */
+} cutline_estimate;
+
 /* ---- Functions ------------------------------------------------------------------------------ */
 
 /* A static string such as "1.2.3". */
@@ -423,6 +441,11 @@ CUTLINE_API cutline_options cutline_default_options(void);
  * lists. `error` may be NULL. Evaluating checks these again. */
 CUTLINE_API cutline_status cutline_check_options(const cutline_options *options,
                                                  cutline_error *error);
+
+/* What cutline_evaluate would take, so that a caller can refuse it first. NULL `options` means the
+ * defaults. */
+CUTLINE_API cutline_estimate cutline_estimate_evaluation(const cutline_shape *shape,
+                                                         const cutline_options *options);
 
 /* Evaluates one batch. NULL `options` means the defaults, and `error` may be NULL.
  * On success the caller owns *report, and the runtime's context must outlive it.

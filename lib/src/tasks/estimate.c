@@ -1,0 +1,129 @@
+/* What an evaluation will take, told from its shape alone. The factors are measured, and
+ * tests/lib/test_estimate.c fails if the library outgrows one. */
+#include "base/parts.h"
+
+#include <math.h>
+
+typedef struct sizes {
+    const cutline_shape *shape;
+    const cutline_options *options; /* with `parts` settled */
+    double rows, classes, groups;   /* no groups unless they are wanted */
+    double columns;                 /* the problems of one class against the rest in one report */
+} sizes;
+
+/* The most points that one curve can have, over the whole batch and its groups together. */
+static double most_points(const sizes *of, double scores)
+{
+    double most = (double)of->options->max_points;
+    return fmin(most, scores + 1) +
+           (of->groups > 0 ? fmin(most * of->groups, scores + of->groups) : 0);
+}
+
+static double curve_values(const sizes *of)
+{
+    constexpr double PER_POINT = 6;
+    constexpr double AVERAGED_CURVES = 2;
+    if (!CL_WANTS(of->options, ROC_CURVE) && !CL_WANTS(of->options, PR_CURVE))
+        return 0;
+    if (of->shape->task == CUTLINE_BINARY)
+        return PER_POINT * most_points(of, of->rows);
+    double of_classes = of->options->class_curves ? of->classes * most_points(of, of->rows) : 0;
+    return PER_POINT * (of_classes + AVERAGED_CURVES * most_points(of, of->rows * of->classes));
+}
+
+static double table_values(const sizes *of)
+{
+    constexpr double PER_CLASS = 100;
+    double matrix_rows = of->shape->task == CUTLINE_MULTILABEL ? 0 : 2 * of->classes;
+    return (of->groups + 1) * of->classes * (matrix_rows + PER_CLASS);
+}
+
+/* Tallies, and with many classes the columns, outlines and micro average. */
+static double ranking_bytes_per_row(const sizes *of)
+{
+    constexpr double PER_SCORE = 30;
+    constexpr double PER_COUNT = 16;
+    constexpr double PER_WEIGHT = 48;
+    constexpr double PER_SCORE_IN_A_ROW = 92;
+    constexpr double CLASSES_HELD_AT_ONCE = 20; /* multilabel data holds them all */
+    const cutline_shape *shape = of->shape;
+    if (!shape->scored)
+        return shape->task == CUTLINE_MULTILABEL ? 2 * sizeof(cutline_label) * of->classes : 0;
+    if (shape->task == CUTLINE_BINARY)
+        return PER_SCORE + fmax(PER_WEIGHT * shape->weighted, PER_COUNT * (shape->cases > 0));
+    return (PER_SCORE_IN_A_ROW + PER_WEIGHT * shape->weighted) *
+           (shape->task == CUTLINE_MULTILABEL ? of->classes
+                                              : fmin(of->classes, CLASSES_HELD_AT_ONCE));
+}
+
+/* A transform copies the scores, and groups copy and index every column. */
+static double copied_bytes_per_row(const sizes *of)
+{
+    const cutline_shape *shape = of->shape;
+    double scores = shape->scored ? of->columns : 0;
+    double labels = (1 + shape->predicted) * (shape->task == CUTLINE_MULTILABEL ? of->classes : 1);
+    double row = sizeof(double) * (scores + shape->weighted + (shape->cases > 0)) +
+                 sizeof(cutline_label) * labels;
+    return (of->options->transform != CUTLINE_TRANSFORM_NONE ? sizeof(double) * scores : 0) +
+           (of->groups > 0 ? row + sizeof(uint32_t) : 0);
+}
+
+/* A row of many cases is drawn case by case, or by a binomial that costs as much as 20 of them. */
+static double draws(const sizes *of)
+{
+    return fmax(of->rows, fmin(of->shape->cases, 20 * of->rows));
+}
+
+static double interval_bytes(const sizes *of)
+{
+    constexpr double PER_WEIGHTED_ROW = 48;
+    constexpr double PER_DRAW = 80;
+    constexpr double PER_RESAMPLE = 192;
+    double threads = fmax(1, (double)of->shape->threads), bytes = 0;
+    if (of->shape->weighted && of->options->parts & CL_INTERVAL_PARTS)
+        bytes += PER_WEIGHTED_ROW * of->rows * fmin(threads, of->columns);
+    if (CL_WANTS(of->options, BOOTSTRAP))
+        bytes += threads * (PER_DRAW * draws(of) + PER_RESAMPLE * (double)of->options->bootstrap);
+    return bytes;
+}
+
+static double resampled_scores(const sizes *of)
+{
+    /* What a resample costs before its first score: 400 ns, where a score takes 7. */
+    constexpr double OVERHEAD = 64;
+    if (!CL_WANTS(of->options, BOOTSTRAP))
+        return 0;
+    /* Predictions are resampled apart from the scores, and without weights as four cells. */
+    const cutline_shape *shape = of->shape;
+    bool predicted = shape->predicted || shape->task == CUTLINE_MULTICLASS;
+    double rounds = shape->scored + predicted,
+           rounds_by_row = shape->scored + (predicted && shape->weighted);
+    double per_column =
+        rounds * OVERHEAD * (of->groups + 1) + rounds_by_row * draws(of) * (of->groups > 0 ? 2 : 1);
+    return (double)of->options->bootstrap * of->columns * per_column;
+}
+
+cutline_estimate cutline_estimate_evaluation(const cutline_shape *shape,
+                                             const cutline_options *options)
+{
+    constexpr double FIXED_BYTES = 256 << 10;
+    constexpr double BYTES_PER_CLASS = 1 << 10;
+    cutline_options settled = options ? *options : cutline_default_options();
+    settled.parts = cl_parts_to_compute(&settled, shape->scored);
+    const bool binary = shape->task == CUTLINE_BINARY;
+    const sizes of = {shape,
+                      &settled,
+                      .rows = (double)shape->rows,
+                      .classes = binary ? 2 : (double)shape->classes,
+                      .groups = CL_WANTS(&settled, GROUPS) ? (double)shape->group_count : 0,
+                      .columns = binary ? 1 : (double)shape->classes};
+    const double values = table_values(&of) + curve_values(&of);
+    const double report_bytes =
+        sizeof(double) * values + BYTES_PER_CLASS * (of.groups + 1) * of.classes;
+    return (cutline_estimate){
+        .bytes = FIXED_BYTES + report_bytes + interval_bytes(&of) +
+                 of.rows * (ranking_bytes_per_row(&of) + copied_bytes_per_row(&of)),
+        .report_values = values,
+        .resampled_scores = resampled_scores(&of),
+    };
+}
