@@ -3,7 +3,6 @@
 #include "server/cli/arguments.h"
 #include "server/cli/commands.h"
 #include "server/cli/progress.h"
-#include "server/cli/wording.h"
 #include "server/resources/runtime.h"
 
 #include <errno.h>
@@ -107,8 +106,6 @@ static int run_session(const arguments *given, char **argv, bool comparing, reso
     if (ok)
         return EXIT_OK;
     resources_explain(shared, &s.ctx.problem);
-    if (s.ctx.problem.named.count == 0)
-        name_options_as_flags(&s.ctx.problem);
     return report_failure(&s.ctx.problem);
 }
 
