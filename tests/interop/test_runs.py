@@ -97,6 +97,7 @@ def test_the_stored_bytes_are_as_documented(
     requests.put(f"{server}/v1/runs/r/batches/1?missing=drop&positive=a", body).raise_for_status()
     with closing(sqlite3.connect(tmp_path / "runs.db")) as db:
         assert db.execute("PRAGMA application_id").fetchone() == (0x6375746C,)
+        assert db.execute("PRAGMA user_version").fetchone() == (2,)
         parts = dict(db.execute("SELECT part, data FROM blocks"))
         *totals, options, crc = db.execute(
             "SELECT batches, rows, cases, bytes, seals, options, crc FROM runs"
@@ -106,20 +107,20 @@ def test_the_stored_bytes_are_as_documented(
     assert options == '{"positive":["a"]}'
     assert crc == zlib.crc32(struct.pack("<5Q", *totals) + f"r\0{options}\0".encode())
 
-    outline = parts.pop(0)
+    manifest = parts.pop(0)
     assert parts == {
         1: struct.pack("<2H", 0, 1),
         2: struct.pack("<2d", 0.5, 0.25),
         5: struct.pack("<2d", 3, 4),
         6: struct.pack("<2I", 0, 1),
     }
-    assert struct.unpack_from("<4I3Q", outline) == (zlib.crc32(outline[4:]), 1, 2, 1, 2, 1, 7)
-    assert list(struct.iter_unpack("<6I", outline[40:184])) == [
+    header = struct.unpack_from("<I2H2I3Q", manifest)
+    assert header == (zlib.crc32(manifest[4:]), 1, 4, 2, 1, 2, 1, 7)
+    assert list(struct.iter_unpack("<6I", manifest[40:136])) == [
         (1, 2, 0, zlib.crc32(parts[1]), 1, 2),
         (1, 8, 0, zlib.crc32(parts[2]), 1, 0),
-        (0,) * 6,
-        (0,) * 6,
         (1, 8, 0, zlib.crc32(parts[5]), 1, 0),
         (1, 4, 0, zlib.crc32(parts[6]), 1, 2),
     ]
-    assert outline[184:].decode() == "y b a score counts groups x é b a id ".replace(" ", "\0")
+    texts = "labels y b a scores score counts counts groups groups x é b a id "
+    assert manifest[136:].decode() == texts.replace(" ", "\0")
