@@ -11,8 +11,8 @@
 #include <string.h>
 #include <unistd.h>
 
-constexpr int TIMEOUT_SECONDS = 3;
-constexpr size_t STATUS_LINE_SIZE = 64;
+static constexpr int TIMEOUT_SECONDS = 3;
+static constexpr size_t STATUS_LINE_SIZE = 64;
 
 static const char usage[] =
     "Usage: cutline health [FLAG...]\n\n"

@@ -12,7 +12,7 @@
 #include <string.h>
 #include <unistd.h>
 
-constexpr int64_t TICK = 50 * MILLISECOND;
+static constexpr int64_t TICK = 50 * MILLISECOND;
 
 static const char usage[] =
     "Usage: cutline serve [FLAG...]\n\n"

@@ -19,10 +19,10 @@
 #include <unistd.h>
 
 /* A connection's buffer and stack lie outside the budget, and come to a quarter of this. */
-constexpr size_t BUDGET_PER_CONNECTION = 768 << 10;
-constexpr size_t MOST_CONNECTIONS_BY_DEFAULT = 4096;
-constexpr size_t OTHER_THREADS = CONNECTIONS_OVER_LIMIT + 8;
-constexpr size_t OTHER_DESCRIPTORS = CONNECTIONS_OVER_LIMIT + 2 * MAX_READERS + 64;
+static constexpr size_t BUDGET_PER_CONNECTION = 768 << 10;
+static constexpr size_t MOST_CONNECTIONS_BY_DEFAULT = 4096;
+static constexpr size_t OTHER_THREADS = CONNECTIONS_OVER_LIMIT + 8;
+static constexpr size_t OTHER_DESCRIPTORS = CONNECTIONS_OVER_LIMIT + 2 * MAX_READERS + 64;
 
 /* Leaves `text` NULL if `path` is. */
 static bool read_file(const char *flag, const char *path, char **text, problem *failure)

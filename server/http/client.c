@@ -12,12 +12,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-constexpr int64_t NEVER = INT64_MAX;
-constexpr double LONGEST_EARNED_SECONDS = 1e6; /* far from overflowing a deadline */
+static constexpr int64_t NEVER = INT64_MAX;
+static constexpr double LONGEST_EARNED_SECONDS = 1e6; /* far from overflowing a deadline */
 
 /* A reader's kernel acknowledges nothing more until a good part of its buffer is free, so steady
  * reading shows only in steps. A download may earn the time for this much beyond --idle-seconds. */
-constexpr uint64_t UNSEEN_PROGRESS = 512 << 10;
+static constexpr uint64_t UNSEEN_PROGRESS = 512 << 10;
 
 static int64_t idle_time(const client *self)
 {

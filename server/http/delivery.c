@@ -11,7 +11,7 @@
 #include <stdcountof.h>
 #include <string.h>
 
-constexpr size_t PIECE = 64 << 10;
+static constexpr size_t PIECE = 64 << 10;
 
 static const char strict_policy[] = "default-src 'none'; style-src 'unsafe-inline'; "
                                     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
@@ -22,7 +22,7 @@ static size_t read_body(delivery *self, char *buffer, size_t capacity)
                          : document_read(&self->req->reply.body, buffer, capacity);
 }
 
-static ssize_t read_piece(void *argument, uint64_t, char *buffer, size_t capacity)
+static ssize_t read_piece(void *argument, uint64_t /*position*/, char *buffer, size_t capacity)
 {
     delivery *self = argument;
     client_stop_clock(self->req->client);

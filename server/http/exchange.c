@@ -15,10 +15,10 @@
 #include <string.h>
 
 /* A refused body up to this long is read and dropped, which keeps the connection usable. */
-constexpr size_t SHORT_BODY = 256 << 10;
+static constexpr size_t SHORT_BODY = 256 << 10;
 /* These two are logged and counted, but there is nobody left to send them to. */
-constexpr unsigned STATUS_TOO_SLOW = 408;
-constexpr unsigned STATUS_INCOMPLETE = 499;
+static constexpr unsigned STATUS_TOO_SLOW = 408;
+static constexpr unsigned STATUS_INCOMPLETE = 499;
 
 exchange *exchange_create(client *sender, struct MHD_Connection *connection, const char *target)
 {

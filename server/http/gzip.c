@@ -3,7 +3,7 @@
 
 #include "api/zlib_stream.h"
 
-constexpr int MEMORY_LEVEL = 8;
+static constexpr int MEMORY_LEVEL = 8;
 
 struct gzip_encoder {
     z_stream stream;

@@ -24,7 +24,7 @@ typedef struct framing_walk {
     bool understood;
 } framing_walk;
 
-static enum MHD_Result visit_header(void *argument, enum MHD_ValueKind, const char *name,
+static enum MHD_Result visit_header(void *argument, enum MHD_ValueKind /*kind*/, const char *name,
                                     const char *value)
 {
     framing_walk *walk = argument;

@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 /* Holds the headers and each piece of an upload. It is zeroed for every request. */
-constexpr size_t CONNECTION_BUFFER = 128 << 10;
-constexpr size_t THREAD_STACK = 2 << 20;
+static constexpr size_t CONNECTION_BUFFER = 128 << 10;
+static constexpr size_t THREAD_STACK = 2 << 20;
 
 static void on_connection(void *argument, struct MHD_Connection *connection, void **state,
                           enum MHD_ConnectionNotificationCode event)
@@ -29,15 +29,18 @@ static void on_connection(void *argument, struct MHD_Connection *connection, voi
 }
 
 /* The one callback that sees the target before it is decoded. */
-static void *on_request_line(void *, const char *target, struct MHD_Connection *connection)
+static void *on_request_line(void * /*argument*/, const char *target,
+                             struct MHD_Connection *connection)
 {
     client *sender =
         MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
     return sender && target ? exchange_create(sender, connection, target) : nullptr;
 }
 
-static enum MHD_Result on_request(void *, struct MHD_Connection *, const char *, const char *method,
-                                  const char *, const char *bytes, size_t *length, void **state)
+static enum MHD_Result on_request(void * /*argument*/, struct MHD_Connection * /*connection*/,
+                                  const char * /*path*/, const char *method,
+                                  const char * /*version*/, const char *bytes, size_t *length,
+                                  void **state)
 {
     exchange *current = *state;
     if (!current)
@@ -51,8 +54,8 @@ static enum MHD_Result on_request(void *, struct MHD_Connection *, const char *,
     return MHD_YES;
 }
 
-static void on_request_end(void *, struct MHD_Connection *, void **state,
-                           enum MHD_RequestTerminationCode reason)
+static void on_request_end(void * /*argument*/, struct MHD_Connection * /*connection*/,
+                           void **state, enum MHD_RequestTerminationCode reason)
 {
     if (*state)
         exchange_end(*state, reason == MHD_REQUEST_TERMINATED_COMPLETED_OK);

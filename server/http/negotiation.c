@@ -8,7 +8,7 @@
 #include <strings.h>
 
 /* A shorter body crosses a local network in less time than compressing it takes. */
-constexpr size_t SHORTEST_COMPRESSED = 64 << 10;
+static constexpr size_t SHORTEST_COMPRESSED = 64 << 10;
 
 typedef enum closeness : unsigned char { UNMENTIONED, BY_WILDCARD, BY_FAMILY, BY_NAME } closeness;
 

@@ -16,8 +16,8 @@ typedef struct header_search {
     bool found;
 } header_search;
 
-static enum MHD_Result match_header(void *argument, enum MHD_ValueKind, const char *name,
-                                    const char *)
+static enum MHD_Result match_header(void *argument, enum MHD_ValueKind /*kind*/, const char *name,
+                                    const char * /*value*/)
 {
     header_search *search = argument;
     search->found |= fnmatch(search->pattern, name, FNM_CASEFOLD) == 0;
@@ -37,7 +37,7 @@ typedef struct query_walk {
     bool going;
 } query_walk;
 
-static enum MHD_Result visit_pair(void *argument, enum MHD_ValueKind, const char *name,
+static enum MHD_Result visit_pair(void *argument, enum MHD_ValueKind /*kind*/, const char *name,
                                   const char *value)
 {
     query_walk *walk = argument;

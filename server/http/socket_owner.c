@@ -12,10 +12,10 @@
 #include <unistd.h>
 
 /* It is the same in every network namespace. Naming it also finds a socket that is bound to it. */
-constexpr unsigned LOOPBACK_INTERFACE = 1;
+static constexpr unsigned LOOPBACK_INTERFACE = 1;
 
 /* What the kernel gives for a user who has no id in our user namespace. */
-constexpr uid_t OVERFLOW_USER = 65534;
+static constexpr uid_t OVERFLOW_USER = 65534;
 
 typedef union socket_address {
     struct sockaddr_in6 ipv6;

@@ -10,13 +10,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-constexpr size_t BATCH_ENTRIES = 10000;
-constexpr size_t LINE_BYTES = 512;
-constexpr size_t TEXT_BYTES = 64 << 10;
+static constexpr size_t BATCH_ENTRIES = 10000;
+static constexpr size_t LINE_BYTES = 512;
+static constexpr size_t TEXT_BYTES = 64 << 10;
 
 /* Entries gather for this long, and are then formatted and written together, which takes less
  * time than for each request to do its own. */
-constexpr int64_t BATCHING_TIME = 20 * MILLISECOND;
+static constexpr int64_t BATCHING_TIME = 20 * MILLISECOND;
 
 typedef struct entry {
     struct timespec time;

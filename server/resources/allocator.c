@@ -11,13 +11,13 @@ typedef struct header {
 } header;
 
 /* A large block starts one cache line into its pages. */
-constexpr size_t PAGES_OFFSET = 64;
+static constexpr size_t PAGES_OFFSET = 64;
 
 /* A shrinking block keeps up to this much, since the cache can use it again as it is. */
-constexpr size_t TOLERATED_SLACK = 8 * HUGE_PAGE;
+static constexpr size_t TOLERATED_SLACK = 8 * HUGE_PAGE;
 
 /* Past any budget, and far from overflowing a sum. */
-constexpr size_t LARGEST_BLOCK = SIZE_MAX / 4;
+static constexpr size_t LARGEST_BLOCK = SIZE_MAX / 4;
 
 /* glibc puts a word before each block, and rounds the two up. */
 static size_t heap_cost(size_t size)
@@ -127,7 +127,7 @@ static void *resize_large(account *owner, page_cache *cache, void *block, size_t
 {
     size_t length = (PAGES_OFFSET + size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
     size_t mapped = block ? header_of(block)->mapped : 0;
-    if (length <= mapped) {
+    if (block && length <= mapped) {
         bool trim = size < header_of(block)->size && mapped - length > TOLERATED_SLACK;
         return resize_pages(owner, block, size, trim ? length : mapped);
     }

@@ -5,9 +5,9 @@
 
 #include <malloc.h>
 
-constexpr int64_t RESERVATION_STEP = 64 << 10;
-constexpr int64_t SMALL_WAIT = SECOND;
-constexpr int64_t LARGE_WAIT = 5 * SECOND;
+static constexpr int64_t RESERVATION_STEP = 64 << 10;
+static constexpr int64_t SMALL_WAIT = SECOND;
+static constexpr int64_t LARGE_WAIT = 5 * SECOND;
 
 void budget_init(budget *memory, uint64_t total, uint64_t only_for_small)
 {

@@ -11,8 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-constexpr uint64_t LARGEST_RESERVE = 256 << 20;
-constexpr int64_t IDLE_TIME = 5 * SECOND;
+static constexpr uint64_t LARGEST_RESERVE = 256 << 20;
+static constexpr int64_t IDLE_TIME = 5 * SECOND;
 
 struct resources {
     unsigned threads;

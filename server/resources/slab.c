@@ -10,8 +10,8 @@
 #define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)(start), (void)(size))
 #endif
 
-constexpr size_t ALIGNMENT = alignof(max_align_t);
-constexpr size_t LARGEST_SLAB_BLOCK = SLAB_BYTES / 4;
+static constexpr size_t ALIGNMENT = alignof(max_align_t);
+static constexpr size_t LARGEST_SLAB_BLOCK = SLAB_BYTES / 4;
 
 void slab_open(slab *self, account *owner)
 {

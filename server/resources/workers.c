@@ -11,11 +11,11 @@
 
 /* A large request's calls come in quick succession, and waking a sleeping core takes a good part
  * of one. So a thread that runs out of work stays awake for this long. */
-constexpr int64_t SPIN_TIME = 200 * MICROSECOND;
+static constexpr int64_t SPIN_TIME = 200 * MICROSECOND;
 
 /* Each thread starts on the same share of every job, and helps with the other shares when its own
  * is done. Successive passes over an array then find most of it in their own core's cache. */
-constexpr size_t MOST_SHARES = 32;
+static constexpr size_t MOST_SHARES = 32;
 
 typedef struct share {
     alignas(64) atomic_size_t next;
