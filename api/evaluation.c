@@ -90,6 +90,14 @@ static bool within_limits(context *ctx, const job *work, size_t models)
            allows_product(ctx, LIMIT_resampled_scores, (double)models * each.resampled_scores);
 }
 
+/* A comparison widens its scores, so the library cannot tell this from the column alone. */
+static cutline_score_type score_type_of(const table *batch, const options *chosen)
+{
+    if (options_has(chosen, OPTION_SCORE_TYPE))
+        return chosen->score_type;
+    return batch->scores.sent_as;
+}
+
 static bool prepare(context *ctx, table *batch, bool comparing, evaluation *result, job *work)
 {
     evaluation_storage *held = result->storage = context_zeroed(ctx, 1, sizeof *held);
@@ -120,7 +128,8 @@ static bool prepare(context *ctx, table *batch, bool comparing, evaluation *resu
                                 .weights = batch->weights.numbers,
                                 .counts = batch->counts.numbers,
                                 .groups = batch->groups.categories,
-                                .group_count = group_count};
+                                .group_count = group_count,
+                                .score_type = score_type_of(batch, result->options)};
     if (!selection_make(ctx, result))
         return false;
     work->settings = result->settings;

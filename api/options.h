@@ -25,6 +25,7 @@ typedef struct options {
     label_set classes;
     label_set ignore_label;
     score_transform transform; /* metrics.transform has the library's part of it */
+    cutline_score_type score_type;
     cutline_task task;
     bool drop_missing;
     header_rule header;

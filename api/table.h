@@ -14,7 +14,8 @@ typedef struct name_list {
 typedef struct table_column {
     size_t width; /* cells in a row */
     size_t cell_size;
-    union { /* rows x width cells, of the role's kind */
+    cutline_score_type sent_as; /* where the input says that its numbers were narrower */
+    union {                     /* rows x width cells, of the role's kind */
         void *cells;
         double *numbers;
         float *floats;        /* in place of `numbers`, where has_floats says so */

@@ -59,6 +59,8 @@ class Grid:
         match part.get("threshold"):
             case int() | float() as threshold:
                 part["threshold"] = self.round_up(threshold)
+                if "deploy_threshold" in part:  # the gap below may hold scores before rounding
+                    part["deploy_threshold"] = part["threshold"]
             case list() as thresholds:
                 part["threshold"] = [self.round_up(threshold) for threshold in thresholds]
         return part
@@ -155,6 +157,13 @@ def evaluate(
     roles = {role: column for role, column in chosen.items() if column is not None}
     scores = f.col("scores").cast("double")
     rows = frame.select(*roles.values()).toDF(*roles)
+    score_type = dict(rows.dtypes)["scores"]
+    if score_type == "float" and not grid:
+        options = {"score_type": "float32"} | options
+    if score_type == "bigint":  # as doubles, those beyond 2**53 would tie
+        scores = f.when(f.col("scores").between(-(2**53), 2**53), scores).when(
+            scores.isNotNull(), f.raise_error("A whole-number score lies beyond 2**53.")
+        )
     rows = rows.withColumn("scores", grid.round_down(scores) if grid else scores)
     counts = rows.groupBy(*roles).agg(f.count("*").alias("counts")).toArrow()
     counts, names = (counts, []) if group is None else number_groups(counts)

@@ -13,8 +13,12 @@ OPTION(PREVALENCE, "prevalence", FOR_REPORT, NUMBER(metrics.prevalence), "P",
        .details = "The classes of binary data are reweighted to it.")
 OPTION(THRESHOLD, "threshold", FOR_REPORT, NUMBERS(metrics.threshold, thresholds), "T[,T...]",
        "where the metrics are taken", .usual = "0.5",
-       .details = "Multilabel takes one for each class too. If it is not given and a score lies "
-                  "outside [0, 1], the least-cost threshold is used.")
+       .details = "Multilabel takes one for each class too. Without it, logits and margins are cut "
+                  "at 0, and other scores outside [0, 1] at the least-cost threshold.")
+OPTION(SCORE_TYPE, "score_type", FOR_REPORT,
+       CHOICE(score_type, "float64", "float32", "float16", "bfloat16"), nullptr,
+       "type that the model gave its scores in",
+       .details = "A threshold is compared in this type. A tensor's own type is the default.")
 OPTION(TRANSFORM, "transform", FOR_CLASSES, TRANSFORMS(transform, metrics.transform), nullptr,
        "turn logits or confidences into probabilities",
        .details = "Thresholds are then probabilities. With confidence, each score is that of the "

@@ -135,3 +135,10 @@ Test(binary, files_as_tools_write_them)
     EXPECT("label,score\n1,0.8\n0,\n0,0.1\n", "missing=drop", "{'rows':2,'rows_dropped':1}");
     EXPECT("label,score1,0.90,0.2", "", "{'status':422,'detail':'~--data-binary'}");
 }
+
+Test(binary, score_type_sets_the_precision_of_a_threshold)
+{
+    const char *body = "{'labels':[0,1],'scores':[0.5,0.699999988079071]}";
+    EXPECT(body, "threshold=0.7", "{'metrics.tp':0}");
+    EXPECT(body, "threshold=0.7&score_type=float32", "{'metrics.tp':1,'metrics.threshold':0.7}");
+}

@@ -160,6 +160,10 @@ static bool take_role(const builder *columns, role which, table *batch)
         return false;
     taken->width = sources->count * first->width;
     taken->cell_size = first->cell_size;
+    taken->sent_as = first->sent_as;
+    for (size_t i = 1; i < sources->count; i++)
+        if (sources->items[i]->sent_as != first->sent_as)
+            taken->sent_as = CUTLINE_FLOAT64;
     taken->named = first->width == 1 &&
                    (columns->has_models[which] || columns->in.chosen->columns[which].count);
     taken->cells = take_cells(ctx, sources);

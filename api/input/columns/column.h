@@ -53,6 +53,7 @@ typedef struct column {
     size_t first_missing; /* a row, or SIZE_MAX */
 
     size_t cell_size; /* as in a table; 0 if ignored */
+    cutline_score_type sent_as;
     size_t capacity;
     void *cells;
 
