@@ -10,7 +10,7 @@
 #include <stdcountof.h>
 
 /* Enough for a gzipped file in a form that is itself sent with Content-Encoding. */
-constexpr int MOST_LAYERS = 3;
+static constexpr int MOST_LAYERS = 3;
 
 typedef struct content {
     stage base;

@@ -27,7 +27,7 @@ typedef struct text_stage {
 } text_stage;
 
 /* How many bytes the two functions below look at. */
-constexpr ptrdiff_t TELLING_BYTES = 3;
+static constexpr ptrdiff_t TELLING_BYTES = 3;
 
 /* But not a title such as [Results]. */
 static bool is_json(const char *at)

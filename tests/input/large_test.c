@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-constexpr size_t ROWS = 60000;
+static constexpr size_t ROWS = 60000;
 
 typedef struct text {
     FILE *out;

@@ -55,8 +55,8 @@ static bool resolve_missing(builder *columns, table *batch)
 
 /* ---- Cells ---------------------------------------------------------------------------------- */
 
-constexpr size_t TILE_ROWS = 64;
-constexpr size_t TASK_CELLS = 1 << 17;
+static constexpr size_t TILE_ROWS = 64;
+static constexpr size_t TASK_CELLS = 1 << 17;
 
 typedef struct interleaving {
     const column_list *sources;

@@ -3,7 +3,7 @@
 
 #include "api/input/csv/first_line.h"
 
-constexpr ptrdiff_t MOST_TITLE_BYTES = 1 << 18;
+static constexpr ptrdiff_t MOST_TITLE_BYTES = 1 << 18;
 
 typedef struct candidate {
     field_walk start;

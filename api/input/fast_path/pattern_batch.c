@@ -4,10 +4,10 @@
 #include "api/input/fast_path/pattern_values.h"
 
 /* Batches start small, so that a wrong guess wastes no more work than the right ones have saved. */
-constexpr size_t FIRST_BATCH = 4;
+static constexpr size_t FIRST_BATCH = 4;
 
 /* How far to look for each record's anchor. It may never come again. */
-constexpr size_t REACH = 1024;
+static constexpr size_t REACH = 1024;
 
 typedef struct batch {
     size_t row, count; /* `count` shrinks to the first record that does not match */

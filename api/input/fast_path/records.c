@@ -5,7 +5,7 @@
  * number of threads. */
 #include "api/input/fast_path/records.h"
 
-constexpr size_t LEAST_SLICES = 3;
+static constexpr size_t LEAST_SLICES = 3;
 
 static void match_slice(void *argument, size_t index)
 {

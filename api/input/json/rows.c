@@ -4,7 +4,7 @@
 #include "api/input/json/cells.h"
 
 /* Rows with any key beyond these are read the slow way. */
-constexpr size_t MOST_UNUSED_KEYS = 1024;
+static constexpr size_t MOST_UNUSED_KEYS = 1024;
 
 typedef struct json_rows {
     json_reader json;

@@ -191,7 +191,7 @@ AVX2 void decimal_convert_avx2(const numeral *scanned, size_t count)
 
 /* ---- Numbers that need no scan --------------------------------------------------------------- */
 
-constexpr int PLAIN_EXPONENT = 1 - DECIMAL_MAX_DIGITS;
+static constexpr int PLAIN_EXPONENT = 1 - DECIMAL_MAX_DIGITS;
 
 typedef struct queue_bytes {
     char of[DECIMAL_QUEUE];

@@ -7,7 +7,7 @@
 #include <stdcountof.h>
 #include <utf8proc.h>
 
-constexpr size_t MAX_DEPTH = 1000;
+static constexpr size_t MAX_DEPTH = 1000;
 
 static const char *fail(json_fault *fault, const char *at, const char *expected)
 {

@@ -8,7 +8,7 @@
 #include <stdckdint.h>
 #include <stdlib.h>
 
-constexpr size_t PREFIX_SIZE = sizeof(uint64_t);
+static constexpr size_t PREFIX_SIZE = sizeof(uint64_t);
 
 typedef struct tensor {
     column *target;

@@ -6,8 +6,8 @@
 #include <stdio.h>
 #include <strings.h>
 
-constexpr size_t BUFFER_SIZE = 1 << 16;
-constexpr size_t MOST_PARTS = 100;
+static constexpr size_t BUFFER_SIZE = 1 << 16;
+static constexpr size_t MOST_PARTS = 100;
 
 typedef struct multipart {
     stage base;
