@@ -13,8 +13,6 @@ set(CUTLINE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or t
 
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-# Some toolchains add a run path to their own folder, which users of a package do not have.
-set(CMAKE_INSTALL_REMOVE_ENVIRONMENT_RPATH ON)
 
 include(GNUInstallDirs)
 include(cmake/compiler.cmake)

@@ -1,8 +1,18 @@
 # What `cmake --install` puts where, and the Debian package that CPack makes of it.
 include(CMakePackageConfigHelpers)
 
+# Some toolchains add a run path to their own folder, which users of a package do not have. CMake's
+# INSTALL_REMOVE_ENVIRONMENT_RPATH leaves it in a file that is to have no run path at all.
+function(remove_run_path target folder)
+  if(NOT CMAKE_INSTALL_RPATH AND NOT CUTLINE_SANITIZE)
+    install(CODE "cmake_path(APPEND CMAKE_INSTALL_PREFIX [[${folder}]] OUTPUT_VARIABLE folder)
+                  file(RPATH_REMOVE FILE \"\$ENV{DESTDIR}\${folder}/$<TARGET_FILE_NAME:${target}>\")")
+  endif()
+endfunction()
+
 install(TARGETS cutline_shared cutline_archive EXPORT cutline FILE_SET HEADERS
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}) # for callers' CMake before 3.23
+remove_run_path(cutline_shared ${CMAKE_INSTALL_LIBDIR})
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/cutline)
 install(EXPORT cutline NAMESPACE cutline:: FILE cutline-config.cmake DESTINATION ${package_folder})
@@ -17,6 +27,7 @@ install(FILES ${PROJECT_BINARY_DIR}/cutline.pc DESTINATION ${CMAKE_INSTALL_LIBDI
 
 if(CUTLINE_SERVICE)
   install(TARGETS cutline)
+  remove_run_path(cutline ${CMAKE_INSTALL_BINDIR})
   install(FILES docs/cutline.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 endif()
 
