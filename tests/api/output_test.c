@@ -159,8 +159,8 @@ Test(output, a_table_of_groups_has_intervals_and_does_not_repeat_the_batchs_warn
     char *text = send_request(&(exchange){
         .body = "y,score,groups\n0,1,a\n0,6,a\n1,4,a\n0,3,a\n1,2,a\n1,9,a\n0,1,b\n1,9,b\n",
         .query = "format=text&confidence=0.5"});
-    /* DeLong's variance for group a is 2/27, and the normal's upper quartile 0.67449. */
-    cr_expect(strstr(text, "0.6667  [0.4831, 0.8502]"), "%s", text);
+    /* DeLong's variance for group a is 2/27, and these are SciPy's beta quartiles. */
+    cr_expect(strstr(text, "0.6667  [0.3555, 0.9164]"), "%s", text);
     const char *warning = strstr(text, "not probabilities");
     cr_expect(warning && !strstr(warning + 1, "not probabilities"), "%s", text);
     free(text);

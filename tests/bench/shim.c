@@ -53,8 +53,8 @@ static bool evaluate(const shim_call *call, const cutline_options *options,
     answer->threshold = report->recommended.point.threshold;
     answer->cost = report->recommended.point.cost;
     if (report->intervals) {
-        answer->low = report->intervals->auroc.low;
-        answer->high = report->intervals->auroc.high;
+        answer->low = report->intervals->auroc_delong.low;
+        answer->high = report->intervals->auroc_delong.high;
     }
     cutline_report_free(report);
     return true;
