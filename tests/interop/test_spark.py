@@ -189,3 +189,11 @@ def test_a_confidence_needs_its_prediction(spark: SparkSession, server: str) -> 
     with pytest.raises(requests.HTTPError, match="transform=confidence"):
         evaluate(frame, server, prediction="predicted")
     assert evaluate(frame, server, prediction="predicted", transform="confidence")["auroc"] == 1
+
+
+def test_scores_keep_the_precision_of_their_type(spark: SparkSession, server: str) -> None:
+    floats = spark.createDataFrame([(0, 0.5), (1, 0.7)], "label int, score float")
+    assert evaluate(floats, server, threshold=0.7)["metrics"]["tp"] == 1
+    longs = spark.createDataFrame([(0, 2**53), (1, 2**53 + 1)], "label int, score long")
+    with pytest.raises(Exception, match="lies beyond"):
+        evaluate(longs, server)
