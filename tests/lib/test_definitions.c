@@ -91,7 +91,7 @@ Test(definitions, a_few_dozen_classes)
 /* Each lower score has worse odds than the last, so every cut is a corner of the hull. */
 Test(definitions, a_hull_with_thousands_of_corners)
 {
-    enum { ROWS = 5000 };
+    constexpr size_t ROWS = 5000;
     cutline_label *labels = SCRATCH(cutline_label, ROWS);
     double *scores = SCRATCH(double, ROWS), *counts = SCRATCH(double, ROWS);
     for (size_t row = 0; row < ROWS; row++) {

@@ -22,7 +22,8 @@ struct cl_job {
 };
 
 /* Allocates a job together with the struct that the caller will get. nullptr without memory. */
-cl_job *cl_job_start(const cutline_runtime *runtime, size_t result_size, void **result);
+[[nodiscard]] cl_job *cl_job_start(const cutline_runtime *runtime, size_t result_size,
+                                   void **result);
 
 /* Frees the job that `result` came with, and all its results. */
 void cl_job_free(void *result);
@@ -30,8 +31,8 @@ void cl_job_free(void *result);
 /* False once the job has failed or the caller has cancelled it. */
 bool cl_job_alive(cl_job *job);
 
-void *cl_take(cl_arena *arena, size_t count, size_t size);
-void *cl_take_zeroed(cl_arena *arena, size_t count, size_t size);
+[[nodiscard]] void *cl_take(cl_arena *arena, size_t count, size_t size);
+[[nodiscard]] void *cl_take_zeroed(cl_arena *arena, size_t count, size_t size);
 void cl_release(cl_arena *arena);
 
 /* Marks an arena that is released at the end of its scope. */

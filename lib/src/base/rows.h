@@ -103,8 +103,8 @@ static inline size_t cl_row_parts(const cutline_data *data)
 }
 
 /* A copy with row i moved to places[i], and no groups. */
-bool cl_reorder_rows(cl_arena *arena, const cutline_data *data, const uint32_t *places,
-                     cutline_data *reordered);
+[[nodiscard]] bool cl_reorder_rows(cl_arena *arena, const cutline_data *data,
+                                   const uint32_t *places, cutline_data *reordered);
 
 /* Some neighbouring rows, with no groups. */
 cutline_data cl_slice_rows(const cutline_data *data, cl_range rows);

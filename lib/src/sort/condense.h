@@ -6,4 +6,4 @@
 
 /* Replaces binary `data` by a few rows with counts that stand for the same cases. Leaves it as it
  * is where that would not pay, and finds that out quickly. */
-bool cl_condense_rows(cl_arena *arena, cutline_data *data);
+[[nodiscard]] bool cl_condense_rows(cl_arena *arena, cutline_data *data);

@@ -24,8 +24,8 @@ typedef struct cl_partition {
 
 /* Scatters the binary rows of `data` that have mass. `pieces` holds what only cl_copy_bucket needs.
  */
-bool cl_partition_rows(cl_arena *arena, cl_arena *pieces, const cutline_data *data,
-                       cl_partition *partition);
+[[nodiscard]] bool cl_partition_rows(cl_arena *arena, cl_arena *pieces, const cutline_data *data,
+                                     cl_partition *partition);
 
 /* Rows of equal score keep their order. */
 void cl_copy_bucket(const cl_partition *partition, const cl_bucket *bucket, cl_entries to);

@@ -15,9 +15,12 @@ typedef struct measuring {
     cl_areas sums[CL_MAX_PARTS];
 } measuring;
 
-/* 1 where there is no mass, as at the start of the PR curve. */
-static inline cl_lanes share_of(cl_lanes part, cl_lanes rest)
+/* 1 where there is no mass, as at the start of the PR curve. For counts a trace does that faster:
+ * it is too small to change any other share, and too large to make a slow subnormal. */
+static inline cl_lanes share_of(bool weighted, cl_lanes part, cl_lanes rest)
 {
+    if (!weighted)
+        return (part + 1e-200) / ((part + 1e-200) + rest);
     cl_lanes whole = part + rest;
     return cl_choose_lanes(whole > 0, part / whole, cl_same_lanes(1));
 }
@@ -34,8 +37,8 @@ static inline void add_positives(const measuring *work, bool weighted, cl_range 
     const double *tps = work->tally->tp, *fps = work->tally->fp, *tns = work->tally->tn;
     const double unseen = work->unseen.fp, negatives = cl_negatives(work->tally), skew = work->skew;
     const cl_scale unit = weighted ? work->unit : (cl_scale){1, 1};
-    cl_lanes precision =
-        share_of(cl_same_lanes(tps[cuts.from]), cl_same_lanes(skew * (fps[cuts.from] + unseen)));
+    cl_lanes precision = share_of(weighted, cl_same_lanes(tps[cuts.from]),
+                                  cl_same_lanes(skew * (fps[cuts.from] + unseen)));
     for (size_t cut = cuts.from; cut < cuts.to; cut += CL_LANES) {
         cl_lanes tp = cl_load_lanes(tps, cut + 1, cuts.to),
                  fp = cl_load_lanes(fps, cut + 1, cuts.to);
@@ -44,7 +47,7 @@ static inline void add_positives(const measuring *work, bool weighted, cl_range 
         cl_lanes below =
             weighted ? cl_load_lanes(tns, cut + 1, cuts.to) + cl_load_lanes(tns, cut, cuts.to)
                      : (negatives - fp) + (negatives - cl_load_lanes(fps, cut, cuts.to));
-        precision = share_of(tp, skew * (fp + unseen));
+        precision = share_of(weighted, tp, skew * (fp + unseen));
         sums->roc += step * (below * unit.negative);
         sums->pr += step * precision;
         sums->pr_left += step * (cl_lanes){earlier[3], precision[0], precision[1], precision[2]};
@@ -70,7 +73,7 @@ static inline void add_negatives(const measuring *work, bool weighted, cl_range 
             fn = positives - cl_load_lanes(tps, cut, cuts.to);
             step = cl_load_lanes(fps, cut + 1, cuts.to) - fp;
         }
-        sums->negative_pr += step * share_of(skew * tn, fn);
+        sums->negative_pr += step * share_of(weighted, skew * tn, fn);
     }
 }
 

@@ -10,5 +10,5 @@ typedef struct cl_areas {
 
 /* `negative_pr` is NaN without `both_classes`. The areas are as if there were more errors at every
  * cut: `unseen.fp` lowers the positive class's precision, and `unseen.fn` the negative class's. */
-bool cl_measure_areas(cl_job *job, const cl_tally *tally, bool both_classes, cl_cells unseen,
-                      cl_areas *areas);
+[[nodiscard]] bool cl_measure_areas(cl_job *job, const cl_tally *tally, bool both_classes,
+                                    cl_cells unseen, cl_areas *areas);

@@ -18,5 +18,5 @@ static inline double cl_clip_probability(double p)
 }
 
 /* `curve` may be nullptr. */
-bool cl_measure_calibration(cl_job *job, const cl_tally *tally, cl_losses *losses,
-                            cutline_calibration *curve);
+[[nodiscard]] bool cl_measure_calibration(cl_job *job, const cl_tally *tally, cl_losses *losses,
+                                          cutline_calibration *curve);

@@ -6,9 +6,9 @@
 /* Both curves of a tally, each keeping the cut `required_cut` if there is one. Either may be
  * nullptr.
  */
-bool cl_tally_curves(cl_job *job, const cl_tally *tally, size_t max_points, size_t required_cut,
-                     cutline_curve *roc, cutline_curve *pr);
+[[nodiscard]] bool cl_tally_curves(cl_job *job, const cl_tally *tally, size_t max_points,
+                                   size_t required_cut, cutline_curve *roc, cutline_curve *pr);
 
 /* A curve with no thresholds, from at least one point. */
-bool cl_polyline_curve(cl_job *job, const double *x, const double *y, size_t count,
-                       size_t max_points, cutline_curve *curve);
+[[nodiscard]] bool cl_polyline_curve(cl_job *job, const double *x, const double *y, size_t count,
+                                     size_t max_points, cutline_curve *curve);

@@ -6,6 +6,6 @@
 
 /* The sum of one class's AUROC against each other class. `rows` and `tally` are that class against
  * the rest; `classes` has each row's true class. */
-bool cl_auroc_against_each(cl_arena *scratch, const cutline_data *rows, const cl_tally *tally,
-                           const cutline_label *classes, const double *inverse_support,
-                           double *sum);
+[[nodiscard]] bool cl_auroc_against_each(cl_arena *scratch, const cutline_data *rows,
+                                         const cl_tally *tally, const cutline_label *classes,
+                                         const double *inverse_support, double *sum);

@@ -4,10 +4,10 @@
 #include "tally/tally.h"
 
 /* The hull is a tally too, from the cut that calls nobody to the one that calls everybody. */
-bool cl_hull(cl_arena *arena, const cl_tally *tally, cl_tally *hull);
+[[nodiscard]] bool cl_hull(cl_arena *arena, const cl_tally *tally, cl_tally *hull);
 
-bool cl_cost_table(cl_job *job, const cl_tally *tally, const cl_tally *hull,
-                   cutline_cost_table *table);
+[[nodiscard]] bool cl_cost_table(cl_job *job, const cl_tally *tally, const cl_tally *hull,
+                                 cutline_cost_table *table);
 
 /* The cost ratio at which two cuts cost the same, from what the later one adds; infinite where
  * that holds no positives. */

@@ -17,7 +17,7 @@ typedef struct cl_place {
     uint32_t above, at_least;
 } cl_place;
 
-bool cl_locator_for(cl_arena *arena, const cl_tally *tally, cl_locator *locator);
+[[nodiscard]] bool cl_locator_for(cl_arena *arena, const cl_tally *tally, cl_locator *locator);
 
 /* Places up to CL_BATCH neighbouring scores of `data`.
  *

@@ -16,7 +16,8 @@ typedef struct cl_outline {
     cl_knot *knots;
 } cl_outline;
 
-bool cl_outlines_of(cl_arena *arena, const cl_tally *tally, cl_outline *roc, cl_outline *pr);
+[[nodiscard]] bool cl_outlines_of(cl_arena *arena, const cl_tally *tally, cl_outline *roc,
+                                  cl_outline *pr);
 
 /* Overwrites `outlines`. */
 bool cl_mean_curve(cl_job *job, cl_outline *outlines, size_t count, size_t max_points,

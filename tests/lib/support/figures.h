@@ -20,7 +20,7 @@ const figure *comparison_figures(const cutline_comparison *comparison);
 const figure *only(const char *words, const figure *figures);
 const figure *without(const char *words, const figure *figures);
 
-/* NULL if there is none. */
+/* nullptr if there is none. */
 const figure *find_figure(const figure *figures, const char *path);
 
 /* Every expected figure must be among the actual ones, with the same values. */

@@ -8,7 +8,7 @@
 #include <math.h>
 
 /* What two ways of summing the same numbers may differ by. */
-#define ROUNDING 1e-11
+constexpr double ROUNDING = 1e-11;
 
 /* Names the next round, and frees all that the last one got from this file. */
 [[gnu::format(printf, 1, 2)]]

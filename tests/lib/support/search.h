@@ -3,7 +3,7 @@
 
 #include "definitions.h"
 
-/* NULL if no cut is allowed. */
+/* nullptr if no cut is allowed. */
 const cut *best_cut(cuts all, const cutline_options *options);
 
 void check_recommendation(const cutline_recommendation *actual, cuts all,
