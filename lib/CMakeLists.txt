@@ -26,7 +26,7 @@ add_library(cutline_static STATIC ${objects}) # for this tree, whose tests reach
 
 foreach(library cutline_shared cutline_archive cutline_static)
   target_sources(${library} INTERFACE FILE_SET HEADERS BASE_DIRS include
-                                      FILES include/cutline/cutline.h)
+                                      FILES include/cutline/cutline.h include/cutline/rates.h)
   target_link_libraries(${library} PUBLIC m)
 endforeach()
 set_target_properties(cutline_archive PROPERTIES OUTPUT_NAME cutline EXPORT_NAME static

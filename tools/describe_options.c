@@ -1,4 +1,4 @@
-/* Prints the list of options as JSON, for write_options.py. */
+/* Prints the lists of options and rates as JSON, for write_options.py. */
 #include "api/options.h"
 
 #include <math.h>
@@ -30,7 +30,14 @@ int main()
     json_t *rows = json_array();
     for (option which = 0; which < OPTION_COUNT; which++)
         json_array_append_new(rows, described(option_describe(which)));
-    int status = json_dumpf(rows, stdout, 0);
-    json_decref(rows);
+    json_t *rates = json_array(), *lists = json_pack("{so so}", "options", rows, "rates", rates);
+#define X(name, formula, low, high, better, shown, heading, summary)                               \
+    json_array_append_new(rates, json_pack("{ss si so? ss}", "name", #name, "low", low, "high",    \
+                                           isfinite((double)(high)) ? json_real(high) : nullptr,   \
+                                           "summary", summary));
+    CUTLINE_RATES(X)
+#undef X
+    int status = json_dumpf(lists, stdout, 0);
+    json_decref(lists);
     return status != 0;
 }

@@ -1,5 +1,6 @@
-"""Writes the rows of api/options/list.h, which describe_options prints on standard input, into the
-OpenAPI specification and the man page. The rest of the specification is only laid out afresh."""
+"""Writes the rows of api/options/list.h and cutline/rates.h, which describe_options prints on
+standard input, into the OpenAPI specification and the man page. The rest of the specification is
+only laid out afresh."""
 
 import json
 import re
@@ -40,7 +41,7 @@ def number_schema(row: Json, kind: str) -> Json:
     keys = ("exclusiveMinimum", "exclusiveMaximum") if row["open"] else ("minimum", "maximum")
     for key, bound in zip(keys, (row["low"], row["high"]), strict=True):
         if bound is not None:
-            schema[key] = int(bound) if bound.is_integer() and abs(bound) < 2**53 else bound
+            schema[key] = int(bound) if bound % 1 == 0 and abs(bound) < 2**53 else bound
     return schema
 
 
@@ -108,6 +109,15 @@ def write_specification(spec: Json, rows: list[Json]) -> None:
             ]
 
 
+def write_rates(spec: Json, rates: list[Json]) -> None:
+    properties = spec["components"]["schemas"]["OperatingPoint"]["properties"]
+    for rate in rates:
+        properties[rate["name"]] = number_schema(rate | {"open": False}, "number") | {
+            "type": ["number", "null"],
+            "description": f"The {rate['summary']}.",
+        }
+
+
 def laid_out(value: Any, indent: int = 0, taken: int = 0) -> str:
     """JSON in which whatever fits on a line is on one."""
     line = json.dumps(value, ensure_ascii=False)
@@ -139,10 +149,12 @@ def with_options(page: str, rows: list[Json]) -> str:
 
 
 def main() -> None:
-    rows = json.load(sys.stdin)
+    lists = json.load(sys.stdin)
+    rows = lists["options"]
     specification, manual = ROOT / "api" / "openapi.json", ROOT / "docs" / "cutline.1"
     spec = json.loads(specification.read_text())
     write_specification(spec, rows)
+    write_rates(spec, lists["rates"])
     specification.write_text(laid_out(spec) + "\n")
     manual.write_text(with_options(manual.read_text(), rows))
 

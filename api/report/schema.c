@@ -161,37 +161,32 @@ static void find_paired_name(cursor *at)
 // clang-format off
 #define WARNINGS {NAME(warnings), .kind = FIELD_WARNINGS, .always = true}
 
-/* A recommendation starts with its point, so these rows read either. */
-#define HOLDER cutline_point
-#define RATE(member, better, title, prominence, ...)                                               \
-    {NAME(member), .offset = offsetof(cutline_point, member) + AT_POINT, .sense = better##_IS_BETTER, \
-     .heading = (title), .detail = !(prominence)},
-#define COUNT(member, title, ...)                                                                  \
-    {NAME(member), .offset = offsetof(cutline_point, member) + AT_POINT, .heading = (title), __VA_ARGS__}
+/* The rows of an operating point, which is AT_POINT bytes into its holder. */
+#define OF_POINT(member, ...)                                                                      \
+    {NAME(member), .offset = AT_POINT + offsetof(cutline_point, member), __VA_ARGS__}
+#define FOR_PEOPLE(title) .heading = (title)
+#define FOR_DETAIL(title) .heading = (title), .detail = true
+#define FOR_PROGRAMS(title)
+#define RATE(member, formula, lowest, highest, better, shown, title, summary)                      \
+    OF_POINT(member, .sense = better##_IS_BETTER, FOR_##shown(title)),
 #define POINT_FIELDS                                                                               \
-    COUNT(threshold, "Threshold", EXACT),                                                          \
-    COUNT(tp, "True positives", AMOUNT, MORE, .detail = true),                                     \
-    COUNT(fp, "False positives", AMOUNT, LESS, .detail = true),                                    \
-    COUNT(fn, "False negatives", AMOUNT, LESS, .detail = true),                                    \
-    COUNT(tn, "True negatives", AMOUNT, MORE, .detail = true),                                     \
-    COUNT(cost, "Cost", AMOUNT, LESS),                                                             \
-    RATES(RATE)
-#define RATES(X) \
- X(precision, MORE, "Precision", 1) X(recall, MORE, "Recall", 1) X(specificity, MORE, "Specificity", 1) \
- X(fpr, LESS, nullptr, 0) X(fnr, LESS, nullptr, 0) X(npv, MORE, "Negative predictive value", 0) \
- X(alert_rate, NEITHER, "Alert rate", 0) X(accuracy, MORE, "Accuracy", 1) X(error_rate, LESS, nullptr, 0) \
- X(balanced_accuracy, MORE, nullptr, 0) X(f1, MORE, "F1", 1) X(f_beta, MORE, "F-beta", 1) \
- X(mcc, MORE, "MCC", 1) X(kappa, MORE, nullptr, 0)
+    OF_POINT(threshold, EXACT, FOR_PEOPLE("Threshold")),                                           \
+    OF_POINT(tp, AMOUNT, MORE, FOR_DETAIL("True positives")),                                      \
+    OF_POINT(fp, AMOUNT, LESS, FOR_DETAIL("False positives")),                                     \
+    OF_POINT(fn, AMOUNT, LESS, FOR_DETAIL("False negatives")),                                     \
+    OF_POINT(tn, AMOUNT, MORE, FOR_DETAIL("True negatives")),                                      \
+    OF_POINT(cost, AMOUNT, LESS, FOR_PEOPLE("Cost")),                                              \
+    CUTLINE_RATES(RATE)                                                                            \
+    OF_POINT(f_beta, MORE, FOR_PEOPLE("F-beta"))
 
 #define AT_POINT 0
-const field point_fields[] = {POINT_FIELDS {}};
+const field point_fields[] = {POINT_FIELDS, {}};
 #undef AT_POINT
-#undef HOLDER
 
 #define HOLDER cutline_recommendation
 #define AT_POINT offsetof(HOLDER, point)
 static const field recommendation_fields[] = {
-    POINT_FIELDS
+    POINT_FIELDS,
     VALUE(deploy_threshold, EXACT),
     VALUE(logit_threshold, EXACT, .needs = IF_TRANSFORMED),
     FOUND(objective, FIELD_TEXT, find_objective),

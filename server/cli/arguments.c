@@ -171,6 +171,11 @@ void arguments_print_help(bool comparing)
                                        .argument = "NAME",
                                        .summary = "encoding of the file, such as windows-1252",
                                        .usual = "UTF-8"});
+    fputs("\nRates for --fields, as in metrics.recall or recommended.f1:\n", stdout);
+#define X(name, formula, low, high, better, shown, heading, summary)                               \
+    printf("  %-*s %s\n", (int)HELP_COLUMN - 2, #name, summary);
+    CUTLINE_RATES(X)
+#undef X
     fputs("\nResources and limits, each also a CUTLINE_* variable:\n", stdout);
     settings_print_help(stdout, SETTINGS_COMPUTING);
     fputs("\nExit status: 0 done, 1 system failure, 2 bad flag, 3 unusable data, 4 past a limit.\n",

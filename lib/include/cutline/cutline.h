@@ -21,6 +21,8 @@
 #ifndef CUTLINE_CUTLINE_H
 #define CUTLINE_CUTLINE_H
 
+#include "rates.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -272,9 +274,10 @@ typedef struct cutline_point {
     double threshold; /* NaN where the calls come from predictions or the arg-max */
     double tp, fp, fn, tn;
     double cost; /* cost_ratio x fn + fp */
-    double accuracy, error_rate, balanced_accuracy;
-    double precision, recall, specificity, fpr, fnr, npv, alert_rate;
-    double f1, f_beta, mcc, kappa;
+#define CUTLINE_DECLARE(name, ...) double name;
+    CUTLINE_RATES(CUTLINE_DECLARE) /* precision, recall and the rest: see rates.h */
+#undef CUTLINE_DECLARE
+    double f_beta;
 } cutline_point;
 
 typedef struct cutline_recommendation {

@@ -58,26 +58,6 @@ static inline double cl_cost(cl_cells c, double cost_ratio)
     return cost_ratio * c.fn + c.fp;
 }
 
-static inline double cl_precision(cl_cells c)
-{
-    return cl_ratio(c.tp, c.tp + c.fp);
-}
-
-static inline double cl_recall(cl_cells c)
-{
-    return cl_ratio(c.tp, c.tp + c.fn);
-}
-
-static inline double cl_fpr(cl_cells c)
-{
-    return cl_ratio(c.fp, c.fp + c.tn);
-}
-
-static inline double cl_alert_rate(cl_cells c)
-{
-    return cl_ratio(c.tp + c.fp, (c.tp + c.fp) + (c.fn + c.tn));
-}
-
 static inline double cl_f_beta(cl_cells c, double beta)
 {
     double hits = (1 + beta * beta) * c.tp;
@@ -132,6 +112,15 @@ static inline cl_agreement cl_binary_agreement(cl_cells c)
     cl_add_agreement(&sums, cl_mirrored(c), cl_total(c));
     return sums;
 }
+
+/* cl_precision, cl_recall and the rest. */
+#define X(name, formula, ...)                                                                      \
+    static inline double cl_##name(cl_cells c)                                                     \
+    {                                                                                              \
+        return formula;                                                                            \
+    }
+CUTLINE_RATES(X)
+#undef X
 
 cutline_point cl_point(cl_cells cells, double threshold, const cutline_options *options);
 cutline_point cl_undefined_point();
