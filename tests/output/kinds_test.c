@@ -76,16 +76,16 @@ Test(kinds, one_class)
 
 Test(kinds, scores_on_any_scale)
 {
-    static const char *const tables[] = {"label,score\n0,-1.7e308\n1,1.7e308\n0,0\n",
-                                         "label,score\n0,-9\n1,-3\n0,-4\n",
-                                         "label,score\n0,-5e-324\n1,5e-324\n",
-                                         "label,score\n0,7\n1,7\n",
-                                         "label,score\n0,1e-300\n1,1e-200\n1,1e300\n",
-                                         "label,score\n0,1e16\n1,1.0000000000000002e16\n"};
+    static const char *const tables[] = {
+        "label,score\n0,-1.7e308\n1,1.7e308\n0,0\n", "label,score\n0,-9\n1,-3\n0,-4\n",
+        "label,score\n0,7\n1,7\n", "label,score\n0,1e-300\n1,1e-200\n1,1e300\n",
+        "label,score\n0,1e16\n1,1.0000000000000002e16\n"};
     for (size_t i = 0; i < countof(tables); i++) {
         evaluate_csv("", tables[i]);
         expect_plots("rp$m", "scores in [0, 1]");
     }
+    evaluate_csv("", "label,score\n0,-5e-324\n1,5e-324\n"); /* probabilities, but for rounding */
+    expect_plots("rp$mc", "");
 }
 
 Test(kinds, weights_on_any_scale)
