@@ -1,8 +1,8 @@
 /* Whether the labels of a run still make sense with a new batch in it. */
 #pragma once
 
+#include "api/batches/alignment.h"
 #include "api/options.h"
-#include "server/runs/alignment.h"
 #include "server/store/label_counts.h"
 
 /* A batch that has been written to its run, in a transaction that can yet be rolled back. */

@@ -2,9 +2,9 @@
  * reorders or widens them to match the rest. */
 #include "server/runs/merge.h"
 
+#include "api/batches/alignment.h"
 #include "api/classes/recode.h"
 #include "api/relabel.h"
-#include "server/runs/alignment.h"
 #include "server/store/batch.h"
 
 typedef struct merger {

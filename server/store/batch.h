@@ -1,7 +1,7 @@
 /* A run's batches in the store: their rows, manifests and columns. */
 #pragma once
 
-#include "server/store/manifest.h"
+#include "api/batches/manifest.h"
 #include "server/store/run.h"
 
 /* Start with {.name = name}. */

@@ -1,7 +1,7 @@
 /* The parts of a stored batch, each a string of bytes of any length, kept as a series of blobs. */
 #pragma once
 
-#include "server/store/manifest.h"
+#include "api/batches/manifest.h"
 #include "server/store/sql.h"
 
 /* A batch is stored as its manifest and a part for each column. These are their keys. */

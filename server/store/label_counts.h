@@ -2,7 +2,7 @@
  * without reading the others, and lets a label leave with the last batch that had it. */
 #pragma once
 
-#include "server/store/manifest.h"
+#include "api/batches/manifest.h"
 #include "server/store/run.h"
 
 /* Where a batch has brought a label that the run did not have. */

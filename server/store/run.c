@@ -1,7 +1,7 @@
 /* Reads and writes the rows of the `runs` table. */
 #include "server/store/run.h"
 
-#include "server/store/manifest.h"
+#include "api/batches/manifest.h"
 #include "server/store/tombstones.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* A stored batch's manifest, in either format, with a checksum that lets it through. */
-#include "server/store/manifest.h"
+#include "api/batches/manifest.h"
 
-#include "server/runs/alignment.h"
+#include "api/batches/alignment.h"
 #include "tests/fuzz/agreement.h"
 
 #include <string.h>

@@ -1,10 +1,10 @@
 /* GET /v1/runs/{run}: the report over all of a run's batches. */
 #include "server/routes/runs/routes.h"
 
+#include "api/batches/manifest.h"
 #include "server/runs/merge.h"
 #include "server/runs/option_scope.h"
 #include "server/store/database.h"
-#include "server/store/manifest.h"
 
 #include <inttypes.h>
 #include <string.h>

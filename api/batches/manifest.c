@@ -1,5 +1,5 @@
 /* Encodes manifests in format 2, and decodes both formats. */
-#include "server/store/manifest.h"
+#include "api/batches/manifest.h"
 
 #include "api/classes/recode.h"
 #include "api/relabel.h"

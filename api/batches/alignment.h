@@ -1,7 +1,7 @@
 /* How a batch's columns line up with those of another batch of its run. */
 #pragma once
 
-#include "server/store/manifest.h"
+#include "api/batches/manifest.h"
 
 /* For each role, where each of the batch's named columns stands in the other; NULL where none
  * has moved. */

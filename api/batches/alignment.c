@@ -1,5 +1,5 @@
 /* Compares the columns of two batches. */
-#include "server/runs/alignment.h"
+#include "api/batches/alignment.h"
 
 #include "api/options.h"
 
