@@ -16,12 +16,17 @@ typedef struct background {
     void (*finish)(void *lent, void *tasks);
 } background;
 
+struct arrow_file;
+struct ArrowArrayStream;
+
 typedef struct context {
     const limits *limits;
     /* All memory that grows with the input comes from here, so that one budget can count it.
      * Any of its functions may be NULL. */
     cutline_runtime runtime;
     const background *background; /* may be NULL */
+    /* Decodes Parquet and Arrow files: see api/input/arrow/module.h. NULL refuses them. */
+    bool (*decode_arrow)(struct arrow_file *file, struct ArrowArrayStream *stream);
     void *unfinished_tasks;
     problem problem;
 } context;

@@ -71,6 +71,15 @@ bool evaluator_end_body(evaluator *self)
     return ended;
 }
 
+bool evaluator_read_arrow(evaluator *self, struct ArrowArrayStream *stream)
+{
+    body_hints hints = {.comparing = self->comparing};
+    bool done = selection_check(self->ctx, &self->chosen, self->comparing) &&
+                read_arrow_stream(self->ctx, &self->chosen, &hints, stream, &self->batch);
+    stream->release(stream);
+    return done;
+}
+
 table *evaluator_table(evaluator *self)
 {
     return &self->batch;

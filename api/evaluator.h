@@ -36,6 +36,9 @@ options *evaluator_options(evaluator *self);
 /* Ends the body, if one is being read. evaluator_finish does so too. */
 [[nodiscard]] bool evaluator_end_body(evaluator *self);
 
+/* In place of a body: reads a stream of record batches, in Arrow's C interface, and releases it. */
+[[nodiscard]] bool evaluator_read_arrow(evaluator *self, struct ArrowArrayStream *stream);
+
 /* The rows to evaluate, which the evaluator owns. A caller with no body fills this table itself,
  * from the context's memory, and one that stores a body reads it. */
 table *evaluator_table(evaluator *self);

@@ -1,6 +1,7 @@
 /* Joins the stages, the column builder and the table. */
 #include "api/input/reader.h"
 
+#include "api/input/arrow/stream.h"
 #include "api/input/columns/assemble.h"
 #include "api/input/content.h"
 
@@ -23,6 +24,13 @@ static bool check_encoding(context *ctx, const char *encoding)
                        "Content-Encoding \"%.40s\" is not supported. Use gzip, or none.", encoding);
 }
 
+static read_settings settings_of(context *ctx, options *chosen, const body_hints *hints)
+{
+    read_settings in = {.ctx = ctx, .chosen = chosen, .comparing = hints->comparing};
+    memcpy(in.unneeded, hints->unneeded, sizeof hints->unneeded);
+    return in;
+}
+
 reader *reader_open(context *ctx, options *chosen, const body_hints *hints)
 {
     if (!check_encoding(ctx, hints->content_encoding))
@@ -30,8 +38,7 @@ reader *reader_open(context *ctx, options *chosen, const body_hints *hints)
     reader *input = context_allocate(ctx, 1, sizeof *input);
     if (!input)
         return nullptr;
-    *input = (reader){.columns.in = {.ctx = ctx, .chosen = chosen, .comparing = hints->comparing}};
-    memcpy(input->columns.in.unneeded, hints->unneeded, sizeof hints->unneeded);
+    *input = (reader){.columns.in = settings_of(ctx, chosen, hints)};
     const char *header = hints->content_type ? hints->content_type : "";
     media_type type = media_type_parse((span){header, strlen(header)});
     if (builder_start(&input->columns) && (input->first = content_open(&input->columns, &type, 0)))
@@ -63,4 +70,13 @@ void reader_close(reader *input)
     stage_close(input->first);
     builder_free(&input->columns);
     context_free(input->columns.in.ctx, input);
+}
+
+bool read_arrow_stream(context *ctx, options *chosen, const body_hints *hints,
+                       struct ArrowArrayStream *stream, table *batch)
+{
+    [[gnu::cleanup(builder_free)]] builder columns = {.in = settings_of(ctx, chosen, hints)};
+    return (builder_start(&columns) && arrow_read_frame(&columns, stream) &&
+            assemble_table(&columns, batch)) ||
+           problem_state_place(&ctx->problem);
 }

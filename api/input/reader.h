@@ -1,6 +1,7 @@
 /* Turns a body in any supported format into a table, piece by piece as it arrives. */
 #pragma once
 
+#include "api/input/arrow/abi.h"
 #include "api/options.h"
 #include "api/table.h"
 
@@ -26,3 +27,7 @@ typedef struct reader reader;
 
 /* NULL is allowed. */
 void reader_close(reader *input);
+
+/* In place of all those: reads a stream of record batches, which it does not release. */
+[[nodiscard]] bool read_arrow_stream(context *ctx, options *chosen, const body_hints *hints,
+                                     struct ArrowArrayStream *stream, table *batch);

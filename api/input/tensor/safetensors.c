@@ -73,13 +73,7 @@ static bool describe_used(const safetensors *self, tensor *item)
         return refuse(self, "has a tensor whose shape does not fit its offsets");
 
     target->expected_rows = shape[0];
-    if (roles[target->role].float32 && self->columns->used[target->role].count == 1 &&
-        dtype_is_narrow_float(item->type))
-        target->cell_size = sizeof(float);
-    if (dtype_is_narrow_float(item->type))
-        target->sent_as = item->type->kind == DTYPE_BFLOAT    ? CUTLINE_BFLOAT16
-                          : item->type->size == sizeof(float) ? CUTLINE_FLOAT32
-                                                              : CUTLINE_FLOAT16;
+    tensor_prepare(target, item->type, self->columns->used[target->role].count == 1);
     return column_set_width(target, SIZE_MAX, shape[1]) &&
            context_allows(self->ctx, LIMIT_scores, cells);
 }

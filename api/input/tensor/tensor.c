@@ -26,6 +26,17 @@ const dtype *dtype_named(span name)
     return nullptr;
 }
 
+void tensor_prepare(column *target, const dtype *type, bool alone)
+{
+    if (type->kind < DTYPE_FLOAT || type->size > sizeof(float))
+        return;
+    if (roles[target->role].float32 && alone)
+        target->cell_size = sizeof(float);
+    target->sent_as = type->kind == DTYPE_BFLOAT    ? CUTLINE_BFLOAT16
+                      : type->size == sizeof(float) ? CUTLINE_FLOAT32
+                                                    : CUTLINE_FLOAT16;
+}
+
 ALWAYS_INLINE uint64_t bits_at(const char *elements, size_t index, size_t size)
 {
     uint64_t bits = 0;

@@ -12,11 +12,9 @@ typedef struct dtype {
 /* NULL if it is not one that can be read. */
 const dtype *dtype_named(span name);
 
-/* Whether a float holds every value of the type, and the library should be given floats. */
-static inline bool dtype_is_narrow_float(const dtype *type)
-{
-    return type->kind >= DTYPE_FLOAT && type->size <= sizeof(float);
-}
+/* Before the first cell: notes a narrow type of float. A column that is `alone` in its role then
+ * holds floats, if the role allows them. */
+void tensor_prepare(column *target, const dtype *type, bool alone);
 
 /* Fills `count` claimed cells from little-endian elements, which need no alignment. */
 [[nodiscard]] bool tensor_put(column *target, size_t first_cell, const dtype *type,
