@@ -6,7 +6,13 @@
 
 #include <jansson.h>
 
-typedef enum output_format { FORMAT_JSON, FORMAT_TEXT, FORMAT_HTML, FORMAT_SVG } output_format;
+typedef enum output_format {
+    FORMAT_JSON,
+    FORMAT_TEXT,
+    FORMAT_HTML,
+    FORMAT_SVG,
+    FORMAT_MARKDOWN
+} output_format;
 typedef enum plot_kind { PLOT_ROC, PLOT_PR, PLOT_COST, PLOT_CONFUSION, PLOT_CALIBRATION } plot_kind;
 
 typedef enum header_rule : uint8_t { HEADER_AUTO, HEADER_NONE, HEADER_FIRST } header_rule;
@@ -30,6 +36,8 @@ typedef struct options {
     bool drop_missing;
     header_rule header;
     name_list fields;
+    name_list requirements;
+    name_list by, where;
     output_format format;
     plot_kind plot;
     name_list columns[ROLE_COUNT]; /* chosen by name; given but empty for "none" */

@@ -50,8 +50,8 @@ typedef struct role_description {
     X(COUNTS, counts, .summary = "column of how many cases each row stands for",                   \
       .kind = CELL_NUMBER, .nonnegative = true, .whole = true,                                     \
       .rule = "Counts must be whole numbers, 0 or more; pass fractions as weights.")               \
-    X(GROUPS, groups, .summary = "column of slices, each with a report of its own",                \
-      .kind = CELL_CATEGORY, .most_levels = LIMIT_groups)
+    X(GROUPS, groups, .summary = "columns of slices, each with a report of its own",               \
+      .kind = CELL_CATEGORY, .crossed = true, .most_levels = LIMIT_groups)
 
 typedef enum role {
 #define X(NAME, ...) ROLE_##NAME,

@@ -21,8 +21,30 @@ void table_free(context *ctx, table *batch)
     *batch = (table){};
 }
 
+/* With no branch, since the marks may fall at random. */
+[[gnu::always_inline]] static inline size_t remove_short_rows(char *cells, size_t row_size,
+                                                              size_t rows, const bool *marks)
+{
+    size_t kept = 0;
+    for (size_t row = 0; row < rows; row++) {
+        memmove(cells + kept * row_size, cells + row * row_size, row_size);
+        kept += !marks[row];
+    }
+    return rows - kept;
+}
+
 size_t cells_remove_rows(void *cells, size_t row_size, size_t rows, const bool *marks)
 {
+    switch (row_size) {
+    case sizeof(uint16_t):
+        return remove_short_rows(cells, sizeof(uint16_t), rows, marks);
+    case sizeof(uint32_t):
+        return remove_short_rows(cells, sizeof(uint32_t), rows, marks);
+    case sizeof(uint64_t):
+        return remove_short_rows(cells, sizeof(uint64_t), rows, marks);
+    default:
+        break;
+    }
     size_t kept = 0;
     for (size_t row = 0; row < rows; row++) {
         if (marks[row])

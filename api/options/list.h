@@ -49,7 +49,7 @@ OPTION(MAX_FPR, "max_fpr", FOR_REPORT, NUMBER(metrics.max_fpr), "P",
 OPTION(MAX_ALERT_RATE, "max_alert_rate", FOR_REPORT, NUMBER(metrics.max_alert_rate), "P",
        "recommend only cuts that flag at most this share", .range = RANGE(0, 1))
 OPTION(ASSURANCE, "assurance", FOR_REPORT, NUMBER(metrics.assurance), "P",
-       "chance that recall and FPR bounds hold on new data", .range = OPEN_RANGE(0, 1))
+       "chance that floors and requirements hold on new data", .range = OPEN_RANGE(0, 1))
 OPTION(TOP_K, "top_k", FOR_REPORT, WHOLE(metrics.top_k), "K",
        "add top-k accuracy, for multiclass data")
 OPTION(CONFIDENCE, "confidence", FOR_REPORT, NUMBER(metrics.confidence), "P",
@@ -65,6 +65,14 @@ OPTION(MAX_POINTS, "max_points", FOR_REPORT, WHOLE_OR_ALL(metrics.max_points), "
 OPTION(MISSING, "missing", FOR_READING, CHOICE(drop_missing, "refuse", "drop"), nullptr,
        "what to do with incomplete rows", .usual = "refuse",
        .details = "A cell is missing if it is empty, null, NA or NaN.")
+OPTION(BY, "by", FOR_REPORT, TEXTS(by), "NAME,...",
+       "report by these of the group columns, or by none")
+OPTION(WHERE, "where", FOR_REPORT, TEXTS(where), "NAME:VALUE,...",
+       "keep the rows that have these values in group columns",
+       .details = "A row must have one of the values given for each column that is named.")
+OPTION(REQUIRE, "require", FOR_REPORT, TEXTS(requirements), "PATH>=X,...",
+       "bounds that the report must meet, such as auroc>=0.9",
+       .details = "It adds checks and passed. A bound is set with >=, <=, > or <.")
 OPTION(FIELDS, "fields", FOR_REPORT, TEXTS(fields), "PATH,...",
        "compute and give only these, such as auroc,metrics.f1",
        .details = "A path passes through lists, as in groups.auroc. The word default stands for the "
@@ -72,7 +80,7 @@ OPTION(FIELDS, "fields", FOR_REPORT, TEXTS(fields), "PATH,...",
 OPTION(HEADER, "header", FOR_READING, CHOICE(header, "auto", "none", "first"), nullptr,
        "whether delimited text starts with a header", .usual = "auto",
        .details = "With none, choose columns by position, as in @1.")
-OPTION(FORMAT, "format", FOR_REPORT, CHOICE(format, "json", "text", "html", "svg"), nullptr,
+OPTION(FORMAT, "format", FOR_REPORT, CHOICE(format, "json", "text", "html", "svg", "markdown"), nullptr,
        "form of the report")
 OPTION(PLOT, "plot", FOR_REPORT, CHOICE(plot, "roc", "pr", "cost", "confusion", "calibration"),
        nullptr, "what an SVG shows", .usual = "roc")

@@ -13,6 +13,7 @@ typedef struct document {
     struct recent_number *recent;      /* the text of numbers that may come again */
     size_t position;                   /* how much of `text` has been read */
     bool failed;
+    bool markdown; /* paragraphs and grids are written as that, and not for a terminal */
 } document;
 
 void document_append(document *out, const char *bytes, size_t length);

@@ -1,10 +1,14 @@
 /* Filters control codes out of users' text, and measures it in a terminal's cells. */
 #include "api/output/terminal.h"
 
+#include "api/output/markdown.h"
+
 #include <string.h>
 #include <utf8proc.h>
 
-enum { LINE_WIDTH = 80, COLUMN_GAP = 2, WIDEST_COLUMN = 48 };
+static constexpr size_t LINE_WIDTH = 80;
+static constexpr size_t COLUMN_GAP = 2;
+static constexpr size_t WIDEST_COLUMN = 48;
 
 int32_t next_character(const char **text)
 {
@@ -59,6 +63,14 @@ static void write_spaces(document *out, size_t count)
 
 void write_wrapped(document *out, const char *text, size_t indent)
 {
+    if (out->markdown) {
+        document printable = {.ctx = out->ctx};
+        write_printable(&printable, text);
+        write_markdown_paragraph(out, printable.text ? printable.text : "");
+        out->failed |= printable.failed;
+        document_free(&printable);
+        return;
+    }
     for (size_t used = 0; *text;) {
         const char *end = strchrnul(text, ' ');
         size_t width = width_of(text, end), gap = used > 0;
@@ -93,6 +105,7 @@ void grid_cell(grid *sheet, const char *text)
 void grid_end_row(grid *sheet)
 {
     document_text(&sheet->cells, "\n");
+    sheet->columns = sheet->column > sheet->columns ? sheet->column : sheet->columns;
     sheet->column = 0;
 }
 
@@ -119,7 +132,9 @@ static const char *write_row(const grid *sheet, document *out, const char *cell)
 void grid_finish(grid *sheet, document *out)
 {
     out->failed |= sheet->cells.failed;
-    for (const char *row = sheet->cells.text; row && *row && !out->failed;)
+    if (out->markdown && sheet->cells.text && !out->failed)
+        write_markdown_table(out, sheet->cells.text, sheet->columns, sheet->headless);
+    for (const char *row = sheet->cells.text; row && *row && !out->failed && !out->markdown;)
         row = write_row(sheet, out, row);
     document_free(&sheet->cells);
 }

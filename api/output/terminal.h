@@ -24,7 +24,8 @@ constexpr size_t GRID_MAX_COLUMNS = 32;
 /* A table that is filled row by row. Start with grid_begin. */
 typedef struct grid {
     document cells; /* each ends with a tab, and each row with a line break */
-    size_t column;
+    size_t column, columns;
+    bool headless; /* its first row is not one of headings */
     size_t widths[GRID_MAX_COLUMNS];
 } grid;
 

@@ -114,6 +114,7 @@ static void add_defined(grid *sheet, const field *measures, const cutline_report
 static void write_headline(document *out, const cutline_report *report)
 {
     grid sheet = grid_begin(out);
+    sheet.headless = true;
     add_defined(&sheet, report_fields, report);
     if (report->task != CUTLINE_BINARY)
         add_defined(&sheet, overall_metric_fields, report);
@@ -297,7 +298,7 @@ static void list_warning(void *argument, const char *owner, const char *, const 
         document_printf(&words, "Warning (%s): %s", owner, message);
     else
         document_printf(&words, "Warning: %s", message);
-    document_text(list->out, list->count == 1 ? "\n" : "");
+    document_text(list->out, list->count == 1 || list->out->markdown ? "\n" : "");
     finish_paragraph(&words, list->out, WARNING_INDENT);
 }
 
@@ -339,6 +340,7 @@ static void write_usual(document *out, const evaluation *result)
 /* With every digit, since a script may read it. */
 static void write_leaf(void *out, const char *path, const cursor *leaf)
 {
+    document_text(out, ((document *)out)->markdown ? "    " : ""); /* as a block of code */
     write_printable(out, path);
     document_text(out, ": ");
     write_json_value(out, leaf);
@@ -356,4 +358,10 @@ void write_text(document *out, const evaluation *result)
         cursor_each_leaf(&root, write_leaf, out);
     }
     write_warnings(out, result);
+}
+
+void write_markdown(document *out, const evaluation *result)
+{
+    out->markdown = true;
+    write_text(out, result);
 }

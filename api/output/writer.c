@@ -9,32 +9,36 @@
 
 #include <inttypes.h>
 
+static bool write_plot(document *out, const evaluation *result)
+{
+    return write_svg(out, result, result->options->plot);
+}
+
+/* A writer that can refuse a report is a `try`. */
+static const struct {
+    const char *media_type;
+    void (*write)(document *out, const evaluation *result);
+    bool (*try)(document *out, const evaluation *result);
+} formats[] = {
+    [FORMAT_JSON] = {"application/json", .write = write_json},
+    [FORMAT_TEXT] = {"text/plain; charset=utf-8", .write = write_text},
+    [FORMAT_HTML] = {"text/html; charset=utf-8", .write = write_html},
+    [FORMAT_SVG] = {"image/svg+xml", .try = write_plot},
+    [FORMAT_MARKDOWN] = {"text/markdown; charset=utf-8", .write = write_markdown},
+};
+
 const char *format_media_type(output_format format)
 {
-    static const char *const types[] = {[FORMAT_JSON] = "application/json",
-                                        [FORMAT_TEXT] = "text/plain; charset=utf-8",
-                                        [FORMAT_HTML] = "text/html; charset=utf-8",
-                                        [FORMAT_SVG] = "image/svg+xml"};
-    return types[format];
+    return formats[format].media_type;
 }
 
 bool write_evaluation(document *out, const evaluation *result)
 {
-    switch (result->options->format) {
-    case FORMAT_JSON:
-        write_json(out, result);
-        break;
-    case FORMAT_TEXT:
-        write_text(out, result);
-        break;
-    case FORMAT_HTML:
-        write_html(out, result);
-        break;
-    case FORMAT_SVG:
-        if (!write_svg(out, result, result->options->plot))
-            return false;
-        break;
-    }
+    output_format format = result->options->format;
+    if (formats[format].write)
+        formats[format].write(out, result);
+    else if (!formats[format].try(out, result))
+        return false;
     return !out->failed;
 }
 

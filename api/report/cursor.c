@@ -55,6 +55,17 @@ bool cursor_next_member(const cursor *object, cursor *member)
     return false;
 }
 
+cursor cursor_member(const cursor *object, const field *member)
+{
+    cursor at = *object;
+    at.field = member;
+    at.named = nullptr;
+    at.whole = true;
+    if (at.value)
+        descend(&at, member);
+    return at;
+}
+
 cursor cursor_item(const cursor *list, size_t index)
 {
     cursor item = *list;

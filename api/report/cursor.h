@@ -9,6 +9,9 @@ cursor cursor_at_root(const evaluation *result);
 /* Steps `member`, which starts with no field, through those of an object that is not null. */
 bool cursor_next_member(const cursor *object, cursor *member);
 
+/* A member of an object, whether the reply holds it or not. That of null is null. */
+cursor cursor_member(const cursor *object, const field *member);
+
 /* One of a list's `length` items. */
 cursor cursor_item(const cursor *list, size_t index);
 

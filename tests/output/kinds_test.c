@@ -84,8 +84,6 @@ Test(kinds, scores_on_any_scale)
         evaluate_csv("", tables[i]);
         expect_plots("rp$m", "scores in [0, 1]");
     }
-    evaluate_csv("", "label,score\n0,-5e-324\n1,5e-324\n"); /* a rounding step from [0, 1] */
-    expect_plots("rp$mc", "");
     evaluate_csv("", "label,score\n0,-5e-324\n1,5e-324\n"); /* probabilities, but for rounding */
     expect_plots("rp$mc", "");
 }

@@ -396,6 +396,22 @@ struct cutline_report {
     cutline_warnings warnings; /* those about one class are in its entry */
 };
 
+/* One number over the groups in which it is defined. With none, all is NaN. */
+typedef struct cutline_spread {
+    double mean, sd; /* each group counts once; `sd` divides by one less than their number */
+    double gap;      /* the largest minus the smallest */
+    size_t worst;    /* the first such group; CUTLINE_NO_GROUP if no way is better */
+} cutline_spread;
+#define CUTLINE_NO_GROUP SIZE_MAX
+
+typedef struct cutline_group_summary {
+    cutline_spread auroc, auprc;
+#define CUTLINE_DECLARE(name, ...) cutline_spread name;
+    CUTLINE_RATES(CUTLINE_DECLARE) /* of `metrics`, as are the rest */
+#undef CUTLINE_DECLARE
+    cutline_spread f_beta, top_k_accuracy, hamming_loss, jaccard;
+} cutline_group_summary;
+
 /* Each difference is model a minus model b. */
 typedef struct cutline_pair {
     size_t a, b;
@@ -457,6 +473,9 @@ CUTLINE_API cutline_status cutline_evaluate(const cutline_data *data,
                                             const cutline_options *options,
                                             const cutline_runtime *runtime, cutline_report **report,
                                             cutline_error *error);
+
+/* How the areas and rates vary over the groups of a report. */
+CUTLINE_API cutline_group_summary cutline_summarise_groups(const cutline_report *report);
 
 /* Frees a report from cutline_evaluate, with its groups and curves. NULL is allowed. */
 CUTLINE_API void cutline_report_free(cutline_report *report);
