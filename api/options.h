@@ -36,6 +36,7 @@ typedef struct options {
     bool drop_missing;
     header_rule header;
     name_list fields;
+    name_list tests;
     name_list requirements;
     name_list by, where;
     output_format format;

@@ -51,7 +51,9 @@ typedef struct role_description {
       .kind = CELL_NUMBER, .nonnegative = true, .whole = true,                                     \
       .rule = "Counts must be whole numbers, 0 or more; pass fractions as weights.")               \
     X(GROUPS, groups, .summary = "columns of slices, each with a report of its own",               \
-      .kind = CELL_CATEGORY, .crossed = true, .most_levels = LIMIT_groups)
+      .kind = CELL_CATEGORY, .crossed = true, .most_levels = LIMIT_groups)                         \
+    X(CLUSTERS, clusters, .summary = "column, such as the patient, whose rows are one case",       \
+      .kind = CELL_CATEGORY, .most_levels = LIMIT_scores)
 
 typedef enum role {
 #define X(NAME, ...) ROLE_##NAME,

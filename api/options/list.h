@@ -59,6 +59,10 @@ OPTION(BOOTSTRAP, "bootstrap", FOR_REPORT, WHOLE(metrics.bootstrap), "N",
        .details = "It is 0, or 2 or more, and implies a confidence of 0.95.")
 OPTION(SEED, "seed", FOR_REPORT, WHOLE(metrics.seed), "N",
        "seed of the resamples", .usual = "0")
+OPTION(TEST, "test", FOR_REPORT, TEXTS(tests), "PATH,...",
+       "test these in each pair of models, such as auprc",
+       .details = "Where there is no closed form, a paired bootstrap takes 1,000 resamples, or as "
+                  "many as bootstrap says.")
 OPTION(MAX_POINTS, "max_points", FOR_REPORT, WHOLE_OR_ALL(metrics.max_points), "N|all",
        "most points in a curve; 0 for no curves", .usual = "256",
        .details = "A curve has 3 or more.")

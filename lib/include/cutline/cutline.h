@@ -77,6 +77,9 @@ typedef struct cutline_data {
     /* Set this if the scores were widened on their way here; `scores_f32` implies float32.
      * A given threshold is rounded to this type before it is compared with them. */
     cutline_score_type score_type;
+    /* Any numbers. Rows with the same one, such as a patient's, may be alike, so intervals and
+     * tests take them as one case. Estimates do not change. */
+    const uint32_t *clusters;
 } cutline_data;
 
 typedef enum cutline_transform {
@@ -127,7 +130,9 @@ typedef uint64_t cutline_parts;
       CUTLINE_PART(RECOMMENDED) | CUTLINE_PART(CLASSES) | CUTLINE_PART(GROUPS))                    \
     /* and to the intervals that `confidence` gives in closed form, or that `bootstrap` gives. */  \
     X(INTERVALS, true, 0)                                                                          \
-    X(BOOTSTRAP, true, 0)
+    X(BOOTSTRAP, true, 0)                                                                          \
+    /* With `bootstrap`, the intervals of the wanted averages over classes. */                     \
+    X(AVERAGE_INTERVALS, false, CUTLINE_PART(BOOTSTRAP))
 
 typedef enum cutline_part_index {
 #define CUTLINE_ENUMERATE(name, by_default, needs) CUTLINE_PART_INDEX_##name,
@@ -135,6 +140,23 @@ typedef enum cutline_part_index {
 #undef CUTLINE_ENUMERATE
         CUTLINE_PART_COUNT
 } cutline_part_index;
+
+typedef enum cutline_holder {
+    CUTLINE_IN_REPORT,
+    CUTLINE_IN_CLASS,
+    CUTLINE_IN_POINT
+} cutline_holder;
+
+/* A double in a report, such as {offsetof(cutline_report, auprc), CUTLINE_PART(AREAS), 1}. */
+typedef struct cutline_field {
+    size_t offset;         /* into the holder */
+    cutline_parts parts;   /* those that compute it */
+    int sense;             /* 1 if more is better, -1 if less is, and 0 if neither */
+    cutline_holder holder; /* the report itself, or one of its classes or points */
+    size_t index;          /* of that class or point */
+} cutline_field;
+
+#define CUTLINE_TEST_RESAMPLES 1000 /* unless `bootstrap` is set */
 
 #define CUTLINE_ALL_POINTS SIZE_MAX
 #define CUTLINE_MIN_POINTS 3 /* both ends and the recommended point */
@@ -164,6 +186,9 @@ typedef struct cutline_options {
     bool class_curves; /* false keeps only the averaged curves of many classes; default true */
 
     cutline_parts parts; /* what to compute; by default, those so marked in CUTLINE_PARTS */
+
+    const cutline_field *tests; /* in a comparison: what to test in each pair */
+    size_t test_count;
 } cutline_options;
 
 /* Which x86 vector instructions a call may choose at run time. The results are the same. */
@@ -246,7 +271,7 @@ typedef struct cutline_error {
       CUTLINE_PART(RECOMMENDED) | CUTLINE_PART(AT_RECOMMENDED),                                    \
       "There are too few cases for any threshold to carry this assurance.")                        \
     X(FEW_CASES, "few_cases", CUTLINE_PART(INTERVALS) | CUTLINE_PART(BOOTSTRAP),                   \
-      "A class has fewer than 50 cases, so intervals are rough, and DeLong's runs narrow.")        \
+      "A class has under 50 cases or clusters, so intervals are rough, and DeLong's runs narrow.") \
     X(NO_MCNEMAR, "no_mcnemar", CUTLINE_PART(METRICS),                                             \
       "McNemar's test is left out: it needs a threshold chosen in advance, and no weights.")       \
     X(ZERO_WIDTH_INTERVAL, "zero_width_interval",                                                  \
@@ -350,10 +375,15 @@ typedef struct cutline_class {
     cutline_warnings warnings;
 } cutline_class;
 
+typedef struct cutline_average_intervals {
+    cutline_interval precision, recall, f1, f_beta, auroc, auprc;
+} cutline_average_intervals;
+
 /* A binary report's averages have no areas and no curves; `weighted` never has curves. */
 typedef struct cutline_average {
     double precision, recall, f1, f_beta, auroc, auprc;
     cutline_curve roc, pr;
+    const cutline_average_intervals *intervals; /* NULL unless asked for */
 } cutline_average;
 
 typedef struct cutline_report cutline_report;
@@ -412,6 +442,15 @@ typedef struct cutline_group_summary {
     cutline_spread f_beta, top_k_accuracy, hamming_loss, jaccard;
 } cutline_group_summary;
 
+/* A two-sided test of one field's difference between two models. */
+typedef struct cutline_test {
+    double difference;
+    cutline_interval interval;
+    double p_value;
+    double p_adjusted; /* by Holm's method, over all tests of all pairs */
+    int better;        /* 1 for model a, -1 for b, and 0 unless p_adjusted < 1 - confidence */
+} cutline_test;
+
 /* Each difference is model a minus model b. */
 typedef struct cutline_pair {
     size_t a, b;
@@ -421,6 +460,7 @@ typedef struct cutline_pair {
     double mcnemar_p_value; /* exact; NaN at a fitted threshold or under `weights` */
     double cost_difference; /* each model at its own recommended threshold */
     cutline_warnings warnings;
+    const cutline_test *tests; /* one for each of the options' `tests`; NULL without them */
 } cutline_pair;
 
 typedef struct cutline_comparison {
@@ -440,6 +480,7 @@ typedef struct cutline_shape {
     double cases;                      /* the sum of `counts`; 0 without them */
     bool scored, predicted, weighted;  /* whether it has scores, predictions and weights */
     size_t threads;                    /* how many the runtime's `parallel_for` uses */
+    bool clustered;                    /* whether it has clusters */
 } cutline_shape;
 
 /* Upper bounds for one evaluation. They are doubles so that no shape overflows them. */
