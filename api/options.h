@@ -27,7 +27,8 @@ typedef enum option {
 typedef struct options {
     cutline_options metrics;
     number_list cost_ratios, thresholds; /* where one per class was given */
-    label_set positive;                  /* at most one */
+    number_list cost_matrix;
+    label_set positive; /* at most one */
     label_set classes;
     label_set ignore_label;
     score_transform transform; /* metrics.transform has the library's part of it */

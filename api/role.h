@@ -34,7 +34,8 @@ typedef struct role_description {
 
 /* X(NAME, name, the other members of its description). Stored runs know a role by its name, and
  * storage format 1 the first six by their order. */
-#define ROLES(X)                                                                                   \
+#define ROLES(X) PLAIN_ROLES(X) COST_ROLES(X)
+#define PLAIN_ROLES(X)                                                                             \
     X(LABELS, labels, .summary = "column of true classes, or one per label",                       \
       .aliases = {"label", "y_true", "y", "truth", "target", "actual"}, .kind = CELL_CLASS,        \
       .per_class = true, .most_levels = LIMIT_classes)                                             \
@@ -54,6 +55,14 @@ typedef struct role_description {
       .kind = CELL_CATEGORY, .crossed = true, .most_levels = LIMIT_groups)                         \
     X(CLUSTERS, clusters, .summary = "column, such as the patient, whose rows are one case",       \
       .kind = CELL_CATEGORY, .most_levels = LIMIT_scores)
+
+/* The option of each of these may give one number for all rows, in place of a column. */
+#define COST_ROLES(X)                                                                              \
+    X(MISS_COST, miss_cost, .summary = "cost of a false negative: a number or a column", A_COST)   \
+    X(FALSE_ALARM_COST, false_alarm_cost,                                                          \
+      .summary = "cost of a false positive: a number or a column", A_COST)                         \
+    X(HIT_COST, hit_cost, .summary = "cost of a true positive: a number or a column", A_COST)
+#define A_COST .kind = CELL_NUMBER, .nonnegative = true, .rule = "Costs must be 0 or more."
 
 typedef enum role {
 #define X(NAME, ...) ROLE_##NAME,

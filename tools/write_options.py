@@ -86,6 +86,11 @@ def body_member(row: Json) -> Json:
     return array_of(item) if row["list"] else item
 
 
+def uses_of(row: Json) -> set[str]:
+    """A number in place of a column shapes the report."""
+    return {row["use"], "report"} if row["type"] == "number or string" else {row["use"]}
+
+
 def write_specification(spec: Json, rows: list[Json]) -> None:
     components = spec["components"]
     written = {row["name"]: parameter(row) for row in rows}
@@ -105,7 +110,7 @@ def write_specification(spec: Json, rows: list[Json]) -> None:
             operation["parameters"] = own + [
                 {"$ref": PARAMETER + row["name"]}
                 for row in rows
-                if row["use"] in uses and (stored or not row["runs_only"])
+                if uses_of(row) & uses and (stored or not row["runs_only"])
             ]
 
 

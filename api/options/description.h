@@ -42,6 +42,11 @@ static inline bool option_takes_list(const option_description *about)
     return about->role ? role_takes_several_columns((role)(about->role - roles)) : about->list;
 }
 
+static inline bool option_takes_number_or_column(const option_description *about)
+{
+    return about->role && about->range.low != about->range.high;
+}
+
 static inline const char *option_summary(const option_description *about)
 {
     return about->role ? about->role->summary : about->summary;
@@ -51,5 +56,7 @@ static inline const char *option_argument(const option_description *about)
 {
     if (!about->role)
         return about->argument;
+    if (option_takes_number_or_column(about))
+        return "C|NAME";
     return option_takes_list(about) ? "NAME[,...]" : "NAME";
 }

@@ -8,6 +8,13 @@
 OPTION(COST_RATIO, "cost_ratio", FOR_REPORT, NUMBERS(metrics.cost_ratio, cost_ratios), "R[,R...]",
        "cost of a false negative, in false positives", .range = RANGE(1e-100, 1e100), .usual = "1",
        .details = "With many classes, one value or one for each class.")
+OPTION(COST_MATRIX, "cost_matrix", FOR_REPORT, MATRIX(cost_matrix), "C,C;C,C",
+       "cost of each confusion, a row for each true class", .range = RANGE(0, 1e100),
+       .details = "It is for multiclass data of up to 256 classes, in the report's order.")
+OPTION(REVIEW_COST, "review_cost", FOR_REPORT, NUMBER(metrics.review_cost), "C",
+       "add the cheapest band of scores to review, at this cost a row", .range = RANGE(0, 1e100))
+OPTION(MAX_REVIEW_RATE, "max_review_rate", FOR_REPORT, NUMBER(metrics.max_review_rate), "P",
+       "review at most this share of the cases", .range = RANGE(0, 1))
 OPTION(PREVALENCE, "prevalence", FOR_REPORT, NUMBER(metrics.prevalence), "P",
        "share of positives in deployment", .range = OPEN_RANGE(0, 1),
        .details = "The classes of binary data are reweighted to it.")
@@ -93,6 +100,14 @@ OPTION(PLOT, "plot", FOR_REPORT, CHOICE(plot, "roc", "pr", "cost", "confusion", 
 #define X(NAME, name, ...)                                                                         \
     OPTION(NAME, #name, FOR_COLUMNS, COLUMN(columns[ROLE_##NAME]), nullptr, nullptr,               \
            .role = &roles[ROLE_##NAME])
-ROLES(X)
+PLAIN_ROLES(X)
+#undef X
+#define X(NAME, name, ...)                                                                         \
+    OPTION(NAME, #name, FOR_COLUMNS, NUMBER_OR_COLUMN(metrics.name, columns[ROLE_##NAME]),         \
+           nullptr, nullptr, .role = &roles[ROLE_##NAME], .range = RANGE(0, 1e100),                \
+           .usual = ROLE_##NAME == ROLE_HIT_COST ? "0" : "1",                                      \
+           .details = "Costs in money take the place of cost_ratio. A stored run keeps a column, " \
+                      "and its reports take a number.")
+COST_ROLES(X)
 #undef X
 // clang-format on

@@ -80,6 +80,10 @@ typedef struct cutline_data {
     /* Any numbers. Rows with the same one, such as a patient's, may be alike, so intervals and
      * tests take them as one case. Estimates do not change. */
     const uint32_t *clusters;
+    /* What each row costs if it is missed, falsely flagged or caught, from 0 to 1e100. Each takes
+     * the place of the option of its name. With many classes, it holds for each against the rest.
+     */
+    const double *miss_costs, *false_alarm_costs, *hit_costs;
 } cutline_data;
 
 typedef enum cutline_transform {
@@ -121,6 +125,9 @@ typedef uint64_t cutline_parts;
     X(HAND_TILL, true, 0)                                                                          \
     /* The micro average's areas, and those of its curves that are wanted. */                      \
     X(MICRO_AREAS, true, 0)                                                                        \
+    /* bands, if `review_cost` is set */                                                           \
+    X(BANDS, true, 0)                                                                              \
+    X(BY_EXPECTED_COST, false, 0)                                                                  \
     /* Each of the rest extends the wanted parts: to the macro average's curves, */                \
     X(MACRO_CURVES, true, 0)                                                                       \
     /* to each class's own recommendation, curves and intervals, and to each group, */             \
@@ -189,6 +196,13 @@ typedef struct cutline_options {
 
     const cutline_field *tests; /* in a comparison: what to test in each pair */
     size_t test_count;
+
+    /* Costs in money, from 0 to 1e100, in place of `cost_ratio`. Once one is set, here or as a
+     * column, the others default to 1, 1 and 0. */
+    double miss_cost, false_alarm_cost, hit_cost;
+    double review_cost;        /* of a row that a person decides; adds `bands` */
+    double max_review_rate;    /* the greatest share of the cases that may be reviewed */
+    const double *cost_matrix; /* multiclass: classes x classes, true class by row; 0 to 1e100 */
 } cutline_options;
 
 /* Which x86 vector instructions a call may choose at run time. The results are the same. */
@@ -298,7 +312,7 @@ typedef struct cutline_interval {
 typedef struct cutline_point {
     double threshold; /* NaN where the calls come from predictions or the arg-max */
     double tp, fp, fn, tn;
-    double cost; /* cost_ratio x fn + fp */
+    double cost; /* cost_ratio x fn + fp, or the sum of the costs in money */
 #define CUTLINE_DECLARE(name, ...) double name;
     CUTLINE_RATES(CUTLINE_DECLARE) /* precision, recall and the rest: see rates.h */
 #undef CUTLINE_DECLARE
@@ -312,6 +326,7 @@ typedef struct cutline_recommendation {
      * room on both sides where there is any. NaN under a transform if no probability does. */
     double deploy_threshold;
     double logit_threshold; /* the same cut in log-odds; NaN without a transform */
+    /* NaN under a column of costs or a cost of hits, as are `slope` and `cost_ratio_range`. */
     double cost_ratio;
     double slope; /* of the line of equal cost on the ROC plot */
     /* Where this cut stays the cheapest allowed one; `high` may be infinite. NaN for objectives
@@ -322,7 +337,19 @@ typedef struct cutline_recommendation {
     cutline_interval stability; /* with `bootstrap`: how far the threshold moved */
     /* With `assurance`: the fewest cases that could carry it; 0 where no floor needs them. */
     double positives_needed, negatives_needed;
+    double savings; /* 1 - cost / the lesser cost of calling all rows positive, or none */
 } cutline_recommendation;
+
+/* The cheapest way to pass the rows that score below `low`, act on those from `high` up, and have
+ * the rest reviewed. The two are equal where no review pays. */
+typedef struct cutline_bands {
+    double low, high;
+    double logit_low, logit_high; /* the same cuts in log-odds; NaN without a transform */
+    double cost;
+    double rows_passed, rows_reviewed, rows_acted; /* sums of weight x count */
+    double review_rate;
+    double fp, fn; /* the errors that no review catches */
+} cutline_bands;
 
 /* From the highest threshold to the lowest. No points where the curve is undefined. */
 typedef struct cutline_curve {
@@ -373,6 +400,8 @@ typedef struct cutline_class {
     cutline_curves curves;
     const cutline_intervals *intervals; /* NULL unless asked for */
     cutline_warnings warnings;
+    const cutline_bands *bands;            /* as in cutline_report */
+    const cutline_point *by_expected_cost; /* the same */
 } cutline_class;
 
 typedef struct cutline_average_intervals {
@@ -422,6 +451,13 @@ struct cutline_report {
      * binary data, else one per class; all NaN where nothing was recommended. NULL without
      * scores and outside groups. */
     const cutline_point *at_recommended;
+
+    const cutline_bands *bands; /* binary; NULL without `review_cost`, or without mass */
+    /* The outcome of giving each row the decision that its probabilities make cheapest; NULL for
+     * other scores. Multiclass data has it under `cost_matrix`, with only cost, accuracy and
+     * error_rate, and with confusion matrices of its own. */
+    const cutline_point *by_expected_cost;
+    const double *expected_cost_confusion, *expected_cost_confusion_normalized;
 
     cutline_warnings warnings; /* those about one class are in its entry */
 };
@@ -481,6 +517,7 @@ typedef struct cutline_shape {
     bool scored, predicted, weighted;  /* whether it has scores, predictions and weights */
     size_t threads;                    /* how many the runtime's `parallel_for` uses */
     bool clustered;                    /* whether it has clusters */
+    size_t cost_columns;               /* how many of the three it has */
 } cutline_shape;
 
 /* Upper bounds for one evaluation. They are doubles so that no shape overflows them. */
