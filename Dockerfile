@@ -2,7 +2,8 @@ FROM debian:bookworm-slim AS build
 WORKDIR /src
 COPY dev .
 COPY tools/conda_forge.py tools/requirements.txt tools/
-RUN ./dev install build deb && ./dev toolchain /opt/toolchain
+COPY server/arrow/requirements.txt server/arrow/
+RUN ./dev install build deb arrow && ./dev toolchain /opt/toolchain
 ENV PATH=/opt/toolchain/bin:$PATH
 COPY . .
 RUN cmake -S . -B build -G Ninja && cmake --build build --target package

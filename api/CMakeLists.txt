@@ -1,4 +1,4 @@
-pkg_check_modules(api_libraries REQUIRED IMPORTED_TARGET jansson libutf8proc zlib)
+pkg_check_modules(api_libraries REQUIRED IMPORTED_TARGET jansson libutf8proc libzstd zlib)
 
 add_library(cutline_api STATIC)
 target_sources_below(cutline_api ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR})

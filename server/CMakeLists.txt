@@ -15,3 +15,14 @@ check_linker_flag(CXX -static-libstdc++ has_static_runtime)
 if(has_static_runtime AND NOT CUTLINE_SANITIZE)
   target_link_options(cutline PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections)
 endif()
+
+if(SKBUILD)
+  set(module_folder cutline) # the Python package
+else()
+  set(module_folder ${CMAKE_INSTALL_LIBDIR}/cutline)
+endif()
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR BASE_DIRECTORY ${CMAKE_INSTALL_FULL_BINDIR}
+           OUTPUT_VARIABLE libraries_from_programs)
+set_source_files_properties(resources/arrow_module.c PROPERTIES COMPILE_DEFINITIONS
+                            CUTLINE_MODULE_FOLDER="${libraries_from_programs}/cutline")
+add_subdirectory(arrow)

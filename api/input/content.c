@@ -1,11 +1,13 @@
 /* Tells from a type and the first bytes what a body is, and counts its size. */
 #include "api/input/content.h"
 
+#include "api/input/arrow/file.h"
 #include "api/input/tensor/safetensors.h"
 #include "api/input/text.h"
 #include "api/input/unwrap/charset.h"
 #include "api/input/unwrap/gzip.h"
 #include "api/input/unwrap/multipart.h"
+#include "api/input/unwrap/zstd.h"
 
 #include <stdcountof.h>
 
@@ -25,7 +27,7 @@ typedef struct content {
 #define SIGNATURE(bytes) {bytes, sizeof(bytes) - 1}
 static const char as_csv[] = "Save it as CSV.";
 static const char as_tensors[] = "Send safetensors, CSV or JSON.";
-static const char as_gzip[] = "Unpack it, or compress it with gzip.";
+static const char as_gzip[] = "Unpack it, or compress it with gzip or zstd.";
 
 static const struct {
     span signature;
@@ -33,13 +35,11 @@ static const struct {
 } foreign[] = {
     {SIGNATURE("PK\3\4"), "an Excel workbook or another zip archive", "Save the table as CSV."},
     {SIGNATURE("\xD0\xCF\x11\xE0"), "an Excel workbook", as_csv},
-    {SIGNATURE("PAR1\x15"), "a Parquet file", "Send CSV, JSON or safetensors."},
-    {SIGNATURE("ARROW1\0"), "an Arrow file", as_csv},
+    {SIGNATURE("FEA1\0"), "a file of Feather's first version", "Save it as Parquet."},
     {SIGNATURE("\x93NUMPY"), "a NumPy array", as_tensors},
     {SIGNATURE("\x89HDF"), "an HDF5 file", as_tensors},
     {SIGNATURE("\x80\4\x95"), "a Python pickle", as_tensors},
     {SIGNATURE("\x80\5\x95"), "a Python pickle", as_tensors},
-    {SIGNATURE("\x28\xB5\x2F\xFD"), "compressed with zstd", as_gzip},
     {SIGNATURE("\xFD\x37zXZ"), "compressed with xz", as_gzip},
     {SIGNATURE("BZh91AY"), "compressed with bzip2", as_gzip},
 };
@@ -80,6 +80,10 @@ static stage *open_next(const content *self, span head)
         return safetensors_open(self->columns);
     if (starts_with(head, (span)SIGNATURE("\x1F\x8B")))
         return gzip_open(ctx, content_open(self->columns, &self->type, self->layers + 1));
+    if (is_zstd(head))
+        return zstd_open(ctx, content_open(self->columns, &self->type, self->layers + 1));
+    if (is_arrow_file(head))
+        return arrow_file_open(self->columns);
     if (self->type.format == BODY_MULTIPART)
         return multipart_open(self->columns, self->type.boundary, content_open, self->layers + 1);
     for (size_t i = 0; i < countof(foreign); i++) {
@@ -89,6 +93,8 @@ static stage *open_next(const content *self, span head)
             return nullptr;
         }
     }
+    if (self->type.format == BODY_ARROW)
+        return arrow_file_open(self->columns);
     return self->type.format == BODY_SAFETENSORS ? safetensors_open(self->columns)
                                                  : open_text(self, head);
 }

@@ -13,15 +13,16 @@ struct reader {
     stage *first;
 };
 
-/* Gzip itself is known by its first bytes. */
+/* The compression itself is known by its first bytes. */
 static bool check_encoding(context *ctx, const char *encoding)
 {
-    static const char *const known[] = {"", "identity", "gzip", "x-gzip"};
+    static const char *const known[] = {"", "identity", "gzip", "x-gzip", "zstd"};
     for (size_t i = 0; i < countof(known); i++)
         if (!encoding || strcasecmp(encoding, known[i]) == 0)
             return true;
     return problem_set(&ctx->problem, PROBLEM_UNSUPPORTED_FORMAT,
-                       "Content-Encoding \"%.40s\" is not supported. Use gzip, or none.", encoding);
+                       "Content-Encoding \"%.40s\" is not supported. Use gzip, zstd or none.",
+                       encoding);
 }
 
 static read_settings settings_of(context *ctx, options *chosen, const body_hints *hints)

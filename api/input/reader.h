@@ -8,7 +8,7 @@
 /* What is known of a body before its first byte. The strings may be NULL, and are not kept. */
 typedef struct body_hints {
     const char *content_type;     /* with its parameters: charset, boundary */
-    const char *content_encoding; /* gzip is also known by its first bytes */
+    const char *content_encoding; /* gzip and zstd are also known by their first bytes */
     bool comparing;               /* score columns are models, and predictions are ignored */
     bool unneeded[ROLE_COUNT];    /* roles that nothing will use, whose columns are not held */
 } body_hints;

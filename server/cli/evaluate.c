@@ -3,6 +3,7 @@
 #include "server/cli/arguments.h"
 #include "server/cli/commands.h"
 #include "server/cli/progress.h"
+#include "server/resources/arrow_module.h"
 #include "server/resources/runtime.h"
 
 #include <errno.h>
@@ -92,7 +93,8 @@ static int run_session(const arguments *given, char **argv, bool comparing, reso
 {
     session s = {.ctx = {.limits = &given->computing.limits,
                          .runtime = resources_runtime(shared),
-                         .background = &resources_background},
+                         .background = &resources_background,
+                         .decode_arrow = arrow_module_decode},
                  .given = given,
                  .report = {.ctx = &s.ctx},
                  .line = progress_begin()};

@@ -8,6 +8,7 @@
 #include "server/http/target.h"
 #include "server/monitoring/counters.h"
 #include "server/monitoring/request_log.h"
+#include "server/resources/arrow_module.h"
 #include "server/resources/clock.h"
 
 #include <inttypes.h>
@@ -42,6 +43,7 @@ exchange *exchange_create(client *sender, struct MHD_Connection *connection, con
     req->ctx.runtime =
         request_resources_begin(&self->resources, req->service->resources, &sender->abandoned);
     req->ctx.background = &resources_background;
+    req->ctx.decode_arrow = arrow_module_decode;
     req->reply.body.ctx = &req->ctx;
     self->output = (delivery){req, .result = &self->result};
     req->service->counters->requests_in_flight++;

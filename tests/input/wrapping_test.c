@@ -24,12 +24,13 @@ Test(content, follows_a_type_that_names_a_format)
 
 Test(content, says_what_a_foreign_file_is)
 {
-    CHECK_EXAMPLES(BODY_UNKNOWN,
-                   {BYTES("PK\3\4\24\0\6\0"), .outcome = "!unsupported_format", "workbook"},
-                   {BYTES("PAR1\25\4\25\0"), .outcome = "!unsupported_format", "Parquet"},
-                   {BYTES("\xFF\xFEy\0,\0"), .outcome = "!unsupported_format", "charset=utf-16"},
-                   {BYTES("y\0,\0p\0"), .outcome = "!unsupported_format", "UTF-16"},
-                   {.body = "", "!no_rows", "empty"});
+    CHECK_EXAMPLES(
+        BODY_UNKNOWN, {BYTES("PK\3\4\24\0\6\0"), .outcome = "!unsupported_format", "workbook"},
+        {BYTES("PAR1\25\4\25\0PAR1"), .outcome = "!unsupported_format", "lacks Apache Arrow"},
+        {BYTES("PAR1\25\4\25\0"), .outcome = "!malformed_body", "Parquet file ends early"},
+        {BYTES("\xFF\xFEy\0,\0"), .outcome = "!unsupported_format", "charset=utf-16"},
+        {BYTES("y\0,\0p\0"), .outcome = "!unsupported_format", "UTF-16"},
+        {.body = "", "!no_rows", "empty"});
     reading how = {.encoding = "br"};
     char *outcome = read_body(text_span(CSV), &how);
     cr_assert_str_eq(outcome, "!unsupported_format");

@@ -18,7 +18,7 @@ typedef enum arrow_fault : uint8_t {
     ARROW_DAMAGED,
     ARROW_NOT_IMPLEMENTED,
     ARROW_OUT_OF_MEMORY,
-    ARROW_TOO_LARGE /* `decoded_bytes` has passed `most_bytes` */
+    ARROW_TOO_LARGE /* it decodes to more than `most_bytes` */
 } arrow_fault;
 
 /* One file to decode. It and the bytes must outlive the stream, and the stream its arrays. */
@@ -40,7 +40,6 @@ typedef struct arrow_file {
                    bool *wanted);
 
     /* The module sets these, also while the stream is read. */
-    uint64_t decoded_bytes;
     arrow_fault fault;
     char reason[256];
 } arrow_file;

@@ -30,7 +30,8 @@ static bool succeeded(context *ctx, struct ArrowArrayStream *stream, int error)
 
 static bool next_array(context *ctx, struct ArrowArrayStream *stream, struct ArrowArray *array)
 {
-    return context_continues(ctx) && succeeded(ctx, stream, stream->get_next(stream, array));
+    return context_continues(ctx) && succeeded(ctx, stream, stream->get_next(stream, array)) &&
+           (!array->release || context_allows(ctx, LIMIT_scores, (uint64_t)array->length));
 }
 
 bool arrow_add_fields(builder *columns, const struct ArrowSchema *frame)

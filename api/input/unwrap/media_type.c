@@ -17,6 +17,8 @@ static const struct {
     {"jsonlines", BODY_JSON_ROWS},     {"json", BODY_JSON},
     {"csv", BODY_DELIMITED},           {"separated-values", BODY_DELIMITED},
     {"safetensors", BODY_SAFETENSORS}, {"multipart/form-data", BODY_MULTIPART},
+    {"parquet", BODY_ARROW},           {"arrow.file", BODY_ARROW},
+    {"arrow.stream", BODY_ARROW},
 };
 
 /* Takes the text before the next semicolon outside quotes. */

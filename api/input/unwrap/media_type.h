@@ -12,6 +12,7 @@ typedef enum body_format : uint8_t {
     BODY_JSON_ROWS,
     BODY_DELIMITED,
     BODY_SAFETENSORS,
+    BODY_ARROW, /* Parquet too */
     BODY_MULTIPART
 } body_format;
 

@@ -1,0 +1,72 @@
+/* Arrow's own two formats: the file, also called Feather, and the stream. */
+#include "server/arrow/batches.hpp"
+
+#include <arrow/io/memory.h>
+#include <arrow/ipc/reader.h>
+
+namespace
+{
+
+using batch = std::shared_ptr<arrow::RecordBatch>;
+using arrow::ipc::IpcReadOptions;
+
+arrow::Result<batch> validated(arrow::Result<batch> read)
+{
+    if (read.ok() && *read)
+        ARROW_RETURN_NOT_OK((*read)->ValidateFull());
+    return read;
+}
+
+/* Fields are chosen as a reader is opened, so one reader gives the schema and another the rows. */
+
+arrow::Result<batches> open_file(arrow_file &file, IpcReadOptions options)
+{
+    using arrow::ipc::RecordBatchFileReader;
+    auto input = std::make_shared<arrow::io::BufferReader>(borrowed_bytes(file));
+    ARROW_ASSIGN_OR_RAISE(auto reader, RecordBatchFileReader::Open(input, options));
+    ARROW_ASSIGN_OR_RAISE(options.included_fields, choose_fields(file, *reader->schema(), 0));
+    ARROW_ASSIGN_OR_RAISE(reader, RecordBatchFileReader::Open(input, options));
+    auto next = [reader, index = 0] mutable -> arrow::Result<batch> {
+        return index < reader->num_record_batches() ? validated(reader->ReadRecordBatch(index++))
+                                                    : batch{};
+    };
+    return batches{reader->schema(), arrow::MakeFunctionIterator(std::move(next))};
+}
+
+arrow::Result<batches> open_stream(arrow_file &file, IpcReadOptions options)
+{
+    using arrow::ipc::RecordBatchStreamReader;
+    auto input = std::make_shared<arrow::io::BufferReader>(borrowed_bytes(file));
+    ARROW_ASSIGN_OR_RAISE(auto reader, RecordBatchStreamReader::Open(input, options));
+    ARROW_ASSIGN_OR_RAISE(options.included_fields, choose_fields(file, *reader->schema(), 0));
+    ARROW_RETURN_NOT_OK(input->Seek(0));
+    ARROW_ASSIGN_OR_RAISE(reader, RecordBatchStreamReader::Open(input, options));
+
+    /* Arrow would take a stream that was cut between two batches for a whole one, and would stop
+     * at the end of the first of two. */
+    auto next = [reader, input, &file] -> arrow::Result<batch> {
+        constexpr std::string_view END_MARK{"\xFF\xFF\xFF\xFF\0\0\0\0", 8};
+        ARROW_ASSIGN_OR_RAISE(int64_t start, input->Tell());
+        ARROW_ASSIGN_OR_RAISE(batch read, validated(reader->Next()));
+        ARROW_ASSIGN_OR_RAISE(int64_t end, input->Tell());
+        if (read)
+            return read;
+        if (static_cast<size_t>(end) < file.length)
+            return arrow::Status::Invalid("More data follows the end of the stream");
+        if (!std::string_view{file.bytes + start, file.bytes + end}.ends_with(END_MARK))
+            return arrow::Status::Invalid("The mark that a closed writer ends it with is missing");
+        return read;
+    };
+    return batches{reader->schema(), arrow::MakeFunctionIterator(std::move(next))};
+}
+
+} // namespace
+
+arrow::Result<batches> open_ipc(arrow_file &file, arrow::MemoryPool *pool)
+{
+    IpcReadOptions options;
+    options.memory_pool = pool;
+    options.use_threads = false;
+    options.ensure_alignment = arrow::ipc::Alignment::kDataTypeSpecificAlignment;
+    return file.format == ARROW_IPC_FILE ? open_file(file, options) : open_stream(file, options);
+}
