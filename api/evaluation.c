@@ -1,15 +1,15 @@
 /* Prepares a table for the library, holds the work within the limits, and calls it. */
 #include "api/evaluation.h"
 
-#include "api/classes/plan.h"
 #include "api/classes/recode.h"
+#include "api/classes/resolve.h"
 #include "api/classes/vocabulary.h"
 #include "api/report/selection.h"
 
 constexpr size_t MOST_POINTS_DRAWN = 1024;
 
 typedef struct evaluation_storage {
-    class_plan plan;
+    resolved_classes resolved;
     label *groups;
     cutline_report *report;
     cutline_comparison *comparison;
@@ -21,30 +21,31 @@ typedef struct job {
     cutline_options settings;
 } job;
 
-static bool lists_one_per_class(context *ctx, const class_plan *plan, option which,
+static bool lists_one_per_class(context *ctx, const resolved_classes *resolved, option which,
                                 const number_list *list)
 {
-    return list->count == 0 || plan->task == CUTLINE_BINARY || list->count == plan->classes.count ||
+    return list->count == 0 || resolved->task == CUTLINE_BINARY ||
+           list->count == resolved->classes.count ||
            problem_set(
                &ctx->problem, PROBLEM_INVALID_OPTION,
                "`%s` lists %zu values, but there are %zu classes: %s. Give one value, or one "
                "for each class in that order.",
-               option_describe(which)->name, list->count, plan->classes.count,
-               list_labels(&plan->classes).text);
+               option_describe(which)->name, list->count, resolved->classes.count,
+               list_labels(&resolved->classes).text);
 }
 
-static bool choose_settings(context *ctx, const options *chosen, const class_plan *plan,
+static bool choose_settings(context *ctx, const options *chosen, const resolved_classes *resolved,
                             cutline_options *settings)
 {
     *settings = chosen->metrics;
-    settings->transform = plan->transform;
+    settings->transform = resolved->transform;
     settings->cost_ratios = chosen->cost_ratios.items;
     settings->thresholds = chosen->thresholds.items;
     if (chosen->format == FORMAT_TEXT && !options_has(chosen, OPTION_MAX_POINTS) &&
         chosen->fields.count == 0)
         settings->max_points = 0;
-    settings->class_curves = plan->task == CUTLINE_BINARY || settings->max_points == 0 ||
-                             plan->classes.count <= MOST_CLASSES_WITH_CURVES ||
+    settings->class_curves = resolved->task == CUTLINE_BINARY || settings->max_points == 0 ||
+                             resolved->classes.count <= MOST_CLASSES_WITH_CURVES ||
                              options_has(chosen, OPTION_MAX_POINTS);
     bool drawn = chosen->format == FORMAT_SVG || chosen->format == FORMAT_HTML;
     if (drawn && settings->max_points > MOST_POINTS_DRAWN)
@@ -57,8 +58,8 @@ static bool choose_settings(context *ctx, const options *chosen, const class_pla
     if (options_has(chosen, OPTION_PLOT) && chosen->format != FORMAT_SVG)
         return problem_set(&ctx->problem, PROBLEM_INVALID_OPTION,
                            "`plot` applies only with `format=svg`. Add that, or leave `plot` out.");
-    return lists_one_per_class(ctx, plan, OPTION_COST_RATIO, &chosen->cost_ratios) &&
-           lists_one_per_class(ctx, plan, OPTION_THRESHOLD, &chosen->thresholds);
+    return lists_one_per_class(ctx, resolved, OPTION_COST_RATIO, &chosen->cost_ratios) &&
+           lists_one_per_class(ctx, resolved, OPTION_THRESHOLD, &chosen->thresholds);
 }
 
 static cutline_shape shape_of(const cutline_data *data)
@@ -102,25 +103,25 @@ static bool prepare(context *ctx, table *batch, bool comparing, evaluation *resu
 {
     evaluation_storage *held = result->storage = context_zeroed(ctx, 1, sizeof *held);
     size_t group_count = 0;
-    if (!held || !plan_classes(ctx, batch, result->options, comparing, &held->plan) ||
-        !choose_settings(ctx, result->options, &held->plan, &result->settings))
+    if (!held || !resolve_classes(ctx, batch, result->options, comparing, &held->resolved) ||
+        !choose_settings(ctx, result->options, &held->resolved, &result->settings))
         return false;
     if (batch->groups.width &&
         !(sort_groups(ctx, batch, &held->groups, &group_count) &&
-          find_case_twins(ctx, held->groups, group_count, result->twin_groups)))
+          find_case_variants(ctx, held->groups, group_count, result->group_case_variants)))
         return false;
 
-    const class_plan *plan = &held->plan;
-    bool binary = plan->task == CUTLINE_BINARY;
+    const resolved_classes *resolved = &held->resolved;
+    bool binary = resolved->task == CUTLINE_BINARY;
     bool narrow = has_floats(&batch->scores);
-    result->class_labels = binary ? plan->pair : plan->classes.items;
+    result->class_labels = binary ? resolved->pair : resolved->classes.items;
     result->group_labels = held->groups;
-    result->task = plan->task;
-    result->zero_assumed = plan->zero_assumed;
-    result->column_unused = plan->column_unused;
-    work->data = (cutline_data){.task = plan->task,
+    result->task = resolved->task;
+    result->zero_assumed = resolved->zero_assumed;
+    result->column_unused = resolved->column_unused;
+    work->data = (cutline_data){.task = resolved->task,
                                 .rows = batch->rows,
-                                .classes = binary ? 2 : plan->classes.count,
+                                .classes = binary ? 2 : resolved->classes.count,
                                 .labels = batch->labels.codes,
                                 .predictions = batch->predictions.codes,
                                 .scores = narrow ? nullptr : batch->scores.numbers,
@@ -250,7 +251,7 @@ void evaluation_free(context *ctx, evaluation *result)
     if (held) {
         cutline_report_free(held->report);
         cutline_comparison_free(held->comparison);
-        label_set_free(ctx, &held->plan.classes);
+        label_set_free(ctx, &held->resolved.classes);
         context_free(ctx, held->groups);
         context_free(ctx, held);
     }

@@ -38,11 +38,11 @@ static bool is_predicted_for_another(const table *batch, uint32_t padding)
     return false;
 }
 
-bool check_default_padding(const planner *p, uint32_t code)
+bool check_default_padding(const resolver *r, uint32_t code)
 {
-    bool graded = are_signed_grades(&p->batch->labels.levels, code);
-    return p->stated || !(graded || is_predicted_for_another(p->batch, code)) ||
-           REFUSE(p, AMBIGUOUS_LABELS,
+    bool graded = are_signed_grades(&r->batch->labels.levels, code);
+    return r->stated || !(graded || is_predicted_for_another(r->batch, code)) ||
+           REFUSE(r, AMBIGUOUS_LABELS,
                   "The label -100 usually marks padding, but here it %s. Set `ignore_label=none` "
                   "if it is a class, or `ignore_label=-100` to skip its rows.",
                   graded ? "stands among labels that make it look like a grade"
@@ -102,43 +102,43 @@ static const label *find_outlier(const label_set *classes, series *rest)
 }
 
 /* Whether the outlier needs a column of its own, though the rest could number all the columns. */
-static bool claims_a_column(const planner *p, const label *outlier, series rest)
+static bool claims_a_column(const resolver *r, const label *outlier, series rest)
 {
-    double width = (double)p->score_width, number = outlier->number;
-    if (p->score_width == 1)
-        return !asks_for(p, CUTLINE_BINARY) && rest.count == 2 && number != -1;
+    double width = (double)r->score_width, number = outlier->number;
+    if (r->score_width == 1)
+        return !asks_for(r, CUTLINE_BINARY) && rest.count == 2 && number != -1;
     /* -1, 0, 1, 2 fill four columns with no gap. */
     bool next_in_line = number == -1 && rest.last == width - 2;
     return rest.last < width + rest.first && (number < 0 || number >= width) && !next_in_line;
 }
 
-static bool has_a_named_column(const planner *p, const label *wanted, bool *found)
+static bool has_a_named_column(const resolver *r, const label *wanted, bool *found)
 {
-    const name_list *names = &p->batch->scores.sources;
+    const name_list *names = &r->batch->scores.sources;
     label_set named = {};
-    bool ok = p->score_width < 2 || names->count != p->score_width ||
-              read_column_names(p->ctx, names, p->classes, false, &named);
+    bool ok = r->score_width < 2 || names->count != r->score_width ||
+              read_column_names(r->ctx, names, r->classes, false, &named);
     *found = label_set_find(&named, wanted) != LABEL_ABSENT;
-    label_set_free(p->ctx, &named);
+    label_set_free(r->ctx, &named);
     return ok;
 }
 
-bool check_no_void_label(const planner *p)
+bool check_no_void_label(const resolver *r)
 {
     series rest;
-    const label *outlier = find_outlier(p->classes, &rest);
-    if (!outlier || ignores_no_label(p->chosen) || is_stated_positive(p->chosen, outlier))
+    const label *outlier = find_outlier(r->classes, &rest);
+    if (!outlier || ignores_no_label(r->chosen) || is_stated_positive(r->chosen, outlier))
         return true;
     bool named;
-    if (!has_a_named_column(p, outlier, &named))
+    if (!has_a_named_column(r, outlier, &named))
         return false;
-    const table_column *predictions = &p->batch->predictions;
-    bool is_index = outlier->number >= 0 && outlier->number < (double)p->score_width;
-    bool unpredicted = predictions->width > 0 && !column_has_label(p->batch, predictions, outlier);
-    bool claims = p->score_width > 0 && claims_a_column(p, outlier, rest);
+    const table_column *predictions = &r->batch->predictions;
+    bool is_index = outlier->number >= 0 && outlier->number < (double)r->score_width;
+    bool unpredicted = predictions->width > 0 && !column_has_label(r->batch, predictions, outlier);
+    bool claims = r->score_width > 0 && claims_a_column(r, outlier, rest);
     return named || is_index || !(unpredicted || claims) ||
            REFUSE(
-               p, AMBIGUOUS_LABELS,
+               r, AMBIGUOUS_LABELS,
                "The label %.40s stands apart from the others, which run from %.0f to %.0f%s. Set "
                "`ignore_label=%.40s` to skip its rows, or `ignore_label=none` if it is a class.",
                outlier->text, rest.first, rest.last,
@@ -152,18 +152,18 @@ bool is_soft_label(const label *value)
     return value->number > 0 && value->number < 1;
 }
 
-bool refuse_soft_label(const planner *p, const label *value)
+bool refuse_soft_label(const resolver *r, const label *value)
 {
-    return REFUSE(p, INVALID_VALUE,
+    return REFUSE(r, INVALID_VALUE,
                   "The labels are soft: %.40s is a chance, not a class. Round them, or send each "
                   "row once for each class with its chance in `weights`. If they are classes, "
                   "list them in `classes`.",
                   value->text);
 }
 
-bool check_hard_labels(const planner *p)
+bool check_hard_labels(const resolver *r)
 {
-    const label_set *seen = p->classes;
+    const label_set *seen = r->classes;
     const label *soft = nullptr;
     for (size_t i = seen->count; i-- > 0;) {
         const label *value = &seen->items[i];
@@ -172,20 +172,20 @@ bool check_hard_labels(const planner *p)
         soft = is_soft_label(value) ? value : soft;
     }
     /* A loss, a draw and a win, as 0, 0.5 and 1, have a score each or a positive class. */
-    bool has_own_column = p->score_width > 1 && p->score_width == seen->count;
+    bool has_own_column = r->score_width > 1 && r->score_width == seen->count;
     bool has_positive =
-        p->chosen->positive.count > 0 && (seen->count == 2 || asks_for(p, CUTLINE_BINARY));
-    return !soft || has_own_column || has_positive || refuse_soft_label(p, soft);
+        r->chosen->positive.count > 0 && (seen->count == 2 || asks_for(r, CUTLINE_BINARY));
+    return !soft || has_own_column || has_positive || refuse_soft_label(r, soft);
 }
 
 /* ---- Letter case ---------------------------------------------------------------------------- */
 
-bool check_letter_case(const planner *p)
+bool check_letter_case(const resolver *r)
 {
     const char *variants[2];
-    return find_case_twins(p->ctx, p->classes->items, p->classes->count, variants) &&
+    return find_case_variants(r->ctx, r->classes->items, r->classes->count, variants) &&
            (!variants[0] ||
-            REFUSE(p, AMBIGUOUS_LABELS,
+            REFUSE(r, AMBIGUOUS_LABELS,
                    "The labels \"%.80s\" and \"%.80s\" differ only in letter case. "
                    "Spell them alike or, if they are two classes, list both in `classes`.",
                    variants[0], variants[1]));

@@ -84,19 +84,19 @@ static bool columns_rise_together(const table *batch)
     return z_score(products) > OVERWHELMING;
 }
 
-bool check_not_models(const planner *p)
+bool check_not_models(const resolver *r)
 {
-    const table *batch = p->batch;
-    size_t width = p->score_width, classes = p->classes->count;
+    const table *batch = r->batch;
+    size_t width = r->score_width, classes = r->classes->count;
     bool named = batch->scores.sources.count == width;
     if (width < 2 || classes > 2 || (width > 2 && !(named && classes == 2)) ||
-        options_has(p->chosen, OPTION_TRANSFORM) || options_has(p->chosen, OPTION_TASK))
+        options_has(r->chosen, OPTION_TRANSFORM) || options_has(r->chosen, OPTION_TASK))
         return true;
     /* Unnamed logits get the plainer refusal that asks for a transform. */
     bool suspect =
         named || (columns_rise_together(batch) && first_row_outside_unit_range(batch) == NO_ROW);
     return !suspect || rows_sum_to_one(batch) ||
-           REFUSE(p, TRANSFORM_NEEDED,
+           REFUSE(r, TRANSFORM_NEEDED,
                   "The %zu scores in a row do not sum to 1, so they may be rival models and not "
                   "classes. To judge models, send them to compare. For classes, set "
                   "`transform=softmax` if they are logits, or else `transform=none`.",
@@ -153,26 +153,26 @@ static order_evidence weigh(const table *batch, rival_orders orders)
 }
 
 /* Weighs the order in which the class of column i has column moves[i] instead. */
-static bool weigh_moves(const planner *p, const uint32_t *moves, order_evidence *found)
+static bool weigh_moves(const resolver *r, const uint32_t *moves, order_evidence *found)
 {
-    const label_set *levels = &p->batch->labels.levels;
-    uint32_t *maps = context_zeroed(p->ctx, 2 * levels->count, sizeof *maps);
-    double *means = maps ? context_zeroed(p->ctx, p->score_width, sizeof *means) : nullptr;
+    const label_set *levels = &r->batch->labels.levels;
+    uint32_t *maps = context_zeroed(r->ctx, 2 * levels->count, sizeof *maps);
+    double *means = maps ? context_zeroed(r->ctx, r->score_width, sizeof *means) : nullptr;
     if (means) {
         rival_orders orders = {maps, maps + levels->count, means};
         for (size_t code = 0; code < levels->count; code++) {
-            uint32_t column = class_find(p->classes, &levels->items[code]);
+            uint32_t column = class_find(r->classes, &levels->items[code]);
             if (column != LABEL_ABSENT) {
                 orders.assumed[code] = column;
                 orders.other[code] = moves[column];
             }
         }
-        add_sample_means(p->batch, means);
-        *found = weigh(p->batch, orders);
+        add_sample_means(r->batch, means);
+        *found = weigh(r->batch, orders);
     }
     bool ok = means;
-    context_free(p->ctx, means);
-    context_free(p->ctx, maps);
+    context_free(r->ctx, means);
+    context_free(r->ctx, maps);
     return ok;
 }
 
@@ -182,22 +182,22 @@ static bool is_overwhelming(order_evidence found)
 }
 
 /* R, MATLAB and many data sets count classes from 1, and a batch may lack the last. */
-static bool check_count_from_zero(const planner *p, uint32_t *moves)
+static bool check_count_from_zero(const resolver *r, uint32_t *moves)
 {
-    for (uint32_t column = 0; column < p->score_width; column++) {
-        if (p->classes->items[column].number != column)
+    for (uint32_t column = 0; column < r->score_width; column++) {
+        if (r->classes->items[column].number != column)
             return true;
         moves[column] = column - (column > 0);
     }
     order_evidence found;
-    if (!weigh_moves(p, moves, &found))
+    if (!weigh_moves(r, moves, &found))
         return false;
-    p->plan->zero_assumed = !(found.z < -OVERWHELMING);
+    r->resolved->zero_assumed = !(found.z < -OVERWHELMING);
     return !is_overwhelming(found) ||
-           REFUSE(p, AMBIGUOUS_LABELS,
+           REFUSE(r, AMBIGUOUS_LABELS,
                   "No label is 0, and the scores fit far better if their columns are the classes 1 "
                   "to %zu than 0 to %zu. List the class of each column, in order, in `classes`.",
-                  p->score_width, p->score_width - 1);
+                  r->score_width, r->score_width - 1);
 }
 
 static int text_order(const void *first, const void *second)
@@ -206,41 +206,41 @@ static int text_order(const void *first, const void *second)
 }
 
 /* scikit-learn sorts labels that are strings as text: "10" comes before "2". */
-static bool check_numeric_order(const planner *p, uint32_t *moves)
+static bool check_numeric_order(const resolver *r, uint32_t *moves)
 {
-    size_t count = p->classes->count, in_order = 1;
+    size_t count = r->classes->count, in_order = 1;
     while (in_order < count &&
-           text_order(&p->classes->items[in_order - 1], &p->classes->items[in_order]) < 0)
+           text_order(&r->classes->items[in_order - 1], &r->classes->items[in_order]) < 0)
         in_order++;
     if (in_order == count)
         return true;
 
-    label_set sorted = {.count = count, .items = context_allocate(p->ctx, count, sizeof(label))};
+    label_set sorted = {.count = count, .items = context_allocate(r->ctx, count, sizeof(label))};
     if (!sorted.items)
         return false;
-    qsort(memcpy(sorted.items, p->classes->items, count * sizeof(label)), count, sizeof(label),
+    qsort(memcpy(sorted.items, r->classes->items, count * sizeof(label)), count, sizeof(label),
           text_order);
     for (uint32_t column = 0; column < count; column++)
-        moves[label_set_find(p->classes, &sorted.items[column])] = column;
+        moves[label_set_find(r->classes, &sorted.items[column])] = column;
     order_evidence found;
-    bool ok = weigh_moves(p, moves, &found) &&
+    bool ok = weigh_moves(r, moves, &found) &&
               (!is_overwhelming(found) ||
-               REFUSE(p, AMBIGUOUS_LABELS,
+               REFUSE(r, AMBIGUOUS_LABELS,
                       "The scores fit far better if their columns stand in the labels' order as "
                       "text: %s. List the class of each column, in order, in `classes`.",
                       list_labels(&sorted).text));
-    context_free(p->ctx, sorted.items);
+    context_free(r->ctx, sorted.items);
     return ok;
 }
 
-bool check_column_order(const planner *p)
+bool check_column_order(const resolver *r)
 {
-    if (!p->plan->zero_assumed && !p->by_position)
+    if (!r->resolved->zero_assumed && !r->by_position)
         return true;
-    uint32_t *moves = context_allocate(p->ctx, p->score_width, sizeof *moves);
-    bool ok = moves && (!p->plan->zero_assumed || check_count_from_zero(p, moves)) &&
-              (!p->by_position || check_numeric_order(p, moves));
-    context_free(p->ctx, moves);
+    uint32_t *moves = context_allocate(r->ctx, r->score_width, sizeof *moves);
+    bool ok = moves && (!r->resolved->zero_assumed || check_count_from_zero(r, moves)) &&
+              (!r->by_position || check_numeric_order(r, moves));
+    context_free(r->ctx, moves);
     return ok;
 }
 
@@ -264,11 +264,11 @@ static bool looks_like_confidence(const table *batch)
     return highest[0] >= lowest[1] && !meet;
 }
 
-bool check_not_confidence(const planner *p)
+bool check_not_confidence(const resolver *r)
 {
-    return p->comparing || p->score_width != 1 || p->batch->predictions.width == 0 ||
-           options_has(p->chosen, OPTION_TRANSFORM) || !looks_like_confidence(p->batch) ||
-           REFUSE(p, TRANSFORM_NEEDED,
+    return r->comparing || r->score_width != 1 || r->batch->predictions.width == 0 ||
+           options_has(r->chosen, OPTION_TRANSFORM) || !looks_like_confidence(r->batch) ||
+           REFUSE(r, TRANSFORM_NEEDED,
                   "Every score is 0.5 or more, and no cut gives the predictions, so the scores "
                   "look like the confidence in each prediction. Set `transform=confidence` if so, "
                   "or `transform=none` if they are the positive class's.");

@@ -33,36 +33,36 @@ static void mark_rows(const table *batch, const bool *ignored, bool *marks)
     }
 }
 
-static bool remove_rows_of(const planner *p, const bool *ignored)
+static bool remove_rows_of(const resolver *r, const bool *ignored)
 {
-    table *batch = p->batch;
-    bool *marks = context_allocate(p->ctx, batch->rows, sizeof *marks);
+    table *batch = r->batch;
+    bool *marks = context_allocate(r->ctx, batch->rows, sizeof *marks);
     if (!marks)
         return false;
     mark_rows(batch, ignored, marks);
     batch->rows_ignored += table_remove_rows(batch, marks);
-    context_free(p->ctx, marks);
+    context_free(r->ctx, marks);
     return batch->rows > 0 ||
-           REFUSE(p, NO_ROWS,
+           REFUSE(r, NO_ROWS,
                   "Every row has a label that is ignored. Send some that count, or set "
                   "`ignore_label=none`.");
 }
 
-bool remove_ignored_rows(const planner *p)
+bool remove_ignored_rows(const resolver *r)
 {
-    const label_set *levels = &p->batch->labels.levels;
+    const label_set *levels = &r->batch->labels.levels;
     uint32_t first = 0;
-    while (first < levels->count && !label_is_ignored(p->chosen, &levels->items[first]))
+    while (first < levels->count && !label_is_ignored(r->chosen, &levels->items[first]))
         first++;
     if (first == levels->count)
         return true;
-    if (!options_has(p->chosen, OPTION_IGNORE_LABEL) && !check_default_padding(p, first))
+    if (!options_has(r->chosen, OPTION_IGNORE_LABEL) && !check_default_padding(r, first))
         return false;
 
-    bool *ignored = context_allocate(p->ctx, levels->count, sizeof *ignored);
+    bool *ignored = context_allocate(r->ctx, levels->count, sizeof *ignored);
     for (size_t code = 0; ignored && code < levels->count; code++)
-        ignored[code] = label_is_ignored(p->chosen, &levels->items[code]);
-    bool ok = ignored && remove_rows_of(p, ignored);
-    context_free(p->ctx, ignored);
+        ignored[code] = label_is_ignored(r->chosen, &levels->items[code]);
+    bool ok = ignored && remove_rows_of(r, ignored);
+    context_free(r->ctx, ignored);
     return ok;
 }

@@ -1,9 +1,9 @@
 /* Rows whose label says that they are no cases: padding, or a void class. */
 #pragma once
 
-#include "api/classes/planner.h"
+#include "api/classes/resolver.h"
 
 bool label_is_ignored(const options *chosen, const label *value);
 
 /* Removes the rows that `ignore_label` names, and counts them in the table's `rows_ignored`. */
-[[nodiscard]] bool remove_ignored_rows(const planner *p);
+[[nodiscard]] bool remove_ignored_rows(const resolver *r);

@@ -103,7 +103,7 @@ bool class_add_folded(context *ctx, label_set *folded, const label *added, uint3
     return ok;
 }
 
-bool find_case_twins(context *ctx, const label *labels, size_t count, const char *variants[2])
+bool find_case_variants(context *ctx, const label *labels, size_t count, const char *variants[2])
 {
     variants[0] = variants[1] = nullptr;
     size_t first_text = 0;

@@ -27,8 +27,8 @@ bool evident_pair(const label_set *classes, label pair[2]);
                                     uint32_t *index);
 
 /* Gives two labels that differ only in letter case, or NULLs. */
-[[nodiscard]] bool find_case_twins(context *ctx, const label *labels, size_t count,
-                                   const char *variants[2]);
+[[nodiscard]] bool find_case_variants(context *ctx, const label *labels, size_t count,
+                                      const char *variants[2]);
 
 /* The first few labels, for a message: "cat", "dog" and 3 more. */
 typedef struct label_listing {

@@ -28,7 +28,7 @@ typedef struct evaluation {
 
     bool zero_assumed;  /* a score column went to a class 0 that no row has */
     bool column_unused; /* of two score columns, one was left that is not the other's complement */
-    const char *twin_groups[2]; /* two that differ only in letter case, or NULLs */
+    const char *group_case_variants[2]; /* two that differ only in letter case, or NULLs */
 
     struct evaluation_storage *storage;
 } evaluation;

@@ -87,7 +87,7 @@ static void warn_of_each(audience to, cutline_warnings warnings, const char *nam
 
 static void warn_of_request(audience to, const evaluation *result, const cutline_report *report)
 {
-    const char *const *twins = result->twin_groups;
+    const char *const *variants = result->group_case_variants;
     if (!report->scored && to.parts & ~UNSCORED_PARTS)
         warn(to, NO_SCORES,
              "There are only predictions. The areas, the curves and a recommended threshold need "
@@ -106,10 +106,10 @@ static void warn_of_request(audience to, const evaluation *result, const cutline
              "With more than %zu classes, only the averages have curves. Set `max_points` to get "
              "each class's too.",
              MOST_CLASSES_WITH_CURVES);
-    if (twins[0] && result->settings.parts & CUTLINE_PART(GROUPS))
-        warn(to, TWIN_GROUPS,
+    if (variants[0] && result->settings.parts & CUTLINE_PART(GROUPS))
+        warn(to, GROUP_CASE,
              "The groups \"%.*s\" and \"%.*s\" differ only in letter case, and are kept apart.",
-             shown_length(twins[0]), twins[0], shown_length(twins[1]), twins[1]);
+             shown_length(variants[0]), variants[0], shown_length(variants[1]), variants[1]);
 }
 
 static void warn_of_common_cut(audience to, const cutline_report *group)

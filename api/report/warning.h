@@ -10,7 +10,7 @@
     X(COLUMN_UNUSED, "score_column_unused")                                                        \
     X(ALIKE_AT_RECOMMENDED, "all_alike_at_recommended")                                            \
     X(NO_CLASS_CURVES, "no_class_curves")                                                          \
-    X(TWIN_GROUPS, "groups_differ_in_case")
+    X(GROUP_CASE, "groups_differ_in_case")
 
 /* The message may hold users' text, and lasts for the call. */
 typedef void warning_visitor(void *argument, const char *code, const char *message);

@@ -3,15 +3,15 @@
 
 #include "api/classes/ignore.h"
 #include "api/classes/names.h"
-#include "api/classes/plan.h"
 #include "api/classes/recode.h"
+#include "api/classes/resolve.h"
 #include "api/classes/vocabulary.h"
 #include "server/runs/merge.h"
 
 typedef struct label_check {
     context *ctx;
     const pending_batch *added;
-    class_plan plan;
+    resolved_classes resolved;
     bool stated; /* the run keeps `classes` */
 } label_check;
 
@@ -25,9 +25,9 @@ static bool count_named_classes(const label_check *q, role which, size_t *count)
 {
     label_set named = {};
     bool done = !header_of(q->added, which)->named ||
-                read_column_names(q->ctx, &q->added->manifest.sources[which], &q->plan.classes,
+                read_column_names(q->ctx, &q->added->manifest.sources[which], &q->resolved.classes,
                                   q->stated, &named);
-    *count = count_named(&named, &q->plan.classes);
+    *count = count_named(&named, &q->resolved.classes);
     label_set_free(q->ctx, &named);
     return done;
 }
@@ -51,7 +51,7 @@ static bool columns_await_classes(label_check *q, const label_set *seen)
     for (size_t i = 0; i < seen->count; i++)
         texts |= seen->items[i].kind == LABEL_TEXT;
     size_t named;
-    return class_add_all(q->ctx, &q->plan.classes, seen->items, seen->count) &&
+    return class_add_all(q->ctx, &q->resolved.classes, seen->items, seen->count) &&
            count_named_classes(q, ROLE_SCORES, &named) && (named == 0 || !texts);
 }
 
@@ -60,7 +60,7 @@ static bool columns_await_classes(label_check *q, const label_set *seen)
 static bool ambiguity_can_pass(label_check *q, const table *rows)
 {
     const options *chosen = q->added->chosen;
-    size_t classes = q->plan.classes.count;
+    size_t classes = q->resolved.classes.count;
     if (header_of(q->added, ROLE_LABELS)->width > 1)
         return classes == 2 && asks_for_binary(chosen) && !options_has(chosen, OPTION_POSITIVE);
     return classes == 1 || (classes == 0 && columns_await_classes(q, &rows->labels.levels));
@@ -115,7 +115,7 @@ static bool order_is_free(const label_check *q, role which)
     if (header_of(q->added, which)->width < 2 || moves_with_labels(q->added, which))
         return true;
     return count_named_classes(q, which, &named) &&
-           (named == q->plan.classes.count ||
+           (named == q->resolved.classes.count ||
             problem_set(&q->ctx->problem, PROBLEM_BATCH_MISMATCH,
                         "The batch's columns stand in another order than the run's, and not all "
                         "are named after their classes. Send them in the run's order."));
@@ -168,10 +168,11 @@ static bool check_rows(context *ctx, const pending_batch *added, table *rows)
 {
     label_check q = {ctx, added, .stated = options_has(added->chosen, OPTION_CLASSES)};
     options trial = with_some_positive(added->chosen, rows);
-    bool fits = plan_classes(ctx, rows, &trial, false, &q.plan) || refusal_can_pass(&q, rows);
+    bool fits =
+        resolve_classes(ctx, rows, &trial, false, &q.resolved) || refusal_can_pass(&q, rows);
     for (role which = 0; fits && has_moved_columns(added) && which < ROLE_COUNT; which++)
         fits = order_is_free(&q, which);
-    label_set_free(ctx, &q.plan.classes);
+    label_set_free(ctx, &q.resolved.classes);
     return fits;
 }
 

@@ -1,26 +1,27 @@
-/* What the rules for labels and for columns share while they make a plan. */
+/* What the rules for labels and for columns share while they resolve the classes. */
 #pragma once
 
-#include "api/classes/plan.h"
+#include "api/classes/resolved.h"
+#include "api/options.h"
 
-typedef struct planner {
+typedef struct resolver {
     context *ctx;
     table *batch;
     const options *chosen;
-    class_plan *plan;
-    label_set *classes; /* the plan's */
+    resolved_classes *resolved;
+    label_set *classes; /* the result's */
     size_t score_width; /* 1 in a comparison */
     bool comparing;
     bool stated;           /* the request lists the classes */
     bool by_position;      /* nothing but their order gave the score columns their classes */
     uint32_t *label_order; /* for rows of labels: the class of each of their columns */
-} planner;
+} resolver;
 
-#define REFUSE(p, kind, ...) problem_set(&(p)->ctx->problem, PROBLEM_##kind, __VA_ARGS__)
+#define REFUSE(r, kind, ...) problem_set(&(r)->ctx->problem, PROBLEM_##kind, __VA_ARGS__)
 
-static inline bool asks_for(const planner *p, cutline_task task)
+static inline bool asks_for(const resolver *r, cutline_task task)
 {
-    return options_has(p->chosen, OPTION_TASK) && p->chosen->task == task;
+    return options_has(r->chosen, OPTION_TASK) && r->chosen->task == task;
 }
 
 /* Whether the request says ignore_label=none. */
