@@ -14,6 +14,9 @@
     X(groups, "max-groups", 100000, "groups")                                                      \
     X(models, "max-models", 32, "models in a comparison")                                          \
     X(report_values, "max-report-values", 700000000, "numbers in a report")                        \
+    X(steps, "max-steps", 100000, "steps in a series")                                             \
+    X(series_values, "max-series-values", 20000000, "numbers in a series")                         \
+    X(series_scores, "max-series-scores", UINT64_C(5000000000), "scores in all steps' windows")    \
     X(resamples, "max-resamples", 1000000, "resamples")                                            \
     X(resampled_scores, "max-resampled-scores", UINT64_C(20000000000), "resamples x scores")
 

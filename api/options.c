@@ -82,7 +82,7 @@ static bool find_option(context *ctx, const char *name, option *which)
 
 options options_default()
 {
-    return (options){.metrics = cutline_default_options()};
+    return (options){.metrics = cutline_default_options(), .now = instant_now()};
 }
 
 void options_free(context *ctx, options *chosen)

@@ -3,6 +3,8 @@
 
 #include "api/options/kinds.h"
 #include "api/table.h"
+#include "api/time/moment.h"
+#include "api/time/settle.h"
 
 #include <jansson.h>
 
@@ -40,10 +42,15 @@ typedef struct options {
     name_list tests;
     name_list requirements;
     name_list by, where;
+    moment from, to;
+    duration step, window;
+    moment time; /* of a stored batch */
+    time_format time_format;
     output_format format;
     plot_kind plot;
     name_list columns[ROLE_COUNT]; /* chosen by name; given but empty for "none" */
 
+    instant now;     /* from which all of the request's relative times count */
     dialect dialect; /* in which warnings name options */
     bool given[OPTION_COUNT];
     /* For lists given as text: the first value, and how often it came while no other did. */

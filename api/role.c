@@ -22,7 +22,8 @@ size_t role_cell_size(role which)
 {
     static const size_t sizes[] = {[CELL_NUMBER] = sizeof(double),
                                    [CELL_CLASS] = sizeof(cutline_label),
-                                   [CELL_CATEGORY] = sizeof(uint32_t)};
+                                   [CELL_CATEGORY] = sizeof(uint32_t),
+                                   [CELL_TIME] = sizeof(double)};
     return sizes[roles[which].kind];
 }
 

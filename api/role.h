@@ -8,9 +8,10 @@
 
 /* The kind of value decides how cells are read, stored and merged. */
 typedef enum cell_kind : uint8_t {
-    CELL_NUMBER,  /* a finite double, or a float where the role allows it */
-    CELL_CLASS,   /* a 16-bit index into the column's levels */
-    CELL_CATEGORY /* a 32-bit index into the column's levels */
+    CELL_NUMBER,   /* a finite double, or a float where the role allows it */
+    CELL_CLASS,    /* a 16-bit index into the column's levels */
+    CELL_CATEGORY, /* a 32-bit index into the column's levels */
+    CELL_TIME      /* a double that holds an `instant`: whole milliseconds since 1970 */
 } cell_kind;
 
 typedef struct role_description {
@@ -53,6 +54,8 @@ typedef struct role_description {
       .rule = "Counts must be whole numbers, 0 or more; pass fractions as weights.")               \
     X(GROUPS, groups, .summary = "columns of slices, each with a report of its own",               \
       .kind = CELL_CATEGORY, .crossed = true, .most_levels = LIMIT_groups)                         \
+    X(TIMES, times, .summary = "column of dates and times, for from, to and step",                 \
+      .kind = CELL_TIME)                                                                           \
     X(CLUSTERS, clusters, .summary = "column, such as the patient, whose rows are one case",       \
       .kind = CELL_CATEGORY, .most_levels = LIMIT_scores)
 
@@ -85,7 +88,7 @@ bool role_allows_shape(role which, size_t width, size_t cell_size);
 
 static inline bool role_has_levels(role which)
 {
-    return roles[which].kind != CELL_NUMBER;
+    return roles[which].kind == CELL_CLASS || roles[which].kind == CELL_CATEGORY;
 }
 
 static inline bool role_takes_several_columns(role which)

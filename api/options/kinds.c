@@ -2,6 +2,7 @@
 #include "api/options/kinds.h"
 
 #include "api/number.h"
+#include "api/time/moment.h"
 
 #include <errno.h>
 #include <math.h>
@@ -190,6 +191,22 @@ static bool read_number_or_column(context *ctx, const option_item *item, void *v
                                              : read_column(ctx, item, second, nullptr);
 }
 
+static bool read_moment(context *ctx, const option_item *item, void *value, void *)
+{
+    return moment_read(item->text, value) ||
+           option_refuse(ctx, item,
+                         "a time with one reading, such as 2027-01-31, 2027-01-31T08:00:00Z, "
+                         "1801382400 or now-7d");
+}
+
+static bool read_duration(context *ctx, const option_item *item, void *value, void *)
+{
+    return duration_read(item->text, value) ||
+           option_refuse(
+               ctx, item,
+               "a whole number above 0 and a unit (ms, s, m, h, d, w, mo or y), such as 7d");
+}
+
 const option_kind number_kind = {"number", false, read_number};
 const option_kind whole_kind = {"integer", false, read_whole};
 const option_kind whole_or_all_kind = {"integer or all", false, read_whole};
@@ -198,6 +215,8 @@ const option_kind transform_kind = {"string", false, read_transform};
 const option_kind label_name_kind = {"label", true, read_label};
 const option_kind column_name_kind = {"string", true, read_column};
 const option_kind text_kind = {"string", false, read_text};
+const option_kind moment_kind = {"string", false, read_moment};
+const option_kind duration_kind = {"string", false, read_duration};
 const option_kind number_or_column_kind = {"number or string", true, read_number_or_column};
 
 static bool same_numbers(const void *first, const void *second)

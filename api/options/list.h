@@ -91,6 +91,24 @@ OPTION(FIELDS, "fields", FOR_REPORT, TEXTS(fields), "PATH,...",
 OPTION(HEADER, "header", FOR_READING, CHOICE(header, "auto", "none", "first"), nullptr,
        "whether delimited text starts with a header", .usual = "auto",
        .details = "With none, choose columns by position, as in @1.")
+OPTION(TIME_FORMAT, "time_format", FOR_READING,
+       CHOICE(time_format, "auto", "ymd", "dmy", "mdy", "seconds", "milliseconds"), nullptr,
+       "how to read times that have two readings", .usual = "auto",
+       .details = "It gives the order of dates such as 03/04/2027 and 20270304, or the unit of Unix "
+                  "times.")
+OPTION(TIME, "time", FOR_READING, MOMENT(time), "TIME",
+       "time of a stored batch that has no column of times", .runs_only = true,
+       .details = "Without it, a new batch takes its arrival, and a replaced one keeps its time.")
+OPTION(FROM, "from", FOR_REPORT, MOMENT(from), "TIME",
+       "keep the rows from this time on",
+       .details = "A time is a date in ISO 8601, a Unix time, or relative, as in now-7d or now-7d/d.")
+OPTION(TO, "to", FOR_REPORT, MOMENT(to), "TIME",
+       "keep the rows before this time")
+OPTION(STEP, "step", FOR_REPORT, DURATION(step), "DURATION",
+       "give a series with steps of this length, such as 1d",
+       .details = "The units are ms, s, m, h, d, w, mo and y.")
+OPTION(WINDOW, "window", FOR_REPORT, DURATION(window), "DURATION",
+       "let each step cover this long, up to its end")
 OPTION(FORMAT, "format", FOR_REPORT, CHOICE(format, "json", "text", "html", "svg", "markdown"), nullptr,
        "form of the report")
 OPTION(PLOT, "plot", FOR_REPORT, CHOICE(plot, "roc", "pr", "cost", "confusion", "calibration"),

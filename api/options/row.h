@@ -22,6 +22,8 @@
 #define COLUMNS(path)       COLUMN(path), .list = true
 #define TEXT(path)          KIND(text_kind, path)                        /* name_list */
 #define TEXTS(path)         TEXT(path), .list = true
+#define MOMENT(path)        KIND(moment_kind, path)                      /* moment */
+#define DURATION(path)      KIND(duration_kind, path)                    /* duration */
 /* A double, or else a name_list. */
 #define NUMBER_OR_COLUMN(number, name) KIND(number_or_column_kind, number), .members[1] = MEMBER(name)
 /* A square number_list, row after row. JSON may nest the rows, and text may end them with ";". */

@@ -2,6 +2,7 @@
 #include "api/input/arrow/cells.h"
 
 #include <inttypes.h>
+#include <stdckdint.h>
 #include <stdcountof.h>
 #include <stdio.h>
 #include <time.h>
@@ -122,8 +123,27 @@ static bool put_texts(column *target, size_t cell, const arrow_array *values, ar
 }
 
 /* For values that are neither null nor indices. */
+static bool put_instants(column *target, size_t cell, const arrow_array *values, arrow_range range)
+{
+    const int64_t ticks_in_a_day = values->type.scale;
+    const int64_t ms_in_a_tick = DAY_MS / ticks_in_a_day, ticks_in_a_ms = ticks_in_a_day / DAY_MS;
+    for (size_t i = 0; i < range.count; i++) {
+        const int64_t ticks = (int64_t)signed_at(values, range.first + i);
+        instant when;
+        if (ticks_in_a_ms > 1)
+            when = ticks / ticks_in_a_ms - (ticks % ticks_in_a_ms < 0);
+        else if (ckd_mul(&when, ticks, ms_in_a_tick))
+            when = END_OF_TIME; /* which is refused */
+        if (!column_put_instant(target, cell + i, when))
+            return false;
+    }
+    return true;
+}
+
 static bool put_plain(column *target, size_t cell, const arrow_array *values, arrow_range range)
 {
+    if (values->type.kind == ARROW_INSTANT && roles[target->role].kind == CELL_TIME)
+        return put_instants(target, cell, values, range);
     switch (values->type.kind) {
     case ARROW_NUMBER:
         return tensor_put(target, cell, values->type.number, arrow_item(values, 1, range.first),

@@ -2,6 +2,7 @@
 #include "api/input/columns/assemble.h"
 
 #include "api/input/columns/row_keys.h"
+#include "api/input/columns/times.h"
 #include "api/input/scan/bytes.h"
 #include "api/relabel.h"
 
@@ -46,7 +47,7 @@ static bool resolve_missing(builder *columns, table *batch)
         if (source->role == ROLE_IGNORED)
             continue;
         if (!column_check_fractions(source) || !column_resolve_missing(source) ||
-            !column_check_percentages(source))
+            !column_check_percentages(source) || !column_settle_times(source))
             return false;
         incomplete |= source->first_missing != SIZE_MAX;
     }

@@ -273,6 +273,38 @@ static bool put_numeral(column *self, size_t cell, span text)
                          about->per_class ? "0.25, or pass classes as predictions" : "2");
 }
 
+static bool put_time(column *self, size_t cell, time_form form, double value)
+{
+    if (self->time_form && self->time_form != form)
+        return column_refuse(self, cell, PROBLEM_INVALID_VALUE,
+                             "writes this time in another way than those before it. Write them "
+                             "all alike, best as 2027-01-31T08:00:00Z.");
+    self->time_form = form;
+    return column_put_number(self, cell, value);
+}
+
+bool column_put_instant(column *self, size_t cell, instant when)
+{
+    return put_time(self, cell, TIME_INSTANT, (double)when);
+}
+
+static bool put_time_text(column *self, size_t cell, span text)
+{
+    double value;
+    const time_form form = date_text_read(text.at, text.length, &value);
+    if (form)
+        return put_time(self, cell, form, value);
+    if (is_missing_number(text) || span_is(text, "NaT"))
+        return column_put_missing(self, cell);
+    if (!span_is_percentage(text) && numeral_read_cell(text, &value))
+        return put_time(self, cell, TIME_NUMBER, value);
+    return column_refuse(self, cell, PROBLEM_INVALID_VALUE,
+                         "has \"%.*s\", which is not a time. Send dates that exist, such as "
+                         "2027-01-31T08:00:00Z, or Unix times. Write a zone as an offset, such as "
+                         "+01:00, and then the year first.",
+                         SPAN_SHOWN(text));
+}
+
 bool column_allows_labels(const column *self, size_t row, size_t count)
 {
     if (!context_allows(self->in->ctx, roles[self->role].most_levels, count))
@@ -362,6 +394,8 @@ bool column_put_text(column *self, size_t cell, span spelling, span text)
     label_trim(&text.at, &text.length);
     if (text.length == 0)
         return column_put_missing(self, cell);
+    if (roles[self->role].kind == CELL_TIME)
+        return put_time_text(self, cell, text);
     return column_holds_labels(self)
                ? put_label(self, cell, spelling, text, roles[self->role].kind == CELL_CLASS)
                : put_numeral(self, cell, text);

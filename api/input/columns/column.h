@@ -62,6 +62,8 @@ typedef struct column {
     uint32_t digit_codes[10]; /* the same for single digits */
     bool spelled_out;         /* some spelling is not a single digit */
 
+    time_form time_form;
+
     bool has_percentages;
     double largest_percentage; /* as a fraction, without its sign */
 
@@ -95,6 +97,9 @@ static inline bool column_holds_labels(const column *self)
 [[nodiscard]] bool column_put_text(column *self, size_t cell, span spelling, span text);
 [[nodiscard]] bool column_put_number(column *self, size_t cell, double value);
 [[nodiscard]] bool column_put_missing(column *self, size_t cell);
+
+/* For a column of times, in a format that marks its values as such. */
+[[nodiscard]] bool column_put_instant(column *self, size_t cell, instant when);
 
 /* For a number or a boolean that the format marks as one. Unlike the text "3.10", the number 3.10
  * is the group 3.1. */

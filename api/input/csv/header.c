@@ -23,7 +23,7 @@ static void note_field(candidate *line, span text, role_match match)
     line->values += !word;
     line->named |= by_name;
     line->named_by_word |= by_name && word;
-    if (role_has_levels(match.role))
+    if (roles[match.role].kind != CELL_NUMBER)
         return;
     line->has_word_as_number |= word;
     /* Columns may well be named after thresholds, and chosen by those names. */

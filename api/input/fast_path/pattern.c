@@ -61,7 +61,13 @@ bool pattern_add_value(context *ctx, pattern *self, column *target, size_t offse
             spelling.length--;
         /* A quote that is left, behind some rarer blank, would not be asked of later records. */
         self->usable &= spelling.length > 0 && !memchr(spelling.at, '"', spelling.length);
-        added.padded = !style.strict && take_padding(self, &spelling);
+        if (about->kind == CELL_TIME && target->time_form != TIME_NUMBER) {
+            double cell;
+            added.kind = STEP_DATE;
+            self->usable &= date_text_read(spelling.at, spelling.length, &cell) != TIME_NONE;
+        } else {
+            added.padded = !style.strict && take_padding(self, &spelling);
+        }
     }
     return add_step(ctx, self, added, spelling);
 }

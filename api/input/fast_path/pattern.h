@@ -12,6 +12,7 @@ typedef enum step_kind : uint8_t {
     STEP_CHECKED_NUMBER, /* one that its role may refuse, such as a weight */
     STEP_DIGIT,          /* a label of one digit */
     STEP_LABEL,
+    STEP_DATE,
     STEP_KEY,
     STEP_SKIP,
     STEP_SKIP_KEY

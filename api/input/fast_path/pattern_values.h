@@ -98,6 +98,18 @@ static inline const char *match_missing(const pattern *layout, const step *curre
     return nullptr;
 }
 
+static inline const char *match_date(const matcher *self, const step *current, const char *at,
+                                     char *cell)
+{
+    const unsigned char stop = (unsigned char)*current->after.text.at;
+    const char *end = self->end - at > (ptrdiff_t)LONGEST_DATE ? at + LONGEST_DATE : self->end;
+    const char *next = bytes_find(at, end, stop, (unsigned char)self->layout->separator, stop);
+    if (USUALLY(date_text_read(at, (size_t)(next - at), (double *)cell) ==
+                current->target->time_form))
+        return next;
+    return match_missing(self->layout, current, at, cell);
+}
+
 /* Most weights and counts show by their spelling that they are allowed. */
 static inline bool suits_role(const step *current, const char *at, const char *next)
 {
@@ -128,6 +140,8 @@ ALWAYS_INLINE const char *match_value(matcher *self, const step *current, const 
         return store_code(current, current->target->digit_codes[*at - '0'], cell, at + 1);
     case STEP_LABEL:
         return match_label(current, at, self->end, cell);
+    case STEP_DATE:
+        return match_date(self, current, at, cell);
     case STEP_KEY:
     case STEP_SKIP_KEY:
         next = *at == '"' ? self->layout->skip(at, self->end, self->layout->separator) : nullptr;

@@ -1,0 +1,21 @@
+/* Durations and times as options give them: 7d, 2027-01-31, now-7d/d. */
+#pragma once
+
+#include "api/time/calendar.h"
+
+/* An instant, or a rule that gives one. It has no padding, so memcmp compares two. */
+typedef struct moment {
+    instant fixed;
+    int64_t relative;  /* 1 if it counts from now, and then these apply in turn: */
+    duration shift;    /* may be negative */
+    duration rounding; /* down to a boundary; all zero for none */
+} moment;
+
+/* A whole number above 0, and ms, s, m, h, d, w, mo (or M) or y. */
+[[nodiscard]] bool duration_read(const char *text, duration *length);
+
+/* A date that can be read in one way only, a Unix time, or now[-DURATION][/UNIT]. A query turns a
+ * + into a space, so a space is taken for one. */
+[[nodiscard]] bool moment_read(const char *text, moment *when);
+
+instant moment_at(moment when, instant now);
