@@ -9,6 +9,7 @@
 #include <arrow/result.h>
 #include <arrow/type.h>
 #include <arrow/util/iterator.h>
+#include <cstring>
 
 /* A file's chosen fields. Its batches have been validated in full. */
 struct batches {
@@ -22,6 +23,14 @@ arrow::Result<batches> open_ipc(arrow_file &file, arrow::MemoryPool *pool);
 inline std::shared_ptr<arrow::Buffer> borrowed_bytes(const arrow_file &file)
 {
     return std::make_shared<arrow::Buffer>(std::string_view{file.bytes, file.length});
+}
+
+/* Files that were joined end to end have the last one's footer, which may well fit the first. */
+inline arrow::Status refuse_seam(const arrow_file &file, size_t from, std::string_view seam)
+{
+    if (memmem(file.bytes + from, file.length - from, seam.data(), seam.size()))
+        return arrow::Status::Invalid("It is several files joined end to end");
+    return arrow::Status::OK();
 }
 
 /* Asks which fields are wanted. A refusal comes back as a cancellation. */

@@ -2,6 +2,7 @@
 #include "server/arrow/batches.hpp"
 
 #include <arrow/io/memory.h>
+#include <arrow/ipc/message.h>
 #include <arrow/ipc/reader.h>
 
 namespace
@@ -17,11 +18,25 @@ arrow::Result<batch> validated(arrow::Result<batch> read)
     return read;
 }
 
+/* A file starts as a stream does, so the search for a seam can skip its messages. */
+arrow::Status check_is_one_file(const arrow_file &file, arrow::MemoryPool *pool)
+{
+    constexpr std::string_view START{"ARROW1\0\0", 8}, SEAM{"\0ARROW1ARROW1\0\0", 15};
+    arrow::io::BufferReader input(borrowed_bytes(file));
+    int64_t skipped = START.size();
+    ARROW_RETURN_NOT_OK(input.Seek(skipped));
+    while (arrow::ipc::ReadMessage(&input, pool).ValueOr(nullptr)) {
+        ARROW_ASSIGN_OR_RAISE(skipped, input.Tell());
+    }
+    return refuse_seam(file, static_cast<size_t>(skipped), SEAM);
+}
+
 /* Fields are chosen as a reader is opened, so one reader gives the schema and another the rows. */
 
 arrow::Result<batches> open_file(arrow_file &file, IpcReadOptions options)
 {
     using arrow::ipc::RecordBatchFileReader;
+    ARROW_RETURN_NOT_OK(check_is_one_file(file, options.memory_pool));
     auto input = std::make_shared<arrow::io::BufferReader>(borrowed_bytes(file));
     ARROW_ASSIGN_OR_RAISE(auto reader, RecordBatchFileReader::Open(input, options));
     ARROW_ASSIGN_OR_RAISE(options.included_fields, choose_fields(file, *reader->schema(), 0));

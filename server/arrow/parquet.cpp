@@ -56,7 +56,7 @@ parquet::ArrowReaderProperties arrow_properties(const parquet::FileMetaData &met
     return properties;
 }
 
-/* Files that were joined end to end have the last one's footer, which may well fit the first. */
+/* The search for a seam starts after the last column. */
 arrow::Status check_is_one_file(const arrow_file &file, const parquet::FileMetaData &metadata)
 {
     size_t end = 0;
@@ -69,10 +69,7 @@ arrow::Status check_is_one_file(const arrow_file &file, const parquet::FileMetaD
                            static_cast<size_t>(last->total_compressed_size()),
                        file.length);
     }
-    constexpr std::string_view SEAM{"\0PAR1PAR1\x15", 10};
-    if (memmem(file.bytes + end, file.length - end, SEAM.data(), SEAM.size()))
-        return arrow::Status::Invalid("It is several files joined end to end");
-    return arrow::Status::OK();
+    return refuse_seam(file, end, {"\0PAR1PAR1\x15", 10});
 }
 
 /* So many rows that a batch stays in the cache, though a row may hold a long list. */
