@@ -1,8 +1,8 @@
 /* A runtime that counts and fails allocations, and a table as one line. */
 #include "tests/input/reading.h"
 
+#include "api/evaluator.h"
 #include "api/input/columns/assemble.h"
-#include "api/input/reader.h"
 #include "api/number.h"
 
 #include <inttypes.h>
@@ -155,54 +155,62 @@ static void print_problem(FILE *out, const problem *failure)
         fprintf(out, " row=%" PRId64, failure->row);
 }
 
-static bool set_query(context *ctx, options *chosen, const char *query)
+static bool set_query(evaluator *job, const char *query)
 {
     char *copy = strdup(query ? query : ""), *rest = copy;
     bool done = true;
     for (char *value; done && (value = strsep(&rest, "&")) && *value;) {
         const char *name = strsep(&value, "=");
-        done = options_set_text(ctx, chosen, name, value);
+        done = evaluator_set(job, name, value);
     }
     free(copy);
     return done;
 }
 
 /* Each piece is a block of its own, so that a sanitizer sees any read beyond it. */
-static bool feed_pieces(span body, const reading *how, reader *input, stage *text)
+static bool feed_pieces(span body, const reading *how, evaluator *job, stage *text)
 {
     bool done = true;
     for (size_t at = 0, length; done && at < body.length; at += length) {
         length = at == 0 && how->first_piece ? how->first_piece : how->piece;
         length = length && length < body.length - at ? length : body.length - at;
         char *piece = memcpy(malloc(length), body.at + at, length);
-        done = text ? text->feed(text, piece, length) : reader_feed(input, piece, length);
+        done = text ? text->feed(text, piece, length) : evaluator_feed(job, piece, length);
         free(piece);
     }
     return done;
 }
 
-static bool read_whole(context *ctx, options *chosen, span body, const reading *how, table *batch)
+/* An evaluator has one size of window, so for another the text stage fills its table directly. */
+static bool read_text(context *ctx, evaluator *job, span body, const reading *how)
 {
-    body_hints hints = {
-        .content_type = how->type, .content_encoding = how->encoding, .comparing = how->comparing};
-    reader *input = reader_open(ctx, chosen, &hints);
-    bool done = input && feed_pieces(body, how, input, nullptr) && reader_finish(input, batch);
-    reader_close(input);
-    return done;
-}
-
-static bool read_text(context *ctx, options *chosen, span body, const reading *how, table *batch)
-{
-    builder columns = {.in = {.ctx = ctx, .chosen = chosen, .comparing = how->comparing}};
+    builder columns = {
+        .in = {.ctx = ctx, .chosen = evaluator_options(job), .comparing = how->comparing}};
     stage *text = builder_start(&columns) ? text_open(&columns, how->format, how->window) : nullptr;
     bool done = text && feed_pieces(body, how, nullptr, text) && text->finish(text) &&
-                assemble_table(&columns, batch);
+                assemble_table(&columns, evaluator_table(job));
     stage_close(text);
     builder_free(&columns);
     return done;
 }
 
-char *read_body(span body, reading *how)
+static bool read_input(context *ctx, evaluator *job, span body, struct ArrowArrayStream *stream,
+                       const reading *how)
+{
+    if (!job || !set_query(job, how->query)) {
+        if (stream)
+            stream->release(stream);
+        return false;
+    }
+    if (stream)
+        return evaluator_read_arrow(job, stream);
+    if (how->window)
+        return read_text(ctx, job, body, how);
+    return evaluator_begin_body(job, how->type, how->encoding) &&
+           feed_pieces(body, how, job, nullptr) && evaluator_end_body(job);
+}
+
+static char *describe_input(span body, struct ArrowArrayStream *stream, reading *how)
 {
     limits defaults = limits_default();
     ledger books = {how, 0};
@@ -211,24 +219,31 @@ char *read_body(span body, reading *how)
                                .reallocate = reallocate,
                                .parallel_for = how->threads ? parallel_for : nullptr},
                    .background = &(const background){begin_tasks, finish_tasks}};
-    options chosen = options_default();
-    table batch = {};
     how->allocations = how->peak_bytes = how->parallel_calls = 0;
 
     char *description;
     size_t length;
     FILE *out = open_memstream(&description, &length);
-    if (set_query(&ctx, &chosen, how->query) &&
-        (how->window ? read_text : read_whole)(&ctx, &chosen, body, how, &batch))
-        print_table(out, &batch, &chosen, how);
+    evaluator *job = evaluator_open(&ctx, (evaluator_setup){.comparing = how->comparing});
+    if (read_input(&ctx, job, body, stream, how))
+        print_table(out, evaluator_table(job), evaluator_options(job), how);
     else
         print_problem(out, &ctx.problem);
     fclose(out);
 
     how->problem = ctx.problem;
-    table_free(&ctx, &batch);
-    options_free(&ctx, &chosen);
+    evaluator_close(job);
     if (books.live_bytes)
         abort();
     return description;
+}
+
+char *read_body(span body, reading *how)
+{
+    return describe_input(body, nullptr, how);
+}
+
+char *read_stream(struct ArrowArrayStream *stream, reading *how)
+{
+    return describe_input((span){}, stream, how);
 }

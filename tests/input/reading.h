@@ -1,6 +1,7 @@
 /* Reads a body in a chosen way and describes the outcome as text, for tests and fuzzers. */
 #pragma once
 
+#include "api/input/arrow/abi.h"
 #include "api/input/text.h"
 
 typedef struct reading {
@@ -24,6 +25,9 @@ typedef struct reading {
 /* A table is described as "labels=a,b scores=1|2,3|4 dropped=1 ignored=id", with any cost_ratio
  * and seed; a failure as "!code column=c row=1". The caller frees it. Aborts on a leak. */
 char *read_body(span body, reading *how);
+
+/* The same for a stream, which it releases. */
+char *read_stream(struct ArrowArrayStream *stream, reading *how);
 
 static inline span text_span(const char *text)
 {
