@@ -1,9 +1,10 @@
-/* Content types, charsets, gzip and forms. */
+/* Content types, charsets, gzip, zstd and forms. */
 #include "tests/input/example.h"
 
 #include <criterion/criterion.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <zstd.h>
 
 #define CSV "label,score\n1,0.8\n0,0.1\n"
 #define PLAIN "labels=1,0 scores=0.8,0.1"
@@ -69,6 +70,39 @@ Test(gzip, inflates_whole_members_only)
     check_example((example){joined, "!malformed_body", "damaged", .length = length}, BODY_UNKNOWN);
     free((void *)header.at);
     free((void *)row.at);
+}
+
+Test(zstd, decompresses_whole_frames_only)
+{
+    constexpr char SKIPPABLE[] = "\x50\x2A\x4D\x18\2\0\0\0ab";
+    const size_t skipped = sizeof SKIPPABLE - 1;
+    const char *parts[] = {"label,score\n1,0.8\n", "0,0.1\n"};
+    char joined[256];
+    memcpy(joined, SKIPPABLE, skipped);
+    size_t length = skipped;
+    for (size_t i = 0; i < countof(parts); i++)
+        length +=
+            ZSTD_compress(joined + length, sizeof joined - length, parts[i], strlen(parts[i]), 1);
+    memset(joined + length, 'x', 8);
+    CHECK_EXAMPLES(BODY_UNKNOWN, {joined, PLAIN, .length = length},
+                   {joined + skipped, PLAIN, .length = length - skipped},
+                   {joined, "!malformed_body", "ends early", .length = length - 1},
+                   {joined, "!malformed_body", "damaged", .length = length + 8});
+}
+
+Test(zstd, stops_at_the_decoded_size)
+{
+    constexpr size_t SPACES = 4 << 20;
+    char packed[1024], *plain = memset(malloc(SPACES), ' ', SPACES);
+    size_t length = ZSTD_compress(packed, sizeof packed, plain, SPACES, 1);
+    cr_assert(!ZSTD_isError(length));
+    limits bounds = limits_default();
+    bounds.most[LIMIT_body_bytes] = SPACES - 1;
+    char *outcome =
+        read_body((span){packed, length}, &(reading){.encoding = "zstd", .limits = &bounds});
+    cr_assert_str_eq(outcome, "!limit_exceeded");
+    free(outcome);
+    free(plain);
 }
 
 Test(gzip, reports_the_first_of_two_faults)
