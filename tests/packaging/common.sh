@@ -56,6 +56,19 @@ expect_right_report() {
         "$("${@:2}" <<<"$batch" | jq -c '[.auroc, .recommended.threshold, .recommended.cost]')"
 }
 
+# Writes `batch` as batch.parquet, with the pyarrow that `./dev install arrow` has unpacked.
+write_parquet() {
+    local cache=${XDG_CACHE_HOME:-$HOME/.cache}/cutline
+    PYTHONPATH=$cache/arrow "$cache/venv/bin/python" -c '
+import json, sys, pyarrow, pyarrow.parquet
+pyarrow.parquet.write_table(pyarrow.table(json.load(sys.stdin)), "batch.parquet")' <<<"$batch"
+}
+
+# from_parquet COMMAND... runs it with that file on standard input.
+from_parquet() {
+    "$@" <batch.parquet
+}
+
 request() {
     curl --silent --show-error --fail-with-body --noproxy '*' --max-time 60 \
         --oauth2-bearer "$token" "$url$1" "${@:2}"
@@ -81,6 +94,19 @@ expect_no_toolchain() {
     section=$(readelf --dynamic "$1")
     expect "traces of the toolchain in ${1##*/}" "" \
         "$(grep -E 'RPATH|RUNPATH|libstdc\+\+|libgcc' <<<"$section")"
+}
+
+# expect_portable_module FOLDER: it looks only beside itself, and Debian 12's C++ runtime will do.
+expect_portable_module() {
+    local newest
+    # shellcheck disable=SC2016
+    expect "the Arrow module's run path" '$ORIGIN' \
+        "$(readelf --dynamic "$1/cutline-arrow.so" | grep -oP 'R(UN)?PATH.*\[\K[^]]*')"
+    newest=$({ echo GLIBCXX_3.4.30 && readelf --version-info "$1"/*.so*; } |
+        grep -oE 'GLIBCXX_[0-9.]+' | sort --version-sort | tail -n 1)
+    expect "the newest C++ runtime that is needed" GLIBCXX_3.4.30 "$newest"
+    expect "the module's own need of it" "" \
+        "$(readelf --dynamic "$1/cutline-arrow.so" | grep 'libstdc++')"
 }
 
 # A new folder that holds the committed files, as a user would get them.

@@ -53,7 +53,8 @@ health() {
     if in_container "${command[@]}" >/dev/null 2>&1; then echo healthy; else echo unhealthy; fi
 }
 
-"$root/dev" install image
+"$root/dev" install image arrow
+write_parquet
 make_base_image
 buildah bud --pull-never --format docker --tag cutline "$root" >build.log 2>&1 ||
     fail "the image did not build: $(tail -n 40 build.log)"
@@ -70,10 +71,14 @@ expect "compilers in the image" "" "$(find "$files/usr/bin" -name 'gcc*' -o -nam
 expect_no_toolchain "$files/usr/bin/cutline"
 expect_no_toolchain "$files/usr/lib/libcutline.so"
 expect_right_report "cutline evaluate" in_container cutline evaluate - --cost-ratio 10
+expect_portable_module "$files/usr/lib/cutline"
+expect_right_report "Parquet" from_parquet in_container cutline evaluate - --cost-ratio 10
 
 start_container
 expect "the health check while serving" healthy "$(health)"
 expect_evaluation
+expect_right_report "Parquet over HTTP" \
+    from_parquet request '/v1/evaluate?cost_ratio=10' --data-binary @-
 request /v1/runs/check/batches/1 --request PUT --data "$batch" >/dev/null
 stop_container
 expect "the health check after stopping" unhealthy "$(health)"

@@ -10,6 +10,7 @@ example_output="AUROC 0.875; cut at 0.35 for a cost of 2"
 check_executable() {
     local cutline=$1/bin/cutline
     expect_right_report "cutline evaluate" "$cutline" evaluate - --cost-ratio 10
+    expect_right_report "Parquet" from_parquet "$cutline" evaluate - --cost-ratio 10
     start_server "$cutline" serve --port 0 --data-dir "$scratch/data"
     expect_evaluation
     expect "the embedded specification" cutline "$(request /openapi.json | jq -r .info.title)"
@@ -61,11 +62,13 @@ check_prefix() {
     check_hardening "$1"
     expect_no_toolchain "$1/bin/cutline"
     expect_no_toolchain "$(pkg-config --variable=libdir cutline)/libcutline.so"
+    expect_portable_module "$(pkg-config --variable=libdir cutline)/cutline"
     check_exports "$1"
     check_linking "$1"
 }
 
-"$root/dev" install build deb packaging
+"$root/dev" install build deb packaging arrow
+write_parquet
 
 echo "From the .deb:"
 cmake -S "$root" -B "$build" >/dev/null
@@ -73,6 +76,7 @@ cmake --build "$build" --parallel "$(nproc)" >/dev/null
 cpack --config "$build/CPackConfig.cmake" -B package >/dev/null
 [[ $(dpkg-deb --field package/*.deb Depends) == *libmicrohttpd* ]] || fail "no dependencies"
 dpkg-deb --extract package/*.deb unpacked
+[[ -s unpacked/usr/share/doc/cutline/apache-arrow/NOTICE.txt ]] || fail "no notice for Arrow"
 check_prefix "$scratch/unpacked/usr"
 
 echo "From a git URL, with Clang:"

@@ -11,7 +11,8 @@ inside=(unshare --mount sh -ec '
     mount --rbind /dev debian/dev
     exec chroot debian env -i -C /root/cutline HOME=/root PATH=/usr/sbin:/usr/bin "$@"' -)
 
-"$root/dev" install image
+"$root/dev" install image arrow
+write_parquet
 new_debian "${1:-bookworm}" debian --include=git
 clone_into debian/root/cutline
 
@@ -24,6 +25,7 @@ echo "./dev run took $SECONDS s to listen."
 request /readyz >/dev/null
 expect_right_report "the suggested curl line" \
     "${inside[@]}" sh -c "$(grep '^ *curl http' server.log) --silent"
+expect_right_report "Parquet" from_parquet request '/v1/evaluate?cost_ratio=10' --data-binary @-
 stop_server
 
 SECONDS=0
