@@ -4,10 +4,12 @@ import gzip
 import io
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 import orjson
 import polars as pl
+import pyarrow as pa
 import safetensors.numpy
 from client import JSON, request
 from datasets import Array, Batch, float32, grouped, weighted
@@ -139,6 +141,23 @@ def gzipped_csv(batch: Batch) -> Body:
     return replace(body, headers="Content-Encoding: gzip\r\n")
 
 
+def zstd_csv(batch: Batch) -> Body:
+    content = pa.compress(frame_of(batch).write_csv().encode(), "zstd", asbytes=True)
+    body = read_by("Polars", lambda packed: arrays(pl.read_csv(packed)), content, "text/csv")
+    return replace(body, headers="Content-Encoding: zstd\r\n")
+
+
+def as_parquet(frame: pl.DataFrame, compression: Literal["zstd", "snappy"]) -> Body:
+    """Polars compresses with zstd unless it is told otherwise, and pandas and Spark with Snappy."""
+    out = io.BytesIO()
+    frame.write_parquet(out, compression=compression)
+
+    def read(content: bytes) -> tuple[Array, Array]:
+        return arrays(pl.read_parquet(content, columns=["labels", "scores"]))
+
+    return read_by("Polars", read, out.getvalue(), "application/vnd.apache.parquet")
+
+
 def form_upload(batch: Batch) -> Body:
     start = b'--edge\r\nContent-Disposition: form-data; name="file"; filename="a.csv"\r\n\r\n'
     plain = as_csv(frame_of(batch))
@@ -170,7 +189,13 @@ FORMATS: dict[str, Callable[[Batch], Body]] = {
     ),
     "CSV, unused columns": wide_csv,
     "CSV, gzip": gzipped_csv,
+    "CSV, zstd": zstd_csv,
     "CSV in a form": form_upload,
+    "Parquet": lambda batch: as_parquet(frame_of(batch), "zstd"),
+    "Parquet, Snappy": lambda batch: as_parquet(frame_of(batch), "snappy"),
+    "Parquet, text labels": lambda batch: replace(
+        as_parquet(with_text_labels(batch), "snappy"), query="&positive=fraud"
+    ),
     "float32 tensors": lambda batch: as_tensors(float32(batch)),
     "float64 tensors": as_tensors,
 }

@@ -15,6 +15,7 @@ FILES = {
     "CSV, gzip": "scores.csv.gz",
     "JSON columns": "scores.json",
     "JSON Lines": "scores.jsonl",
+    "Parquet": "scores.parquet",
     "float32 tensors": "scores.safetensors",
 }
 

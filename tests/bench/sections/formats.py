@@ -9,7 +9,7 @@ from datasets import MILLION, sigmoid
 from measure import Entrant, Row, check_agreement, contest, race
 from services import start_sink
 
-TARGETS = {"CSV": 2, "float32 tensors": 2}
+TARGETS = {"CSV": 2, "Parquet": 2, "Parquet, Snappy": 2, "float32 tensors": 2}
 AS_FAST_PER_BYTE = {"JSON row objects": 0.5, "JSON, text labels": 0.5}
 
 
