@@ -1,6 +1,7 @@
 /* Joins the options, the reader, the evaluation and the writers. */
 #include "api/evaluator.h"
 
+#include "api/batches/packed.h"
 #include "api/evaluation.h"
 #include "api/input/reader.h"
 #include "api/output/writer.h"
@@ -11,6 +12,9 @@ struct evaluator {
     bool comparing;
     options chosen;
     reader *input; /* while a body is being read */
+    bool packed;   /* the body is a packed batch, which is held in place of that */
+    scratch held;
+    size_t held_length;
     table batch;
     size_t batches;
     evaluation result;
@@ -31,6 +35,7 @@ void evaluator_close(evaluator *self)
     if (!self)
         return;
     reader_close(self->input);
+    context_free(self->ctx, self->held.bytes);
     evaluation_free(self->ctx, &self->result);
     table_free(self->ctx, &self->batch);
     options_free(self->ctx, &self->chosen);
@@ -54,17 +59,48 @@ bool evaluator_begin_body(evaluator *self, const char *content_type, const char 
                         .comparing = self->comparing};
     if (!selection_check(self->ctx, &self->chosen, self->comparing))
         return false;
+    if (is_packed_type(content_type))
+        return self->packed = true;
     self->input = reader_open(self->ctx, &self->chosen, &hints);
     return self->input;
 }
 
+static bool hold(evaluator *self, const char *bytes, size_t length)
+{
+    char *grown = context_reserve(self->ctx, self->held.bytes, &self->held.capacity,
+                                  self->held_length + length, 1);
+    if (!grown)
+        return false;
+    memcpy(grown + self->held_length, bytes, length);
+    self->held.bytes = grown;
+    self->held_length += length;
+    return true;
+}
+
 bool evaluator_feed(evaluator *self, const char *bytes, size_t length)
 {
-    return reader_feed(self->input, bytes, length);
+    return self->packed ? hold(self, bytes, length) : reader_feed(self->input, bytes, length);
+}
+
+bool evaluator_read_packed(evaluator *self, const span *batches, size_t count)
+{
+    return selection_check(self->ctx, &self->chosen, self->comparing) &&
+           packed_merge(self->ctx, batches, count, &self->batch, &self->chosen.drop_missing);
+}
+
+static bool end_packed_body(evaluator *self)
+{
+    bool ended = evaluator_read_packed(self, &(span){self->held.bytes, self->held_length}, 1);
+    context_free(self->ctx, self->held.bytes);
+    self->held = (scratch){};
+    self->packed = false;
+    return ended;
 }
 
 bool evaluator_end_body(evaluator *self)
 {
+    if (self->packed)
+        return end_packed_body(self);
     bool ended = !self->input || reader_finish(self->input, &self->batch);
     reader_close(self->input);
     self->input = nullptr;

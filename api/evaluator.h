@@ -8,6 +8,7 @@
 #include "api/output/document.h"
 
 typedef struct evaluator evaluator;
+struct span;
 
 typedef struct evaluator_setup {
     bool comparing;  /* the columns of scores are models */
@@ -38,6 +39,9 @@ options *evaluator_options(evaluator *self);
 
 /* In place of a body: reads a stream of record batches, in Arrow's C interface, and releases it. */
 [[nodiscard]] bool evaluator_read_arrow(evaluator *self, struct ArrowArrayStream *stream);
+
+/* In place of a body: batches that api/batches/packed.h describes, which are merged. */
+[[nodiscard]] bool evaluator_read_packed(evaluator *self, const struct span *batches, size_t count);
 
 /* The rows to evaluate, which the evaluator owns. A caller with no body fills this table itself,
  * from the context's memory, and one that stores a body reads it. */

@@ -9,14 +9,40 @@ void name_list_free(context *ctx, name_list *names)
     *names = (name_list){};
 }
 
+void column_free_cells(context *ctx, table_column *column)
+{
+    context_free(ctx, column->room ? column->room : column->cells);
+    column->cells = column->room = nullptr;
+}
+
+void column_make_writable(const table *batch, table_column *column)
+{
+    if (!column->room)
+        return;
+    column->cells =
+        memcpy(column->room, column->cells, batch->rows * column->width * column->cell_size);
+    column->room = nullptr;
+}
+
+size_t table_rows_sent(const table *batch)
+{
+    if (!batch->repeats)
+        return batch->rows;
+    size_t rows = 0;
+    for (size_t row = 0; row < batch->rows; row++)
+        rows += (size_t)batch->repeats[row];
+    return rows;
+}
+
 void table_free(context *ctx, table *batch)
 {
     for (role which = 0; which < ROLE_COUNT; which++) {
         table_column *column = &batch->columns[which];
-        context_free(ctx, column->cells);
+        column_free_cells(ctx, column);
         label_set_free(ctx, &column->levels);
         name_list_free(ctx, &column->sources);
     }
+    context_free(ctx, batch->repeats);
     name_list_free(ctx, &batch->ignored);
     *batch = (table){};
 }
@@ -60,13 +86,16 @@ size_t cells_remove_rows(void *cells, size_t row_size, size_t rows, const bool *
 
 size_t table_remove_rows(table *batch, const bool *marks)
 {
-    size_t removed = 0;
+    size_t removed = 0, sent = table_rows_sent(batch);
     for (role which = 0; which < ROLE_COUNT; which++) {
-        const table_column *column = &batch->columns[which];
+        table_column *column = &batch->columns[which];
+        column_make_writable(batch, column);
         if (column->width > 0)
             removed = cells_remove_rows(column->cells, column->width * column->cell_size,
                                         batch->rows, marks);
     }
+    if (batch->repeats)
+        cells_remove_rows(batch->repeats, sizeof *batch->repeats, batch->rows, marks);
     batch->rows -= removed;
-    return removed;
+    return sent - table_rows_sent(batch);
 }

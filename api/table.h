@@ -22,6 +22,8 @@ typedef struct table_column {
         cutline_label *codes; /* classes, as indices into `levels` */
         uint32_t *categories; /* the same */
     };
+    /* Where `cells` are a caller's, which must not change: unused room for a copy. Else NULL. */
+    void *room;
     label_set levels;  /* may hold labels that no row has */
     name_list sources; /* the input's columns that fill it */
     bool named;        /* each of the `width` cells comes from a source that was chosen by name */
@@ -40,6 +42,7 @@ typedef struct table {
         };
     };
     name_list ignored;
+    double *repeats; /* where rows were condensed: how many that were sent each stands for */
 } table;
 
 void name_list_free(context *ctx, name_list *names);
@@ -47,7 +50,15 @@ void name_list_free(context *ctx, name_list *names);
 /* Frees the columns and leaves an empty table, which is all zero. */
 void table_free(context *ctx, table *batch);
 
-/* Both close up over the rows that are marked. They return how many those are. */
+size_t table_rows_sent(const table *batch);
+
+/* Must come before any change to a column's cells, which may be borrowed. */
+void column_make_writable(const table *batch, table_column *column);
+
+/* Frees the cells, unless they are borrowed. */
+void column_free_cells(context *ctx, table_column *column);
+
+/* Both close up over the rows that are marked. They return how many those are, as sent. */
 size_t table_remove_rows(table *batch, const bool *marks);
 size_t cells_remove_rows(void *cells, size_t row_size, size_t rows, const bool *marks);
 

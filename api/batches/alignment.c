@@ -72,6 +72,9 @@ bool align(context *ctx, const manifest *batch, const manifest *other, alignment
     for (role which = 0; which < ROLE_COUNT; which++) {
         const column_header *header = &batch->columns[which];
         const name_list *names = &batch->sources[which], *others = &other->sources[which];
+        /* Where condensing may have added them, absent counts are 1. */
+        if (which == ROLE_COUNTS && manifest_has_only_pairs(batch))
+            continue;
         if (!same_shape(ctx, which, header, &other->columns[which]))
             return false;
         if (!header->named || same_names(names, others))

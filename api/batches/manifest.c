@@ -44,6 +44,15 @@ size_t manifest_column_bytes(const manifest *batch, role which)
     return manifest_cell_count(batch, which) * batch->columns[which].cell_size;
 }
 
+bool manifest_has_only_pairs(const manifest *batch)
+{
+    for (role which = 0; which < ROLE_COUNT; which++)
+        if (which != ROLE_COUNTS &&
+            batch->columns[which].width != (which == ROLE_LABELS || which == ROLE_PREDICTIONS))
+            return false;
+    return true;
+}
+
 size_t manifest_widest(const manifest *batch)
 {
     size_t widest = 0;
@@ -103,6 +112,7 @@ static bool is_possible(const column_header *stored, role which, uint64_t rows)
     return role_allows_shape(which, stored->width, stored->cell_size) &&
            !ckd_mul(&widened_bytes, rows, (uint64_t)stored->width * sizeof(double)) &&
            (stored->named == 0 || (stored->named == 1 && stored->source_count == stored->width)) &&
+           stored->sent_as <= CUTLINE_BFLOAT16 &&
            (role_has_levels(which) || stored->level_count == 0);
 }
 
@@ -159,6 +169,9 @@ static manifest_status decode_body(context *ctx, manifest *read)
     }
     read->classes = take_texts(&next, header->class_count);
     read->ignored = take_texts(&next, header->ignored_count);
+    if (manifest_is_condensed(read) &&
+        !(manifest_has_only_pairs(read) && read->columns[ROLE_COUNTS].width > 0))
+        return MANIFEST_DAMAGED;
     return read->columns[ROLE_LABELS].width > 0 ? MANIFEST_OK : MANIFEST_DAMAGED;
 }
 
@@ -178,6 +191,7 @@ typedef struct encoder {
     context *ctx;
     manifest *made;
     size_t capacity;
+    bool unchecked;
 } encoder;
 
 static bool append(encoder *out, const void *bytes, size_t length)
@@ -234,7 +248,10 @@ static bool append_column_header(encoder *out, table *batch, role which)
         .width = (uint32_t)column->width,
         .cell_size = (uint32_t)column->cell_size,
         .named = column->width > 1 && column->sources.count == column->width,
-        .crc = checksum(column->cells, cells * column->cell_size),
+        .sent_as = has_floats(column) && column->sent_as == CUTLINE_FLOAT32
+                       ? 0
+                       : (uint16_t)column->sent_as,
+        .crc = out->unchecked ? 0 : checksum(column->cells, cells * column->cell_size),
         .source_count = (uint32_t)column->sources.count,
         .level_count = role_has_levels(which) ? (uint32_t)column->levels.count : 0,
     };
@@ -275,15 +292,16 @@ static uint64_t count_cases(const table *batch)
     return (uint64_t)(cases < MANY_CASES ? cases : MANY_CASES);
 }
 
-bool manifest_make(context *ctx, table *batch, bool drop_missing, manifest *made)
+bool manifest_make(context *ctx, table *batch, manifest_setup setup, manifest *made)
 {
-    *made = (manifest){.header = {.flags = drop_missing ? MANIFEST_DROP_MISSING : 0,
+    *made = (manifest){.header = {.flags = (setup.drop_missing ? MANIFEST_DROP_MISSING : 0) |
+                                           (batch->repeats ? MANIFEST_CONDENSED : 0),
                                   .ignored_count = (uint32_t)batch->ignored.count,
                                   .rows = batch->rows,
                                   .rows_dropped = batch->rows_dropped,
                                   .cases = count_cases(batch)}};
     manifest_header *header = &made->header;
-    encoder out = {.ctx = ctx, .made = made};
+    encoder out = {.ctx = ctx, .made = made, .unchecked = setup.unchecked};
     bool done = append(&out, header, sizeof *header);
     for (role which = 0; done && which < ROLE_COUNT; which++)
         done = batch->columns[which].width == 0 || append_column_header(&out, batch, which);

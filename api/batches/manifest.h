@@ -9,7 +9,8 @@ constexpr role FORMAT_1_ROLES = 6;
 
 typedef enum manifest_flag : uint16_t {
     MANIFEST_DROP_MISSING = 1, /* the batch was read with missing=drop */
-    MANIFEST_KNOWN_FLAGS = MANIFEST_DROP_MISSING
+    MANIFEST_CONDENSED = 2,    /* each row stands for as many that were sent as its count says */
+    MANIFEST_KNOWN_FLAGS = MANIFEST_DROP_MISSING | MANIFEST_CONDENSED
 } manifest_flag;
 
 /* It is followed by the columns' headers, and then by terminated texts. */
@@ -25,8 +26,9 @@ typedef struct manifest_header {
 typedef struct column_header {
     uint32_t width; /* 0 if absent, and then so is all else */
     uint32_t cell_size;
-    uint32_t named; /* 1 if a row has several cells, and each has a source of its own */
-    uint32_t crc;   /* of the cells */
+    uint16_t named;   /* 1 if a row has several cells, and each has a source of its own */
+    uint16_t sent_as; /* a cutline_score_type, where that is narrower than the cells */
+    uint32_t crc;     /* of the cells */
     uint32_t source_count, level_count;
 } column_header;
 
@@ -41,9 +43,14 @@ typedef struct manifest {
     char **texts;
 } manifest;
 
+typedef struct manifest_setup {
+    bool drop_missing;
+    bool unchecked; /* leaves the columns' checksums at 0, for cells that go to no disk */
+} manifest_setup;
+
 /* Drops from the batch's columns the levels that no row has. Either way, free the manifest
  * afterwards. */
-[[nodiscard]] bool manifest_make(context *ctx, table *batch, bool drop_missing, manifest *made);
+[[nodiscard]] bool manifest_make(context *ctx, table *batch, manifest_setup setup, manifest *made);
 
 typedef enum manifest_status : uint8_t {
     MANIFEST_OK,
@@ -59,6 +66,19 @@ void manifest_free(context *ctx, manifest *batch);
 
 /* Gives the table the names of the columns. */
 [[nodiscard]] bool manifest_copy_sources(context *ctx, const manifest *batch, table *into);
+
+static inline bool manifest_is_condensed(const manifest *batch)
+{
+    return (batch->header.flags & MANIFEST_CONDENSED) != 0;
+}
+
+static inline uint64_t manifest_rows_sent(const manifest *batch)
+{
+    return manifest_is_condensed(batch) ? batch->header.cases : batch->header.rows;
+}
+
+/* Whether it has one label and one prediction a row, and at most counts beside them. */
+bool manifest_has_only_pairs(const manifest *batch);
 
 size_t manifest_widest(const manifest *batch);
 size_t manifest_cell_count(const manifest *batch, role which);

@@ -60,7 +60,7 @@ static cutline_shape shape_of(connection *db, const pending_batch *added)
         classes = added->chosen->classes.count ? added->chosen->classes.count
                                                : label_counts_class_count(db, &added->whole);
     return (cutline_shape){task_of(added),
-                           added->whole.rows,
+                           run_rows_held(&added->whole),
                            classes,
                            .group_count = label_counts_levels(db, &added->whole, ROLE_GROUPS),
                            .cases = columns[ROLE_COUNTS].width ? (double)added->whole.cases : 0,

@@ -71,7 +71,7 @@ static void update_totals(saving *job)
     run *whole = &job->added.whole;
     const manifest *added = &job->added.manifest, *removed = &job->replaced.manifest;
     whole->batches += !job->sent->replaced;
-    whole->rows += added->header.rows - removed->header.rows;
+    whole->rows += manifest_rows_sent(added) - manifest_rows_sent(removed);
     whole->cases += added->header.cases - removed->header.cases;
     whole->bytes += manifest_stored_bytes(added) - manifest_stored_bytes(removed);
     whole->batch_checksums += batch_checksum(job->sent->batch_name, added);
@@ -103,8 +103,9 @@ bool save_batch(context *ctx, run_store *store, submission *sent)
         store, sent,
         .added = {{.name = sent->run_name}, .chosen = sent->chosen, .batch = sent->batch}};
     pending_batch *added = &job.added;
+    manifest_setup setup = {.drop_missing = sent->chosen->drop_missing};
     bool done = weights_are_storable(ctx, sent->batch) &&
-                manifest_make(ctx, sent->batch, sent->chosen->drop_missing, &added->manifest) &&
+                manifest_make(ctx, sent->batch, setup, &added->manifest) &&
                 store_write(ctx, store, manifest_stored_bytes(&added->manifest), save, &job);
     sent->run_batches = added->whole.batches;
     sent->run_rows = added->whole.rows;

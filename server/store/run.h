@@ -15,6 +15,14 @@ typedef struct run {
     char *options;            /* those kept with it, as a JSON object */
 } run;
 
+/* At least as many rows as the store holds of it. That is below `rows`, which counts those sent,
+ * only where batches are condensed, as no row takes less than two codes. */
+static inline uint64_t run_rows_held(const run *whole)
+{
+    uint64_t most = whole->bytes / (2 * sizeof(cutline_label));
+    return whole->rows < most ? whole->rows : most;
+}
+
 /* Succeeds for a run that is not there, too. */
 [[nodiscard]] bool run_find(connection *db, run *wanted);
 

@@ -28,7 +28,7 @@ static void finish_receipt(document *out, const submission *sent)
     document_printf(out,
                     ",\"rows\":%zu,\"rows_dropped\":%zu,\"run_batches\":%" PRIu64
                     ",\"run_rows\":%" PRIu64 "}\n",
-                    sent->batch->rows, sent->batch->rows_dropped, sent->run_batches,
+                    table_rows_sent(sent->batch), sent->batch->rows_dropped, sent->run_batches,
                     sent->run_rows);
 }
 

@@ -1,0 +1,199 @@
+/* Reads each batch's values straight into their place in the merged columns, and there renumbers,
+ * reorders or widens them to match the rest. */
+#include "api/batches/merger.h"
+
+#include "api/batches/alignment.h"
+#include "api/classes/recode.h"
+#include "api/relabel.h"
+
+/* A batch on its way in. */
+typedef struct arrival {
+    const manifest *described;
+    column_source *read;
+    void *argument;
+    alignment order;
+} arrival;
+
+static manifest_status status_of(bool done)
+{
+    return done ? MANIFEST_OK : MANIFEST_FAILED;
+}
+
+static bool make_column(const merger *self, const column_header *stored, table_column *column)
+{
+    column->width = stored->width;
+    column->cell_size = stored->cell_size;
+    column->sent_as = stored->sent_as;
+    column->cells = context_allocate(self->ctx, self->most_rows, column->width * column->cell_size);
+    return column->cells;
+}
+
+static bool make_columns(merger *self, const manifest *first)
+{
+    context *ctx = self->ctx;
+    self->first.length = first->length;
+    self->first.bytes = context_string(ctx, first->bytes, first->length);
+    bool done = self->first.bytes && manifest_decode(ctx, &self->first) == MANIFEST_OK &&
+                context_allows(ctx, LIMIT_scores, self->most_rows * manifest_widest(first)) &&
+                manifest_copy_sources(ctx, first, self->merged);
+    for (role which = 0; done && which < ROLE_COUNT; which++)
+        done = first->columns[which].width == 0 ||
+               make_column(self, &first->columns[which], &self->merged->columns[which]);
+    return done;
+}
+
+/* ---- Cells ---------------------------------------------------------------------------------- */
+
+/* Turns the `count` floats at `cells` into doubles, for which there must be room. */
+static void widen_floats(char *cells, size_t count)
+{
+    while (count-- > 0) { /* from the end, where no float is left to overwrite */
+        float narrow;
+        memcpy(&narrow, cells + count * sizeof narrow, sizeof narrow);
+        double wide = narrow;
+        memcpy(cells + count * sizeof wide, &wide, sizeof wide);
+    }
+}
+
+/* The first batch of doubles turns the floats before it into doubles. */
+static bool widen_column(const merger *self, table_column *column)
+{
+    char *cells =
+        context_resize(self->ctx, column->cells, self->most_rows, column->width * sizeof(double));
+    if (!cells)
+        return false;
+    widen_floats(cells, self->merged->rows * column->width);
+    column->cells = cells;
+    column->cell_size = sizeof(double);
+    return true;
+}
+
+/* Renumbers cells that index `texts`, so that they index the merged `levels`. */
+static manifest_status match_levels(context *ctx, label_cells cells, const name_list *texts,
+                                    label_set *levels)
+{
+    if (!label_cells_are_below(cells, texts->count))
+        return MANIFEST_DAMAGED;
+    uint32_t *map = context_allocate(ctx, texts->count, sizeof *map);
+    bool done = map;
+    for (size_t i = 0; done && i < texts->count; i++) {
+        char *text = texts->items[i];
+        map[i] = label_set_find(levels, &(label){.text = text});
+        done =
+            map[i] != LABEL_ABSENT || label_set_add_text(ctx, levels, text, strlen(text), &map[i]);
+    }
+    if (done)
+        relabel_by_map(cells, map, texts->count);
+    context_free(ctx, map);
+    return status_of(done);
+}
+
+static manifest_status append_column(const merger *self, const arrival *batch, role which)
+{
+    const manifest *described = batch->described;
+    const column_header *stored = &described->columns[which];
+    table_column *column = &self->merged->columns[which];
+    if (stored->width == 0)
+        return MANIFEST_OK;
+    if (stored->cell_size > column->cell_size && !widen_column(self, column))
+        return MANIFEST_FAILED;
+    if (stored->sent_as != column->sent_as)
+        column->sent_as = CUTLINE_FLOAT64;
+
+    char *cells = (char *)column->cells + self->merged->rows * column->width * column->cell_size;
+    if (!batch->read(batch->argument, which, cells))
+        return MANIFEST_FAILED;
+    size_t count = manifest_cell_count(described, which);
+    if (stored->cell_size < column->cell_size)
+        widen_floats(cells, count);
+    const uint32_t *places = batch->order.places[which];
+    if (places && !reorder_columns(self->ctx, cells, column->cell_size, described->header.rows,
+                                   column->width, places))
+        return MANIFEST_FAILED;
+    return role_has_levels(which)
+               ? match_levels(self->ctx, (label_cells){cells, count, column->cell_size},
+                              &described->levels[which], &column->levels)
+               : MANIFEST_OK;
+}
+
+/* ---- Counts --------------------------------------------------------------------------------- */
+
+static void fill_with_ones(double *cells, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        cells[i] = 1;
+}
+
+/* For what the batches so far have lacked, and have therefore had as 1. */
+static double *ones_so_far(const merger *self)
+{
+    double *cells = context_allocate(self->ctx, self->most_rows, sizeof *cells);
+    if (cells)
+        fill_with_ones(cells, self->merged->rows);
+    return cells;
+}
+
+static bool make_room_for_counts(const merger *self, const manifest *batch)
+{
+    table *merged = self->merged;
+    if (batch->columns[ROLE_COUNTS].width && !merged->counts.width) {
+        merged->counts =
+            (table_column){.width = 1, .cell_size = sizeof(double), .numbers = ones_so_far(self)};
+        if (!merged->counts.numbers)
+            return false;
+    }
+    return !manifest_is_condensed(batch) || merged->repeats ||
+           (merged->repeats = ones_so_far(self));
+}
+
+static void complete_counts(table *merged, const manifest *batch)
+{
+    size_t first = merged->rows, rows = batch->header.rows;
+    if (merged->counts.width && !batch->columns[ROLE_COUNTS].width)
+        fill_with_ones(merged->counts.numbers + first, rows);
+    if (manifest_is_condensed(batch))
+        memcpy(merged->repeats + first, merged->counts.numbers + first, rows * sizeof(double));
+    else if (merged->repeats)
+        fill_with_ones(merged->repeats + first, rows);
+}
+
+/* ---- Batches -------------------------------------------------------------------------------- */
+
+static bool note_ignored(merger *self, const name_list *names)
+{
+    for (size_t i = 0; i < names->count; i++) {
+        const char *name = names->items[i];
+        if (dictionary_find(&self->ignored, name, strlen(name)) == DICTIONARY_ABSENT &&
+            !(dictionary_add(self->ctx, &self->ignored, name, strlen(name), 0) &&
+              append_name(self->ctx, &self->merged->ignored, &self->ignored_capacity, name)))
+            return false;
+    }
+    return true;
+}
+
+manifest_status merger_append(merger *self, const manifest *batch, column_source *read,
+                              void *argument)
+{
+    table *merged = self->merged;
+    if (batch->header.rows > self->most_rows - merged->rows)
+        return MANIFEST_DAMAGED;
+    arrival next = {batch, read, argument, {}};
+    manifest_status status = status_of(
+        context_continues(self->ctx) && (self->first.bytes || make_columns(self, batch)) &&
+        align(self->ctx, batch, &self->first, &next.order) && make_room_for_counts(self, batch));
+    for (role which = 0; status == MANIFEST_OK && which < ROLE_COUNT; which++)
+        status = append_column(self, &next, which);
+    alignment_free(self->ctx, &next.order);
+    if (status != MANIFEST_OK)
+        return status;
+    complete_counts(merged, batch);
+    merged->rows += batch->header.rows;
+    merged->rows_dropped += batch->header.rows_dropped;
+    return status_of(note_ignored(self, &batch->ignored));
+}
+
+void merger_free(merger *self)
+{
+    manifest_free(self->ctx, &self->first);
+    dictionary_free(self->ctx, &self->ignored);
+}
