@@ -86,6 +86,14 @@ typedef struct cutline_data {
     const double *miss_costs, *false_alarm_costs, *hit_costs;
 } cutline_data;
 
+/* One model's columns in a comparison, as in cutline_data: scores or predictions or both. */
+typedef struct cutline_model {
+    const double *scores;
+    const float *scores_f32;
+    const cutline_label *predictions;
+    cutline_score_type score_type;
+} cutline_model;
+
 typedef enum cutline_transform {
     CUTLINE_TRANSFORM_NONE,
     CUTLINE_TRANSFORM_SOFTMAX, /* over each row; not for binary data */
@@ -128,6 +136,8 @@ typedef uint64_t cutline_parts;
     /* bands, if `review_cost` is set */                                                           \
     X(BANDS, true, 0)                                                                              \
     X(BY_EXPECTED_COST, false, 0)                                                                  \
+    /* the rows that the option `worst` asks for */                                                \
+    X(WORST, true, 0)                                                                              \
     /* Each of the rest extends the wanted parts: to the macro average's curves, */                \
     X(MACRO_CURVES, true, 0)                                                                       \
     /* to each class's own recommendation, curves and intervals, and to each group, */             \
@@ -166,6 +176,7 @@ typedef struct cutline_field {
 #define CUTLINE_TEST_RESAMPLES 1000 /* unless `bootstrap` is set */
 
 #define CUTLINE_ALL_POINTS SIZE_MAX
+#define CUTLINE_NO_BASELINE SIZE_MAX
 #define CUTLINE_MIN_POINTS 3 /* both ends and the recommended point */
 
 /* Start from cutline_default_options(). An option that cannot apply to the data is an error. */
@@ -176,7 +187,7 @@ typedef struct cutline_options {
      * predictions; else from 0.5 if all scores lie in [0, 1]; else from the least-cost cut. */
     double threshold;
     const double *cost_ratios; /* one per class, in place of `cost_ratio`; not binary */
-    const double *thresholds;  /* one per class, in place of `threshold`; multilabel */
+    const double *thresholds;  /* in place of `threshold`: one per label, or per binary model */
     double beta;               /* for f_beta; default 1 */
     cutline_transform transform;
 
@@ -191,6 +202,9 @@ typedef struct cutline_options {
 
     size_t max_points; /* per ROC or PR curve: 0 (no curves), 3 or more, or CUTLINE_ALL_POINTS */
     bool class_curves; /* false keeps only the averaged curves of many classes; default true */
+
+    size_t worst;    /* how many of the rows that are most wrong to list; 0 for none */
+    size_t baseline; /* the model that each other is paired with, or CUTLINE_NO_BASELINE */
 
     cutline_parts parts; /* what to compute; by default, those so marked in CUTLINE_PARTS */
 
@@ -415,6 +429,20 @@ typedef struct cutline_average {
     const cutline_average_intervals *intervals; /* NULL unless asked for */
 } cutline_average;
 
+/* A row that the model gets badly wrong. A multilabel row's `log_loss` and `misranked` are means
+ * over its labels, and the rest describes the worst of those. */
+typedef struct cutline_worst_row {
+    size_t row;
+    cutline_label label;
+    cutline_label scored_class; /* whose `score` it is: the positive, the true or the worst class */
+    cutline_label prediction;   /* multiclass */
+    double score;               /* after any transform */
+    double log_loss;            /* NaN unless the scores are probabilities */
+    /* Else: the share of the other side, in that class against the rest, that it is ranked wrongly
+     * against. Ties count half. */
+    double misranked;
+} cutline_worst_row;
+
 typedef struct cutline_report cutline_report;
 struct cutline_report {
     cutline_task task;
@@ -459,6 +487,9 @@ struct cutline_report {
     const cutline_point *by_expected_cost;
     const double *expected_cost_confusion, *expected_cost_confusion_normalized;
 
+    size_t worst_count;
+    const cutline_worst_row *worst; /* from the worst on; NULL in a group */
+
     cutline_warnings warnings; /* those about one class are in its entry */
 };
 
@@ -491,10 +522,11 @@ typedef struct cutline_test {
 typedef struct cutline_pair {
     size_t a, b;
     double auroc_difference;
-    cutline_interval interval; /* DeLong's paired test, as are z and p_value */
+    cutline_interval interval; /* DeLong's paired test, as are z and p_value; binary */
     double z, p_value;
-    double mcnemar_p_value; /* exact; NaN at a fitted threshold or under `weights` */
-    double cost_difference; /* each model at its own recommended threshold */
+    double accuracy_difference; /* of `metrics`; it is what McNemar's test is about */
+    double mcnemar_p_value;     /* exact; NaN at a fitted threshold or under `weights` */
+    double cost_difference;     /* binary: each model at its own recommended threshold */
     cutline_warnings warnings;
     const cutline_test *tests; /* one for each of the options' `tests`; NULL without them */
 } cutline_pair;
@@ -502,7 +534,7 @@ typedef struct cutline_pair {
 typedef struct cutline_comparison {
     size_t model_count;
     const cutline_report *models;
-    size_t pair_count; /* every a < b */
+    size_t pair_count; /* every a < b; or each other model as a, and the baseline as b */
     const cutline_pair *pairs;
     double confidence; /* of the pairs' intervals: 0.95 unless set */
 } cutline_comparison;
@@ -558,9 +590,16 @@ CUTLINE_API cutline_group_summary cutline_summarise_groups(const cutline_report 
 /* Frees a report from cutline_evaluate, with its groups and curves. NULL is allowed. */
 CUTLINE_API void cutline_report_free(cutline_report *report);
 
-/* Evaluates two or more binary models on the same rows, and tests each pair. scores[m] holds
- * model m's score for each row; the scores and predictions in `data` are ignored.
- * Ownership and NULLs are as for cutline_evaluate. */
+/* Evaluates two or more models on the same rows, and tests each pair. The scores and predictions
+ * in `data` are ignored. Ownership and NULLs are as for cutline_evaluate. */
+CUTLINE_API cutline_status cutline_compare_models(const cutline_data *data,
+                                                  const cutline_model *models, size_t model_count,
+                                                  const cutline_options *options,
+                                                  const cutline_runtime *runtime,
+                                                  cutline_comparison **comparison,
+                                                  cutline_error *error);
+
+/* The same for binary models that have only scores, of the type that `data` names. */
 CUTLINE_API cutline_status cutline_compare(const cutline_data *data, const double *const *scores,
                                            size_t model_count, const cutline_options *options,
                                            const cutline_runtime *runtime,

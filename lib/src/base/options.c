@@ -22,6 +22,7 @@ cutline_options cutline_default_options()
         .max_review_rate = NAN,
         .max_points = 256,
         .class_curves = true,
+        .baseline = CUTLINE_NO_BASELINE,
         .parts = cl_default_parts(),
     };
 }

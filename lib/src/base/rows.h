@@ -3,6 +3,8 @@
 
 #include "base/job.h"
 
+#include <math.h>
+
 static inline bool cl_has_scores(const cutline_data *data)
 {
     return data->scores || data->scores_f32;
@@ -94,6 +96,19 @@ static inline size_t cl_label_width(const cutline_data *data)
 static inline size_t cl_score_count(const cutline_data *data)
 {
     return data->rows * cl_score_width(data);
+}
+
+/* The class with the highest score in a row; of several, the first. */
+static inline size_t cl_arg_max(const cutline_data *data, size_t row)
+{
+    size_t best = 0;
+    double highest = -INFINITY;
+    for (size_t k = 0; k < data->classes; k++) {
+        double score = cl_score(data, row * data->classes + k);
+        best = score > highest ? k : best;
+        highest = score > highest ? score : highest;
+    }
+    return best;
 }
 
 /* Into how many parts a pass over all rows is cut. */

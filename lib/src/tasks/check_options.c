@@ -82,6 +82,7 @@ static cutline_error check_applicable(const cutline_options *o, const cutline_da
         {o->top_k && !multiclass, "top_k", "applies only to multiclass data"},
         {o->top_k > data->classes, "top_k", "must not exceed the number of classes"},
         {unscored && o->top_k, "top_k", needs_scores},
+        {unscored && o->worst, "worst", needs_scores},
         {unscored && has_threshold, "threshold", needs_scores},
         {unscored && o->transform != CUTLINE_TRANSFORM_NONE, "transform", needs_scores},
         {unscored && o->objective != CUTLINE_OBJECTIVE_COST, "objective", needs_scores},

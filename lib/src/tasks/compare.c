@@ -1,104 +1,172 @@
-/* Several models on the same rows, and a test of each pair. */
-#include "base/distribution.h"
+/* Several models on the same rows: the report of each, and which of them are paired. */
 #include "base/rows.h"
 #include "inference/delong.h"
 #include "tasks/binary.h"
 #include "tasks/check.h"
+#include "tasks/comparison_pair.h"
 #include "tasks/groups.h"
 #include "tasks/prepare.h"
+#include "tasks/task.h"
+#include "tasks/worst.h"
 
 constexpr size_t MAX_MODELS = 1 << 15;
 
-typedef struct model {
-    cutline_data rows;
-    cl_settings settings;
-    const double *deviations;
-} model;
+/* The arguments of one call. */
+typedef struct contest {
+    const cutline_data *data;
+    const cutline_model *models;
+    size_t count;
+    cutline_options options;
+} contest;
 
-typedef struct comparing {
-    const model *models;
-    const cutline_report *reports;
-    cutline_pair *pairs;
-    double z;
-} comparing;
+static cutline_status refuse(cutline_status status, const char *field, const char *message,
+                             cutline_error *error)
+{
+    if (error)
+        *error = cl_fault(field, message);
+    return status;
+}
 
-static bool report_model(cl_arena *arena, model *own, cutline_report *report)
+static bool is_scored(const cutline_model *model)
+{
+    return model->scores || model->scores_f32;
+}
+
+/* Beside a model with scores, one without is spared the options that only scores can follow. */
+static void spare_unscored(cutline_options *options)
+{
+    options->threshold = options->assurance = NAN;
+    options->min_recall = options->min_precision = options->max_fpr = options->max_alert_rate = NAN;
+    options->thresholds = nullptr;
+    options->transform = CUTLINE_TRANSFORM_NONE;
+    options->objective = CUTLINE_OBJECTIVE_COST;
+    options->top_k = options->worst = 0;
+}
+
+static cutline_options options_for(const contest *all, size_t index, bool any_scored)
+{
+    cutline_options own = all->options;
+    if (all->data->task == CUTLINE_BINARY && own.thresholds) {
+        /* NaN would pass for "not set", and infinity is refused. */
+        own.threshold = isnan(own.thresholds[index]) ? INFINITY : own.thresholds[index];
+        own.thresholds = nullptr;
+    }
+    if (any_scored && !is_scored(&all->models[index]))
+        spare_unscored(&own);
+    return own;
+}
+
+static cutline_data rows_of(const contest *all, size_t index)
+{
+    const cutline_model *model = &all->models[index];
+    cutline_data rows = *all->data;
+    rows.scores = model->scores;
+    rows.scores_f32 = model->scores_f32;
+    rows.predictions = model->predictions;
+    rows.score_type = model->score_type;
+    return rows;
+}
+
+/* One tally serves the report and DeLong's test. */
+static bool report_ranking(cl_arena *arena, cl_model *own, cutline_report *report)
+{
+    CL_SCOPED cl_arena scratch = {.job = arena->job};
+    cl_tally tally;
+    return cl_tally_rows(&scratch, &own->rows, &tally) &&
+           cl_report_binary(arena->job, &own->settings, &own->rows, &tally, report) &&
+           (isnan(report->auroc) ||
+            (own->deviations = cl_deviations(arena, &own->rows, &tally, report->auroc)));
+}
+
+static bool report_model(cl_arena *arena, cl_model *own, cutline_report *report)
 {
     cl_job *job = arena->job;
-    cl_arena scratch = {.job = job};
-    cl_tally tally;
-    if (cl_tally_rows(&scratch, &own->rows, &tally) &&
-        cl_report_binary(job, &own->settings, &own->rows, &tally, report) && !isnan(report->auroc))
-        own->deviations = cl_deviations(arena, &own->rows, &tally, report->auroc);
-    cl_release(&scratch);
-    return cl_job_alive(job) && cl_add_groups(job, &own->settings, &own->rows, report);
+    own->report = report;
+    bool ranked = own->rows.task == CUTLINE_BINARY && CL_WANTS(&own->settings.options, AREAS);
+    return (ranked ? report_ranking(arena, own, report)
+                   : cl_report(job, &own->settings, &own->rows, report)) &&
+           cl_mark_right_rows(arena, own) &&
+           cl_add_worst(job, &own->settings, &own->rows, report) &&
+           cl_add_groups(job, &own->settings, &own->rows, report);
 }
 
-/* Of the cases that just one model gets right, does each get about half? */
-static double mcnemar_p_value(const model *a, const model *b)
+static cutline_pair *list_pairs(cl_job *job, size_t models, size_t baseline, size_t *count)
 {
-    if (a->rows.weights || a->settings.decision != CL_AT_THRESHOLD ||
-        b->settings.decision != CL_AT_THRESHOLD)
-        return NAN;
-    const double a_cutoff = cl_cutoff_of(a->settings.format, a->settings.options.threshold);
-    const double b_cutoff = cl_cutoff_of(b->settings.format, b->settings.options.threshold);
-    double only_a = 0, only_b = 0;
-    for (size_t row = 0; row < a->rows.rows; row++) {
-        int a_right = (a->rows.scores[row] >= a_cutoff) == a->rows.labels[row];
-        int b_right = (b->rows.scores[row] >= b_cutoff) == a->rows.labels[row];
-        only_a += cl_cases(&a->rows, row) * (a_right > b_right);
-        only_b += cl_cases(&a->rows, row) * (b_right > a_right);
+    bool every = baseline == CUTLINE_NO_BASELINE;
+    *count = every ? models * (models - 1) / 2 : models - 1;
+    cutline_pair *pairs = cl_take(&job->results, *count, sizeof *pairs), *next = pairs;
+    for (size_t a = 0; pairs && a < models; a++) {
+        for (size_t b = a + 1; every && b < models; b++)
+            *next++ = (cutline_pair){.a = a, .b = b};
+        if (!every && a != baseline)
+            *next++ = (cutline_pair){.a = a, .b = baseline};
     }
-    return fmin(1, 2 * cl_binomial_tail(fmax(only_a, only_b), only_a + only_b, 0.5));
+    return pairs;
 }
 
-static void test_pair(void *argument, size_t index)
-{
-    const comparing *work = argument;
-    cutline_pair *pair = &work->pairs[index];
-    const model *a = &work->models[pair->a], *b = &work->models[pair->b];
-    const cutline_report *of_a = &work->reports[pair->a], *of_b = &work->reports[pair->b];
-    double difference = of_a->auroc - of_b->auroc;
-    double variance =
-        isnan(difference) ? NAN : cl_variance_of_deviations(&a->rows, a->deviations, b->deviations);
-    pair->auroc_difference = difference;
-    pair->interval = cl_normal_interval(difference, variance, work->z, -1);
-    /* Models that rank alike show no difference, and no variance to divide it by. */
-    pair->z = difference == 0 ? 0 : cl_ratio(difference, sqrt(variance));
-    pair->p_value = cl_two_sided_p(pair->z);
-    pair->mcnemar_p_value = CL_WANTS(&a->settings.options, METRICS) ? mcnemar_p_value(a, b) : NAN;
-    pair->cost_difference = of_a->recommended.point.cost - of_b->recommended.point.cost;
-    pair->warnings = (!isnan(difference) && !(variance > 0) ? CL_WARNING(ZERO_WIDTH_INTERVAL) : 0) |
-                     (isnan(pair->mcnemar_p_value) ? CL_WARNING(NO_MCNEMAR) : 0);
-    pair->warnings &= a->settings.wanted_warnings;
-}
-
-static bool compare(cl_arena *scratch, const cutline_data *data, const double *const *scores,
-                    size_t count, const cutline_options *options, cutline_comparison *result,
+static bool compare(cl_arena *scratch, const contest *all, cutline_comparison *result,
                     cutline_error *error)
 {
     cl_job *job = scratch->job;
-    size_t pair_count = count * (count - 1) / 2;
-    model *models = cl_take_zeroed(scratch, count, sizeof *models);
-    cutline_report *reports = cl_take(&job->results, count, sizeof *reports);
-    cutline_pair *pairs = cl_take(&job->results, pair_count, sizeof *pairs);
+    size_t pair_count;
+    cl_model *models = cl_take_zeroed(scratch, all->count, sizeof *models);
+    cutline_report *reports = cl_take(&job->results, all->count, sizeof *reports);
+    cutline_pair *pairs = list_pairs(job, all->count, all->options.baseline, &pair_count);
     if (!models || !reports || !pairs)
         return false;
-    for (size_t a = 0, pair = 0; a < count; a++) {
-        models[a].rows = *data;
-        models[a].rows.scores = scores[a];
-        models[a].rows.scores_f32 = nullptr;
-        models[a].rows.predictions = nullptr;
-        if (!cl_prepare(scratch, &models[a].rows, options, &models[a].settings, error) ||
-            !report_model(scratch, &models[a], &reports[a]))
+    bool any_scored = false;
+    for (size_t m = 0; m < all->count; m++)
+        any_scored |= is_scored(&all->models[m]);
+    for (size_t m = 0; m < all->count; m++) {
+        const cutline_options own = options_for(all, m, any_scored);
+        models[m].rows = rows_of(all, m);
+        if (!cl_prepare(scratch, &models[m].rows, &own, &models[m].settings, error) ||
+            !report_model(scratch, &models[m], &reports[m]))
             return false;
-        for (size_t b = a + 1; b < count; b++)
-            pairs[pair++] = (cutline_pair){.a = a, .b = b};
     }
-    double confidence = isnan(reports->confidence) ? CL_USUAL_CONFIDENCE : reports->confidence;
-    *result = (cutline_comparison){count, reports, pair_count, pairs, confidence};
-    comparing work = {models, reports, pairs, cl_two_sided_z(confidence)};
-    return cl_run(job, pair_count, data->rows, test_pair, &work);
+    *result = (cutline_comparison){.model_count = all->count,
+                                   .models = reports,
+                                   .pair_count = pair_count,
+                                   .pairs = pairs,
+                                   .confidence = isnan(reports->confidence) ? CL_USUAL_CONFIDENCE
+                                                                            : reports->confidence};
+    return cl_test_pairs(job, models, pairs, pair_count, result->confidence);
+}
+
+/* The models are `models`, or else those that have these `scores`. */
+static cutline_status run_contest(contest all, const double *const *scores,
+                                  const cutline_runtime *runtime, cutline_comparison **comparison,
+                                  cutline_error *error)
+{
+    *comparison = nullptr;
+    if ((!all.models && !scores) || all.count < 2 || all.count > MAX_MODELS)
+        return refuse(CUTLINE_INVALID_DATA, "scores", "must be those of two or more models", error);
+    if (scores && all.data->task != CUTLINE_BINARY)
+        return refuse(CUTLINE_INVALID_DATA, "scores", "must be those of binary models", error);
+    if (all.options.baseline >= all.count && all.options.baseline != CUTLINE_NO_BASELINE)
+        return refuse(CUTLINE_INVALID_OPTION, "baseline", "must be one of the models", error);
+    void *result = nullptr;
+    cl_job *job = cl_job_start(runtime, sizeof **comparison, &result);
+    cl_arena scratch = {.job = job};
+    cutline_model *made = job && scores ? cl_take(&scratch, all.count, sizeof *made) : nullptr;
+    for (size_t m = 0; made && m < all.count; m++)
+        made[m] = (cutline_model){.scores = scores[m], .score_type = all.data->score_type};
+    all.models = scores ? made : all.models;
+    if (job && all.models)
+        compare(&scratch, &all, result, error);
+    cl_release(&scratch);
+    cutline_status status = cl_finish(job, &result, error);
+    *comparison = result;
+    return status;
+}
+
+cutline_status cutline_compare_models(const cutline_data *data, const cutline_model *models,
+                                      size_t model_count, const cutline_options *options,
+                                      const cutline_runtime *runtime,
+                                      cutline_comparison **comparison, cutline_error *error)
+{
+    const contest all = {data, models, model_count, options ? *options : cutline_default_options()};
+    return run_contest(all, nullptr, runtime, comparison, error);
 }
 
 cutline_status cutline_compare(const cutline_data *data, const double *const *scores,
@@ -106,21 +174,9 @@ cutline_status cutline_compare(const cutline_data *data, const double *const *sc
                                const cutline_runtime *runtime, cutline_comparison **comparison,
                                cutline_error *error)
 {
-    *comparison = nullptr;
-    if (data->task != CUTLINE_BINARY || !scores || model_count < 2 || model_count > MAX_MODELS) {
-        if (error)
-            *error = cl_fault("scores", "must be those of two or more binary models");
-        return CUTLINE_INVALID_DATA;
-    }
-    void *result = nullptr;
-    cl_job *job = cl_job_start(runtime, sizeof **comparison, &result);
-    cl_arena scratch = {.job = job};
-    if (job)
-        compare(&scratch, data, scores, model_count, options, result, error);
-    cl_release(&scratch);
-    cutline_status status = cl_finish(job, &result, error);
-    *comparison = result;
-    return status;
+    const contest all = {data, nullptr, model_count,
+                         options ? *options : cutline_default_options()};
+    return run_contest(all, scores, runtime, comparison, error);
 }
 
 void cutline_comparison_free(cutline_comparison *comparison)

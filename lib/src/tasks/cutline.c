@@ -2,6 +2,7 @@
 #include "tasks/groups.h"
 #include "tasks/prepare.h"
 #include "tasks/task.h"
+#include "tasks/worst.h"
 
 const char *cutline_version()
 {
@@ -18,7 +19,7 @@ cutline_status cutline_evaluate(const cutline_data *data, const cutline_options 
     cutline_data rows = *data;
     cl_settings settings;
     if (job && cl_prepare(&scratch, &rows, options, &settings, error) &&
-        cl_report(job, &settings, &rows, result))
+        cl_report(job, &settings, &rows, result) && cl_add_worst(job, &settings, &rows, result))
         cl_add_groups(job, &settings, &rows, result);
     cl_release(&scratch);
     cutline_status status = cl_finish(job, &result, error);

@@ -38,6 +38,21 @@ static double table_values(const sizes *of)
     return (of->groups + 1) * of->classes * (matrix_rows + PER_CLASS);
 }
 
+/* A listed row takes as much as this many numbers, with its place in the heap. */
+static double worst_values(const sizes *of)
+{
+    constexpr double PER_ROW = 8;
+    return CL_WANTS(of->options, WORST) ? PER_ROW * fmin((double)of->options->worst, of->rows) : 0;
+}
+
+/* Scores that are not probabilities are ranked once more, a class at a time. */
+static double worst_bytes_per_row(const sizes *of)
+{
+    constexpr double PER_RANKED_ROW = 40;
+    double labels = of->shape->task == CUTLINE_MULTILABEL ? of->classes : 1;
+    return worst_values(of) > 0 ? PER_RANKED_ROW + sizeof(double) * labels : 0;
+}
+
 /* Tallies, and with many classes the columns, outlines and micro average. */
 static double ranking_bytes_per_row(const sizes *of)
 {
@@ -117,12 +132,13 @@ cutline_estimate cutline_estimate_evaluation(const cutline_shape *shape,
                       .classes = binary ? 2 : (double)shape->classes,
                       .groups = CL_WANTS(&settled, GROUPS) ? (double)shape->group_count : 0,
                       .columns = binary ? 1 : (double)shape->classes};
-    const double values = table_values(&of) + curve_values(&of);
+    const double values = table_values(&of) + curve_values(&of) + worst_values(&of);
     const double report_bytes =
         sizeof(double) * values + BYTES_PER_CLASS * (of.groups + 1) * of.classes;
     return (cutline_estimate){
         .bytes = FIXED_BYTES + report_bytes + interval_bytes(&of) +
-                 of.rows * (ranking_bytes_per_row(&of) + copied_bytes_per_row(&of)),
+                 of.rows * (ranking_bytes_per_row(&of) + copied_bytes_per_row(&of) +
+                            worst_bytes_per_row(&of)),
         .report_values = values,
         .resampled_scores = resampled_scores(&of),
     };

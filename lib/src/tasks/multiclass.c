@@ -35,18 +35,6 @@ static bool is_in_top(const cutline_data *data, size_t row, size_t top_k)
     return ahead < top_k;
 }
 
-static inline size_t arg_max_of(const cutline_data *data, size_t row)
-{
-    size_t best = 0;
-    double highest = -INFINITY;
-    for (size_t k = 0; k < data->classes; k++) {
-        double score = cl_score(data, row * data->classes + k);
-        best = score > highest ? k : best;
-        highest = score > highest ? score : highest;
-    }
-    return best;
-}
-
 static inline void add_losses(const cutline_data *data, size_t row, bool log_odds, row_sums *sums)
 {
     const size_t first = row * data->classes, label = data->labels[row];
@@ -83,7 +71,7 @@ static void scan_part(void *argument, size_t part)
     cl_range rows = cl_part(data.rows, cl_row_parts(&data), part);
     row_sums sums = {};
     for (size_t row = rows.from; row < rows.to; row++) {
-        work->arg_max[row] = (cutline_label)arg_max_of(&data, row);
+        work->arg_max[row] = (cutline_label)cl_arg_max(&data, row);
         if (losses && cl_mass(&data, row) > 0)
             add_losses(&data, row, work->settings->format.log_odds, &sums);
         if (top_k)

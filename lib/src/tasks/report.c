@@ -7,8 +7,9 @@ bool cl_needs_tally(const cl_settings *settings, const cutline_data *data)
 {
     /* A sum of weights depends on its order, and the tally's order is the one reported. */
     return cl_has_scores(data) &&
-           (settings->options.parts & ~CL_UNRANKED_PARTS || settings->options.bootstrap ||
-            data->weights || settings->decision == CL_AT_FITTED_THRESHOLD);
+           (settings->options.parts & ~(CL_UNRANKED_PARTS | CUTLINE_PART(WORST)) ||
+            settings->options.bootstrap || data->weights ||
+            settings->decision == CL_AT_FITTED_THRESHOLD);
 }
 
 cutline_class *cl_start_report(cl_job *job, const cl_settings *settings, const cutline_data *data,
