@@ -33,3 +33,21 @@ bool role_allows_shape(role which, size_t width, size_t cell_size)
            (cell_size == role_cell_size(which) ||
             (roles[which].float32 && cell_size == sizeof(float)));
 }
+
+bool numbers_suit_role(const void *cells, size_t cell_size, size_t count, role which)
+{
+    const role_description *about = &roles[which];
+    const float *floats = cells;
+    const double *doubles = cells;
+    const bool narrow = cell_size == sizeof(float);
+    /* A time must also fit an integer. */
+    const double bound = about->kind == CELL_TIME ? 0x1p48 : INFINITY;
+    int unusable = 0; /* with no early exit, so that it becomes vector code */
+    for (size_t i = 0; narrow && i < count; i++)
+        unusable |= !(fabsf(floats[i]) < INFINITY);
+    for (size_t i = 0; !narrow && i < count; i++)
+        unusable |= !(fabs(doubles[i]) < bound);
+    for (size_t i = 0; (about->nonnegative || about->whole) && !unusable && i < count; i++)
+        unusable = !role_accepts(about, narrow ? floats[i] : doubles[i]);
+    return !unusable;
+}

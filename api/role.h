@@ -96,6 +96,9 @@ static inline bool role_takes_several_columns(role which)
     return roles[which].per_class || roles[which].per_model || roles[which].crossed;
 }
 
+/* Whether floats or doubles that no reader has seen are all finite, and suit the role. */
+bool numbers_suit_role(const void *cells, size_t cell_size, size_t count, role which);
+
 /* Whether a finite number suits the role. */
 static inline bool role_accepts(const role_description *about, double value)
 {

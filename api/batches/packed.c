@@ -127,27 +127,13 @@ static bool copy_column(void *argument, role which, void *cells)
     return true;
 }
 
-static bool cells_suit_role(const table_column *column, size_t count, role which)
-{
-    const role_description *about = &roles[which];
-    int unusable = 0; /* with no early exit, so that it becomes vector code */
-    if (has_floats(column))
-        for (size_t i = 0; i < count; i++)
-            unusable |= !(fabsf(column->floats[i]) < INFINITY);
-    else
-        for (size_t i = 0; i < count; i++)
-            unusable |= !(fabs(column->numbers[i]) < INFINITY);
-    for (size_t i = 0; (about->nonnegative || about->whole) && !unusable && i < count; i++)
-        unusable = !role_accepts(about, cell_number(column, i));
-    return !unusable;
-}
-
 /* What a reader would have refused. */
 static bool check_column(context *ctx, const table *merged, role which)
 {
     const table_column *column = &merged->columns[which];
     if (!role_has_levels(which))
-        return accept_status(ctx, cells_suit_role(column, merged->rows * column->width, which)
+        return accept_status(ctx, numbers_suit_role(column->cells, column->cell_size,
+                                                    merged->rows * column->width, which)
                                       ? MANIFEST_OK
                                       : MANIFEST_DAMAGED);
     size_t levels = column->levels.count;

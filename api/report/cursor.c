@@ -87,17 +87,11 @@ static size_t extend_path(leaf_walk *walk, size_t length, const char *step)
     return length + (added < room ? added : room - 1);
 }
 
-/* An entry's name is its first member, where that always stays. */
-static bool names_its_entry(const field *member)
-{
-    return member->always && (member->kind == FIELD_LABEL || member->kind == FIELD_TEXT);
-}
-
 static size_t extend_by_entry(leaf_walk *walk, size_t length, const cursor *entry)
 {
     size_t start = length;
     for (cursor name = {};
-         entry->value && cursor_next_member(entry, &name) && names_its_entry(name.field);) {
+         entry->value && cursor_next_member(entry, &name) && field_names_its_entry(name.field);) {
         const char *text =
             name.field->kind == FIELD_TEXT ? name.value : ((const label *)name.value)->text;
         if (text)
@@ -119,7 +113,7 @@ static void walk_leaves(leaf_walk *walk, size_t length, const cursor *at)
         }
     } else {
         for (cursor member = {}; cursor_next_member(at, &member);)
-            if (member.field->kind != FIELD_WARNINGS && !names_its_entry(member.field))
+            if (member.field->kind != FIELD_WARNINGS && !field_names_its_entry(member.field))
                 walk_leaves(walk, extend_path(walk, length, member.field->name), &member);
     }
 }

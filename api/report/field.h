@@ -82,6 +82,12 @@ const field *field_members(const field *parent);
 /* The first of `members` with this name, or NULL. */
 const field *field_named(const field *members, const char *name);
 
+/* An entry of a list is named by its first members, where those always stay. */
+static inline bool field_names_its_entry(const field *member)
+{
+    return member->always && (member->kind == FIELD_LABEL || member->kind == FIELD_TEXT);
+}
+
 /* The number in a FIELD_NUMBER that needs no `find`, given its parent's value. */
 static inline double field_number(const field *number, const void *parent)
 {

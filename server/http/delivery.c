@@ -92,7 +92,8 @@ static struct MHD_Response *body_response(delivery *self)
 /* Written outside the budget, since a full budget is one of the things that it has to report. */
 static struct MHD_Response *problem_response(delivery *self)
 {
-    const problem *failure = &self->req->ctx.problem;
+    problem *failure = &self->req->ctx.problem;
+    problem_spell(failure, request_dialect(self->req));
     context unbudgeted = {};
     document body = {.ctx = &unbudgeted};
     write_problem_json(&body, failure);

@@ -75,7 +75,8 @@ static bool check_capacity(exchange *self)
 
 static bool open_evaluator(request *req, const route *found)
 {
-    evaluator_setup setup = {.comparing = found->input == TAKES_MODELS};
+    evaluator_setup setup = {.comparing = found->input == TAKES_MODELS,
+                             .dialect = request_dialect(req)};
     req->evaluator = evaluator_open(&req->ctx, setup);
     return req->evaluator && read_query_options(req);
 }

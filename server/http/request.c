@@ -59,3 +59,9 @@ size_t request_preferred_type(const request *req, const char *const *types, size
 {
     return preferred_type(request_header(req, "Accept"), types, count);
 }
+
+dialect request_dialect(const request *req)
+{
+    const char *asked = request_header(req, "Cutline-Spelling");
+    return asked && strcmp(asked, "keywords") == 0 ? DIALECT_KEYWORDS : DIALECT_QUERY;
+}

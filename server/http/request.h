@@ -37,3 +37,6 @@ bool request_each_query(request *req,
 /* Which of the `count` media types the client's `Accept` likes best: the first of equals, and the
  * first where it likes none. */
 size_t request_preferred_type(const request *req, const char *const *types, size_t count);
+
+/* How messages are to spell options: as keywords under "Cutline-Spelling: keywords". */
+dialect request_dialect(const request *req);

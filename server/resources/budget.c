@@ -13,7 +13,12 @@ void budget_init(budget *memory, uint64_t total, uint64_t only_for_small)
 {
     *memory = (budget){.total = total, .only_for_small = only_for_small};
     pthread_mutex_init(&memory->lock, nullptr);
+    budget_forget_waiters(memory);
+}
 
+void budget_forget_waiters(budget *memory)
+{
+    memory->waiter = nullptr;
     pthread_condattr_t monotonic;
     pthread_condattr_init(&monotonic);
     pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);

@@ -28,6 +28,10 @@ typedef struct account {
 } account;
 
 void budget_init(budget *memory, uint64_t total, uint64_t only_for_small);
+
+/* In the child of a fork, where the threads that waited are gone. */
+void budget_forget_waiters(budget *memory);
+
 void budget_destroy(budget *memory);
 uint64_t budget_reserved(budget *memory);
 

@@ -35,7 +35,7 @@ static void tune_malloc(unsigned threads)
 #endif
 }
 
-resources *resources_create(unsigned threads, uint64_t memory_budget)
+resources *resources_create_embedded(unsigned threads, uint64_t memory_budget)
 {
     resources *shared = calloc(1, sizeof *shared);
     if (!shared)
@@ -43,7 +43,6 @@ resources *resources_create(unsigned threads, uint64_t memory_budget)
     if (threads == 0)
         threads = machine_cores("");
     shared->threads = threads;
-    tune_malloc(threads);
 
     /* The last quarter is for connections, the program itself and malloc's waste. */
     shared->memory_budget = memory_budget ? memory_budget : machine_memory("") / 4 * 3;
@@ -63,6 +62,37 @@ resources *resources_create(unsigned threads, uint64_t memory_budget)
         return nullptr;
     }
     return shared;
+}
+
+resources *resources_create(unsigned threads, uint64_t memory_budget)
+{
+    resources *shared = resources_create_embedded(threads, memory_budget);
+    if (shared)
+        tune_malloc(shared->threads);
+    return shared;
+}
+
+void resources_lock_for_fork(resources *shared)
+{
+    pthread_mutex_lock(&shared->memory.lock);
+    pthread_mutex_lock(&shared->cache.lock);
+}
+
+void resources_unlock_after_fork(resources *shared)
+{
+    pthread_mutex_unlock(&shared->cache.lock);
+    pthread_mutex_unlock(&shared->memory.lock);
+}
+
+/* The old pool is abandoned: its lock and its jobs belong to threads that are not here. */
+bool resources_restart_in_child(resources *shared)
+{
+    workers *pool = workers_start(shared->threads - 1);
+    if (pool) {
+        shared->pool = pool;
+        budget_forget_waiters(&shared->memory);
+    }
+    return pool;
 }
 
 void resources_destroy(resources *shared)

@@ -11,6 +11,15 @@ typedef struct resources resources;
 /* 0 takes the default from the cgroup or the machine. NULL on failure. */
 [[nodiscard]] resources *resources_create(unsigned threads, uint64_t memory_budget);
 
+/* The same inside another's program, whose malloc is left as it is. */
+[[nodiscard]] resources *resources_create_embedded(unsigned threads, uint64_t memory_budget);
+
+/* For pthread_atfork, so that no lock is copied while another thread holds it. A child has no
+ * workers, and must restart them before it uses the resources. */
+void resources_lock_for_fork(resources *shared);
+void resources_unlock_after_fork(resources *shared);
+[[nodiscard]] bool resources_restart_in_child(resources *shared);
+
 /* NULL is allowed. */
 void resources_destroy(resources *shared);
 

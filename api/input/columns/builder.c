@@ -160,6 +160,22 @@ column *builder_add_model(builder *self, role which, span name)
     return add(self, name, 0, (role_match){which, item, MATCH_USUAL_NAME});
 }
 
+column *builder_add_given(builder *self, span name, role which, bool member)
+{
+    if (self->in.unneeded[which])
+        return add(self, name, 0, (role_match){.role = ROLE_IGNORED});
+    const uint32_t item = (uint32_t)self->used[which].count;
+    if (item > 0 && !role_takes_several_columns(which)) {
+        problem_set(&self->in.ctx->problem, PROBLEM_SHAPE_MISMATCH,
+                    "`%s` has several columns. Give it one.", roles[which].name);
+        return nullptr;
+    }
+    self->has_models[which] |= member;
+    return role_allows_columns(&self->in, which, item + 1)
+               ? add(self, name, 0, (role_match){which, item, MATCH_EXACT_NAME})
+               : nullptr;
+}
+
 static int by_item(const void *left, const void *right)
 {
     const column *a = *(column *const *)left, *b = *(column *const *)right;

@@ -33,6 +33,10 @@ void builder_free(builder *self);
 /* The next member of an object of a role's columns: a model, unless options chose others. */
 [[nodiscard]] column *builder_add_model(builder *self, role which, span name);
 
+/* A column whose role the caller has stated, which no name takes from it. A `member` is one of the
+ * role's named columns. */
+[[nodiscard]] column *builder_add_given(builder *self, span name, role which, bool member);
+
 /* Once all columns are named: refuses an empty role that is needed, or an ambiguous one. */
 [[nodiscard]] bool builder_check_roles(const builder *self);
 
