@@ -1,5 +1,4 @@
-/* Parquet, a batch at a time, with each chosen field decoded as one task of the lender's threads.
- */
+/* Parquet, some rows at a time. Each chosen field of each row group is one parallel task. */
 #include "server/arrow/batches.hpp"
 
 #include <algorithm>
@@ -9,6 +8,8 @@
 #include <parquet/arrow/reader.h>
 #include <parquet/metadata.h>
 #include <parquet/schema.h>
+#include <ranges>
+#include <utility>
 
 namespace
 {
@@ -72,68 +73,142 @@ arrow::Status check_is_one_file(const arrow_file &file, const parquet::FileMetaD
     return refuse_seam(file, end, {"\0PAR1PAR1\x15", 10});
 }
 
-/* So many rows that a batch stays in the cache, though a row may hold a long list. */
-int64_t rows_in_a_batch(const parquet::FileMetaData &metadata, const std::vector<int> &fields)
+/* For each of the fields, the columns of single values that it is stored as. */
+std::vector<std::vector<int>> leaves_of(const parquet::SchemaDescriptor &schema,
+                                        const std::vector<int> &fields)
 {
-    constexpr double VALUES = 1 << 18, FEWEST_ROWS = 1 << 8, MOST_ROWS = 1 << 17;
+    std::vector<std::vector<int>> leaves(fields.size());
+    for (int i = 0; i < schema.num_columns(); i++) {
+        int field = schema.group_node()->FieldIndex(*schema.GetColumnRoot(i));
+        auto found = std::ranges::lower_bound(fields, field);
+        if (found != fields.end() && *found == field)
+            leaves[static_cast<size_t>(found - fields.begin())].push_back(i);
+    }
+    return leaves;
+}
+
+/* How many rows are decoded at once. It bounds the memory, though a row may hold a long list. */
+int64_t rows_at_once(const parquet::FileMetaData &metadata,
+                     const std::vector<std::vector<int>> &leaves)
+{
+    constexpr double VALUES = 1 << 20, FEWEST_ROWS = 1 << 8;
     if (metadata.num_row_groups() == 0)
         return FEWEST_ROWS;
-    const parquet::SchemaDescriptor &schema = *metadata.schema();
     auto group = metadata.RowGroup(0);
     double values = 1;
-    for (int i = 0; i < metadata.num_columns(); i++)
-        if (std::ranges::binary_search(fields,
-                                       schema.group_node()->FieldIndex(*schema.GetColumnRoot(i))))
-            values += std::abs(static_cast<double>(group->ColumnChunk(i)->num_values()));
+    for (int leaf : std::views::join(leaves))
+        values += std::abs(static_cast<double>(group->ColumnChunk(leaf)->num_values()));
     double rows = VALUES * static_cast<double>(group->num_rows()) / values;
-    return static_cast<int64_t>(std::clamp(rows, FEWEST_ROWS, MOST_ROWS));
+    return static_cast<int64_t>(std::clamp(rows, FEWEST_ROWS, VALUES));
 }
+
+/* One field of one row group. */
+struct chunk {
+    std::unique_ptr<arrow::RecordBatchReader> reader;
+    int64_t rows_left;
+    arrow::ArrayVector decoded;
+    arrow::Status outcome;
+
+    arrow::Status decode(int64_t most_rows)
+    {
+        const int64_t goal = rows_left - std::min(rows_left, most_rows);
+        for (batch read; rows_left > goal; rows_left -= read->num_rows()) {
+            ARROW_RETURN_NOT_OK(reader->ReadNext(&read));
+            if (!read)
+                return arrow::Status::Invalid("A column has fewer rows than the footer says");
+            ARROW_RETURN_NOT_OK(read->ValidateFull());
+            decoded.push_back(read->column(0));
+        }
+        if (rows_left == 0)
+            reader.reset();
+        return arrow::Status::OK();
+    }
+};
 
 struct parquet_batches {
     arrow_file *file;
     std::shared_ptr<arrow::Buffer> footer_charge;
+    std::shared_ptr<parquet::FileMetaData> metadata;
     std::unique_ptr<parquet::arrow::FileReader> reader;
-    std::vector<std::unique_ptr<parquet::arrow::ColumnReader>> fields;
     std::shared_ptr<arrow::Schema> schema;
-    int64_t batch_rows = 0, rows_left = 0;
+    std::vector<std::vector<int>> leaves;
+    int64_t most_rows;
 
-    arrow::ChunkedArrayVector decoded;
-    std::vector<arrow::Status> outcomes;
-    std::unique_ptr<arrow::TableBatchReader> pieces; /* of `decoded`, whose chunks need not align */
+    int next_group;
+    std::vector<chunk> chunks; /* group by group: several small ones, or one that is large */
+    std::unique_ptr<arrow::TableBatchReader> decoded;
 
-    static void decode_field(void *argument, size_t i)
+    arrow::Status open_groups()
+    {
+        constexpr size_t MOST_CHUNKS = 64;
+        chunks.clear();
+        for (int64_t room = most_rows; next_group < metadata->num_row_groups(); next_group++) {
+            int64_t rows = metadata->RowGroup(next_group)->num_rows();
+            if (!chunks.empty() && (rows > room || chunks.size() >= MOST_CHUNKS))
+                break;
+            room -= rows;
+            for (const std::vector<int> &field : leaves) {
+                chunk &added = chunks.emplace_back(nullptr, rows);
+                ARROW_ASSIGN_OR_RAISE(added.reader,
+                                      reader->GetRecordBatchReader({next_group}, field));
+            }
+        }
+        return arrow::Status::OK();
+    }
+
+    static void decode_chunk(void *argument, size_t index)
     {
         auto &self = *static_cast<parquet_batches *>(argument);
-        self.outcomes[i] = catching([&] {
-            ARROW_RETURN_NOT_OK(self.fields[i]->NextBatch(self.batch_rows, &self.decoded[i]));
-            if (self.decoded[i]->length() != std::min(self.batch_rows, self.rows_left))
-                return arrow::Status::Invalid("A column has other rows than the footer says");
-            return self.decoded[i]->ValidateFull();
-        });
+        chunk &own = self.chunks[index];
+        own.outcome = catching([&] { return own.decode(self.most_rows); });
+    }
+
+    arrow::Status decode_chunks()
+    {
+        file->parallel_for(file->lent, chunks.size(), decode_chunk, this);
+        arrow::ChunkedArrayVector columns;
+        for (size_t field = 0; field < leaves.size(); field++) {
+            arrow::ArrayVector pieces;
+            for (size_t i = field; i < chunks.size(); i += leaves.size()) {
+                ARROW_RETURN_NOT_OK(chunks[i].outcome);
+                pieces.append_range(std::exchange(chunks[i].decoded, {}));
+            }
+            auto type = schema->field(static_cast<int>(field))->type();
+            columns.push_back(std::make_shared<arrow::ChunkedArray>(std::move(pieces), type));
+        }
+        auto table = arrow::Table::Make(schema, std::move(columns));
+        ARROW_RETURN_NOT_OK(table->Validate());
+        decoded = std::make_unique<arrow::TableBatchReader>(table);
+        return arrow::Status::OK();
     }
 
     arrow::Result<batch> Next()
     {
-        if (pieces) {
-            ARROW_ASSIGN_OR_RAISE(batch piece, pieces->Next());
-            if (piece)
-                return piece;
+        for (batch next;;) {
+            if (decoded)
+                ARROW_RETURN_NOT_OK(decoded->ReadNext(&next));
+            if (next)
+                return next;
+            decoded.reset();
+            if (chunks.empty() || chunks[0].rows_left <= 0)
+                ARROW_RETURN_NOT_OK(open_groups());
+            if (chunks.empty())
+                return next;
+            ARROW_RETURN_NOT_OK(decode_chunks());
         }
-        pieces.reset();
-        decoded.assign(fields.size(), nullptr);
-        outcomes.resize(fields.size());
-        file->parallel_for(file->lent, fields.size(), decode_field, this);
-        for (const arrow::Status &outcome : outcomes)
-            ARROW_RETURN_NOT_OK(outcome);
-        if (rows_left == 0)
-            return batch{};
-        rows_left -= std::min(batch_rows, rows_left);
-        auto table = arrow::Table::Make(schema, decoded);
-        ARROW_RETURN_NOT_OK(table->Validate());
-        pieces = std::make_unique<arrow::TableBatchReader>(table);
-        return pieces->Next();
     }
 };
+
+arrow::Status check_rows(const parquet::FileMetaData &metadata)
+{
+    int64_t left = metadata.num_rows();
+    for (int i = 0; i < metadata.num_row_groups() && left >= 0; i++) {
+        int64_t rows = metadata.RowGroup(i)->num_rows();
+        left = rows < 0 ? -1 : left - rows;
+    }
+    return left == 0 ? arrow::Status::OK()
+                     : arrow::Status::Invalid("The footer's counts of rows do not add up");
+}
 
 } // namespace
 
@@ -150,22 +225,21 @@ arrow::Result<batches> open_parquet(arrow_file &file, arrow::MemoryPool *pool)
     auto opened = parquet::ParquetFileReader::Open(
         std::make_shared<arrow::io::BufferReader>(borrowed_bytes(file)),
         reader_properties(file, pool));
-    auto metadata = opened->metadata();
-    ARROW_RETURN_NOT_OK(check_is_one_file(file, *metadata));
-    if ((rest.rows_left = metadata->num_rows()) < 0)
-        return arrow::Status::Invalid("The footer counts less than no rows");
+    const parquet::FileMetaData &metadata = *(rest.metadata = opened->metadata());
+    ARROW_RETURN_NOT_OK(check_is_one_file(file, metadata));
+    ARROW_RETURN_NOT_OK(check_rows(metadata));
     ARROW_ASSIGN_OR_RAISE(rest.reader, parquet::arrow::FileReader::Make(
-                                           pool, std::move(opened), arrow_properties(*metadata)));
+                                           pool, std::move(opened), arrow_properties(metadata)));
 
     std::shared_ptr<arrow::Schema> whole;
     ARROW_RETURN_NOT_OK(rest.reader->GetSchema(&whole));
-    ARROW_ASSIGN_OR_RAISE(auto chosen, choose_fields(file, *whole, rest.rows_left));
-    arrow::FieldVector types;
-    for (int index : chosen) {
-        types.push_back(whole->field(index));
-        ARROW_RETURN_NOT_OK(rest.reader->GetColumn(index, &rest.fields.emplace_back()));
-    }
-    auto schema = rest.schema = arrow::schema(std::move(types));
-    rest.batch_rows = rows_in_a_batch(*metadata, chosen);
+    ARROW_ASSIGN_OR_RAISE(auto chosen, choose_fields(file, *whole, metadata.num_rows()));
+    arrow::FieldVector fields;
+    for (int index : chosen)
+        fields.push_back(whole->field(index));
+    auto schema = rest.schema = arrow::schema(std::move(fields));
+    rest.leaves = leaves_of(*metadata.schema(), chosen);
+    rest.most_rows = rows_at_once(metadata, rest.leaves);
+    rest.reader->set_batch_size(rest.most_rows);
     return batches{schema, arrow::RecordBatchIterator(std::move(rest))};
 }

@@ -35,7 +35,8 @@ static arrow_decoder *load(char *reason, size_t size)
         snprintf(path, sizeof path, "%s/%s/cutline-arrow.so", folder, places[i]);
         if (access(path, F_OK) != 0)
             continue;
-        void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+        /* Binding every one of Arrow's functions would take longer than reading most files. */
+        void *module = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
         void *decoder = module ? dlsym(module, NAME_OF(ARROW_DECODER)) : nullptr;
         /* The reason goes to clients, who are not to learn the server's folders. */
         if (!decoder)

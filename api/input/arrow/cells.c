@@ -122,7 +122,6 @@ static bool put_texts(column *target, size_t cell, const arrow_array *values, ar
     return true;
 }
 
-/* For values that are neither null nor indices. */
 static bool put_instants(column *target, size_t cell, const arrow_array *values, arrow_range range)
 {
     const int64_t ticks_in_a_day = values->type.scale;
@@ -140,6 +139,7 @@ static bool put_instants(column *target, size_t cell, const arrow_array *values,
     return true;
 }
 
+/* For values that are neither null nor indices. */
 static bool put_plain(column *target, size_t cell, const arrow_array *values, arrow_range range)
 {
     if (values->type.kind == ARROW_INSTANT && roles[target->role].kind == CELL_TIME)

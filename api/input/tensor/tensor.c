@@ -202,12 +202,28 @@ static bool put_doubtful(column *target, size_t cell, const dtype *type, uint64_
     return column_put_number(target, cell, value_of(type, bits, type->size));
 }
 
+/* False if one is not finite. It becomes vector code. */
+static bool copy_finite_doubles(double *restrict cells, const char *restrict elements, size_t count)
+{
+    constexpr uint64_t EXPONENT = 0x7FF0'0000'0000'0000;
+    uint64_t carries = 0; /* into the sign, from an exponent that has every bit set */
+    for (size_t i = 0; i < count; i++) {
+        uint64_t bits = bits_at(elements, i, sizeof bits);
+        memcpy(cells + i, &bits, sizeof bits);
+        carries |= (bits & EXPONENT) + (EXPONENT & -EXPONENT);
+    }
+    return carries >> 63 == 0;
+}
+
 ALWAYS_INLINE bool put_doubles(column *target, size_t first, const dtype *type,
                                const char *elements, size_t count, size_t size)
 {
     double *cells = (double *)target->cells + first;
     const dtype local = *type;
     const role_description about = roles[target->role];
+    if (size == sizeof(double) && local.kind == DTYPE_FLOAT && !about.rule &&
+        copy_finite_doubles(cells, elements, count))
+        return true;
     const double bound = local.kind < DTYPE_FLOAT ? NUMBER_MAX_WHOLE : INFINITY;
     for (size_t i = 0; i < count; i++) {
         double value = value_of(&local, bits_at(elements, i, size), size);
