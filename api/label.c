@@ -11,10 +11,10 @@
 #include <utf8proc.h>
 
 /* A sign and every digit of the largest double. */
-constexpr size_t MAX_WHOLE_LENGTH = DBL_MAX_10_EXP + 2;
+static constexpr size_t MAX_WHOLE_LENGTH = DBL_MAX_10_EXP + 2;
 
 /* The bound of Unicode's stream-safe format (UAX #15), which no language comes near. */
-constexpr size_t MAX_MARKS_IN_A_RUN = 30;
+static constexpr size_t MAX_MARKS_IN_A_RUN = 30;
 
 static bool is_plain_ascii(const char *text, size_t length)
 {

@@ -36,6 +36,7 @@ typedef struct options {
     score_transform transform; /* metrics.transform has the library's part of it */
     cutline_score_type score_type;
     cutline_task task;
+    double class_axis;
     bool drop_missing;
     header_rule header;
     name_list fields;
@@ -64,6 +65,11 @@ void options_free(context *ctx, options *chosen);
 static inline bool options_has(const options *chosen, option which)
 {
     return chosen->given[which];
+}
+
+static inline bool options_ask_for(const options *chosen, cutline_task task)
+{
+    return options_has(chosen, OPTION_TASK) && chosen->task == task;
 }
 
 /* The option with this name, or OPTION_COUNT. */

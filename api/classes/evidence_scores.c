@@ -10,11 +10,11 @@
 
 /* Standard deviations from chance. A model with no skill passes it once in 700 batches, and one
  * with some skill far more seldom. */
-constexpr double OVERWHELMING = 3;
+static constexpr double OVERWHELMING = 3;
 
 /* ---- A sample of the rows ------------------------------------------------------------------- */
 
-constexpr size_t MOST_SAMPLED = 2048;
+static constexpr size_t MOST_SAMPLED = 2048;
 
 static size_t sample_size(const table *batch)
 {

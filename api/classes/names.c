@@ -8,7 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
-constexpr size_t MOST_AFFIXES = 4;
+static constexpr size_t MOST_AFFIXES = 4;
 
 /* Lengths of starts, or of ends, that all names share, from 0 up. */
 typedef struct affixes {

@@ -21,7 +21,7 @@ typedef struct resolver {
 
 static inline bool asks_for(const resolver *r, cutline_task task)
 {
-    return options_has(r->chosen, OPTION_TASK) && r->chosen->task == task;
+    return options_ask_for(r->chosen, task);
 }
 
 /* Whether the request says ignore_label=none. */

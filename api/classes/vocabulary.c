@@ -15,7 +15,7 @@ static const label evident_pairs[][2] = {
     {{LABEL_TEXT, "no", 0}, {LABEL_TEXT, "yes", 0}},
     {{LABEL_TEXT, "negative", 0}, {LABEL_TEXT, "positive", 0}},
 };
-constexpr size_t PAIR_COUNT = countof(evident_pairs);
+static constexpr size_t PAIR_COUNT = countof(evident_pairs);
 
 int label_order(const void *first, const void *second)
 {

@@ -73,6 +73,10 @@ OPTION(TEST, "test", FOR_REPORT, TEXTS(tests), "PATH,...",
 OPTION(MAX_POINTS, "max_points", FOR_REPORT, WHOLE_OR_ALL(metrics.max_points), "N|all",
        "most points in a curve; 0 for no curves", .usual = "256",
        .details = "A curve has 3 or more.")
+OPTION(CLASS_AXIS, "class_axis", FOR_READING, NUMBER(class_axis), "N",
+       "axis of the scores that runs over the classes", .range = RANGE(-7, 7),
+       .details = "Axes count from 0, or from -1 for the last. It is needed only where the shapes "
+                  "fit two.")
 OPTION(MISSING, "missing", FOR_READING, CHOICE(drop_missing, "refuse", "drop"), nullptr,
        "what to do with incomplete rows", .usual = "refuse",
        .details = "A cell is missing if it is empty, null, NA or NaN.")

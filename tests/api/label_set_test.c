@@ -21,7 +21,9 @@ static void tear_down()
 
 TestSuite(label_set, .init = set_up, .fini = tear_down);
 
-static const label *added(label_set *set, typeof(label_set_add) *add, const char *text)
+static const label *added(label_set *set,
+                          bool add(context *, label_set *, const char *, size_t, uint32_t *),
+                          const char *text)
 {
     uint32_t index;
     cr_assert(add(&ctx, set, text, strlen(text), &index), "%s", ctx.problem.detail);

@@ -219,7 +219,7 @@ Test(limits, each_is_named_and_holds_memory_down)
         {"y,score\n", "\n\n\n\n\n\n\n\n\n\n", 500000, "", "--max-row-bytes"},
         {"{'y':[", "#,", 500000, "0]}", "--max-classes"},
         {"{'classes':[", "#,", 100000, "0]}", "--max-classes"},
-        {"{'score':[[", "0,", 5000, "0]]}", "--max-classes"},
+        {"{'y':[0],'score':[[", "0,", 5000, "0]]}", "--max-classes"},
         {"{'groups':[", "#,", 2000, "0]}", "--max-groups"},
         {"{'score':[", "1,1,1,1,", 60000, "1]}", "--max-scores"},
         {"{'score':[", "null,", 100000, "[1,2,3]]}", "--max-scores"},

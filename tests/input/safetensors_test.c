@@ -101,7 +101,7 @@ Test(safetensors, checks_every_offset_and_shape)
         {WITH_SCORES("U8", "1", "2,3"), "!malformed_body"},
         {WITH_SCORES("U8", "6148914691236517206,3", "2,4"), "!malformed_body"},
         {WITH_SCORES("U8", "300000000", "2,300000002"), "!limit_exceeded"},
-        {WITH_SCORES("U8", "2,1,1", "2,4"), "!shape_mismatch column=score"},
+        {WITH_SCORES("U8", "2,1,1,1,1,1,1,1,1", "2,4"), "!shape_mismatch column=score"},
         {WITH_SCORES("U8", "1,2", "2,4"), "!shape_mismatch column=score"},
         {WITH_SCORES("C64", "2", "2,4"), "!unsupported_format column=score"},
         {"{" Y "," Y "}", "!ambiguous_column"},
@@ -111,4 +111,12 @@ Test(safetensors, checks_every_offset_and_shape)
     };
     for (size_t i = 0; i < countof(faults); i++)
         check_file(faults[i].header, "\1\0\1\2", 4, (example){.outcome = faults[i].outcome});
+}
+
+Test(safetensors, moves_the_class_axis_last)
+{
+    const char *header =
+        "{" TENSOR("y", "U8", "1,3", "0,3") "," TENSOR("score", "U8", "1,2,3", "3,9") "}";
+    check_file(header, "\0\1\0\1\2\3\4\5\6", 9,
+               (example){.outcome = "labels=0,1,0 scores=1|4,2|5,3|6"});
 }

@@ -1,6 +1,7 @@
 /* Drops incomplete rows, and joins the columns of each role. */
 #include "api/input/columns/assemble.h"
 
+#include "api/input/columns/reshape.h"
 #include "api/input/columns/row_keys.h"
 #include "api/input/columns/times.h"
 #include "api/input/scan/bytes.h"
@@ -192,7 +193,7 @@ bool assemble_table(builder *columns, table *batch)
     context *ctx = columns->in.ctx;
     *batch = (table){};
     bool done = builder_count_rows(columns, &batch->rows) && row_keys_align(columns) &&
-                resolve_missing(columns, batch) &&
+                reshape_columns(columns, &batch->rows) && resolve_missing(columns, batch) &&
                 copy_names(ctx, &columns->all, ROLE_IGNORED, &batch->ignored);
     if (done)
         builder_sort(columns);

@@ -17,11 +17,13 @@ bool role_allows_columns(const read_settings *in, role which, size_t count)
 
 column *column_open(const read_settings *in, span name, role which)
 {
-    column *self = context_allocate(in->ctx, 1, sizeof *self + name.length + 1);
+    size_t size = sizeof(column) + (which == ROLE_IGNORED ? 0 : sizeof(nesting));
+    column *self = context_zeroed(in->ctx, 1, size + name.length + 1);
     if (!self)
         return nullptr;
     *self = (column){.in = in,
-                     .name = memcpy(self + 1, name.at, name.length),
+                     .name = memcpy((char *)self + size, name.at, name.length),
+                     .nested = which == ROLE_IGNORED ? nullptr : (nesting *)(self + 1),
                      .role = which,
                      .first_missing = SIZE_MAX,
                      .cell_size = which == ROLE_IGNORED ? 0 : role_cell_size(which)};
@@ -30,17 +32,24 @@ column *column_open(const read_settings *in, span name, role which)
     return self;
 }
 
+static void free_alone(column *self)
+{
+    if (!self)
+        return;
+    context *ctx = self->in->ctx;
+    context_free(ctx, self->cells);
+    label_set_free(ctx, &self->labels);
+    dictionary_free(ctx, &self->spellings);
+    context_free(ctx, self);
+}
+
 void column_close(column *self)
 {
-    while (self) {
-        context *ctx = self->in->ctx;
-        column *keys = self->keys;
-        context_free(ctx, self->cells);
-        label_set_free(ctx, &self->labels);
-        dictionary_free(ctx, &self->spellings);
-        context_free(ctx, self);
-        self = keys;
+    if (self) {
+        free_alone(self->keys);
+        free_alone(self->nested ? self->nested->items : nullptr);
     }
+    free_alone(self);
 }
 
 static bool locate(const column *self, size_t row)
@@ -169,7 +178,7 @@ bool column_claim(column *self, size_t first, size_t end)
     if (self->width == 0)
         return true;
     size_t named = self->role == ROLE_IGNORED ? 0 : self->in->chosen_columns[self->role];
-    if (!context_allows(self->in->ctx, LIMIT_scores, end * (named > 1 ? named : self->width)))
+    if (!context_allows(self->in->ctx, LIMIT_scores, end * self->width * (named > 1 ? named : 1)))
         return locate(self, SIZE_MAX);
     if (!column_reserve(self, end))
         return false;

@@ -1,6 +1,7 @@
 /* One column of the input while it is read: the rules for its values, and their storage. */
 #pragma once
 
+#include "api/classes/shape.h"
 #include "api/input/scan/span.h"
 #include "api/options.h"
 
@@ -40,6 +41,13 @@ typedef struct role_match {
     match_kind by;
 } role_match;
 
+/* For rows that are arrays: see nested.h. */
+typedef struct nesting {
+    row_shape shape;
+    struct column *items;                     /* the values, once rows have differed in shape */
+    size_t odd_row, odd_length, usual_length; /* of the first that did */
+} nesting;
+
 typedef struct column {
     const read_settings *in;
     char *name;
@@ -64,11 +72,12 @@ typedef struct column {
 
     time_form time_form;
 
+    bool is_option; /* it turned out not to be a column */
     bool has_percentages;
     double largest_percentage; /* as a fraction, without its sign */
 
+    nesting *nested;     /* NULL if it has never had a role */
     struct column *keys; /* a hash of each row's key, where rows have keys */
-    bool is_option;      /* it turned out not to be a column */
 } column;
 
 [[nodiscard]] column *column_open(const read_settings *in, span name, role which);

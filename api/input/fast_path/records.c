@@ -205,6 +205,12 @@ progress records_read(records *sequence, window *text)
     return context_allows(sequence->ctx, LIMIT_scores, sequence->rows) ? state : READ_FAILED;
 }
 
+void records_forget_layout(records *sequence)
+{
+    sequence->layout.usable = false;
+    sequence->ahead.next = sequence->ahead.count;
+}
+
 void records_free(records *sequence)
 {
     context_free(sequence->ctx, sequence->ahead.targets);

@@ -40,4 +40,7 @@ typedef struct records {
 
 /* Reads until the window or the sequence ends. */
 [[nodiscard]] progress records_read(records *sequence, window *text);
+/* For `read_one`: the record is no model for others, and nothing matched ahead of it holds. */
+void records_forget_layout(records *sequence);
+
 void records_free(records *sequence);

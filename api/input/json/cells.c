@@ -1,6 +1,8 @@
 /* From scanned JSON values to cells. */
 #include "api/input/json/cells.h"
 
+#include "api/input/columns/nested.h"
+
 static const notation json_notation = {.mark = '.', .strict = true};
 
 static const char *skip_value(const char *at, const char *end, char separator)
@@ -68,8 +70,102 @@ static bool put_scalar(json_reader *self, column *target, size_t offset, span va
                              json_notation);
 }
 
+/* ---- Rows of any shape ---------------------------------------------------------------------- */
+
+/* The shape that the first element at each depth shows. */
+static bool measure(span value, row_shape *shape)
+{
+    for (*shape = (row_shape){}; value.at && *value.at == '['; shape->rank++) {
+        if (shape->rank == MAX_ROW_AXES)
+            return false;
+        json_walk walk = {.at = value.at};
+        for (value = (span){}; json_walk_next(&walk); shape->extents[shape->rank]++)
+            value = value.at ? value : walk.value;
+    }
+    return true;
+}
+
+/* Walks the values of an array of `shape`, in order. It stops early where the array has another. */
+typedef struct leaf_walk {
+    const row_shape *shape;
+    json_walk levels[MAX_ROW_AXES];
+    size_t seen[MAX_ROW_AXES], depth;
+    bool irregular;
+} leaf_walk;
+
+static bool next_leaf(leaf_walk *walk, span *leaf)
+{
+    while (!walk->irregular) {
+        size_t depth = walk->depth;
+        if (!json_walk_next(&walk->levels[depth])) {
+            walk->irregular = walk->seen[depth] != walk->shape->extents[depth];
+            if (walk->depth-- == 0)
+                return false;
+            continue;
+        }
+        *leaf = walk->levels[depth].value;
+        walk->seen[depth]++;
+        if (depth + 1 == walk->shape->rank)
+            return true;
+        walk->irregular = *leaf->at != '[';
+        walk->levels[++walk->depth] = (json_walk){.at = leaf->at};
+        walk->seen[walk->depth] = 0;
+    }
+    return false;
+}
+
+static bool is_regular(span array, const row_shape *shape)
+{
+    leaf_walk walk = {shape, .levels[0].at = array.at};
+    for (span leaf; shape->rank > 1 && next_leaf(&walk, &leaf);) {
+    }
+    return !walk.irregular;
+}
+
+static bool put_nested(json_reader *self, column *target, span value)
+{
+    /* A pattern takes far more memory than the row that it is learned from. */
+    constexpr size_t MOST_STEPS = 1 << 16;
+    records *sequence = &self->sequence;
+    row_shape shape;
+    if (!measure(value, &shape) || !is_regular(value, &shape))
+        return column_refuse(target, sequence->rows, PROBLEM_SHAPE_MISMATCH,
+                             "has a row that is nested too deeply, or whose inner arrays differ in "
+                             "length. Give the arrays within a row one length.");
+    column *holder;
+    size_t cell;
+    if (!column_begin_nested_row(target, sequence->rows, &shape, &holder, &cell))
+        return false;
+    bool learned = holder == target && target->width <= MOST_STEPS;
+    if (!learned)
+        records_forget_layout(sequence);
+
+    bool ok = shape.rank > 0 || fill_cell(self, holder, cell, value);
+    leaf_walk walk = {&shape, .levels[0].at = value.at};
+    span leaf;
+    for (size_t offset = 0; ok && shape.rank > 0 && next_leaf(&walk, &leaf); offset++)
+        ok = learned ? put_scalar(self, target, offset, leaf)
+                     : fill_cell(self, holder, cell + offset, leaf);
+    return ok || problem_locate(&self->ctx->problem, nullptr, (int64_t)sequence->rows, -1);
+}
+
+/* Beside single labels, a row is at most one flat array, and a fault shows at once. */
+static bool may_be_nested(const json_reader *self, const column *target)
+{
+    const column_list *used = &self->columns->used[ROLE_LABELS];
+    const column *labels = used->count > 0 ? used->items[0] : nullptr;
+    bool single =
+        labels && labels->width > 0 && labels->nested->shape.rank == 0 && !labels->nested->items;
+    return target->nested->items || target->nested->shape.rank > 0 ||
+           (target->width == 0 && !single);
+}
+
+/* ---- Values --------------------------------------------------------------------------------- */
+
 static bool put_array(json_reader *self, column *target, span array)
 {
+    if (may_be_nested(self, target))
+        return put_nested(self, target, array);
     size_t width = 0, offset = 0;
     for (json_walk walk = {.at = array.at}; json_walk_next(&walk);)
         width++;
@@ -102,8 +198,10 @@ bool json_put_value(json_reader *self, column *target, span value)
         return put_array(self, target, value);
     if (*value.at == '{')
         return put_vector(self, target, value);
-    if ((*value.at == 'n' || *value.at == 'N') && target->width != 1)
+    if ((*value.at == 'n' || *value.at == 'N') && (target->width != 1 || target->nested->items))
         return column_claim(target, row + 1, row + 1); /* the whole row is missing */
+    if (target->nested->items)
+        return put_nested(self, target, value);
     return column_begin_row(target, row, 1) && put_scalar(self, target, 0, value);
 }
 

@@ -19,7 +19,7 @@ typedef struct json_reader {
                                      progress (*read_one)(void *reader, window *text));
 void json_reader_close(json_reader *self);
 
-/* Fills the sequence's next row from a scalar, an array of them or a Spark vector. */
+/* Fills the sequence's next row from a scalar, an array of any shape or a Spark vector. */
 [[nodiscard]] bool json_put_value(json_reader *self, column *target, span value);
 
 /* Ends a record whose values have been put, or an empty sequence. */

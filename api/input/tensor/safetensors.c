@@ -1,11 +1,13 @@
 /* Reads safetensors: the length of a JSON header, the header, then each tensor's bytes in turn. */
 #include "api/input/tensor/safetensors.h"
 
+#include "api/input/columns/nested.h"
 #include "api/input/scan/bytes.h"
 #include "api/input/scan/json_syntax.h"
 #include "api/input/tensor/tensor.h"
 
 #include <stdckdint.h>
+#include <stdcountof.h>
 #include <stdlib.h>
 
 static constexpr size_t PREFIX_SIZE = sizeof(uint64_t);
@@ -15,6 +17,8 @@ typedef struct tensor {
     const char *entry; /* its object in the header */
     const dtype *type; /* of a used tensor */
     uint64_t begin, end;
+    size_t rows;
+    row_shape shape; /* of each row */
 } tensor;
 
 typedef struct safetensors {
@@ -38,8 +42,9 @@ static bool refuse(const safetensors *self, const char *reason)
 
 /* ---- The header ----------------------------------------------------------------------------- */
 
-/* Gives the length of an array of sizes, and the first two of them; SIZE_MAX if it is not one. */
-static size_t read_sizes(span array, uint64_t sizes[2])
+/* Gives the length of an array of sizes, and the first `most` of them; SIZE_MAX if it is not one.
+ */
+static size_t read_sizes(span array, uint64_t *sizes, size_t most)
 {
     if (!array.at || *array.at != '[')
         return SIZE_MAX;
@@ -47,7 +52,7 @@ static size_t read_sizes(span array, uint64_t sizes[2])
     for (json_walk walk = {.at = array.at}; json_walk_next(&walk); count++) {
         if (bytes_leading_digits(walk.value.at) != walk.value.length)
             return SIZE_MAX;
-        if (count < 2)
+        if (count < most)
             sizes[count] = strtoull(walk.value.at, nullptr, 10);
     }
     return count;
@@ -56,32 +61,42 @@ static size_t read_sizes(span array, uint64_t sizes[2])
 static bool describe_used(const safetensors *self, tensor *item)
 {
     column *target = item->target;
-    uint64_t shape[2] = {1, 1}, cells, bytes;
-    size_t dimensions = read_sizes(json_member(item->entry, "\"shape\""), shape);
+    uint64_t shape[1 + MAX_ROW_AXES], bytes;
+    size_t dimensions = read_sizes(json_member(item->entry, "\"shape\""), shape, countof(shape));
     span type = json_member(item->entry, "\"dtype\"");
     if (!type.at || *type.at != '"' || dimensions == SIZE_MAX)
         return refuse(self, "has a tensor with no dtype or no shape");
     if (!(item->type = dtype_named((span){type.at + 1, type.length - 2})))
         return column_refuse(target, SIZE_MAX, PROBLEM_UNSUPPORTED_FORMAT,
                              "has the type %.*s. Convert it to float32.", SPAN_SHOWN(type));
-    if (dimensions < 1 || dimensions > 2)
+    if (dimensions < 1 || dimensions > countof(shape))
         return column_refuse(target, SIZE_MAX, PROBLEM_SHAPE_MISMATCH,
-                             "has %zu dimensions. Reshape it to (rows) or (rows, classes).",
-                             dimensions);
-    if (ckd_mul(&cells, shape[0], shape[1]) || ckd_mul(&bytes, cells, item->type->size) ||
-        bytes != item->end - item->begin)
+                             "has %zu dimensions. Give it from 1 to %zu.", dimensions,
+                             countof(shape));
+    item->rows = shape[0];
+    item->shape.rank = dimensions - 1;
+    uint64_t width = 1, cells;
+    bool overflows = false;
+    for (size_t axis = 0; axis < item->shape.rank; axis++)
+        overflows |= ckd_mul(&width, width, item->shape.extents[axis] = shape[1 + axis]);
+    if (overflows || ckd_mul(&cells, item->rows, width) ||
+        ckd_mul(&bytes, cells, item->type->size) || bytes != item->end - item->begin)
         return refuse(self, "has a tensor whose shape does not fit its offsets");
 
-    target->expected_rows = shape[0];
     tensor_prepare(target, item->type, self->columns->used[target->role].count == 1);
-    return column_set_width(target, SIZE_MAX, shape[1]) &&
+    /* Room is taken a row at a time, so a long row is read as single cells and shaped at the end.
+     */
+    bool long_rows = width > self->ctx->limits->most[LIMIT_classes];
+    target->expected_rows = long_rows ? cells : item->rows;
+    return column_set_shape(target, long_rows ? &(row_shape){} : &item->shape) &&
            context_allows(self->ctx, LIMIT_scores, cells);
 }
 
 static bool add_tensor(safetensors *self, span key, const char *entry)
 {
     uint64_t offsets[2];
-    if (read_sizes(json_member(entry, "\"data_offsets\""), offsets) != 2 || offsets[0] > offsets[1])
+    if (read_sizes(json_member(entry, "\"data_offsets\""), offsets, 2) != 2 ||
+        offsets[0] > offsets[1])
         return refuse(self, "has a tensor with bad offsets");
     tensor *tensors = context_reserve(self->ctx, self->tensors, &self->capacity, self->count + 1,
                                       sizeof *tensors);
@@ -92,7 +107,7 @@ static bool add_tensor(safetensors *self, span key, const char *entry)
     column *target = json_unquote(self->ctx, &self->name, key, &name)
                          ? builder_add(self->columns, name, 0)
                          : nullptr;
-    tensors[self->count++] = (tensor){target, entry, nullptr, offsets[0], offsets[1]};
+    tensors[self->count++] = (tensor){target, entry, .begin = offsets[0], .end = offsets[1]};
     return target != nullptr;
 }
 
@@ -198,8 +213,15 @@ static bool feed(stage *base, const char *bytes, size_t length)
 static bool finish(stage *base)
 {
     safetensors *self = (safetensors *)base;
-    return (self->count && self->position == self->tensors[self->count - 1].end) ||
-           refuse(self, "ends early");
+    if (self->count == 0 || self->position != self->tensors[self->count - 1].end)
+        return refuse(self, "ends early");
+    for (const tensor *item = self->tensors; item < self->tensors + self->count; item++) {
+        if (item->type && !column_set_shape(item->target, &item->shape))
+            return false;
+        if (item->type)
+            item->target->rows = item->rows;
+    }
+    return true;
 }
 
 static void close_safetensors(stage *base)
