@@ -83,6 +83,13 @@ double cl_binomial_tail(double k, double n, double p)
     return k + 1 > (n + 3) * p ? upper_tail(k, n, p) : 1 - upper_tail(n - k + 1, n, 1 - p);
 }
 
+/* The logarithm of p^a q^b / B(a, b) at the mean, from which it falls by the deviances. */
+static double beta_log_scale(double a, double b)
+{
+    return log(a * b / (a + b) / TWO_PI) / 2 + stirling_error(a + b) - stirling_error(a) -
+           stirling_error(b);
+}
+
 /* Solves for the quantile's log odds, whose density is log-concave for any a and b. So is its tail,
  * and Newton's method on the tail's logarithm cannot go astray. */
 static double beta_log_odds(double a, double b, double z)
@@ -95,8 +102,7 @@ static double beta_log_odds(double a, double b, double z)
         return log_odds;
 
     const double log_chance = log(cl_two_sided_p(z) / 2);
-    const double log_scale = log(a * b / (a + b) / TWO_PI) / 2 + stirling_error(a + b) -
-                             stirling_error(a) - stirling_error(b);
+    const double log_scale = beta_log_scale(a, b);
     for (int round = 0; round < 100; round++) {
         log_odds = fmax(-FARTHEST, fmin(log_odds, FARTHEST));
         double odds = exp(log_odds), q = 1 / (1 + odds), p = odds * q;
@@ -116,4 +122,26 @@ static double beta_log_odds(double a, double b, double z)
 double cl_beta_lower_quantile(double a, double b, double z)
 {
     return 1 / (1 + exp(-beta_log_odds(a, b, z)));
+}
+
+/* Twice the inverse hyperbolic sine of t / sqrt(freedom) is the log odds of a beta variable whose
+ * parameters are both freedom / 2. */
+double cl_two_sided_t_p(double t, double freedom)
+{
+    const double half = freedom / 2;
+    if (half > 1e6)
+        return cl_two_sided_p(t);
+    const double odds = exp(-2 * asinh(fabs(t) / sqrt(freedom))), q = 1 / (1 + odds), p = odds * q;
+    if (!(p > 0))
+        return p;
+    const double log_density =
+        beta_log_scale(half, half) - deviance(half, freedom * p) - deviance(half, freedom * q);
+    return fmin(1, 2 * exp(log_density) * beta_fraction(half, half, p) / half);
+}
+
+double cl_two_sided_t(double z, double freedom)
+{
+    if (!(freedom < 1e15))
+        return z;
+    return sqrt(freedom) * sinh(-beta_log_odds(freedom / 2, freedom / 2, z) / 2);
 }

@@ -1,4 +1,4 @@
-/* The normal, binomial and beta distributions. */
+/* The normal, t, binomial and beta distributions. */
 #pragma once
 
 /* The chance that a standard normal lies farther from 0 than z. */
@@ -6,6 +6,10 @@ double cl_two_sided_p(double z);
 
 /* The z that a standard normal stays within with the chance `confidence`. */
 double cl_two_sided_z(double confidence);
+
+/* The same two for Student's t, which takes the normal's `z` for the confidence. */
+double cl_two_sided_t_p(double t, double freedom);
+double cl_two_sided_t(double z, double freedom);
 
 /* The chance of `k` or more successes in `n` trials; 0 < p < 1. */
 double cl_binomial_tail(double k, double n, double p);

@@ -36,6 +36,6 @@ cutline_parts cl_parts_to_compute(const cutline_options *options, bool scored)
     if (options->max_points == 0)
         parts &= ~CL_CURVE_PARTS;
     if (options->bootstrap == 0)
-        parts &= ~(isnan(options->confidence) ? CL_INTERVAL_PARTS : CUTLINE_PART(BOOTSTRAP));
+        parts &= ~(isnan(options->confidence) ? CL_INTERVAL_PARTS : CL_RESAMPLED_PARTS);
     return parts;
 }

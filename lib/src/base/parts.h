@@ -5,7 +5,9 @@
 
 constexpr cutline_parts CL_CURVE_PARTS = CUTLINE_PART(ROC_CURVE) | CUTLINE_PART(PR_CURVE) |
                                          CUTLINE_PART(COST_CURVE) | CUTLINE_PART(CALIBRATION_CURVE);
-constexpr cutline_parts CL_INTERVAL_PARTS = CUTLINE_PART(INTERVALS) | CUTLINE_PART(BOOTSTRAP);
+constexpr cutline_parts CL_RESAMPLED_PARTS =
+    CUTLINE_PART(BOOTSTRAP) | CUTLINE_PART(AVERAGE_INTERVALS);
+constexpr cutline_parts CL_INTERVAL_PARTS = CL_RESAMPLED_PARTS | CUTLINE_PART(INTERVALS);
 
 /* Those that do not read the scores in order, and so apply to predictions too. */
 constexpr cutline_parts CL_UNRANKED_PARTS =

@@ -53,6 +53,7 @@ bool cl_reorder_rows(cl_arena *arena, const cutline_data *data, const uint32_t *
     reordered->scores_f32 = moved(arena, work, data->scores_f32, width * sizeof(float));
     reordered->weights = moved(arena, work, data->weights, sizeof(double));
     reordered->counts = moved(arena, work, data->counts, sizeof(double));
+    reordered->clusters = moved(arena, work, data->clusters, sizeof(uint32_t));
     return cl_job_alive(arena->job);
 }
 
@@ -69,5 +70,6 @@ cutline_data cl_slice_rows(const cutline_data *data, cl_range rows)
         .scores_f32 = data->scores_f32 ? data->scores_f32 + score : nullptr,
         .weights = data->weights ? data->weights + rows.from : nullptr,
         .counts = data->counts ? data->counts + rows.from : nullptr,
+        .clusters = data->clusters ? data->clusters + rows.from : nullptr,
     };
 }

@@ -5,6 +5,8 @@
 #include "inference/bootstrap.h"
 
 #include "base/warnings.h"
+#include "inference/design_effect.h"
+#include "inference/obuchowski.h"
 #include "inference/replicates.h"
 #include "inference/resample.h"
 #include "tally/areas.h"
@@ -31,7 +33,8 @@ typedef struct resampling {
     const cutline_options *options;
     const cl_estimands *wanted;
     cl_population population;
-    double cutoff; /* of the wanted threshold */
+    double cutoff;     /* of the wanted threshold */
+    double confidence; /* at which the intervals' percentiles are taken */
 } resampling;
 
 /* The unseen cases' shares of their classes. */
@@ -153,7 +156,7 @@ static void estimate(const void *argument, void *workspace, cl_random random, do
 static void set_interval(const resampling *work, const cl_replicates *replicates, statistic which,
                          cutline_interval *interval)
 {
-    cutline_interval found = cl_percentiles(replicates, which, which + 1);
+    cutline_interval found = cl_percentiles(replicates, work->confidence, which, which + 1);
     if (found.high - found.low > 1e-14)
         *interval = found;
     else if (!isnan(found.low))
@@ -186,9 +189,24 @@ static void summarise(const resampling *work, const cl_replicates *replicates)
         set_interval(work, replicates, NEGATIVE_F_BETA, &negative->f_beta);
     }
     if (wanted->recommended) {
-        wanted->recommended->stability = cl_percentiles(replicates, THRESHOLD, THRESHOLD);
+        wanted->recommended->stability =
+            cl_percentiles(replicates, work->options->confidence, THRESHOLD, THRESHOLD);
         wanted->recommended->holdout_cost = holdout_cost(work, replicates);
     }
+}
+
+/* An unseen case is as large as an independent one. Percentiles of few clusters run narrow, so they
+ * are taken farther out (Hesterberg, 2015). */
+static bool allow_for_clusters(resampling *work, const cutline_data *data)
+{
+    const double z = cl_two_sided_z(work->confidence);
+    cl_cluster_spread spread;
+    if (!cl_spread_of_tally(work->job, data, work->population.tally, z, &spread))
+        return false;
+    for (size_t label = 0; label < 2; label++)
+        work->population.stratum[label].effective_cases = spread.cases[label];
+    work->confidence = 1 - cl_two_sided_p(cl_reach_for_clusters(spread.clusters, z));
+    return true;
 }
 
 bool cl_bootstrap(cl_job *job, const cutline_options *options, const cutline_data *data,
@@ -196,8 +214,10 @@ bool cl_bootstrap(cl_job *job, const cutline_options *options, const cutline_dat
 {
     CL_SCOPED cl_arena scratch = {.job = job};
     resampling work = {job, options, .wanted = wanted,
-                       .cutoff = cl_cutoff_of(tally->format, wanted->threshold)};
-    if (!cl_population_of(&scratch, data, tally, &work.population))
+                       .cutoff = cl_cutoff_of(tally->format, wanted->threshold),
+                       .confidence = options->confidence};
+    if (!cl_population_of(&scratch, data, tally, &work.population) ||
+        (data->clusters && !allow_for_clusters(&work, data)))
         return false;
     const cl_stratum *strata = work.population.stratum;
     const cl_estimator estimator = {&work, STATISTICS, strata[0].units + strata[1].units,
@@ -219,7 +239,8 @@ bool cl_bootstrap_predictions(cl_job *job, const cutline_options *options, const
                             .fp = (double[]){0, confusion.fp, confusion.fp + confusion.tn}};
     CL_SCOPED cl_arena scratch = {.job = job};
     cutline_data scored = *data;
-    float *scores = data->weights ? cl_take(&scratch, data->rows, sizeof *scores) : nullptr;
+    float *scores =
+        data->weights || data->clusters ? cl_take(&scratch, data->rows, sizeof *scores) : nullptr;
     for (size_t row = 0; scores && row < data->rows; row++)
         scores[row] = data->predictions[row];
     scored.scores = nullptr;

@@ -20,7 +20,7 @@ typedef struct cl_estimands {
                                 const cutline_data *data, const cl_tally *tally,
                                 const cl_estimands *wanted);
 
-/* The F-scores of hard predictions. Without weights only `confusion` is read, not the rows. */
+/* The F-scores of hard predictions. The rows are read only if they have weights or clusters. */
 [[nodiscard]] bool cl_bootstrap_predictions(cl_job *job, const cutline_options *options,
                                             const cutline_data *data, cl_cells confusion,
                                             const cl_estimands *wanted);

@@ -4,6 +4,7 @@
 #include "base/warnings.h"
 #include "inference/bootstrap.h"
 #include "inference/delong.h"
+#include "inference/obuchowski.h"
 #include "inference/wilson.h"
 
 typedef struct inferring {
@@ -13,6 +14,7 @@ typedef struct inferring {
     const cl_sample *sample;
     cutline_class *entry;
     cutline_intervals *positive, *negative; /* the latter may be nullptr */
+    const cl_cell_products *products;       /* nullptr without clusters */
 } inferring;
 
 cutline_intervals *cl_new_intervals(cl_job *job)
@@ -40,20 +42,31 @@ static void add_proportions(const inferring *work)
     const cl_scale scale =
         cl_scale_to(prevalence, own.mass.tp + own.mass.fn, own.mass.fp + own.mass.tn);
     const cl_scale mirror_scale = {scale.negative, scale.positive};
-    cl_set_proportions(work->positive, own, isnan(prevalence) ? nullptr : &scale, work->z);
-    if (work->negative)
-        cl_set_proportions(work->negative, mirror, isnan(prevalence) ? nullptr : &mirror_scale,
-                           work->z);
+    cl_set_proportions(work->positive, own, work->products, isnan(prevalence) ? nullptr : &scale,
+                       work->z);
+    if (!work->negative)
+        return;
+    const cl_cell_products products =
+        work->products ? cl_mirrored_products(work->products) : (cl_cell_products){};
+    cl_set_proportions(work->negative, mirror, work->products ? &products : nullptr,
+                       isnan(prevalence) ? nullptr : &mirror_scale, work->z);
 }
 
 static bool add_auroc(const inferring *work)
 {
     const cl_sample *sample = work->sample;
     double auroc = work->entry->auroc, variance;
-    if (!cl_auroc_variance(work->job, sample->rows, sample->tally, auroc, &variance))
+    double cases = cases_in_smaller_class(sample->confusion);
+    if (sample->rows->clusters) {
+        cl_cluster_spread spread;
+        if (!cl_spread_of_tally(work->job, sample->rows, sample->tally, work->z, &spread))
+            return false;
+        variance = spread.widened;
+        cases = fmin(spread.cases[0], spread.cases[1]);
+    } else if (!cl_auroc_variance(work->job, sample->rows, sample->tally, auroc, &variance)) {
         return false;
-    work->positive->auroc =
-        cl_auroc_interval(auroc, variance, cases_in_smaller_class(sample->confusion), work->z);
+    }
+    work->positive->auroc = cl_auroc_interval(auroc, variance, cases, work->z);
     work->positive->auroc_delong = cl_normal_interval(auroc, variance, work->z, 0);
     if (work->negative) {
         work->negative->auroc = work->positive->auroc;
@@ -89,13 +102,18 @@ bool cl_add_intervals(cl_job *job, const cutline_options *options, double z,
                       const cl_sample *sample, cutline_class *entry,
                       const cutline_intervals **of_negatives)
 {
+    cl_cell_products products;
+    const bool clustered = sample->rows->clusters;
+    if (clustered && !cl_count_cell_products(job, sample->rows, sample->cutoff, &products))
+        return false;
     const inferring work = {job,
                             options,
                             z,
                             sample,
                             entry,
                             .positive = cl_new_intervals(job),
-                            .negative = of_negatives ? cl_new_intervals(job) : nullptr};
+                            .negative = of_negatives ? cl_new_intervals(job) : nullptr,
+                            .products = clustered ? &products : nullptr};
     if (!cl_job_alive(job))
         return false;
     entry->intervals = work.positive;
@@ -104,7 +122,9 @@ bool cl_add_intervals(cl_job *job, const cutline_options *options, double z,
 
     const bool closed_form = CL_WANTS(options, INTERVALS), resampled = CL_WANTS(options, BOOTSTRAP);
     const bool auroc = closed_form && CL_WANTS(options, AREAS);
-    if ((auroc || resampled) && round(cases_in_smaller_class(sample->confusion)) < CL_ENOUGH_CASES)
+    const double cases = clustered ? cl_clusters_in_smaller_class(sample->confusion.mass, &products)
+                                   : cases_in_smaller_class(sample->confusion);
+    if ((auroc || resampled) && round(cases) < CL_ENOUGH_CASES)
         entry->warnings |= CL_WARNING(FEW_CASES);
     if (closed_form && CL_WANTS(options, METRICS) && !sample->fitted)
         add_proportions(&work);

@@ -10,6 +10,7 @@ typedef struct cl_sample {
     const cl_tally *tally;    /* nullptr where no wanted part ranks the scores */
     const cl_rule *rule;      /* of the recommendation */
     cl_confusion confusion;   /* of the metrics */
+    double cutoff;            /* the least ranked score that they call positive, or NaN */
     bool as_predicted;        /* the confusion is that of the predictions, and not of a threshold */
     bool fitted;              /* its threshold was fitted to these rows, so no interval holds */
 } cl_sample;

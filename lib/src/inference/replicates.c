@@ -32,7 +32,7 @@ bool cl_replicate(cl_arena *arena, const cutline_options *options, const cl_esti
 {
     const size_t count = options->bootstrap;
     *replicates =
-        (cl_replicates){count, estimator->statistics, options->confidence,
+        (cl_replicates){count, estimator->statistics,
                         .values = cl_take(arena, count, estimator->statistics * sizeof(double)),
                         .ordered = cl_take(arena, count, sizeof(double))};
     /* Each part makes a workspace, which a few small resamples would not repay. */
@@ -56,7 +56,8 @@ static void replace_largest(double *heap, size_t count, double value)
 }
 
 /* The lower percentile of `sign` times the values. Only the tail is kept in order, in a heap. */
-static double percentile(const cl_replicates *replicates, size_t statistic, double sign)
+static double percentile(const cl_replicates *replicates, double confidence, size_t statistic,
+                         double sign)
 {
     const double *values = replicates->values + statistic;
     const size_t stride = replicates->statistics, end = replicates->count * stride;
@@ -65,7 +66,7 @@ static double percentile(const cl_replicates *replicates, size_t statistic, doub
         defined += !isnan(values[i]);
     if (defined == 0)
         return NAN;
-    const size_t tail = 1 + (size_t)((1 - replicates->confidence) / 2 * (double)(defined - 1));
+    const size_t tail = 1 + (size_t)((1 - confidence) / 2 * (double)(defined - 1));
     double *heap = replicates->ordered;
     for (size_t i = 0; i < tail; i++)
         heap[i] = INFINITY;
@@ -75,10 +76,11 @@ static double percentile(const cl_replicates *replicates, size_t statistic, doub
     return sign * heap[0];
 }
 
-cutline_interval cl_percentiles(const cl_replicates *replicates, size_t for_low, size_t for_high)
+cutline_interval cl_percentiles(const cl_replicates *replicates, double confidence, size_t for_low,
+                                size_t for_high)
 {
-    return (cutline_interval){percentile(replicates, for_low, 1),
-                              percentile(replicates, for_high, -1)};
+    return (cutline_interval){percentile(replicates, confidence, for_low, 1),
+                              percentile(replicates, confidence, for_high, -1)};
 }
 
 double cl_replicate_sum(const cl_replicates *replicates, size_t statistic)
@@ -89,4 +91,31 @@ double cl_replicate_sum(const cl_replicates *replicates, size_t statistic)
         sum += isnan(value) ? 0 : value;
     }
     return sum;
+}
+
+/* By Welford's method. */
+cl_moments cl_replicate_moments(const cl_replicates *replicates, size_t statistic, size_t minus)
+{
+    double count = 0, mean = 0, squares = 0, largest = 0;
+    for (size_t round = 0; round < replicates->count; round++) {
+        const double *values = replicates->values + round * replicates->statistics;
+        const double value = values[statistic] - (minus == CL_NOTHING ? 0 : values[minus]);
+        if (!isfinite(value))
+            continue;
+        const double step = value - mean;
+        mean += step / ++count;
+        squares += step * (value - mean);
+        largest = fmax(largest, fabs(values[statistic]));
+    }
+    const double variance = count > 1 ? squares / (count - 1) : NAN, noise = 1e-14 * largest;
+    return (cl_moments){count, mean, variance <= noise * noise ? 0 : variance};
+}
+
+/* Resamples of n units vary (n - 1) / n as much as samples do. */
+cl_error_estimate cl_standard_error(cl_moments resampled, double units)
+{
+    if (!(units > 1) || resampled.count < 2)
+        return (cl_error_estimate){NAN, 1};
+    return (cl_error_estimate){sqrt(resampled.variance * units / (units - 1)),
+                               1 / (1 / (units - 1) + 1 / (resampled.count - 1))};
 }

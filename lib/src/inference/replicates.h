@@ -17,7 +17,6 @@ typedef struct cl_estimator {
 
 typedef struct cl_replicates {
     size_t count, statistics;
-    double confidence;
     double *values;  /* count x statistics */
     double *ordered; /* room for one statistic */
 } cl_replicates;
@@ -28,7 +27,26 @@ typedef struct cl_replicates {
 
 /* The lower percentile of one statistic and the upper of another, which may be the same. Each is a
  * value that occurred, or NaN if no resample defined it. */
-cutline_interval cl_percentiles(const cl_replicates *replicates, size_t for_low, size_t for_high);
+cutline_interval cl_percentiles(const cl_replicates *replicates, double confidence, size_t for_low,
+                                size_t for_high);
 
 /* Over the resamples that defined it. */
 double cl_replicate_sum(const cl_replicates *replicates, size_t statistic);
+
+typedef struct cl_moments {
+    double count; /* of the resamples with a finite value */
+    double mean, variance;
+} cl_moments;
+
+constexpr size_t CL_NOTHING = SIZE_MAX;
+
+/* Of one statistic minus another, or minus CL_NOTHING. */
+cl_moments cl_replicate_moments(const cl_replicates *replicates, size_t statistic, size_t minus);
+
+typedef struct cl_error_estimate {
+    double size;    /* NaN where there are too few resamples or units to tell */
+    double freedom; /* its degrees of freedom, for Student's t */
+} cl_error_estimate;
+
+/* The standard error, from resamples of so many cases or clusters. */
+cl_error_estimate cl_standard_error(cl_moments resampled, double units);

@@ -1,10 +1,10 @@
 #include "inference/resample.h"
 
+#include "base/clusters.h"
 #include "base/rows.h"
+#include "inference/draws.h"
 #include "inference/wilson.h"
 #include "tally/locate.h"
-
-#include <string.h>
 
 /* Drawing a case costs about a sixteenth of drawing a binomial for a unit. */
 constexpr double CASES_WORTH_A_BINOMIAL = 16;
@@ -45,23 +45,30 @@ static bool stratum_of_cuts(cl_arena *arena, const double *so_far, size_t last, 
     return true;
 }
 
+/* The cases of a row are drawn together where it is in a cluster, so they count as one. */
+static double drawn_cases(const cutline_data *data, size_t row)
+{
+    return cl_mass(data, row) == 0 ? 0 : data->clusters ? 1 : cl_cases(data, row);
+}
+
 /* A counting sort of the rows by cut, in which `called` runs ahead as each cut's next free unit. */
 static void sort_into_units(const cutline_data *data, const cl_place *places, size_t last_cut,
                             cl_stratum strata[2])
 {
     for (size_t row = 0; row < data->rows; row++) {
         cl_stratum *own = &strata[data->labels[row]];
-        if (cl_mass(data, row) > 0)
-            own->called[places[row].at_least] += units_for(own, cl_cases(data, row));
+        own->called[places[row].at_least] += units_for(own, drawn_cases(data, row));
     }
     cl_sizes_to_starts(strata[0].called, last_cut + 1);
     cl_sizes_to_starts(strata[1].called, last_cut + 1);
     for (size_t row = 0; row < data->rows; row++) {
         cl_stratum *own = &strata[data->labels[row]];
-        uint32_t units = cl_mass(data, row) > 0 ? units_for(own, cl_cases(data, row)) : 0;
-        for (; units > 0; units--) {
+        for (uint32_t units = units_for(own, drawn_cases(data, row)); units > 0; units--) {
             uint32_t unit = own->called[places[row].at_least]++;
-            own->weight[unit] = data->weights[row];
+            if (own->weight)
+                own->weight[unit] = own->cluster ? cl_mass(data, row) : data->weights[row];
+            if (own->cluster)
+                own->cluster[unit] = data->clusters[row];
             if (own->size)
                 own->size[unit] = cl_cases(data, row);
         }
@@ -76,18 +83,21 @@ static bool strata_of_rows(cl_arena *arena, const cutline_data *data, cl_populat
         if (cl_mass(data, row) > 0) {
             cl_add_row(&sums[data->labels[row]], data, row);
             strata[data->labels[row]].units++;
-            strata[data->labels[row]].cases += cl_cases(data, row);
+            strata[data->labels[row]].cases += drawn_cases(data, row);
         }
     }
-    for (size_t label = 0; label < 2; label++)
+    for (size_t label = 0; label < 2; label++) {
         strata[label].effective_cases = cl_effective_cases(sums[label]);
+        if (data->clusters)
+            strata[label].cluster = cl_take(arena, strata[label].units, sizeof(uint32_t));
+    }
     size_t last = population->tally->last;
     CL_SCOPED cl_arena scratch = {.job = arena->job};
     cl_place *places = cl_take(&scratch, data->rows, sizeof *places);
     cl_locator locator;
     if (!places || !cl_locator_for(&scratch, population->tally, &locator) ||
-        !open_stratum(arena, last, true, &strata[0]) ||
-        !open_stratum(arena, last, true, &strata[1]))
+        !open_stratum(arena, last, cl_has_masses(data), &strata[0]) ||
+        !open_stratum(arena, last, cl_has_masses(data), &strata[1]))
         return false;
     for (size_t row = 0; row < data->rows; row += CL_BATCH)
         cl_locate(&locator, data, row, cl_min(CL_BATCH, data->rows - row), places + row);
@@ -98,8 +108,8 @@ static bool strata_of_rows(cl_arena *arena, const cutline_data *data, cl_populat
 bool cl_population_of(cl_arena *arena, const cutline_data *data, const cl_tally *tally,
                       cl_population *population)
 {
-    *population = (cl_population){.tally = tally};
-    if (data->weights)
+    *population = (cl_population){tally, .clusters = data->clusters ? cl_cluster_count(data) : 0};
+    if (data->weights || data->clusters)
         return strata_of_rows(arena, data, population);
     return stratum_of_cuts(arena, tally->fp, tally->last, &population->stratum[0]) &&
            stratum_of_cuts(arena, tally->tp, tally->last, &population->stratum[1]);
@@ -118,35 +128,24 @@ bool cl_resample_room(cl_arena *arena, const cl_population *population, cl_resam
     size_t units[2] = {population->stratum[0].units, population->stratum[1].units};
     resample->draws[0] = cl_take(arena, units[0], sizeof(int64_t));
     resample->draws[1] = cl_take(arena, units[1], sizeof(int64_t));
+    resample->cluster_draws =
+        population->clusters ? cl_take(arena, population->clusters, sizeof(int64_t)) : nullptr;
     resample->mass_before = cl_take(arena, cl_max(units[0], units[1]) + 1, sizeof(double));
     return cl_job_alive(arena->job);
 }
 
-/* The top half of bits x count, which favours no index by more than 2^-32. */
-static inline size_t index_below(uint64_t count, uint64_t bits)
+static void draw_units(const cl_population *population, cl_random *random, cl_resample *resample)
 {
-    return ((bits >> 32) * count + ((bits & UINT32_MAX) * count >> 32)) >> 32;
-}
-
-/* Returns the generator, advanced. */
-static cl_random draw_units(cl_stratum stratum, cl_random random, int64_t *draws)
-{
-    if (!stratum.size) {
-        memset(draws, 0, stratum.units * sizeof *draws);
-        for (size_t i = 0; i < stratum.units; i++)
-            draws[index_below(stratum.units, cl_random_bits(&random))]++;
-        return random;
+    if (population->clusters)
+        cl_draw_units((cl_urn){.units = population->clusters}, random, resample->cluster_draws);
+    for (size_t label = 0; label < 2; label++) {
+        const cl_stratum stratum = population->stratum[label];
+        int64_t *draws = resample->draws[label];
+        if (!stratum.cluster)
+            cl_draw_units((cl_urn){stratum.units, stratum.cases, stratum.size}, random, draws);
+        for (size_t unit = 0; stratum.cluster && unit < stratum.units; unit++)
+            draws[unit] = resample->cluster_draws[stratum.cluster[unit]];
     }
-    /* A multinomial is a chain of binomials, each over what the earlier ones left. */
-    cl_random chain = random;
-    double draws_left = stratum.cases, cases_left = stratum.cases;
-    for (size_t unit = 0; unit < stratum.units; unit++) {
-        double drawn = cl_random_binomial(&chain, draws_left, stratum.size[unit] / cases_left);
-        draws[unit] = (int64_t)drawn;
-        draws_left -= drawn;
-        cases_left -= stratum.size[unit];
-    }
-    return chain;
 }
 
 /* Weights are summed again from the lowest score up, as in the tally of the sample. */
@@ -162,11 +161,10 @@ static void sum_from_below(const cl_stratum *stratum, const int64_t *draws, doub
 
 void cl_draw(const cl_population *population, cl_random *random, cl_resample *resample)
 {
+    draw_units(population, random, resample);
     for (size_t label = 0; label < 2; label++) {
         const cl_stratum stratum = population->stratum[label];
         const int64_t *draws = resample->draws[label];
-        *random = draw_units(stratum, *random, resample->draws[label]);
-
         double *mass_before = resample->mass_before, mass = 0;
         int64_t cases = 0;
         mass_before[0] = 0;

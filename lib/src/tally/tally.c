@@ -134,14 +134,31 @@ static bool fill_tally(cl_arena *arena, const cutline_data *data, cl_tally *tall
            cl_run(work.job, buckets, data->rows, CL_FASTEST(work.job, write_bucket), &work);
 }
 
+static cl_tally empty_tally(bool weighted)
+{
+    return (cl_tally){.scale = {1, 1}, .rounding = weighted ? 16 * DBL_EPSILON : 0};
+}
+
+void cl_set_first_threshold(cl_tally *tally)
+{
+    tally->threshold[0] = tally->last ? cl_just_above(CUTLINE_FLOAT32, tally->threshold[1]) : NAN;
+}
+
+bool cl_tally_room(cl_arena *arena, size_t most, bool weighted, cl_tally *tally)
+{
+    *tally = empty_tally(weighted);
+    tally->threshold = cl_take(arena, most + 1, sizeof(double));
+    return tally->threshold && take_mass_columns(arena, most, weighted, tally);
+}
+
 bool cl_tally_rows(cl_arena *arena, const cutline_data *data, cl_tally *tally)
 {
-    *tally = (cl_tally){.scale = {1, 1}, .rounding = data->weights ? 16 * DBL_EPSILON : 0};
+    *tally = empty_tally(data->weights);
     CL_SCOPED cl_arena scratch = {.job = arena->job};
     cutline_data rows = *data;
     if (!cl_condense_rows(&scratch, &rows) || !fill_tally(arena, &rows, tally))
         return false;
-    tally->threshold[0] = tally->last ? cl_just_above(CUTLINE_FLOAT32, tally->threshold[1]) : NAN;
+    cl_set_first_threshold(tally);
     return !cl_has_masses(&rows) || cl_accumulate_steps(arena->job, tally);
 }
 

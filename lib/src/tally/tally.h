@@ -40,6 +40,12 @@ constexpr double CL_STEP_ROUNDING = 1e-11;
 /* Tallies the scores of binary `data`, with a scale of 1. */
 [[nodiscard]] bool cl_tally_rows(cl_arena *arena, const cutline_data *data, cl_tally *tally);
 
+/* Room for cuts 0 to `most` of rows with or without weights, and a scale of 1. */
+[[nodiscard]] bool cl_tally_room(cl_arena *arena, size_t most, bool weighted, cl_tally *tally);
+
+/* Sets the threshold of cut 0 from that of cut 1. */
+void cl_set_first_threshold(cl_tally *tally);
+
 /* Room for cuts 0 to `most`, with the columns of `like` and only its cut 0. To fill it, either copy
  * cuts from `like`, or append steps and then accumulate them. */
 [[nodiscard]] bool cl_tally_like(cl_arena *arena, const cl_tally *like, size_t most,

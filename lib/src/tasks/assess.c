@@ -147,6 +147,7 @@ static bool add_intervals(const assessing *work)
                               work->problem->tally,
                               &work->rule,
                               work->confusion,
+                              cl_cutoff_of(settings->format, work->threshold),
                               .as_predicted = settings->decision == CL_AS_PREDICTED,
                               .fitted = settings->decision == CL_AT_FITTED_THRESHOLD};
     return cl_add_intervals(work->job, work->options, settings->z, &sample, &work->result->positive,

@@ -95,7 +95,10 @@ static cutline_data against_rest(cl_arena *arena, const class_work *work, const 
 {
     const cutline_data *data = work->data;
     size_t offset = (k - part->classes.from) * data->rows;
-    cutline_data rows = {.rows = data->rows, .weights = data->weights, .counts = data->counts};
+    cutline_data rows = {.rows = data->rows,
+                         .weights = data->weights,
+                         .counts = data->counts,
+                         .clusters = data->clusters};
     if (work->reads_scores && data->scores)
         rows.scores = (const double *)part->scores + offset;
     if (work->reads_scores && data->scores_f32)
@@ -105,10 +108,10 @@ static cutline_data against_rest(cl_arena *arena, const class_work *work, const 
         rows.predictions = part->predictions ? part->predictions + offset : nullptr;
         return rows;
     }
-    bool resamples_rows = work->settings->options.bootstrap && data->weights;
-    if (resamples_rows || work->tallies)
+    bool reads_rows = data->clusters || (work->settings->options.bootstrap && data->weights);
+    if (reads_rows || work->tallies)
         rows.labels = indicator(arena, data->labels, data->rows, k);
-    if (resamples_rows)
+    if (reads_rows)
         rows.predictions = indicator(arena, data->predictions, data->rows, k);
     return rows;
 }
@@ -152,7 +155,9 @@ static bool assess_class(cl_arena *scratch, const class_work *work, const tile *
         .reference = work->at_recommended ? &own.whole->classes[k].recommended : nullptr,
     };
     cl_assessment found;
-    if (!cl_job_alive(work->job) || (problem.tally && !cl_tally_rows(scratch, &rows, &tally)) ||
+    if (!cl_job_alive(work->job) ||
+        (problem.tally &&
+         !cl_tally_ranked(scratch, own.rankings ? &own.rankings[k] : nullptr, &rows, &tally)) ||
         !cl_assess(work->job, &own, &problem, &found))
         return false;
     work->classes[k] = found.positive;
@@ -278,7 +283,7 @@ bool cl_assess_classes(cl_job *job, const cl_settings *settings, const cutline_d
     report->at_recommended = work.at_recommended;
     cl_average_rates(classes, options, report);
     cl_average_areas(report);
-    return !CL_WANTS(options, MICRO_AREAS) || cl_micro_average_areas(job, options, data, report);
+    return !CL_WANTS(options, MICRO_AREAS) || cl_micro_average_areas(job, settings, data, report);
 }
 
 bool cl_set_accuracy(cl_job *job, const cl_settings *settings, const cl_sums rows[2],

@@ -46,7 +46,8 @@ static size_t count_positives(const cutline_data *data)
     return count;
 }
 
-static bool tally_every_score(cl_arena *arena, const averaging *work, cl_tally *tally)
+static bool tally_every_score(cl_arena *arena, const averaging *work, const cl_ranking *ranking,
+                              cl_tally *tally)
 {
     const cutline_data *data = work->data;
     bool masses_vary = cl_has_masses(data);
@@ -70,7 +71,7 @@ static bool tally_every_score(cl_arena *arena, const averaging *work, cl_tally *
                                     .scores_f32 = data->scores_f32,
                                     .weights = data->weights ? masses : nullptr,
                                     .counts = data->weights ? nullptr : masses};
-    return cl_tally_rows(arena, &flattened, tally);
+    return cl_tally_ranked(arena, ranking, &flattened, tally);
 }
 
 static bool tally_positives(cl_arena *arena, const cutline_data *data, size_t count,
@@ -162,9 +163,21 @@ static bool tally_gaps(cl_arena *arena, averaging *work, size_t positives, cl_ta
     return cl_accumulate_steps(arena->job, tally);
 }
 
-static bool micro_average(cl_arena *scratch, const cutline_options *options,
-                          const cutline_data *data, cutline_report *report)
+static bool are_rare(size_t positives, const cutline_options *options, const cutline_data *data)
 {
+    return positives <= cl_score_count(data) / SCORES_PER_RARE_POSITIVE &&
+           options->max_points != CUTLINE_ALL_POINTS;
+}
+
+bool cl_micro_average_sorts(const cutline_options *options, const cutline_data *data)
+{
+    return !are_rare(count_positives(data), options, data);
+}
+
+static bool micro_average(cl_arena *scratch, const cl_settings *settings, const cutline_data *data,
+                          cutline_report *report)
+{
+    const cutline_options *options = &settings->options;
     bool *used = cl_take(scratch, data->classes, sizeof *used);
     if (!used)
         return false;
@@ -173,12 +186,11 @@ static bool micro_average(cl_arena *scratch, const cutline_options *options,
 
     averaging work = {.data = data, .used = used};
     size_t positives = count_positives(data);
-    bool rare = positives <= cl_score_count(data) / SCORES_PER_RARE_POSITIVE &&
-                options->max_points != CUTLINE_ALL_POINTS;
+    bool rare = are_rare(positives, options, data);
     cl_tally tally;
     cl_areas areas;
     if (!(rare ? tally_gaps(scratch, &work, positives, &tally)
-               : tally_every_score(scratch, &work, &tally)) ||
+               : tally_every_score(scratch, &work, settings->micro_ranking, &tally)) ||
         !cl_measure_areas(scratch->job, &tally, false, (cl_cells){}, &areas))
         return false;
     report->micro.auroc = areas.roc;
@@ -189,9 +201,9 @@ static bool micro_average(cl_arena *scratch, const cutline_options *options,
                            CL_WANTS(options, PR_CURVE) ? &report->micro.pr : nullptr);
 }
 
-bool cl_micro_average_areas(cl_job *job, const cutline_options *options, const cutline_data *data,
+bool cl_micro_average_areas(cl_job *job, const cl_settings *settings, const cutline_data *data,
                             cutline_report *report)
 {
     CL_SCOPED cl_arena scratch = {.job = job};
-    return micro_average(&scratch, options, data, report);
+    return micro_average(&scratch, settings, data, report);
 }

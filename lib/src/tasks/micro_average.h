@@ -8,5 +8,8 @@
 #include "tasks/report.h"
 
 /* The micro areas and curves. The classes must have been averaged, which tells the used ones. */
-bool cl_micro_average_areas(cl_job *job, const cutline_options *options, const cutline_data *data,
+bool cl_micro_average_areas(cl_job *job, const cl_settings *settings, const cutline_data *data,
                             cutline_report *report);
+
+/* Whether that sorts all scores together, and so gains from `micro_ranking`. */
+bool cl_micro_average_sorts(const cutline_options *options, const cutline_data *data);

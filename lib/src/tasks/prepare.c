@@ -1,5 +1,6 @@
 #include "tasks/prepare.h"
 
+#include "base/clusters.h"
 #include "base/distribution.h"
 #include "base/rows.h"
 #include "base/softmax.h"
@@ -52,11 +53,13 @@ bool cl_prepare(cl_arena *arena, cutline_data *data, const cutline_options *opti
     if (chosen->bootstrap && isnan(chosen->confidence))
         chosen->confidence = CL_USUAL_CONFIDENCE;
     settings->wanted_warnings = cl_warnings_concerning(chosen->parts);
+    for (size_t i = 0; i < chosen->test_count; i++)
+        chosen->parts |= chosen->tests[i].parts;
     chosen->parts = cl_parts_to_compute(chosen, cl_has_scores(data));
     if (!CL_WANTS(chosen, BOOTSTRAP))
         chosen->bootstrap = 0;
     settings->z = cl_wants_intervals(settings) ? cl_two_sided_z(chosen->confidence) : NAN;
-    return true;
+    return cl_number_clusters(arena, data);
 }
 
 cutline_status cl_finish(cl_job *job, void **result, cutline_error *error)

@@ -3,7 +3,7 @@
 
 #include "base/parts.h"
 #include "base/warnings.h"
-#include "tally/tally.h"
+#include "tally/ranking.h"
 
 constexpr double CL_USUAL_CONFIDENCE = 0.95;
 
@@ -22,6 +22,8 @@ typedef struct cl_settings {
     bool probabilities;          /* or their log-odds, in the whole batch */
     double z;                    /* for `confidence` */
     const cutline_report *whole; /* in a group, the report of all rows */
+    /* In a resample, what spares it from sorting; else nullptr. The first is by class. */
+    const cl_ranking *rankings, *micro_ranking;
 } cl_settings;
 
 static inline bool cl_wants_intervals(const cl_settings *settings)

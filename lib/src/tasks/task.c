@@ -1,21 +1,18 @@
 #include "tasks/task.h"
 
-#include "tasks/binary.h"
-#include "tasks/multiclass.h"
-#include "tasks/multilabel.h"
+#include "base/clusters.h"
+#include "tasks/average_intervals.h"
+#include "tasks/by_task.h"
 
 bool cl_report(cl_job *job, const cl_settings *settings, const cutline_data *data,
                cutline_report *report)
 {
-    if (data->task == CUTLINE_MULTICLASS)
-        return cl_report_multiclass(job, settings, data, report);
-    if (data->task == CUTLINE_MULTILABEL)
-        return cl_report_multilabel(job, settings, data, report);
-    if (!cl_needs_tally(settings, data))
-        return cl_report_binary(job, settings, data, nullptr, report);
-
     CL_SCOPED cl_arena scratch = {.job = job};
-    cl_tally tally;
-    return cl_tally_rows(&scratch, data, &tally) &&
-           cl_report_binary(job, settings, data, &tally, report);
+    cutline_data rows = *data;
+    if (!cl_wants_intervals(settings))
+        rows.clusters = nullptr;
+    /* A part of the batch has only some of its clusters. */
+    return (!settings->whole || cl_number_clusters(&scratch, &rows)) &&
+           cl_report_by_task(job, settings, &rows, report) &&
+           cl_add_average_intervals(job, settings, &rows, report);
 }
