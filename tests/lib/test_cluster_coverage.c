@@ -44,10 +44,44 @@ static void check_intervals(const char *setting, population from)
     check_coverages(setting, each, countof(each), trials, 0.92, 0.99);
 }
 
+static void check_tests(const char *setting, population from)
+{
+    static const cutline_field fields[] = {
+        {.offset = offsetof(cutline_report, auroc), CUTLINE_PART(AREAS), 1},
+        {.offset = offsetof(cutline_report, metrics.accuracy), CUTLINE_PART(METRICS), 1},
+        {.offset = offsetof(cutline_report, auprc), CUTLINE_PART(AREAS), 1},
+        {.offset = offsetof(cutline_report, metrics.f1), CUTLINE_PART(METRICS), 1},
+    };
+    const unsigned trials = trials_of(200);
+    const true_values a = true_values_of(&from, 0, THRESHOLD),
+                      b = true_values_of(&from, 1, THRESHOLD);
+    coverage each[] = {{"auroc", a.auroc - b.auroc, 0},
+                       {"accuracy", a.accuracy - b.accuracy, 0},
+                       {"auprc", a.auprc - b.auprc, 0},
+                       {"f1", a.f1 - b.f1, 0}};
+    cutline_options options = options_for_intervals();
+    options.parts = 0;
+    options.bootstrap = 60;
+    options.tests = fields;
+    options.test_count = countof(fields);
+    FOR_SEEDS (trials) {
+        const two_models drawn = draw_models(&from);
+        options.seed = seed;
+        const cutline_test *tests = compare(drawn.data, drawn.scores, 2, options)->pairs->tests;
+        for (size_t i = 0; i < countof(each); i++)
+            count_coverage(&each[i], tests[i].interval);
+    }
+    check_coverages(setting, each, countof(each), trials, 0.92, 0.99);
+}
+
 #define TEST_SETTING(name, ...)                                                                    \
     Test(cluster_coverage, name)                                                                   \
     {                                                                                              \
         check_intervals(#name, (population){.clusters = __VA_ARGS__});                             \
+    }                                                                                              \
+    Test(cluster_coverage, name##_paired)                                                          \
+    {                                                                                              \
+        check_tests(#name " paired", (population){.clusters = __VA_ARGS__});                       \
     }
 
 TEST_SETTING(alike_rows, 60, 10, 0.8, 0.4, {1.5, 1.2})

@@ -116,5 +116,5 @@ Test(estimate, small_groups_many_classes_and_counts_are_work)
     CHECK(work_of(classes, CUTLINE_ALL_PARTS) > 50 * base);
     CHECK(work_of(counted, CUTLINE_ALL_PARTS) > 15 * base);
     CHECK_EQUAL(work_of(grouped, CUTLINE_PART(AREAS) | CUTLINE_PART(BOOTSTRAP)), base);
-    CHECK_EQUAL(work_of(grouped, ~CUTLINE_PART(BOOTSTRAP)), 0);
+    CHECK_EQUAL(work_of(grouped, ~(CUTLINE_PART(BOOTSTRAP) | CUTLINE_PART(AVERAGE_INTERVALS))), 0);
 }

@@ -509,13 +509,15 @@ typedef struct cutline_group_summary {
     cutline_spread f_beta, top_k_accuracy, hamming_loss, jaccard;
 } cutline_group_summary;
 
+#define CUTLINE_NO_MODEL SIZE_MAX
+
 /* A two-sided test of one field's difference between two models. */
 typedef struct cutline_test {
     double difference;
     cutline_interval interval;
     double p_value;
     double p_adjusted; /* by Holm's method, over all tests of all pairs */
-    int better;        /* 1 for model a, -1 for b, and 0 unless p_adjusted < 1 - confidence */
+    size_t better;     /* a or b where p_adjusted < 1 - confidence; else CUTLINE_NO_MODEL */
 } cutline_test;
 
 /* Each difference is model a minus model b. */

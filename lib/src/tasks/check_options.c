@@ -36,6 +36,23 @@ static bool is_cost_ratio(double value)
     return value >= 1 / HUGE_FACTOR && value <= HUGE_FACTOR;
 }
 
+static bool is_field(const cutline_field *field)
+{
+    static constexpr size_t SIZES[] = {[CUTLINE_IN_REPORT] = sizeof(cutline_report),
+                                       [CUTLINE_IN_CLASS] = sizeof(cutline_class),
+                                       [CUTLINE_IN_POINT] = 0};
+    return (unsigned)field->holder < countof(SIZES) && field->offset < SIZES[field->holder] &&
+           field->offset % alignof(double) == 0;
+}
+
+static bool are_fields(const cutline_field *fields, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!fields || !is_field(&fields[i]))
+            return false;
+    return true;
+}
+
 /* `classes` is how many values of each per-class list to check. */
 static cutline_error check_ranges(const cutline_options *o, size_t classes)
 {
@@ -60,6 +77,7 @@ static cutline_error check_ranges(const cutline_options *o, size_t classes)
         {(unsigned)o->objective > CUTLINE_OBJECTIVE_PRECISION, "objective", "is unknown"},
         {o->max_points > 0 && o->max_points < CUTLINE_MIN_POINTS, "max_points",
          "must be 0, or 3 or more: both ends and the recommended point are always kept"},
+        {!are_fields(o->tests, o->test_count), "tests", "must each name a double in its holder"},
         {o->bootstrap == 1, "bootstrap", "must be 0, or 2 or more; 1000 is usual"},
     };
     return first_broken(rules, countof(rules));
@@ -92,6 +110,9 @@ static cutline_error check_applicable(const cutline_options *o, const cutline_da
         {unscored && !isnan(o->max_alert_rate), "max_alert_rate", needs_scores},
         {assured && isnan(o->min_recall) && isnan(o->max_fpr), "assurance",
          "needs `min_recall` or `max_fpr`, the two constraints that it can assure"},
+        {assured && data->clusters, "assurance",
+         "cannot assure `min_recall` or `max_fpr` under `clusters`, since it counts each row as an "
+         "independent case; send one row for each cluster"},
         {assured && data->weights, "assurance",
          "does not hold under `weights`; send rows that stand for several cases as `counts`"},
         {assured && (o->min_recall == 1 || 1 - o->max_fpr == 1), "assurance",

@@ -286,21 +286,34 @@ bool cl_assess_classes(cl_job *job, const cl_settings *settings, const cutline_d
     return !CL_WANTS(options, MICRO_AREAS) || cl_micro_average_areas(job, settings, data, report);
 }
 
-bool cl_set_accuracy(cl_job *job, const cl_settings *settings, const cl_sums rows[2],
-                     const cl_sums top_k[2], cutline_report *report)
+static bool set_share(cl_job *job, const cutline_data *data, const cl_outcomes *outcomes, double z,
+                      cutline_interval *interval)
 {
+    if (outcomes->by_row)
+        return cl_clustered_wilson(job, data, outcomes->by_row, z, interval);
+    *interval = cl_wilson(outcomes->sums[1], outcomes->sums[0], z);
+    return true;
+}
+
+bool cl_set_accuracy(cl_job *job, const cl_settings *settings, const cutline_data *data,
+                     const cl_outcomes *whole_rows, const cl_outcomes *in_top,
+                     cutline_report *report)
+{
+    const cl_sums *rows = whole_rows->sums, *top_k = in_top->sums;
     report->metrics.accuracy = cl_ratio(rows[1].mass, rows[0].mass + rows[1].mass);
     report->metrics.error_rate = cl_ratio(rows[0].mass, rows[0].mass + rows[1].mass);
     report->top_k_accuracy = cl_ratio(top_k[1].mass, top_k[0].mass + top_k[1].mass);
     if (!cl_wants_intervals(settings))
         return true;
     cutline_intervals *intervals = cl_new_intervals(job);
-    if (intervals && CL_WANTS(&settings->options, INTERVALS) &&
-        settings->decision != CL_AT_FITTED_THRESHOLD) {
-        intervals->accuracy = cl_wilson(rows[1], rows[0], settings->z);
-        intervals->error_rate = cl_wilson(rows[0], rows[1], settings->z);
-        intervals->top_k_accuracy = cl_wilson(top_k[1], top_k[0], settings->z);
-    }
     report->intervals = intervals;
-    return intervals != nullptr;
+    if (!intervals || !CL_WANTS(&settings->options, INTERVALS) ||
+        settings->decision == CL_AT_FITTED_THRESHOLD)
+        return intervals != nullptr;
+    const bool done = set_share(job, data, whole_rows, settings->z, &intervals->accuracy) &&
+                      set_share(job, data, in_top, settings->z, &intervals->top_k_accuracy);
+    const cutline_interval right = intervals->accuracy;
+    intervals->error_rate = whole_rows->by_row ? (cutline_interval){1 - right.high, 1 - right.low}
+                                               : cl_wilson(rows[0], rows[1], settings->z);
+    return done;
 }

@@ -11,6 +11,13 @@ bool cl_assess_classes(cl_job *job, const cl_settings *settings, const cutline_d
                        const cl_confusion *confusions, cutline_class *classes,
                        cutline_report *report);
 
-/* Sets the accuracies and their intervals. Each array holds the wrong rows, then the right ones. */
-bool cl_set_accuracy(cl_job *job, const cl_settings *settings, const cl_sums rows[2],
-                     const cl_sums top_k[2], cutline_report *report);
+/* Which rows are right. */
+typedef struct cl_outcomes {
+    cl_sums sums[2];       /* of the wrong rows, then of the right ones */
+    cutline_label *by_row; /* 1 where right; nullptr without clusters */
+} cl_outcomes;
+
+/* Sets the accuracies and their intervals. */
+bool cl_set_accuracy(cl_job *job, const cl_settings *settings, const cutline_data *data,
+                     const cl_outcomes *whole_rows, const cl_outcomes *in_top,
+                     cutline_report *report);

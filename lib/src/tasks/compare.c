@@ -1,9 +1,11 @@
 /* Several models on the same rows: the report of each, and which of them are paired. */
 #include "base/rows.h"
 #include "inference/delong.h"
+#include "tasks/average_intervals.h"
 #include "tasks/binary.h"
 #include "tasks/check.h"
 #include "tasks/comparison_pair.h"
+#include "tasks/field_tests.h"
 #include "tasks/groups.h"
 #include "tasks/prepare.h"
 #include "tasks/task.h"
@@ -74,6 +76,7 @@ static bool report_ranking(cl_arena *arena, cl_model *own, cutline_report *repor
     cl_tally tally;
     return cl_tally_rows(&scratch, &own->rows, &tally) &&
            cl_report_binary(arena->job, &own->settings, &own->rows, &tally, report) &&
+           cl_add_average_intervals(arena->job, &own->settings, &own->rows, report) &&
            (isnan(report->auroc) ||
             (own->deviations = cl_deviations(arena, &own->rows, &tally, report->auroc)));
 }
@@ -130,7 +133,8 @@ static bool compare(cl_arena *scratch, const contest *all, cutline_comparison *r
                                    .pairs = pairs,
                                    .confidence = isnan(reports->confidence) ? CL_USUAL_CONFIDENCE
                                                                             : reports->confidence};
-    return cl_test_pairs(job, models, pairs, pair_count, result->confidence);
+    return cl_test_pairs(job, models, pairs, pair_count, result->confidence) &&
+           cl_test_fields(job, &all->options, models, result, pairs);
 }
 
 /* The models are `models`, or else those that have these `scores`. */

@@ -3,6 +3,8 @@
 #include "base/distribution.h"
 #include "base/rows.h"
 #include "inference/delong.h"
+#include "inference/mcnemar.h"
+#include "inference/obuchowski.h"
 
 typedef struct marking {
     const cutline_data *data;
@@ -50,45 +52,30 @@ bool cl_mark_right_rows(cl_arena *arena, cl_model *model)
     return cl_run(arena->job, cl_row_parts(data), cl_score_count(data), mark_part, &work);
 }
 
-/* The cases that `a` gets right and `b` wrong. */
-static double cases_won(const cl_model *a, const cl_model *b)
-{
-    const double *counts = a->rows.counts;
-    size_t rows = 0;
-    double cases = 0;
-    if (counts)
-        for (size_t row = 0; row < a->rows.rows; row++)
-            cases += counts[row] * (a->right[row] > b->right[row]);
-    else
-        for (size_t row = 0; row < a->rows.rows; row++)
-            rows += a->right[row] > b->right[row];
-    return cases + (double)rows;
-}
-
-/* Of the cases that just one model gets right, does each get about half? */
-static double mcnemar_p_value(const cl_model *a, const cl_model *b)
-{
-    if (!a->right || !b->right)
-        return NAN;
-    const double only_a = cases_won(a, b), only_b = cases_won(b, a);
-    return fmin(1, 2 * cl_binomial_tail(fmax(only_a, only_b), only_a + only_b, 0.5));
-}
-
-static void test_ranking(const cl_model *a, const cl_model *b, double z, cutline_pair *pair)
+static void test_ranking(cl_job *job, const cl_model *a, const cl_model *b, double z,
+                         cutline_pair *pair)
 {
     const bool applies = a->deviations && b->deviations;
     const double difference = applies ? pair->auroc_difference : NAN;
-    const double variance =
-        applies ? cl_variance_of_deviations(&a->rows, a->deviations, b->deviations) : NAN;
-    pair->interval = cl_normal_interval(difference, variance, z, -1);
+    double variance = NAN, freedom = INFINITY;
+    cl_cluster_spread spread;
+    if (applies && !a->rows.clusters) {
+        variance = cl_variance_of_deviations(&a->rows, a->deviations, b->deviations);
+    } else if (applies &&
+               cl_spread_of_deviations(job, &a->rows, a->deviations, b->deviations, z, &spread)) {
+        variance = spread.variance;
+        freedom = fmax(1, spread.clusters - 1);
+    }
+    pair->interval = cl_normal_interval(difference, variance, cl_two_sided_t(z, freedom), -1);
     /* Models that rank alike show no difference, and no variance to divide it by. */
     pair->z = difference == 0 ? 0 : cl_ratio(difference, sqrt(variance));
-    pair->p_value = cl_two_sided_p(pair->z);
+    pair->p_value = cl_two_sided_t_p(pair->z, freedom);
     if (applies && !(variance > 0))
         pair->warnings |= CL_WARNING(ZERO_WIDTH_INTERVAL);
 }
 
 typedef struct testing {
+    cl_job *job;
     const cl_model *models;
     cutline_pair *pairs;
     double z;
@@ -102,8 +89,11 @@ static void test_pair(void *argument, size_t index)
     pair->auroc_difference = a->report->auroc - b->report->auroc;
     pair->accuracy_difference = a->report->metrics.accuracy - b->report->metrics.accuracy;
     pair->cost_difference = a->report->recommended.point.cost - b->report->recommended.point.cost;
-    test_ranking(a, b, work->z, pair);
-    pair->mcnemar_p_value = mcnemar_p_value(a, b);
+    test_ranking(work->job, a, b, work->z, pair);
+    pair->mcnemar_p_value =
+        a->right && b->right ? cl_mcnemar_p_value(cl_count_discordance(
+                                   work->job, &a->rows, a->right, b->right, CL_ANY_LABEL, work->z))
+                             : NAN;
     if (isnan(pair->mcnemar_p_value))
         pair->warnings |= CL_WARNING(NO_MCNEMAR);
     pair->warnings &= a->settings.wanted_warnings;
@@ -112,6 +102,6 @@ static void test_pair(void *argument, size_t index)
 bool cl_test_pairs(cl_job *job, const cl_model *models, cutline_pair *pairs, size_t count,
                    double confidence)
 {
-    testing work = {models, pairs, cl_two_sided_z(confidence)};
+    testing work = {job, models, pairs, cl_two_sided_z(confidence)};
     return cl_run(job, count, models->rows.rows, test_pair, &work);
 }

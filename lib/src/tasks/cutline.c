@@ -1,4 +1,5 @@
 /* The public functions for one evaluation. */
+#include "tasks/check.h"
 #include "tasks/groups.h"
 #include "tasks/prepare.h"
 #include "tasks/task.h"
@@ -13,6 +14,12 @@ cutline_status cutline_evaluate(const cutline_data *data, const cutline_options 
                                 const cutline_runtime *runtime, cutline_report **report,
                                 cutline_error *error)
 {
+    if (options && options->test_count > 0) {
+        if (error)
+            *error = cl_fault("tests", "apply only to a comparison");
+        *report = nullptr;
+        return CUTLINE_INVALID_OPTION;
+    }
     void *result = nullptr;
     cl_job *job = cl_job_start(runtime, sizeof **report, &result);
     cl_arena scratch = {.job = job};

@@ -142,8 +142,20 @@ static const cl_confusion *confusions_by_class(cl_arena *arena, const cl_setting
     return confusions;
 }
 
-static bool set_metrics(cl_job *job, const cl_settings *settings, const cl_confusion *confusions,
-                        const row_sums *scanned, cutline_report *report)
+static void mark_rows(cl_arena *arena, const cutline_data *data, size_t top_k,
+                      cl_outcomes *whole_rows, cl_outcomes *in_top)
+{
+    whole_rows->by_row = cl_take(arena, data->rows, sizeof(cutline_label));
+    for (size_t row = 0; whole_rows->by_row && row < data->rows; row++)
+        whole_rows->by_row[row] = data->predictions[row] == data->labels[row];
+    in_top->by_row = top_k ? cl_take(arena, data->rows, sizeof(cutline_label)) : nullptr;
+    for (size_t row = 0; in_top->by_row && row < data->rows; row++)
+        in_top->by_row[row] = is_in_top(data, row, top_k);
+}
+
+static bool set_metrics(cl_job *job, const cl_settings *settings, const cutline_data *data,
+                        const cl_confusion *confusions, const row_sums *scanned,
+                        cutline_report *report)
 {
     cl_sums right = {}, wrong = {};
     cl_agreement agreement = {};
@@ -160,7 +172,12 @@ static bool set_metrics(cl_job *job, const cl_settings *settings, const cl_confu
     report->metrics.balanced_accuracy = cl_ratio(recalls, present);
     report->metrics.mcc = cl_mcc_of(agreement);
     report->metrics.kappa = cl_kappa_of(agreement);
-    return cl_set_accuracy(job, settings, (cl_sums[]){wrong, right}, scanned->top_k, report);
+    CL_SCOPED cl_arena scratch = {.job = job};
+    cl_outcomes whole_rows = {.sums = {wrong, right}};
+    cl_outcomes in_top = {.sums = {scanned->top_k[0], scanned->top_k[1]}};
+    if (data->clusters)
+        mark_rows(&scratch, data, settings->options.top_k, &whole_rows, &in_top);
+    return cl_job_alive(job) && cl_set_accuracy(job, settings, data, &whole_rows, &in_top, report);
 }
 
 static void set_losses(const row_sums *scanned, cutline_report *report)
@@ -202,7 +219,7 @@ static bool assess_with_predictions(cl_arena *scratch, const cl_settings *settin
     if (!confusions || !cl_assess_classes(job, settings, &data, confusions, classes, report))
         return false;
     return !metrics || (cl_set_confusion_matrix(job, matrix, report) &&
-                        set_metrics(job, settings, confusions, &scanned, report));
+                        set_metrics(job, settings, &data, confusions, &scanned, report));
 }
 
 bool cl_report_multiclass(cl_job *job, const cl_settings *settings, const cutline_data *data,

@@ -12,6 +12,7 @@ typedef struct scanning {
     const cutline_data *data;
     const double *cutoffs; /* by class */
     bool as_predicted;
+    cutline_label *right; /* by row; nullptr without clusters */
     row_sums sums[CL_MAX_PARTS];
 } scanning;
 
@@ -30,6 +31,8 @@ static void scan_part(void *argument, size_t part)
             either += predicted | data.labels[cell];
         }
         cl_add_row(&sums.whole_rows[both == either], &data, row);
+        if (work->right)
+            work->right[row] = both == either;
         sums.wrong_labels += cl_mass(&data, row) * (either - both);
         /* Calling no label where there is none is a perfect match. */
         sums.jaccard += cl_mass(&data, row) * (either ? (double)both / either : 1);
@@ -45,6 +48,8 @@ static bool add_metrics(cl_job *job, const cl_settings *settings, const cutline_
     for (size_t k = 0; cutoffs && k < data->classes; k++)
         cutoffs[k] = cl_cutoff_of(settings->format, report->classes[k].metrics.threshold);
     scanning work = {data, cutoffs, .as_predicted = settings->decision == CL_AS_PREDICTED};
+    if (data->clusters)
+        work.right = cl_take(&scratch, data->rows, sizeof *work.right);
     if (!cl_run(job, cl_row_parts(data), cl_score_count(data), scan_part, &work))
         return false;
 
@@ -59,7 +64,8 @@ static bool add_metrics(cl_job *job, const cl_settings *settings, const cutline_
     double mass = total.whole_rows[0].mass + total.whole_rows[1].mass;
     report->hamming_loss = cl_ratio(total.wrong_labels, mass * (double)data->classes);
     report->jaccard = cl_clamp(cl_ratio(total.jaccard, mass), 0, 1);
-    return cl_set_accuracy(job, settings, total.whole_rows, (cl_sums[2]){}, report);
+    const cl_outcomes whole_rows = {{total.whole_rows[0], total.whole_rows[1]}, work.right};
+    return cl_set_accuracy(job, settings, data, &whole_rows, &(cl_outcomes){}, report);
 }
 
 bool cl_report_multilabel(cl_job *job, const cl_settings *settings, const cutline_data *data,
