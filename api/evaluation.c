@@ -4,21 +4,30 @@
 #include "api/classes/recode.h"
 #include "api/classes/resolve.h"
 #include "api/classes/vocabulary.h"
+#include "api/report/gate.h"
 #include "api/report/selection.h"
+#include "api/slices.h"
 
 constexpr size_t MOST_POINTS_DRAWN = 1024;
 
-typedef struct evaluation_storage {
-    resolved_classes resolved;
-    label *groups;
+/* What one call of the library gives: a report, or else a comparison. */
+typedef struct answer {
     cutline_report *report;
     cutline_comparison *comparison;
+} answer;
+
+typedef struct evaluation_storage {
+    resolved_classes resolved;
+    group_list groups;
+    cutline_group_summary *group_summaries;
+    answer answer;
 } evaluation_storage;
 
 /* The arguments of the library's call. */
 typedef struct job {
     cutline_data data;
-    cutline_options settings;
+    const double **models;          /* the scores of each, in a comparison */
+    cutline_options limit_settings; /* of a second call, for the confidence limits of a gate */
 } job;
 
 static bool lists_one_per_class(context *ctx, const resolved_classes *resolved, option which,
@@ -81,13 +90,14 @@ static bool allows_product(context *ctx, limit which, double amount)
     return context_allows(ctx, which, amount < 0x1p64 ? (uint64_t)amount : UINT64_MAX);
 }
 
-static bool within_limits(context *ctx, const job *work, size_t models)
+static bool within_limits(context *ctx, const job *work, const cutline_options *settings,
+                          size_t models)
 {
     const cutline_shape shape = shape_of(&work->data);
-    const cutline_estimate each = cutline_estimate_evaluation(&shape, &work->settings);
+    const cutline_estimate each = cutline_estimate_evaluation(&shape, settings);
     return context_allows(ctx, LIMIT_groups, shape.group_count) &&
            allows_product(ctx, LIMIT_report_values, (double)models * each.report_values) &&
-           context_allows(ctx, LIMIT_resamples, work->settings.bootstrap) &&
+           context_allows(ctx, LIMIT_resamples, settings->bootstrap) &&
            allows_product(ctx, LIMIT_resampled_scores, (double)models * each.resampled_scores);
 }
 
@@ -102,20 +112,23 @@ static cutline_score_type score_type_of(const table *batch, const options *chose
 static bool prepare(context *ctx, table *batch, bool comparing, evaluation *result, job *work)
 {
     evaluation_storage *held = result->storage = context_zeroed(ctx, 1, sizeof *held);
-    size_t group_count = 0;
     if (!held || !resolve_classes(ctx, batch, result->options, comparing, &held->resolved) ||
         !choose_settings(ctx, result->options, &held->resolved, &result->settings))
         return false;
-    if (batch->groups.width &&
-        !(sort_groups(ctx, batch, &held->groups, &group_count) &&
-          find_case_variants(ctx, held->groups, group_count, result->group_case_variants)))
+    /* After the classes, which must not depend on which rows are kept. */
+    group_list *groups = &held->groups;
+    if (!keep_rows_where(ctx, batch, result->options) ||
+        !number_groups(ctx, batch, result->options, groups))
         return false;
 
     const resolved_classes *resolved = &held->resolved;
     bool binary = resolved->task == CUTLINE_BINARY;
     bool narrow = has_floats(&batch->scores);
     result->class_labels = binary ? resolved->pair : resolved->classes.items;
-    result->group_labels = held->groups;
+    result->group_labels = groups->names ? groups->names : groups->values;
+    result->group_values = groups->values;
+    result->group_columns = groups->width;
+    result->group_case_variants = groups->case_variants;
     result->task = resolved->task;
     result->zero_assumed = resolved->zero_assumed;
     result->column_unused = resolved->column_unused;
@@ -129,12 +142,9 @@ static bool prepare(context *ctx, table *batch, bool comparing, evaluation *resu
                                 .weights = batch->weights.numbers,
                                 .counts = batch->counts.numbers,
                                 .groups = batch->groups.categories,
-                                .group_count = group_count,
+                                .group_count = groups->count,
                                 .score_type = score_type_of(batch, result->options)};
-    if (!selection_make(ctx, result))
-        return false;
-    work->settings = result->settings;
-    return within_limits(ctx, work, result->report_count);
+    return selection_make(ctx, result) && gate_prepare(ctx, result, &work->limit_settings);
 }
 
 static bool succeeded(context *ctx, cutline_status status, const cutline_error *error)
@@ -163,20 +173,62 @@ static void free_scores(context *ctx, table_column *scores)
     scores->cells = nullptr;
 }
 
+/* Calls the library with the evaluation's settings, and gives it the reports. */
+static bool compute(context *ctx, const job *work, evaluation *result, answer *given)
+{
+    const cutline_options *settings = &result->settings;
+    if (!within_limits(ctx, work, settings, result->report_count))
+        return false;
+    cutline_error error;
+    cutline_status status =
+        work->models
+            ? cutline_compare(&work->data, work->models, result->report_count, settings,
+                              &ctx->runtime, &given->comparison, &error)
+            : cutline_evaluate(&work->data, settings, &ctx->runtime, &given->report, &error);
+    result->comparison = given->comparison;
+    result->reports = given->comparison ? given->comparison->models : given->report;
+    return succeeded(ctx, status, &error);
+}
+
+static void answer_free(const answer *given)
+{
+    cutline_report_free(given->report);
+    cutline_comparison_free(given->comparison);
+}
+
+static bool summarise_groups(context *ctx, evaluation *result)
+{
+    if (result->reports->group_count == 0)
+        return true;
+    cutline_group_summary *summaries =
+        context_allocate(ctx, result->report_count, sizeof *summaries);
+    for (size_t i = 0; summaries && i < result->report_count; i++)
+        summaries[i] = cutline_summarise_groups(&result->reports[i]);
+    return (result->group_summaries = result->storage->group_summaries = summaries);
+}
+
+static bool compute_and_judge(context *ctx, const job *work, evaluation *result)
+{
+    if (!compute(ctx, work, result, &result->storage->answer) || !summarise_groups(ctx, result))
+        return false;
+    if (!work->limit_settings.parts)
+        return gate_judge(ctx, result, nullptr);
+    evaluation assured = *result;
+    assured.settings = work->limit_settings;
+    answer second = {};
+    bool done = compute(ctx, work, &assured, &second) && gate_judge(ctx, result, &assured);
+    answer_free(&second);
+    return done;
+}
+
 bool evaluation_run(context *ctx, table *batch, const options *chosen, evaluation *result)
 {
     *result = (evaluation){.batch = batch, .options = chosen, .report_count = 1};
-    job work;
-    cutline_error error;
-    if (!prepare(ctx, batch, false, result, &work) ||
-        !succeeded(ctx,
-                   cutline_evaluate(&work.data, &work.settings, &ctx->runtime,
-                                    &result->storage->report, &error),
-                   &error)) {
+    job work = {};
+    if (!prepare(ctx, batch, false, result, &work) || !compute_and_judge(ctx, &work, result)) {
         evaluation_free(ctx, result);
         return false;
     }
-    result->reports = result->storage->report;
     free_scores(ctx, &batch->scores); /* a slow client may hold the report for long */
     return true;
 }
@@ -207,7 +259,7 @@ static void split_models(context *ctx, table *batch, double *values, const doubl
     free_scores(ctx, scores);
 }
 
-static bool compare_models(context *ctx, table *batch, job *work, cutline_comparison **comparison)
+static bool compare_models(context *ctx, table *batch, job *work, evaluation *result)
 {
     size_t models = batch->scores.width;
     const double **columns = context_allocate(ctx, models, sizeof *columns);
@@ -218,10 +270,8 @@ static bool compare_models(context *ctx, table *batch, job *work, cutline_compar
         split_models(ctx, batch, values, columns);
         work->data.scores = nullptr;
         work->data.scores_f32 = nullptr;
-        cutline_error error;
-        cutline_status status = cutline_compare(&work->data, columns, models, &work->settings,
-                                                &ctx->runtime, comparison, &error);
-        ok = succeeded(ctx, status, &error);
+        work->models = columns;
+        ok = compute_and_judge(ctx, work, result);
     }
     context_free(ctx, values);
     context_free(ctx, columns);
@@ -234,14 +284,12 @@ bool evaluation_compare(context *ctx, table *batch, const options *chosen, evalu
                            .options = chosen,
                            .report_count = batch->scores.width,
                            .model_names = batch->scores.sources.items};
-    job work;
+    job work = {};
     if (!has_models(ctx, batch, chosen) || !prepare(ctx, batch, true, result, &work) ||
-        !compare_models(ctx, batch, &work, &result->storage->comparison)) {
+        !compare_models(ctx, batch, &work, result)) {
         evaluation_free(ctx, result);
         return false;
     }
-    result->comparison = result->storage->comparison;
-    result->reports = result->comparison->models;
     return true;
 }
 
@@ -249,12 +297,13 @@ void evaluation_free(context *ctx, evaluation *result)
 {
     evaluation_storage *held = result->storage;
     if (held) {
-        cutline_report_free(held->report);
-        cutline_comparison_free(held->comparison);
+        answer_free(&held->answer);
         label_set_free(ctx, &held->resolved.classes);
-        context_free(ctx, held->groups);
+        group_list_free(ctx, &held->groups);
+        context_free(ctx, held->group_summaries);
         context_free(ctx, held);
     }
+    verdict_free(ctx, &result->verdict);
     selection_free(ctx, result->fields);
     *result = (evaluation){};
 }

@@ -5,6 +5,7 @@
 #include "api/evaluation.h"
 #include "api/input/reader.h"
 #include "api/output/writer.h"
+#include "api/report/gate.h"
 #include "api/report/selection.h"
 
 struct evaluator {
@@ -19,6 +20,12 @@ struct evaluator {
     size_t batches;
     evaluation result;
 };
+
+static bool check_paths(const evaluator *self)
+{
+    return selection_check(self->ctx, &self->chosen, self->comparing) &&
+           gate_check(self->ctx, &self->chosen, self->comparing);
+}
 
 evaluator *evaluator_open(context *ctx, evaluator_setup setup)
 {
@@ -57,7 +64,7 @@ bool evaluator_begin_body(evaluator *self, const char *content_type, const char 
     body_hints hints = {.content_type = content_type,
                         .content_encoding = content_encoding,
                         .comparing = self->comparing};
-    if (!selection_check(self->ctx, &self->chosen, self->comparing))
+    if (!check_paths(self))
         return false;
     if (is_packed_type(content_type))
         return self->packed = true;
@@ -84,7 +91,7 @@ bool evaluator_feed(evaluator *self, const char *bytes, size_t length)
 
 bool evaluator_read_packed(evaluator *self, const span *batches, size_t count)
 {
-    return selection_check(self->ctx, &self->chosen, self->comparing) &&
+    return check_paths(self) &&
            packed_merge(self->ctx, batches, count, &self->batch, &self->chosen.drop_missing);
 }
 
@@ -110,7 +117,7 @@ bool evaluator_end_body(evaluator *self)
 bool evaluator_read_arrow(evaluator *self, struct ArrowArrayStream *stream)
 {
     body_hints hints = {.comparing = self->comparing};
-    bool done = selection_check(self->ctx, &self->chosen, self->comparing) &&
+    bool done = check_paths(self) &&
                 read_arrow_stream(self->ctx, &self->chosen, &hints, stream, &self->batch);
     stream->release(stream);
     return done;
@@ -138,6 +145,11 @@ bool evaluator_finish(evaluator *self)
 const evaluation *evaluator_result(const evaluator *self)
 {
     return &self->result;
+}
+
+bool evaluator_passed(const evaluator *self)
+{
+    return self->result.verdict.count == 0 || self->result.verdict.passed;
 }
 
 bool evaluator_write(evaluator *self, document *out)

@@ -56,6 +56,9 @@ void evaluator_count_batches(evaluator *self, size_t batches);
 /* The finished evaluation, whose values api/report addresses by path. */
 const struct evaluation *evaluator_result(const evaluator *self);
 
+/* Whether the finished report meets all that `require` asks, if anything. */
+bool evaluator_passed(const evaluator *self);
+
 /* Appends the finished report in the options' format. `out` must not be read after
  * evaluator_close. */
 [[nodiscard]] bool evaluator_write(evaluator *self, document *out);

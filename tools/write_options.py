@@ -123,6 +123,14 @@ def write_rates(spec: Json, rates: list[Json]) -> None:
         }
 
 
+def write_group_summary(spec: Json, rates: list[Json]) -> None:
+    schemas = spec["components"]["schemas"]
+    others = ["f_beta", "top_k_accuracy", "hamming_loss", "jaccard"]
+    names = ["auroc", "auprc", *(rate["name"] for rate in rates), *others]
+    schemas["GroupStatistics"]["properties"] = {n: {"type": ["number", "null"]} for n in names}
+    schemas["WorstGroups"]["properties"] = {n: {"description": "A label, or null."} for n in names}
+
+
 def laid_out(value: Any, indent: int = 0, taken: int = 0) -> str:
     """JSON in which whatever fits on a line is on one."""
     line = json.dumps(value, ensure_ascii=False)
@@ -160,6 +168,7 @@ def main() -> None:
     spec = json.loads(specification.read_text())
     write_specification(spec, rows)
     write_rates(spec, lists["rates"])
+    write_group_summary(spec, lists["rates"])
     specification.write_text(laid_out(spec) + "\n")
     manual.write_text(with_options(manual.read_text(), rows))
 

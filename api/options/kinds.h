@@ -46,3 +46,6 @@ bool option_parse_whole(const char *text, uint64_t *value);
 
 /* "`name` must be WANTED, not "text"." Returns false. */
 bool option_refuse(context *ctx, const option_item *item, const char *wanted);
+
+/* Reads a finite number, with any spaces around it. */
+[[nodiscard]] bool option_parse_finite(const char *text, double *value);

@@ -4,6 +4,7 @@
 #include "api/output/markup.h"
 #include "api/output/plots/svg.h"
 #include "api/output/prose.h"
+#include "api/output/verdict_text.h"
 #include "api/report/warning.h"
 
 #include <math.h>
@@ -167,6 +168,22 @@ static void write_plots(document *out, const evaluation *result)
     markup(out, "</div>\n");
 }
 
+static void write_verdict(document *out, const evaluation *result)
+{
+    markup(out, "<section class=\"verdict %s\">\n<h2>",
+           result->verdict.passed ? "passed" : "failed");
+    write_verdict_headline(out, result);
+    markup(out, "</h2>\n<ul>\n");
+    for (size_t i = 0; i < result->verdict.count; i++) {
+        document words = {.ctx = out->ctx};
+        write_check_sentence(&words, &result->verdict.checks[i]);
+        markup(out, "<li>%s</li>\n", words.failed ? "" : words.text);
+        out->failed |= words.failed;
+        document_free(&words);
+    }
+    markup(out, "</ul>\n</section>\n");
+}
+
 void write_html(document *out, const evaluation *result)
 {
     const char *title = result->comparison ? "Model comparison" : "Classifier report";
@@ -182,6 +199,9 @@ void write_html(document *out, const evaluation *result)
     markup(out, "</style>\n</head>\n<body>\n<article class=\"report\">\n<h1>%s</h1>\n", title);
     write_summary(out, result);
     cursor root = cursor_at_root(result);
+    root.holding &= ~IF_GATED; /* the verdict is given in words */
+    if (result->verdict.count > 0)
+        write_verdict(out, result);
     if (root.whole)
         write_advice(out, result);
     if (root.whole && !result->comparison)

@@ -3,6 +3,7 @@
 #include "api/output/json.h"
 #include "api/output/prose.h"
 #include "api/output/terminal.h"
+#include "api/output/verdict_text.h"
 #include "api/report/interval_fields.h"
 #include "api/report/schema.h"
 #include "api/report/warning.h"
@@ -232,6 +233,21 @@ static void add_summary(grid *sheet, const char *name, const cutline_report *rep
     grid_end_row(sheet);
 }
 
+/* `statistic` is an offset into a cutline_spread. */
+static void add_spreads(grid *sheet, const char *name, const cutline_report *whole,
+                        const cutline_group_summary *summary, size_t statistic)
+{
+    const cutline_spread *columns[] = {&summary->auroc,     &summary->auprc,  &summary->accuracy,
+                                       &summary->precision, &summary->recall, &summary->f1};
+    ADD_CELLS(sheet, name, "");
+    for (size_t i = whole->scored ? 0 : 2; i < countof(columns); i++) {
+        ADD_RATES(sheet, *(const double *)((const char *)columns[i] + statistic));
+        if (i == 0 && has_auroc_interval(whole))
+            grid_cell(sheet, "");
+    }
+    grid_end_row(sheet);
+}
+
 static void write_groups(document *out, const evaluation *result, size_t index)
 {
     const cutline_report *whole = &result->reports[index];
@@ -239,6 +255,12 @@ static void write_groups(document *out, const evaluation *result, size_t index)
         begin_summaries(out, result->model_names ? result->model_names[index] : "Group", whole);
     for (size_t i = 0; i < whole->group_count; i++)
         add_summary(&sheet, result->group_labels[i].text, &whole->groups[i]);
+    if (whole->task == CUTLINE_BINARY) {
+        add_spreads(&sheet, "(mean)", whole, &result->group_summaries[index],
+                    offsetof(cutline_spread, mean));
+        add_spreads(&sheet, "(gap)", whole, &result->group_summaries[index],
+                    offsetof(cutline_spread, gap));
+    }
     finish_titled(&sheet, out, "Groups", prose_basis(result, whole));
 }
 
@@ -347,9 +369,26 @@ static void write_leaf(void *out, const char *path, const cursor *leaf)
     document_text(out, "\n");
 }
 
+static void write_verdict(document *out, const evaluation *result)
+{
+    document_text(out, out->markdown ? "### " : "");
+    write_verdict_headline(out, result);
+    document_text(out, out->markdown ? "\n\n" : "\n");
+    for (size_t i = 0; i < result->verdict.count; i++) {
+        document words = {.ctx = out->ctx};
+        write_check_sentence(&words, &result->verdict.checks[i]);
+        document_text(out, out->markdown ? "- " : "  ");
+        finish_paragraph(&words, out, 2 * WARNING_INDENT);
+    }
+    document_text(out, "\n");
+}
+
 void write_text(document *out, const evaluation *result)
 {
     cursor root = cursor_at_root(result);
+    root.holding &= ~IF_GATED; /* the verdict is given in words */
+    if (result->verdict.count > 0)
+        write_verdict(out, result);
     if (root.whole)
         write_usual(out, result);
     if (root.named && root.named->members) {

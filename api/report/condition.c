@@ -15,8 +15,12 @@ conditions conditions_of(const evaluation *result)
                                            [CUTLINE_MULTILABEL] = IF_MULTILABEL | IF_MANY_CLASSES};
     const cutline_options *asked = &result->settings;
     const table *batch = result->batch;
+    bool gated = result->options->requirements.count > 0;
     bool fitted = result->reports && result->reports->warnings >> CUTLINE_WARN_THRESHOLD_FITTED & 1;
-    return tasks[result->task] | where(result->model_names, IF_COMPARING) |
+    return tasks[result->task] | (result->model_names ? IF_COMPARING : IF_ONE_MODEL) |
+           (result->group_columns > 1 ? IF_CROSSED : IF_UNCROSSED) |
+           where(asked->baseline != CUTLINE_NO_BASELINE, IF_BASELINE) | where(gated, IF_GATED) |
+           where(gated && !isnan(result->options->metrics.assurance), IF_ASSURED_GATE) |
            where(batch->groups.width > 0, IF_GROUPS) | where(asked->top_k > 0, IF_TOP_K) |
            where(!isnan(asked->confidence) || asked->bootstrap > 0, IF_INTERVALS) |
            where(asked->bootstrap > 0, IF_BOOTSTRAP) |

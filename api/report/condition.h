@@ -12,10 +12,16 @@
     X(ONE_CLASS_A_ROW, "a binary or multiclass task")                                              \
     X(COMPARING, "a comparison")                                                                   \
     X(GROUPS, "the option `groups`")                                                               \
+    X(CROSSED, "several group columns")                                                            \
+    X(UNCROSSED, "one group column")                                                               \
+    X(ONE_MODEL, "a single model")                                                                 \
+    X(BASELINE, "the option `baseline`")                                                           \
+    X(GATED, "the option `require`")                                                               \
+    X(ASSURED_GATE, "the options `require` and `assurance`")                                       \
     X(TOP_K, "the option `top_k`")                                                                 \
     X(INTERVALS, "the option `confidence` or `bootstrap`")                                         \
     X(BOOTSTRAP, "the option `bootstrap`")                                                         \
-    X(ASSURANCE, "the option `assurance`")                                                         \
+    X(ASSURANCE, "`assurance` with `min_recall` or `max_fpr`")                                     \
     X(CURVES, "`max_points` above 0")                                                              \
     X(TRANSFORMED, "`transform=sigmoid` or `transform=softmax`")                                   \
     X(SCORED, "scores")                                                                            \

@@ -18,6 +18,17 @@ cursor cursor_at_root(const evaluation *result)
                     .parts = named ? named->parts : CUTLINE_ALL_PARTS};
 }
 
+cursor cursor_at_report(const evaluation *result, size_t index)
+{
+    cursor at = cursor_at_root(result);
+    at.field = schema_root(false);
+    at.value = at.report = &result->reports[index];
+    at.index = index;
+    at.named = nullptr;
+    at.whole = true;
+    return at;
+}
+
 static void descend(cursor *at, const field *child)
 {
     at->field = child;
@@ -80,26 +91,45 @@ typedef struct leaf_walk {
     char path[4096];
 } leaf_walk;
 
-static size_t extend_path(leaf_walk *walk, size_t length, const char *step)
+static size_t extend_path(char *path, size_t size, size_t length, const char *step)
 {
-    size_t room = sizeof walk->path - length;
-    size_t added = (size_t)snprintf(walk->path + length, room, "%s%s", length ? "." : "", step);
+    size_t room = size - length;
+    size_t added = (size_t)snprintf(path + length, room, "%s%s", length ? "." : "", step);
     return length + (added < room ? added : room - 1);
 }
 
-static size_t extend_by_entry(leaf_walk *walk, size_t length, const cursor *entry)
+/* An entry's name is in its first members, where those always stay. */
+static bool names_its_entry(const field *member)
+{
+    field_kind kind = member->kind == FIELD_LIST ? member->members->kind : member->kind;
+    return member->always && (kind == FIELD_LABEL || kind == FIELD_TEXT);
+}
+
+static size_t extend_by_name(char *path, size_t size, size_t length, const cursor *name)
+{
+    if (name->field->kind == FIELD_LIST) {
+        for (size_t i = 0; i < name->length; i++) {
+            cursor value = cursor_item(name, i);
+            length = extend_by_name(path, size, length, &value);
+        }
+        return length;
+    }
+    const char *text = name->field->kind == FIELD_TEXT || !name->value
+                           ? name->value
+                           : ((const label *)name->value)->text;
+    return text ? extend_path(path, size, length, text) : length;
+}
+
+size_t cursor_name_entry(const cursor *entry, char *path, size_t size, size_t length)
 {
     size_t start = length;
+    bool has_members = entry->value && entry->field->kind == FIELD_OBJECT;
     for (cursor name = {};
-         entry->value && cursor_next_member(entry, &name) && field_names_its_entry(name.field);) {
-        const char *text =
-            name.field->kind == FIELD_TEXT ? name.value : ((const label *)name.value)->text;
-        if (text)
-            length = extend_path(walk, length, text);
-    }
+         has_members && cursor_next_member(entry, &name) && names_its_entry(name.field);)
+        length = extend_by_name(path, size, length, &name);
     char digits[24];
     snprintf(digits, sizeof digits, "%zu", entry->index);
-    return length > start ? length : extend_path(walk, length, digits);
+    return length > start ? length : extend_path(path, size, length, digits);
 }
 
 static void walk_leaves(leaf_walk *walk, size_t length, const cursor *at)
@@ -109,12 +139,15 @@ static void walk_leaves(leaf_walk *walk, size_t length, const cursor *at)
     } else if (at->field->kind == FIELD_LIST) {
         for (size_t i = 0; i < at->length; i++) {
             cursor entry = cursor_item(at, i);
-            walk_leaves(walk, extend_by_entry(walk, length, &entry), &entry);
+            walk_leaves(walk, cursor_name_entry(&entry, walk->path, sizeof walk->path, length),
+                        &entry);
         }
     } else {
         for (cursor member = {}; cursor_next_member(at, &member);)
             if (member.field->kind != FIELD_WARNINGS && !field_names_its_entry(member.field))
-                walk_leaves(walk, extend_path(walk, length, member.field->name), &member);
+                walk_leaves(walk,
+                            extend_path(walk->path, sizeof walk->path, length, member.field->name),
+                            &member);
     }
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/options.h"
-#include "api/table.h"
+#include "api/report/verdict.h"
 
 constexpr size_t MOST_CLASSES_WITH_CURVES = 100;
 
@@ -22,13 +22,18 @@ typedef struct evaluation {
     /* One per class of the report; binary: negative, then positive. `text` is NULL for a binary
      * class that no row and no option names. */
     const label *class_labels;
-    const label *group_labels; /* one per group of the report */
+    const label *group_labels; /* one per group of the report; crossed values are joined */
+    const label *group_values; /* `group_columns` for each group */
+    size_t group_columns;
+    const cutline_group_summary *group_summaries; /* one per report that has groups */
+
+    verdict verdict;
 
     size_t batches; /* how many a stored run's report covers; else 0 */
 
     bool zero_assumed;  /* a score column went to a class 0 that no row has */
     bool column_unused; /* of two score columns, one was left that is not the other's complement */
-    const char *group_case_variants[2]; /* two that differ only in letter case, or NULLs */
+    const char *const *group_case_variants; /* two that differ only in letter case, or NULLs */
 
     struct evaluation_storage *storage;
 } evaluation;

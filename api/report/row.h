@@ -3,6 +3,11 @@
 
 #include "api/report/field.h"
 
+/* Moves to what the value points to. */
+void find_pointee(cursor *at);
+void find_names(cursor *at);
+void find_name(cursor *at);
+
 // clang-format off
 #define NAME(word) .name = #word, .name_length = sizeof #word - 1
 #define KIND_OF(member) _Generic(((HOLDER *)nullptr)->member,                                      \
@@ -25,6 +30,10 @@
 #define LIST(word, finder, item, ...) FOUND(word, FIELD_LIST, finder, .members = (item), __VA_ARGS__)
 #define ITEM_OF(kind_, finder, ...) (&(const field){.kind = (kind_), .find = (finder), __VA_ARGS__})
 #define ENTRY(finder, fields) ITEM_OF(FIELD_OBJECT, finder, .members = (fields))
+
+/* A name_list. */
+#define NAMES(word, member, ...)                                                                   \
+    LIST(word, find_names, ITEM_OF(FIELD_TEXT, find_name), .offset = offsetof(HOLDER, member), __VA_ARGS__)
 
 #define PART(name) CUTLINE_PART(name)
 #define MORE .sense = MORE_IS_BETTER

@@ -3,6 +3,8 @@
 #include "api/report/curve_fields.h"
 #include "api/report/interval_fields.h"
 #include "api/report/row.h"
+#include "api/report/summary_fields.h"
+#include "api/report/verdict_fields.h"
 
 #include <math.h>
 
@@ -27,11 +29,6 @@ static void find_recommendation(cursor *at)
 {
     if (!((const cutline_recommendation *)at->value)->found)
         at->value = nullptr;
-}
-
-static void find_pointee(cursor *at)
-{
-    at->value = *(const void *const *)at->value;
 }
 
 /* A report has none of its own where only its classes' were asked for. */
@@ -95,6 +92,17 @@ static void find_group_label(cursor *at)
     at->value = &at->result->group_labels[at->index];
 }
 
+static void find_group_values(cursor *at)
+{
+    at->length = at->result->group_columns;
+    at->value = &at->result->group_values[at->index * at->length];
+}
+
+static void find_group_value(cursor *at)
+{
+    at->value = (const label *)at->value + at->index;
+}
+
 static void find_rows_dropped(cursor *at)
 {
     at->value = &at->result->batch->rows_dropped;
@@ -113,16 +121,6 @@ static void find_batches(cursor *at)
 static void find_table(cursor *at)
 {
     at->value = at->result->batch;
-}
-
-static void find_names(cursor *at)
-{
-    at->length = ((const name_list *)at->value)->count;
-}
-
-static void find_name(cursor *at)
-{
-    at->value = ((const name_list *)at->value)->items[at->index];
 }
 
 static void find_models(cursor *at)
@@ -253,8 +251,6 @@ static const field weighted_fields[] = {AVERAGE_FIELDS(AREAS), {}};
 #undef HOLDER
 
 #define HOLDER table
-#define NAMES(word, member, ...)                                                                   \
-    LIST(word, find_names, ITEM_OF(FIELD_TEXT, find_name), .offset = offsetof(HOLDER, member), __VA_ARGS__)
 #define ROLE_NAMES(ID, word, ...) NAMES(word, word.sources, .optional = true),
 static const field column_fields[] = {ROLES(ROLE_NAMES) NAMES(ignored, ignored), {}};
 #undef HOLDER
@@ -314,7 +310,9 @@ static const field averages_fields[] = {
     WARNINGS
 
 static const field group_fields[] = {
-    FOUND(group, FIELD_LABEL, find_group_label, .always = true),
+    FOUND(group, FIELD_LABEL, find_group_label, .needs = IF_UNCROSSED, .always = true),
+    LIST(group, find_group_values, ITEM_OF(FIELD_LABEL, find_group_value), .needs = IF_CROSSED,
+         .always = true),
     SIZE_FIELDS,
     OBJECT(at_recommended, point_fields, .find = find_binary_point, .needs = IF_BINARY,
            .parts = PART(AT_RECOMMENDED)),
@@ -327,12 +325,15 @@ static const field group_fields[] = {
 /* Only a model has a name, so a batch's report starts at the second member. */
 const field report_fields[] = {
     FOUND(name, FIELD_TEXT, find_model_name, .always = true),
+    VERDICT_FIELDS(IF_ONE_MODEL),
     SIZE_FIELDS,
     FOUND(rows_dropped, FIELD_COUNT, find_rows_dropped, AMOUNT, .usual = IF_DROPPING),
     FOUND(rows_ignored, FIELD_COUNT, find_rows_ignored, AMOUNT, .usual = IF_IGNORING),
     FOUND(batches, FIELD_COUNT, find_batches, AMOUNT, .usual = IF_STORED),
     OBJECT(columns, column_fields, .find = find_table),
     RESULT_FIELDS,
+    OBJECT(group_summary, group_summary_fields, .find = find_group_summary, .needs = IF_GROUPS,
+           .parts = PART(GROUPS)),
     LIST(groups, find_groups, ENTRY(find_group, group_fields), .needs = IF_GROUPS,
          .parts = PART(GROUPS)),
     {}};
@@ -354,6 +355,7 @@ static const field pair_fields[] = {
 
 #define HOLDER cutline_comparison
 static const field comparison_fields[] = {
+    VERDICT_FIELDS(IF_COMPARING),
     VALUE(confidence),
     LIST(pairs, find_pairs, ENTRY(find_pair, pair_fields)),
     LIST(models, find_models, ENTRY(find_model, report_fields)),

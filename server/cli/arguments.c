@@ -178,6 +178,7 @@ void arguments_print_help(bool comparing)
 #undef X
     fputs("\nResources and limits, each also a CUTLINE_* variable:\n", stdout);
     settings_print_help(stdout, SETTINGS_COMPUTING);
-    fputs("\nExit status: 0 done, 1 system failure, 2 bad flag, 3 unusable data, 4 past a limit.\n",
+    fputs("\nExit status: 0 done, 1 system failure, 2 bad flag, 3 unusable data, 4 past a limit,\n"
+          "5 a requirement is not met.\n",
           stdout);
 }

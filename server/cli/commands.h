@@ -9,7 +9,8 @@ enum exit_status {
     EXIT_SYSTEM, /* a file, a socket or memory failed */
     EXIT_USAGE,
     EXIT_DATA,
-    EXIT_LIMIT
+    EXIT_LIMIT,
+    EXIT_UNMET /* the report was written, and fails a requirement */
 };
 
 int command_serve(int argc, char **argv);

@@ -102,11 +102,12 @@ static int run_session(const arguments *given, char **argv, bool comparing, reso
     bool ok = s.job && arguments_set_options(argv, s.job) && read_batch(&s) && make_report(&s);
     progress_clear(&s.line);
     ok = ok && print_report(&s);
+    bool passed = ok && evaluator_passed(s.job);
 
     document_free(&s.report);
     evaluator_close(s.job);
     if (ok)
-        return EXIT_OK;
+        return passed ? EXIT_OK : EXIT_UNMET;
     resources_explain(shared, &s.ctx.problem);
     return report_failure(&s.ctx.problem);
 }

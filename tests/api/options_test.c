@@ -79,7 +79,8 @@ Test(options, values_of_the_wrong_kind_or_range_are_refused)
                                           "labels="};
     for (size_t i = 0; i < countof(queries); i++)
         EXPECT(BODY, queries[i], "{'status':400,'code':'invalid_option'}");
-    REFUSED(BODY, "format=xml", "invalid_option", "json, text, html or svg, not \\'xml\\'");
+    REFUSED(BODY, "format=xml", "invalid_option",
+            "json, text, html, svg or markdown, not \\'xml\\'");
 }
 
 Test(options, a_range_is_checked_before_the_body_is_read)
