@@ -33,6 +33,10 @@ cutline_parts cl_parts_to_compute(const cutline_options *options, bool scored)
 
     if (!scored)
         parts &= CL_UNRANKED_PARTS;
+    if (isnan(options->review_cost))
+        parts &= ~CUTLINE_PART(BANDS);
+    if (isnan(options->cost_ratio))
+        parts &= ~CUTLINE_PART(COST_CURVE);
     if (options->max_points == 0)
         parts &= ~CL_CURVE_PARTS;
     if (options->bootstrap == 0)

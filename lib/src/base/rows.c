@@ -53,6 +53,9 @@ bool cl_reorder_rows(cl_arena *arena, const cutline_data *data, const uint32_t *
     reordered->scores_f32 = moved(arena, work, data->scores_f32, width * sizeof(float));
     reordered->weights = moved(arena, work, data->weights, sizeof(double));
     reordered->counts = moved(arena, work, data->counts, sizeof(double));
+    reordered->miss_costs = moved(arena, work, data->miss_costs, sizeof(double));
+    reordered->false_alarm_costs = moved(arena, work, data->false_alarm_costs, sizeof(double));
+    reordered->hit_costs = moved(arena, work, data->hit_costs, sizeof(double));
     reordered->clusters = moved(arena, work, data->clusters, sizeof(uint32_t));
     return cl_job_alive(arena->job);
 }
@@ -70,6 +73,10 @@ cutline_data cl_slice_rows(const cutline_data *data, cl_range rows)
         .scores_f32 = data->scores_f32 ? data->scores_f32 + score : nullptr,
         .weights = data->weights ? data->weights + rows.from : nullptr,
         .counts = data->counts ? data->counts + rows.from : nullptr,
+        .miss_costs = data->miss_costs ? data->miss_costs + rows.from : nullptr,
+        .false_alarm_costs =
+            data->false_alarm_costs ? data->false_alarm_costs + rows.from : nullptr,
+        .hit_costs = data->hit_costs ? data->hit_costs + rows.from : nullptr,
         .clusters = data->clusters ? data->clusters + rows.from : nullptr,
     };
 }

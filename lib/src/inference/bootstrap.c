@@ -170,9 +170,10 @@ static double holdout_cost(const resampling *work, const cl_replicates *replicat
         cl_replicate_sum(replicates, OUT_OF_BAG_TP), cl_replicate_sum(replicates, OUT_OF_BAG_FP),
         cl_replicate_sum(replicates, OUT_OF_BAG_FN), cl_replicate_sum(replicates, OUT_OF_BAG_TN)};
     const cl_cells all = cl_cells_at(work->population.tally, work->population.tally->last);
-    cl_cells expected = {.fp = all.fp > 0 ? all.fp * cl_fpr(sum) : 0,
+    cl_cells expected = {.tp = all.tp > 0 ? all.tp * cl_recall(sum) : 0,
+                         .fp = all.fp > 0 ? all.fp * cl_fpr(sum) : 0,
                          .fn = all.tp > 0 ? all.tp * cl_fpr(cl_mirrored(sum)) : 0};
-    return cl_cost(expected, work->options->cost_ratio);
+    return cl_priced(expected, cl_prices_of(work->options));
 }
 
 static void summarise(const resampling *work, const cl_replicates *replicates)

@@ -7,7 +7,7 @@ cutline_point cl_point(cl_cells c, double threshold, const cutline_options *opti
                            .fp = c.fp,
                            .fn = c.fn,
                            .tn = c.tn,
-                           .cost = cl_cost(c, options->cost_ratio),
+                           .cost = cl_priced(c, cl_prices_of(options)),
                            .f_beta = cl_f_beta(c, options->beta)};
 #define X(name, ...) point.name = cl_##name(c);
     CUTLINE_RATES(X)

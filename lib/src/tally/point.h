@@ -1,7 +1,7 @@
 /* Everything that follows from the four cells of a binary confusion matrix. */
 #pragma once
 
-#include <cutline/cutline.h>
+#include "tally/prices.h"
 
 #include <math.h>
 #include <string.h>
@@ -53,6 +53,13 @@ static inline double cl_total(cl_cells c)
     return (c.tp + c.fn) + (c.fp + c.tn);
 }
 
+/* NaN where a cost differs by row. */
+static inline double cl_priced(cl_cells c, cl_prices prices)
+{
+    return prices.miss * c.fn + prices.false_alarm * c.fp + prices.hit * c.tp;
+}
+
+/* In false alarms. */
 static inline double cl_cost(cl_cells c, double cost_ratio)
 {
     return cost_ratio * c.fn + c.fp;

@@ -2,6 +2,7 @@
 
 #include "base/distribution.h"
 #include "base/warnings.h"
+#include "tally/cheapest.h"
 #include "tally/deploy.h"
 #include "tally/hull.h"
 
@@ -48,7 +49,7 @@ cl_rule cl_rule_for(const cutline_options *options, const cl_tally *tally)
                      !isnan(options->min_recall) || !isnan(options->min_precision) ||
                          !isnan(options->max_fpr) || !isnan(options->max_alert_rate),
                      assured_count(cl_positives(tally), options->min_recall, risk),
-                     assured_count(cl_negatives(tally), 1 - options->max_fpr, risk)};
+                     .least_tn = assured_count(cl_negatives(tally), 1 - options->max_fpr, risk)};
 }
 
 /* tp and fp only grow. So on every objective and rate, no cut from `first` to `last` beats the
@@ -176,12 +177,23 @@ static bool wins_tie(const cl_tally *tally, const cutline_options *options, lead
                      : price < rate * (1 - CL_STEP_ROUNDING);
 }
 
+/* A resample has no ledger of its own, so it has no costs by row. */
+static cl_ledger ledger_for(const cl_tally *tally, const cl_rule *rule)
+{
+    return rule->ledger && rule->ledger->tally == tally ? *rule->ledger
+                                                        : cl_plain_ledger(tally, rule->options);
+}
+
 size_t cl_best_cut(const cl_tally *tally, const cl_rule *rule)
 {
     const cutline_options *options = rule->options;
     if (tally->last == 0 ||
         (cl_positives(tally) == 0 && options->objective != CUTLINE_OBJECTIVE_COST))
         return CL_NO_CUT;
+    if (options->objective == CUTLINE_OBJECTIVE_COST && isnan(options->cost_ratio)) {
+        const cl_ledger ledger = ledger_for(tally, rule);
+        return cl_cheapest_cut(&ledger, may_be_allowed, rule);
+    }
     const double floor_merit = sampled_floor(tally, rule);
     leader best = {CL_NO_CUT, .low = floor_merit, .high = -INFINITY};
     for (size_t first = 0; first <= tally->last; first += BLOCK) {
@@ -203,12 +215,13 @@ size_t cl_best_cut(const cl_tally *tally, const cl_rule *rule)
     return best.cut;
 }
 
-double cl_least_cost_threshold(const cl_tally *tally, const cl_tally *hull, double cost_ratio)
+double cl_least_cost_threshold(const cl_ledger *ledger, const cl_tally *hull, double cost_ratio)
 {
     cutline_options options = cutline_default_options();
     options.cost_ratio = cost_ratio;
-    size_t cut = cl_best_cut(hull, &(cl_rule){.options = &options});
-    return cut == CL_NO_CUT ? NAN : cl_threshold_at(cut ? hull : tally, cut);
+    const cl_tally *candidates = isnan(cost_ratio) ? ledger->tally : hull;
+    size_t cut = cl_best_cut(candidates, &(cl_rule){.options = &options, .ledger = ledger});
+    return cut == CL_NO_CUT ? NAN : cl_threshold_at(cut ? candidates : ledger->tally, cut);
 }
 
 /* The greatest ratio at which an earlier allowed cut costs no more than `best`. Both this and the
@@ -263,6 +276,7 @@ cutline_recommendation cl_no_recommendation()
                                     .cost_ratio_range = {NAN, NAN},
                                     .next_lower_score = NAN,
                                     .holdout_cost = NAN,
+                                    .savings = NAN,
                                     .stability = {NAN, NAN}};
 }
 
@@ -277,8 +291,8 @@ cutline_warnings cl_recommend(const cl_tally *tally, const cl_tally *hull, const
     if (rule->least_tp > cl_positives(tally) || rule->least_tn > cl_negatives(tally))
         return CL_WARNING(TOO_FEW_TO_ASSURE);
 
-    bool by_cost = options->objective == CUTLINE_OBJECTIVE_COST;
-    const cl_tally *candidates = by_cost && !rule->constrained ? hull : tally;
+    bool by_ratio = options->objective == CUTLINE_OBJECTIVE_COST && !isnan(options->cost_ratio);
+    const cl_tally *candidates = by_ratio && !rule->constrained ? hull : tally;
     size_t best = cl_best_cut(candidates, rule);
     if (best == CL_NO_CUT)
         return CL_WARNING(NO_RECOMMENDATION);
@@ -286,11 +300,14 @@ cutline_warnings cl_recommend(const cl_tally *tally, const cl_tally *hull, const
     size_t cut = best ? cl_cut_at(tally, candidates->threshold[best]) : 0;
     cl_cells cells = cl_cells_at(tally, cut), all = cl_cells_at(tally, tally->last);
     out->found = true;
+    const cl_ledger ledger = ledger_for(tally, rule);
     out->point = cl_point(cells, cl_threshold_at(tally, cut), options);
+    cl_set_cost(&out->point, &ledger, cut);
+    out->savings = cl_savings_at(&ledger, cut);
     out->deploy_threshold = cl_deploy_threshold(tally, cut);
     out->logit_threshold = tally->format.log_odds ? tally->threshold[cut] : NAN;
     out->slope = cl_ratio(all.fp, all.tp * options->cost_ratio);
-    if (by_cost)
+    if (by_ratio)
         out->cost_ratio_range = (cutline_interval){lowest_optimal_ratio(candidates, best, rule),
                                                    highest_optimal_ratio(candidates, best, rule)};
     if (cut == tally->last)

@@ -1,7 +1,7 @@
 /* Choosing a cut: the best by an objective, among those that meet the constraints. */
 #pragma once
 
-#include "tally/tally.h"
+#include "tally/ledger.h"
 
 constexpr size_t CL_NO_CUT = SIZE_MAX;
 
@@ -10,6 +10,7 @@ typedef struct cl_rule {
     const cutline_options *options;
     bool constrained;
     double least_tp, least_tn; /* what `assurance` demands of the sample */
+    const cl_ledger *ledger; /* of the sample, where costs differ by row; else it may be nullptr */
 } cl_rule;
 
 cl_rule cl_rule_for(const cutline_options *options, const cl_tally *tally);
@@ -18,7 +19,7 @@ cl_rule cl_rule_for(const cutline_options *options, const cl_tally *tally);
 size_t cl_best_cut(const cl_tally *tally, const cl_rule *rule);
 
 /* Whatever the options' objective and constraints. */
-double cl_least_cost_threshold(const cl_tally *tally, const cl_tally *hull, double cost_ratio);
+double cl_least_cost_threshold(const cl_ledger *ledger, const cl_tally *hull, double cost_ratio);
 
 cutline_recommendation cl_no_recommendation();
 

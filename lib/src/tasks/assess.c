@@ -1,8 +1,10 @@
 #include "tasks/assess.h"
 
 #include "inference/intervals.h"
+#include "tally/bands.h"
 #include "tally/curve.h"
 #include "tally/hull.h"
+#include "tally/row_costs.h"
 
 typedef struct assessing {
     cl_job *job;
@@ -13,6 +15,7 @@ typedef struct assessing {
     double threshold; /* of the metrics; NaN for predictions */
     cl_confusion confusion;
     cl_rule rule;
+    cl_ledger ledger;
 } assessing;
 
 static bool tells_of_negatives(const assessing *work)
@@ -48,9 +51,10 @@ static bool add_decisions(assessing *work, cl_arena *scratch)
     if (!cl_hull(scratch, tally, &hull))
         return false;
     if (fits)
-        work->threshold = cl_least_cost_threshold(tally, &hull, options->cost_ratio);
+        work->threshold = cl_least_cost_threshold(&work->ledger, &hull, options->cost_ratio);
     if (CL_WANTS(options, RECOMMENDED)) {
         work->rule = cl_rule_for(options, tally);
+        work->rule.ledger = &work->ledger;
         entry->warnings |= cl_recommend(tally, &hull, &work->rule, &entry->recommended);
     }
     return !CL_WANTS(options, COST_CURVE) ||
@@ -78,6 +82,38 @@ static bool add_curves(const assessing *work)
                            CL_WANTS(work->options, PR_CURVE) ? &entry->curves.pr : nullptr);
 }
 
+static bool open_ledger(assessing *work, cl_arena *scratch)
+{
+    constexpr cutline_parts priced =
+        CUTLINE_PART(METRICS) | CUTLINE_PART(RECOMMENDED) | CUTLINE_PART(BANDS);
+    work->ledger = cl_plain_ledger(work->problem->tally, work->options);
+    return !(work->options->parts & priced || work->settings->decision == CL_AT_FITTED_THRESHOLD) ||
+           cl_enter_cost_columns(scratch, work->problem->rows, &work->ledger);
+}
+
+static bool add_bands(const assessing *work)
+{
+    return !CL_WANTS(work->options, BANDS) ||
+           cl_find_bands(work->job, &work->ledger, work->options, &work->result->positive.bands);
+}
+
+static bool add_by_expected_cost(const assessing *work)
+{
+    const cl_tally *tally = work->problem->tally;
+    if (!CL_WANTS(work->options, BY_EXPECTED_COST) || !work->settings->probabilities)
+        return true;
+    cutline_point *point = cl_take(&work->job->results, 1, sizeof *point);
+    cl_outcome outcome;
+    if (!point || !cl_decide_rows(work->job, work->problem->rows,
+                                  tally->format.log_odds ? CL_BY_LOG_ODDS : CL_BY_PROBABILITY,
+                                  cl_prices_of(work->options), tally->scale, &outcome))
+        return false;
+    *point = cl_point(outcome.cells, NAN, work->options);
+    point->cost = outcome.cost;
+    work->result->positive.by_expected_cost = point;
+    return true;
+}
+
 static bool assess_scores(assessing *work, cl_arena *scratch)
 {
     const cl_problem *problem = work->problem;
@@ -85,12 +121,16 @@ static bool assess_scores(assessing *work, cl_arena *scratch)
     tally->scale = cl_scale_to(work->options->prevalence, cl_positives(tally), cl_negatives(tally));
     tally->format = work->settings->format;
     const cutline_recommendation *reference = problem->reference;
-    if (reference && reference->found)
+    if (!open_ledger(work, scratch))
+        return false;
+    if (reference && reference->found) {
+        const size_t cut = cl_cut_at(tally, cl_cutoff_of_recommendation(reference));
         work->result->at_reference =
-            cl_point(cl_cells_at(tally, cl_cut_at(tally, cl_cutoff_of_recommendation(reference))),
-                     reference->point.threshold, work->options);
-    return add_areas(work) && add_decisions(work, scratch) && add_calibration(work) &&
-           add_curves(work);
+            cl_point(cl_cells_at(tally, cut), reference->point.threshold, work->options);
+        cl_set_cost(&work->result->at_reference, &work->ledger, cut);
+    }
+    return add_areas(work) && add_decisions(work, scratch) && add_bands(work) &&
+           add_by_expected_cost(work) && add_calibration(work) && add_curves(work);
 }
 
 static cl_confusion confusion_of(const assessing *work)
@@ -119,6 +159,27 @@ static void assess_predictions(assessing *work)
                        (c.fp + c.tn == 0 ? CL_WARNING(NO_NEGATIVES) : 0) |
                        (c.tp + c.fp == 0 ? CL_WARNING(NONE_CALLED_POSITIVE) : 0) |
                        (c.fn + c.tn == 0 ? CL_WARNING(NONE_CALLED_NEGATIVE) : 0);
+}
+
+/* The cells of the metrics cannot tell costs by row. */
+static bool add_cost_of_metrics(const assessing *work)
+{
+    const cl_problem *problem = work->problem;
+    cutline_point *metrics = &work->result->positive.metrics;
+    if (!cl_has_cost_columns(problem->rows) || !CL_WANTS(work->options, METRICS))
+        return true;
+    if (work->settings->decision != CL_AS_PREDICTED) {
+        const double cutoff = cl_cutoff_of(work->settings->format, work->threshold);
+        cl_set_cost(metrics, &work->ledger, cl_cut_at(problem->tally, cutoff));
+        return true;
+    }
+    const cl_cells c = work->confusion.mass;
+    cl_outcome outcome;
+    if (!cl_decide_rows(work->job, problem->rows, CL_BY_PREDICTION, cl_prices_of(work->options),
+                        cl_scale_to(work->options->prevalence, c.tp + c.fn, c.fp + c.tn), &outcome))
+        return false;
+    metrics->cost = outcome.cost;
+    return true;
 }
 
 /* Where a class is absent, the predictions tell whether it is unused. */
@@ -165,10 +226,8 @@ bool cl_assess(cl_job *job, const cl_settings *settings, const cl_problem *probl
     };
     assessing work = {job,     settings, &settings->options,
                       problem, result,   .threshold = settings->options.threshold};
-    cl_arena scratch = {.job = job};
-    bool done = !problem->tally || assess_scores(&work, &scratch);
-    cl_release(&scratch);
-    if (!done)
+    CL_SCOPED cl_arena scratch = {.job = job};
+    if (problem->tally && !assess_scores(&work, &scratch))
         return false;
     if (needs_predictions(&work)) {
         assess_predictions(&work);
@@ -176,6 +235,9 @@ bool cl_assess(cl_job *job, const cl_settings *settings, const cl_problem *probl
         result->positive.metrics = cl_undefined_point();
         result->positive.metrics.threshold = work.threshold;
     }
+    if (!add_cost_of_metrics(&work))
+        return false;
+    cl_release(&scratch);
     set_supports(&work);
     return !cl_wants_intervals(settings) || add_intervals(&work);
 }

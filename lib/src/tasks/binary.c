@@ -68,6 +68,8 @@ bool cl_report_binary(cl_job *job, const cl_settings *settings, const cutline_da
     report->ece = found.losses.ece;
     report->metrics = found.positive.metrics;
     report->recommended = found.positive.recommended;
+    report->bands = found.positive.bands;
+    report->by_expected_cost = found.positive.by_expected_cost;
     report->curves = found.positive.curves;
     report->intervals = found.positive.intervals;
     report->warnings |= found.positive.warnings;

@@ -1,4 +1,5 @@
 #include "base/rows.h"
+#include "tally/prices.h"
 #include "tasks/check.h"
 
 #include <math.h>
@@ -53,6 +54,11 @@ static bool are_fields(const cutline_field *fields, size_t count)
     return true;
 }
 
+static bool outside_costs(double value)
+{
+    return value < 0 || value > HUGE_FACTOR;
+}
+
 /* `classes` is how many values of each per-class list to check. */
 static cutline_error check_ranges(const cutline_options *o, size_t classes)
 {
@@ -62,6 +68,7 @@ static cutline_error check_ranges(const cutline_options *o, size_t classes)
         thresholds_valid &= !o->thresholds || isfinite(o->thresholds[k]);
     }
     const char *unit = "must lie between 0 and 1", *open_unit = "must lie above 0 and below 1";
+    const char *cost = "must lie between 0 and 1e100";
     const rule rules[] = {
         {!ratios_valid, "cost_ratio", "must be above 0, from 1e-100 to 1e100"},
         {!thresholds_valid, "threshold", "must be finite"},
@@ -69,6 +76,11 @@ static cutline_error check_ranges(const cutline_options *o, size_t classes)
         {o->prevalence < 1 / HUGE_FACTOR || o->prevalence >= 1, "prevalence", open_unit},
         {outside_open_unit(o->confidence), "confidence", open_unit},
         {outside_open_unit(o->assurance), "assurance", open_unit},
+        {outside_costs(o->miss_cost), "miss_cost", cost},
+        {outside_costs(o->false_alarm_cost), "false_alarm_cost", cost},
+        {outside_costs(o->hit_cost), "hit_cost", cost},
+        {outside_costs(o->review_cost), "review_cost", cost},
+        {outside_unit(o->max_review_rate), "max_review_rate", unit},
         {outside_unit(o->min_recall), "min_recall", unit},
         {outside_unit(o->min_precision), "min_precision", unit},
         {outside_unit(o->max_fpr), "max_fpr", unit},
@@ -121,9 +133,33 @@ static cutline_error check_applicable(const cutline_options *o, const cutline_da
     return first_broken(rules, countof(rules));
 }
 
+static cutline_error check_costs(const cutline_options *o, const cutline_data *data)
+{
+    const bool multiclass = data->task == CUTLINE_MULTICLASS, reviewed = !isnan(o->review_cost);
+    bool matrix_valid = true;
+    for (size_t i = 0; multiclass && o->cost_matrix && i < data->classes * data->classes; i++)
+        matrix_valid &= o->cost_matrix[i] >= 0 && o->cost_matrix[i] <= HUGE_FACTOR;
+    const char *twice = "must be a number or a column, not both";
+    const rule rules[] = {
+        {(cl_has_money(o) || cl_has_cost_columns(data)) && (o->cost_ratio != 1 || o->cost_ratios),
+         "cost_ratio", "cannot be given with costs in money"},
+        {data->miss_costs && !isnan(o->miss_cost), "miss_cost", twice},
+        {data->false_alarm_costs && !isnan(o->false_alarm_cost), "false_alarm_cost", twice},
+        {data->hit_costs && !isnan(o->hit_cost), "hit_cost", twice},
+        {reviewed && !cl_has_scores(data), "review_cost",
+         "needs scores, and there are only predictions"},
+        {!reviewed && !isnan(o->max_review_rate), "max_review_rate", "needs `review_cost`"},
+        {o->cost_matrix && !multiclass, "cost_matrix",
+         "applies only to multiclass data; use `miss_cost`, `false_alarm_cost` and `hit_cost`"},
+        {!matrix_valid, "cost_matrix", "must hold numbers between 0 and 1e100"},
+    };
+    return first_broken(rules, countof(rules));
+}
+
 cutline_error cl_check_options(const cutline_options *options, const cutline_data *data)
 {
     cutline_error error = check_ranges(options, cl_score_width(data));
+    error = error.message ? error : check_costs(options, data);
     return error.message ? error : check_applicable(options, data);
 }
 

@@ -46,6 +46,25 @@ static bool groups_in_range(const cutline_data *data, cl_range rows)
     return in_range;
 }
 
+static bool costs_in_range(const double *costs, cl_range rows)
+{
+    uint64_t beyond = 0;
+    for (size_t row = rows.from; costs && row < rows.to; row++) {
+        uint64_t bits = cl_bits(costs[row] + 0.0);
+        beyond |= bits | (cl_bits(1e100) - bits);
+    }
+    return !(beyond & CL_SIGN_BIT);
+}
+
+static cutline_error check_costs(const cutline_data *data, cl_range rows)
+{
+    const char *field = !costs_in_range(data->miss_costs, rows)          ? "miss_cost"
+                        : !costs_in_range(data->false_alarm_costs, rows) ? "false_alarm_cost"
+                        : !costs_in_range(data->hit_costs, rows)         ? "hit_cost"
+                                                                         : nullptr;
+    return cl_fault(field, field ? "must lie between 0 and 1e100" : nullptr);
+}
+
 /* As integers, the bits of negative numbers, infinities and NaN all exceed those of 1. */
 static bool scores_in_unit(const cutline_data *data, cl_range rows)
 {
@@ -104,6 +123,8 @@ static findings inspect(const cutline_data *data, cl_range rows)
         found.error = cl_fault("counts", "must be whole numbers from 0 to 2^53");
     else if (!groups_in_range(data, rows))
         found.error = cl_fault("groups", "must be below group_count");
+    else
+        found.error = check_costs(data, rows);
     return found;
 }
 

@@ -98,6 +98,9 @@ static cutline_data against_rest(cl_arena *arena, const class_work *work, const 
     cutline_data rows = {.rows = data->rows,
                          .weights = data->weights,
                          .counts = data->counts,
+                         .miss_costs = data->miss_costs,
+                         .false_alarm_costs = data->false_alarm_costs,
+                         .hit_costs = data->hit_costs,
                          .clusters = data->clusters};
     if (work->reads_scores && data->scores)
         rows.scores = (const double *)part->scores + offset;
@@ -108,7 +111,8 @@ static cutline_data against_rest(cl_arena *arena, const class_work *work, const 
         rows.predictions = part->predictions ? part->predictions + offset : nullptr;
         return rows;
     }
-    bool reads_rows = data->clusters || (work->settings->options.bootstrap && data->weights);
+    bool reads_rows = data->clusters || (cl_has_cost_columns(data) && data->predictions) ||
+                      (work->settings->options.bootstrap && data->weights);
     if (reads_rows || work->tallies)
         rows.labels = indicator(arena, data->labels, data->rows, k);
     if (reads_rows)

@@ -38,6 +38,16 @@ static double table_values(const sizes *of)
     return (of->groups + 1) * of->classes * (matrix_rows + PER_CLASS);
 }
 
+static double decision_values(const sizes *of)
+{
+    constexpr double PER_BANDS = 16;
+    constexpr double PER_POINT = 32;
+    double each = PER_BANDS * CL_WANTS(of->options, BANDS);
+    if (CL_WANTS(of->options, BY_EXPECTED_COST))
+        each += PER_POINT + (of->options->cost_matrix ? PER_POINT + 2 * of->classes : 0);
+    return (of->groups + 1) * of->columns * each;
+}
+
 /* A listed row takes as much as this many numbers, with its place in the heap. */
 static double worst_values(const sizes *of)
 {
@@ -71,13 +81,28 @@ static double ranking_bytes_per_row(const sizes *of)
                                               : fmin(of->classes, CLASSES_HELD_AT_ONCE));
 }
 
+/* Each tally of money holds the rows of one class, or of both. At worst, every cut may end a band.
+ * Several classes may be in hand at once. */
+static double cost_bytes_per_row(const sizes *of)
+{
+    constexpr double PER_COSTED_ROW = 64;
+    constexpr double PER_WEIGHT = 24;
+    constexpr double PER_BAND_END = 90;
+    const cutline_shape *shape = of->shape;
+    double tallies = fmin((double)shape->cost_columns, 2);
+    double each = tallies * (PER_COSTED_ROW + PER_WEIGHT * shape->weighted) +
+                  PER_BAND_END * CL_WANTS(of->options, BANDS);
+    return each * fmin(fmax(1, (double)shape->threads), of->columns);
+}
+
 /* A transform copies the scores, and groups copy and index every column. */
 static double copied_bytes_per_row(const sizes *of)
 {
     const cutline_shape *shape = of->shape;
     double scores = shape->scored ? of->columns : 0;
     double labels = (1 + shape->predicted) * (shape->task == CUTLINE_MULTILABEL ? of->classes : 1);
-    double row = sizeof(double) * (scores + shape->weighted + (shape->cases > 0)) +
+    double row = sizeof(double) *
+                     (scores + shape->weighted + (shape->cases > 0) + (double)shape->cost_columns) +
                  sizeof(cutline_label) * labels;
     return (of->options->transform != CUTLINE_TRANSFORM_NONE ? sizeof(double) * scores : 0) +
            (of->groups > 0 ? row + sizeof(uint32_t) : 0);
@@ -132,13 +157,14 @@ cutline_estimate cutline_estimate_evaluation(const cutline_shape *shape,
                       .classes = binary ? 2 : (double)shape->classes,
                       .groups = CL_WANTS(&settled, GROUPS) ? (double)shape->group_count : 0,
                       .columns = binary ? 1 : (double)shape->classes};
-    const double values = table_values(&of) + curve_values(&of) + worst_values(&of);
+    const double values =
+        table_values(&of) + decision_values(&of) + curve_values(&of) + worst_values(&of);
     const double report_bytes =
         sizeof(double) * values + BYTES_PER_CLASS * (of.groups + 1) * of.classes;
     return (cutline_estimate){
         .bytes = FIXED_BYTES + report_bytes + interval_bytes(&of) +
-                 of.rows * (ranking_bytes_per_row(&of) + copied_bytes_per_row(&of) +
-                            worst_bytes_per_row(&of)),
+                 of.rows * (ranking_bytes_per_row(&of) + cost_bytes_per_row(&of) +
+                            copied_bytes_per_row(&of) + worst_bytes_per_row(&of)),
         .report_values = values,
         .resampled_scores = resampled_scores(&of),
     };

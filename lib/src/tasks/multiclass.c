@@ -5,6 +5,7 @@
 #include "base/rows.h"
 #include "tally/calibration.h"
 #include "tasks/classes.h"
+#include "tasks/cost_matrix.h"
 
 #include <string.h>
 
@@ -231,6 +232,7 @@ bool cl_report_multiclass(cl_job *job, const cl_settings *settings, const cutlin
         classes && (needs_predictions(&scratch, settings, data)
                         ? assess_with_predictions(&scratch, settings, *data, classes, report)
                         : cl_assess_classes(job, settings, data, nullptr, classes, report));
+    done = done && cl_add_matrix_costs(job, settings, data, report);
     if (done)
         cl_drop_unwanted(settings, classes, report);
     return done;

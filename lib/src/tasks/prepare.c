@@ -49,6 +49,7 @@ bool cl_prepare(cl_arena *arena, cutline_data *data, const cutline_options *opti
         return false;
 
     settings->probabilities = settings->format.log_odds || kind == CL_PROBABILITIES;
+    cl_settle_prices(chosen, data);
     settle_decision_rule(data, kind, settings);
     if (chosen->bootstrap && isnan(chosen->confidence))
         chosen->confidence = CL_USUAL_CONFIDENCE;

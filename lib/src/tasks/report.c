@@ -8,7 +8,7 @@ bool cl_needs_tally(const cl_settings *settings, const cutline_data *data)
     /* A sum of weights depends on its order, and the tally's order is the one reported. */
     return cl_has_scores(data) &&
            (settings->options.parts & ~(CL_UNRANKED_PARTS | CUTLINE_PART(WORST)) ||
-            settings->options.bootstrap || data->weights ||
+            settings->options.bootstrap || data->weights || cl_has_cost_columns(data) ||
             settings->decision == CL_AT_FITTED_THRESHOLD);
 }
 
@@ -71,12 +71,11 @@ void cl_drop_unwanted(const cl_settings *settings, cutline_class *classes, cutli
         keep_only_threshold(&classes[k].metrics);
 }
 
-bool cl_set_confusion_matrix(cl_job *job, const double *counts, cutline_report *report)
+const double *cl_normalized_confusion(cl_job *job, const double *counts, size_t size)
 {
-    size_t size = report->class_count;
     double *normalized = cl_take(&job->results, size * size, sizeof *normalized);
     if (!normalized)
-        return false;
+        return nullptr;
     for (size_t first = 0; first < size * size; first += size) {
         double support = 0;
         for (size_t cell = first; cell < first + size; cell++)
@@ -84,7 +83,12 @@ bool cl_set_confusion_matrix(cl_job *job, const double *counts, cutline_report *
         for (size_t cell = first; cell < first + size; cell++)
             normalized[cell] = cl_ratio(counts[cell], support);
     }
+    return normalized;
+}
+
+bool cl_set_confusion_matrix(cl_job *job, const double *counts, cutline_report *report)
+{
     report->confusion = counts;
-    report->confusion_normalized = normalized;
-    return true;
+    report->confusion_normalized = cl_normalized_confusion(job, counts, report->class_count);
+    return report->confusion_normalized != nullptr;
 }

@@ -41,5 +41,8 @@ cutline_class *cl_start_report(cl_job *job, const cl_settings *settings, const c
 /* Clears the metrics and warnings that were found only on the way to other parts. */
 void cl_drop_unwanted(const cl_settings *settings, cutline_class *classes, cutline_report *report);
 
+/* A copy in which each row is divided by its sum. */
+const double *cl_normalized_confusion(cl_job *job, const double *counts, size_t size);
+
 /* Sets the normalised matrix from the counts. */
 bool cl_set_confusion_matrix(cl_job *job, const double *counts, cutline_report *report);
