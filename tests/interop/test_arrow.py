@@ -157,6 +157,33 @@ def test_rows_of_scores(server: str, kind: pa.DataType) -> None:
     )
 
 
+SENTENCES = [[0, 1], [2], [], [1, 0, 2]]
+MASKS = np.arange(24).reshape(6, 2, 2)
+
+
+@pytest.mark.parametrize(
+    ("columns", "query"),
+    [
+        (
+            {"label": SENTENCES, "score": [ROWS[:2], ROWS[2:3], [], ROWS[3:]]},
+            {"task": "multiclass"},
+        ),
+        (
+            {"label": [*SENTENCES, None], "prediction": [[0, 0], [2], [], [1, None, 1], None]},
+            {"task": "multiclass", "missing": "drop"},
+        ),
+        (
+            {"label": [["a"], ["b", "c"], [], ["c"], ["a", "b"], ["b"]], "score": ROWS},
+            {"task": "multilabel", "classes": "a,b,c"},
+        ),
+        ({"label": (MASKS % 3 == 0).tolist(), "score": (MASKS / 32).tolist()}, {}),
+    ],
+    ids=["sentences", "nulls", "sets", "masks"],
+)
+def test_rows_of_any_shape(server: str, columns: dict[str, Any], query: dict[str, str]) -> None:
+    expect_same(server, pa.table(columns), columns, **query)
+
+
 def test_dense_and_sparse_spark_vectors(server: str) -> None:
     vectors: list[Any] = [{"type": 1, "values": row} for row in ROWS]
     vectors[1] = {"type": 0, "size": 3, "indices": [1], "values": [1.0]}

@@ -107,11 +107,11 @@ arrow_type arrow_type_of(const struct ArrowSchema *schema)
     return (arrow_type){.kind = is_spark_vector(schema) ? ARROW_SPARK_VECTOR : ARROW_UNSUPPORTED};
 }
 
-const struct ArrowSchema *arrow_value_schema(const struct ArrowSchema *schema)
+const struct ArrowSchema *arrow_value_schema(const struct ArrowSchema *schema, size_t *rank)
 {
     if (is_spark_vector(schema))
         schema = schema->children[VECTOR_VALUES];
-    if (arrow_type_of(schema).kind >= ARROW_LIST)
+    for (*rank = 0; arrow_is_list(arrow_type_of(schema).kind); ++*rank)
         schema = schema->children[0];
     return schema->dictionary ? schema->dictionary : schema;
 }

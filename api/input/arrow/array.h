@@ -34,8 +34,13 @@ enum { VECTOR_TYPE, VECTOR_SIZE, VECTOR_INDICES, VECTOR_VALUES, VECTOR_MEMBERS }
 
 arrow_type arrow_type_of(const struct ArrowSchema *schema);
 
-/* The type of single values, inside any list or dictionary. */
-const struct ArrowSchema *arrow_value_schema(const struct ArrowSchema *schema);
+/* The type of single values, inside any lists and a dictionary, and how many lists that is. */
+const struct ArrowSchema *arrow_value_schema(const struct ArrowSchema *schema, size_t *rank);
+
+static inline bool arrow_is_list(arrow_kind kind)
+{
+    return kind == ARROW_LIST || kind == ARROW_LIST_VIEW || kind == ARROW_FIXED_LIST;
+}
 
 typedef struct arrow_array {
     const struct ArrowSchema *schema;
