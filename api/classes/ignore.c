@@ -66,3 +66,29 @@ bool remove_ignored_rows(const resolver *r)
     context_free(r->ctx, ignored);
     return ok;
 }
+
+bool remove_unknown_rows(const resolver *r, size_t least)
+{
+    table *batch = r->batch;
+    size_t width = batch->labels.width;
+    bool possible = false;
+    for (size_t code = 0; code < batch->labels.levels.count; code++) {
+        const label *value = &batch->labels.levels.items[code];
+        possible |= value->kind == LABEL_TEXT || label_is_ignored(r->chosen, value);
+    }
+    if (!possible)
+        return true;
+    bool *marks = context_allocate(r->ctx, batch->rows, sizeof *marks);
+    if (!marks)
+        return false;
+    for (size_t row = 0, cell = 0; row < batch->rows; row++) {
+        size_t unknown = 0;
+        for (size_t i = 0; i < width; i++)
+            unknown += batch->labels.codes[cell++] == CUTLINE_NO_LABEL;
+        marks[row] = unknown >= least;
+    }
+    size_t removed = table_remove_rows(batch, marks);
+    *(r->chosen->drop_missing ? &batch->rows_dropped : &batch->rows_ignored) += removed;
+    context_free(r->ctx, marks);
+    return batch->rows > 0 || REFUSE(r, NO_ROWS, "No row has labels that are known. Send some.");
+}

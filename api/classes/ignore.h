@@ -7,3 +7,6 @@ bool label_is_ignored(const options *chosen, const label *value);
 
 /* Removes the rows that `ignore_label` names, and counts them in the table's `rows_ignored`. */
 [[nodiscard]] bool remove_ignored_rows(const resolver *r);
+
+/* For recoded rows of labels: drops each that has `least` unknown cells or more. */
+[[nodiscard]] bool remove_unknown_rows(const resolver *r, size_t least);

@@ -70,6 +70,21 @@ size_t first_row_not_one_hot(const table *batch, const table_column *column)
     return NO_ROW;
 }
 
+bool known_rows_are_one_hot(const table *batch)
+{
+    const cutline_label *bits = batch->labels.codes;
+    bool any_known = false;
+    for (size_t row = 0; row < batch->rows; row++, bits += batch->labels.width) {
+        uint64_t sum = 0;
+        for (size_t i = 0; i < batch->labels.width; i++)
+            sum += bits[i];
+        any_known |= sum < CUTLINE_NO_LABEL;
+        if (sum != 1 && sum < CUTLINE_NO_LABEL && row_is_present(batch, row))
+            return false;
+    }
+    return any_known;
+}
+
 void collapse_one_hot(const table *batch, table_column *column)
 {
     const cutline_label *bits = column->codes;

@@ -29,6 +29,9 @@ size_t recode_labels(const table *batch, table_column *column, uint32_t *map);
 /* For rows of 0 and 1: the first without exactly one 1, or NO_ROW. */
 size_t first_row_not_one_hot(const table *batch, const table_column *column);
 
+/* Whether some rows of labels have no unknown cell, and each of those has exactly one 1. */
+bool known_rows_are_one_hot(const table *batch);
+
 /* Replaces each one-hot row by the position of its 1. */
 void collapse_one_hot(const table *batch, table_column *column);
 

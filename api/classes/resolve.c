@@ -48,6 +48,13 @@ static uint32_t bit_code(const resolver *, const label *value)
     return is_bit ? (uint32_t)value->number : LABEL_ABSENT;
 }
 
+static uint32_t true_bit_code(const resolver *r, const label *value)
+{
+    bool unknown =
+        label_is_ignored(r->chosen, value) || strcmp(value->text, UNKNOWN_LABEL_TEXT) == 0;
+    return unknown ? CUTLINE_NO_LABEL : bit_code(r, value);
+}
+
 static bool refuse_cell(const resolver *r, role where, size_t cell)
 {
     const table_column *column = column_of(r, where);
@@ -87,7 +94,8 @@ static bool recode(const resolver *r, role where, code_finder *code_of)
 static bool arrange_bits(resolver *r, role where)
 {
     table_column *column = column_of(r, where);
-    return has_a_column_per_class(r, where, column->width) && recode(r, where, bit_code) &&
+    return has_a_column_per_class(r, where, column->width) &&
+           recode(r, where, where == ROLE_LABELS ? true_bit_code : bit_code) &&
            arrange_columns(r, where, column->codes, sizeof(cutline_label));
 }
 
@@ -118,9 +126,10 @@ static bool read_label_rows(resolver *r)
         (batch->predictions.width > 1 && !arrange_bits(r, ROLE_PREDICTIONS)))
         return false;
 
-    bool multilabel = options_has(r->chosen, OPTION_TASK)
-                          ? r->chosen->task == CUTLINE_MULTILABEL
-                          : first_row_not_one_hot(batch, &batch->labels) != NO_ROW;
+    bool multilabel = options_has(r->chosen, OPTION_TASK) ? r->chosen->task == CUTLINE_MULTILABEL
+                                                          : !known_rows_are_one_hot(batch);
+    if (!remove_unknown_rows(r, multilabel ? batch->labels.width : 1))
+        return false;
     if (!multilabel)
         return collapse(r, ROLE_LABELS) && collapse(r, ROLE_PREDICTIONS);
     if (r->comparing)

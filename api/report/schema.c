@@ -226,6 +226,7 @@ static const field class_fields[] = {
     METRIC(specificity, MORE),
     METRIC(f1, MORE),
     METRIC(f_beta, MORE),
+    METRIC(iou, MORE),
     VALUE(auroc, MORE, .parts = PART(AREAS)),
     VALUE(auprc, MORE, .parts = PART(AREAS)),
     ADVICE_FIELDS(IF_MANY_CLASSES),
@@ -240,6 +241,7 @@ static const field class_fields[] = {
     VALUE(recall, MORE, .parts = PART(METRICS)),                                                   \
     VALUE(f1, MORE, .parts = PART(METRICS)),                                                       \
     VALUE(f_beta, MORE, .parts = PART(METRICS)),                                                   \
+    VALUE(iou, MORE, .parts = PART(METRICS)),                                                      \
     VALUE(auroc, MORE, .needs = IF_MANY_CLASSES, .parts = PART(areas)),                            \
     VALUE(auprc, MORE, .needs = IF_MANY_CLASSES, .parts = PART(areas))
 #define AVERAGE_CURVES(part)                                                                       \

@@ -124,3 +124,28 @@ Test(shapes, sets_of_names_are_rows_of_zero_and_one)
     EXPECT(scored, "task=multilabel&classes=b,c", "{'code':'unknown_label','row':1}");
     REFUSED("{'labels':[[1,0,1],[0,1]],'predictions':[[1],[0]]}", query, "shape_mismatch", "twice");
 }
+
+Test(shapes, iou_is_given_for_each_class_and_on_average)
+{
+    EXPECT(
+        "{'labels':[[[0,0],[1,2]],[[2,2],[1,0]]],'predictions':[[[0,1],[1,2]],[[2,0],[1,0]]]}", "",
+        "{'classes.0.iou':0.5,'averages.macro.iou':0.6111111111111112,'averages.micro.iou':0.6}");
+}
+
+Test(shapes, a_missing_label_of_several_masks_its_cell)
+{
+    /* Known cells: positives at 0.9, 0.3, 0.8 and 0.2, negatives at 0.2, 0.6, 0.3 and 0.7. */
+    const char *figures = "{'rows':6,'classes.0.auroc':0.75,'classes.1.auroc':0.5,"
+                          "'averages.micro.auroc':0.625,'metrics.hamming_loss':0.5,"
+                          "'metrics.accuracy':0.3333333333333333}";
+    EXPECT("a,b,p_a,p_b\n1,1,0.9,0.8\n0,0,0.2,0.3\n1,,0.3,0.5\n0,,0.6,0.5\n,1,0.5,0.2\n,0,0.5,0.7\n"
+           ",,1,1\n",
+           "labels=a,b&scores=p_a,p_b&missing=drop", figures);
+    EXPECT("{'labels':[[1,1],[0,0],[1,-100],[0,-100],[-100,1],[-100,0]],"
+           "'scores':[[0.9,0.8],[0.2,0.3],[0.3,0.5],[0.6,0.5],[0.5,0.2],[0.5,0.7]]}",
+           "", figures);
+    EXPECT("{'labels':[[1,null],[0,null]],'scores':[[1,1],[0,0]]}", "missing=drop&bootstrap=10",
+           "{'auroc':1,'classes.1.auroc':null,'classes.1.support':0}");
+    EXPECT("{'labels':[[1,0],[0,1],[null,1]],'scores':[[1,0],[0,1],[1,0]]}", "missing=drop",
+           "{'task':'binary','rows':2,'rows_dropped':1}");
+}

@@ -39,6 +39,20 @@ static bool drop_incomplete(builder *columns, table *batch)
                        "Every row has a missing value, so `missing=drop` leaves none.");
 }
 
+/* One missing label of several need not cost its row, which only the task can tell. */
+static bool keep_as_unknown(column *source)
+{
+    uint32_t unknown;
+    if (!label_set_add(source->in->ctx, &source->labels, UNKNOWN_LABEL_TEXT,
+                       strlen(UNKNOWN_LABEL_TEXT), &unknown))
+        return false;
+    for (size_t cell = 0; cell < source->rows * source->width; cell++)
+        if (column_is_missing(source, cell))
+            column_set_code(source, cell, unknown);
+    source->first_missing = SIZE_MAX;
+    return true;
+}
+
 static bool resolve_missing(builder *columns, table *batch)
 {
     bool incomplete = false;
@@ -49,6 +63,10 @@ static bool resolve_missing(builder *columns, table *batch)
             continue;
         if (!column_check_fractions(source) || !column_resolve_missing(source) ||
             !column_check_percentages(source) || !column_settle_times(source))
+            return false;
+        bool among_labels =
+            source->role == ROLE_LABELS && source->width * columns->used[ROLE_LABELS].count > 1;
+        if (among_labels && source->first_missing != SIZE_MAX && !keep_as_unknown(source))
             return false;
         incomplete |= source->first_missing != SIZE_MAX;
     }

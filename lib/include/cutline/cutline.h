@@ -46,6 +46,9 @@ typedef uint16_t cutline_label;
 #define CUTLINE_MAX_CLASSES 65535
 #define CUTLINE_MAX_VALUES 4000000000U
 
+/* In multilabel `labels`: this class is not known for this row, so the cell counts nowhere. */
+#define CUTLINE_NO_LABEL 0xFFFF
+
 /* The type that a model gave its scores in. */
 typedef enum cutline_score_type {
     CUTLINE_FLOAT64,
@@ -424,7 +427,7 @@ typedef struct cutline_average_intervals {
 
 /* A binary report's averages have no areas and no curves; `weighted` never has curves. */
 typedef struct cutline_average {
-    double precision, recall, f1, f_beta, auroc, auprc;
+    double precision, recall, f1, f_beta, iou, auroc, auprc;
     cutline_curve roc, pr;
     const cutline_average_intervals *intervals; /* NULL unless asked for */
 } cutline_average;

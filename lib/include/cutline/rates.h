@@ -31,6 +31,8 @@
     X(balanced_accuracy, (cl_recall(c) + cl_specificity(c)) / 2, 0, 1, MORE, PROGRAMS,             \
       "Balanced accuracy", "mean of recall and specificity")                                       \
     X(f1, cl_f_beta(c, 1), 0, 1, MORE, PEOPLE, "F1", "harmonic mean of precision and recall")      \
+    X(iou, cl_ratio(c.tp, c.tp + (c.fp + c.fn)), 0, 1, MORE, PROGRAMS, "IoU",                      \
+      "intersection over union of the positives and the predicted positives")                      \
     X(mcc, cl_mcc_of(cl_binary_agreement(c)), -1, 1, MORE, PEOPLE, "MCC",                          \
       "Matthews correlation between labels and predictions")                                       \
     X(kappa, cl_kappa_of(cl_binary_agreement(c)), -1, 1, MORE, PROGRAMS, "Kappa",                  \

@@ -48,6 +48,8 @@ void cl_average_rates(cutline_class *classes, const cutline_options *options,
     report->micro.recall = cl_recall(sum);
     report->micro.f1 = cl_f_beta(sum, 1);
     report->micro.f_beta = cl_f_beta(sum, options->beta);
+    report->micro.iou = cl_iou(sum);
+    AVERAGE(report, iou, metrics.iou, COUNTS_AS_ZERO);
     AVERAGE(report, precision, metrics.precision, COUNTS_AS_ZERO);
     AVERAGE(report, recall, metrics.recall, COUNTS_AS_ZERO);
     AVERAGE(report, f1, metrics.f1, COUNTS_AS_ZERO);

@@ -29,13 +29,18 @@ typedef struct checking {
     findings found[CL_MAX_PARTS];
 } checking;
 
-static bool labels_in_range(const cutline_data *data, const cutline_label *labels, cl_range rows)
+static bool labels_in_range(const cutline_data *data, const cutline_label *labels, cl_range rows,
+                            bool may_be_unknown)
 {
     size_t width = cl_label_width(data);
     cutline_label highest = 0;
-    for (size_t i = rows.from * width; labels && i < rows.to * width; i++)
-        highest = labels[i] > highest ? labels[i] : highest;
-    return highest < (data->task == CUTLINE_MULTICLASS ? data->classes : 2);
+    /* Adding 1 wraps CUTLINE_NO_LABEL round to 0. */
+    cutline_label shift = may_be_unknown;
+    for (size_t i = rows.from * width; labels && i < rows.to * width; i++) {
+        cutline_label shifted = (cutline_label)(labels[i] + shift);
+        highest = shifted > highest ? shifted : highest;
+    }
+    return highest < (data->task == CUTLINE_MULTICLASS ? data->classes : 2U + shift);
 }
 
 static bool groups_in_range(const cutline_data *data, cl_range rows)
@@ -111,9 +116,9 @@ static findings inspect(const cutline_data *data, cl_range rows)
         found.mass += weight * cases;
         found.cases += cases;
     }
-    if (!labels_in_range(data, data->labels, rows))
+    if (!labels_in_range(data, data->labels, rows, data->task == CUTLINE_MULTILABEL))
         found.error = cl_fault("labels", out_of_range);
-    else if (!labels_in_range(data, data->predictions, rows))
+    else if (!labels_in_range(data, data->predictions, rows, false))
         found.error = cl_fault("predictions", out_of_range);
     else if (found.reach & NOT_FINITE)
         found.error = cl_fault("scores", "must be finite");

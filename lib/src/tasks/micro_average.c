@@ -24,7 +24,20 @@ typedef struct averaging {
 static inline bool is_positive(const cutline_data *data, size_t row, size_t k)
 {
     return data->task == CUTLINE_MULTICLASS ? data->labels[row] == k
-                                            : data->labels[row * data->classes + k];
+                                            : data->labels[row * data->classes + k] == 1;
+}
+
+static inline bool is_unknown(const cutline_data *data, size_t cell)
+{
+    return data->task == CUTLINE_MULTILABEL && data->labels[cell] == CUTLINE_NO_LABEL;
+}
+
+static bool any_unknown(const cutline_data *data)
+{
+    cutline_label any = 0;
+    for (size_t cell = 0; data->task == CUTLINE_MULTILABEL && cell < cl_score_count(data); cell++)
+        any |= data->labels[cell];
+    return any == CUTLINE_NO_LABEL;
 }
 
 /* Narrows some classes to those that could be positive in a row. */
@@ -42,7 +55,7 @@ static size_t count_positives(const cutline_data *data)
         return data->rows;
     size_t count = 0;
     for (size_t cell = 0; cell < cl_score_count(data); cell++)
-        count += data->labels[cell];
+        count += data->labels[cell] == 1;
     return count;
 }
 
@@ -50,7 +63,7 @@ static bool tally_every_score(cl_arena *arena, const averaging *work, const cl_r
                               cl_tally *tally)
 {
     const cutline_data *data = work->data;
-    bool masses_vary = cl_has_masses(data);
+    bool masses_vary = cl_has_masses(data) || any_unknown(data);
     for (size_t k = 0; k < data->classes; k++)
         masses_vary |= !work->used[k];
     size_t count = cl_score_count(data);
@@ -62,7 +75,7 @@ static bool tally_every_score(cl_arena *arena, const averaging *work, const cl_r
         for (size_t k = 0; k < data->classes; k++, cell++) {
             labels[cell] = is_positive(data, row, k);
             if (masses)
-                masses[cell] = work->used[k] ? cl_mass(data, row) : 0;
+                masses[cell] = work->used[k] && !is_unknown(data, cell) ? cl_mass(data, row) : 0;
         }
     }
     const cutline_data flattened = {.rows = count,
@@ -131,7 +144,10 @@ static void count_stripe(void *argument, size_t stripe)
                 slots[i] = left_out;
             cl_range own = maybe_positive(&data, row, (cl_range){from, from + count});
             for (size_t k = own.from; k < own.to; k++)
-                slots[k - from] = is_positive(&data, row, k) ? left_out : slots[k - from];
+                slots[k - from] =
+                    is_positive(&data, row, k) || is_unknown(&data, row * data.classes + k)
+                        ? left_out
+                        : slots[k - from];
             add_to_slots(negatives, slots, count, mass);
         }
     }

@@ -5,7 +5,7 @@
 
 typedef struct row_sums {
     cl_sums whole_rows[2]; /* wrong, right */
-    double wrong_labels, jaccard;
+    double known_labels, wrong_labels, jaccard;
 } row_sums;
 
 typedef struct scanning {
@@ -23,13 +23,18 @@ static void scan_part(void *argument, size_t part)
     cl_range rows = cl_part(data.rows, cl_row_parts(&data), part);
     row_sums sums = {};
     for (size_t row = rows.from; row < rows.to; row++) {
-        unsigned both = 0, either = 0;
+        unsigned both = 0, either = 0, known = 0;
         for (size_t k = 0, cell = row * data.classes; k < data.classes; k++, cell++) {
             unsigned predicted = work->as_predicted ? data.predictions[cell]
                                                     : cl_score(&data, cell) >= work->cutoffs[k];
-            both += predicted & data.labels[cell];
-            either += predicted | data.labels[cell];
+            unsigned is_known = data.labels[cell] != CUTLINE_NO_LABEL;
+            both += predicted & data.labels[cell] & is_known;
+            either += (predicted | data.labels[cell]) & is_known;
+            known += is_known;
         }
+        if (known == 0)
+            continue;
+        sums.known_labels += cl_mass(&data, row) * known;
         cl_add_row(&sums.whole_rows[both == either], &data, row);
         if (work->right)
             work->right[row] = both == either;
@@ -58,11 +63,12 @@ static bool add_metrics(cl_job *job, const cl_settings *settings, const cutline_
         for (size_t right = 0; right < 2; right++)
             total.whole_rows[right] =
                 cl_sums_added(total.whole_rows[right], work.sums[part].whole_rows[right]);
+        total.known_labels += work.sums[part].known_labels;
         total.wrong_labels += work.sums[part].wrong_labels;
         total.jaccard += work.sums[part].jaccard;
     }
     double mass = total.whole_rows[0].mass + total.whole_rows[1].mass;
-    report->hamming_loss = cl_ratio(total.wrong_labels, mass * (double)data->classes);
+    report->hamming_loss = cl_ratio(total.wrong_labels, total.known_labels);
     report->jaccard = cl_clamp(cl_ratio(total.jaccard, mass), 0, 1);
     const cl_outcomes whole_rows = {{total.whole_rows[0], total.whole_rows[1]}, work.right};
     return cl_set_accuracy(job, settings, data, &whole_rows, &(cl_outcomes){}, report);

@@ -15,7 +15,7 @@ bool cl_needs_tally(const cl_settings *settings, const cutline_data *data)
 cutline_class *cl_start_report(cl_job *job, const cl_settings *settings, const cutline_data *data,
                                cutline_report *report)
 {
-    const cutline_average no_average = {NAN, NAN, NAN, NAN, NAN, NAN, .intervals = nullptr};
+    const cutline_average no_average = {NAN, NAN, NAN, NAN, NAN, NAN, NAN, .intervals = nullptr};
     size_t class_count = data->task == CUTLINE_BINARY ? 2 : data->classes;
     cutline_class *classes = cl_take(&job->results, class_count, sizeof *classes);
     *report = (cutline_report){

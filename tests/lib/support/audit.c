@@ -70,6 +70,7 @@ static void audit_mean(const cutline_average *mean, const cutline_report *report
     CHECK_NEAR(mean->precision, MEAN(metrics.precision, 0));
     CHECK_NEAR(mean->recall, MEAN(metrics.recall, 0));
     CHECK_NEAR(mean->f1, MEAN(metrics.f1, 0));
+    CHECK_NEAR(mean->iou, MEAN(metrics.iou, 0));
     CHECK_NEAR(mean->f_beta, MEAN(metrics.f_beta, 0));
     CHECK_NEAR(mean->auroc, report->task == CUTLINE_BINARY ? NAN : MEAN(auroc, NAN));
     CHECK_NEAR(mean->auprc, report->task == CUTLINE_BINARY ? NAN : MEAN(auprc, NAN));
@@ -91,6 +92,7 @@ static void audit_averages(const cutline_report *report, const cutline_options *
     CHECK_NEAR(report->micro.precision, pooled.precision);
     CHECK_NEAR(report->micro.recall, pooled.recall);
     CHECK_NEAR(report->micro.f1, pooled.f1);
+    CHECK_NEAR(report->micro.iou, pooled.iou);
     CHECK_NEAR(report->micro.f_beta, pooled.f_beta);
 }
 

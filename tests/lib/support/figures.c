@@ -64,7 +64,7 @@ static void add_point(place at, const cutline_point *from)
     NUMBER(threshold), NUMBER(tp), NUMBER(fp), NUMBER(fn), NUMBER(tn), NUMBER(cost);
     NUMBER(accuracy), NUMBER(error_rate), NUMBER(balanced_accuracy), NUMBER(precision);
     NUMBER(recall), NUMBER(specificity), NUMBER(fpr), NUMBER(fnr), NUMBER(npv);
-    NUMBER(alert_rate), NUMBER(f1), NUMBER(f_beta), NUMBER(mcc), NUMBER(kappa);
+    NUMBER(alert_rate), NUMBER(f1), NUMBER(f_beta), NUMBER(iou), NUMBER(mcc), NUMBER(kappa);
 }
 
 static void add_recommendation(place at, const cutline_recommendation *from)
@@ -115,7 +115,8 @@ static void add_class(place at, const cutline_class *from)
 
 static void add_average(place at, const cutline_average *from)
 {
-    NUMBER(precision), NUMBER(recall), NUMBER(f1), NUMBER(f_beta), NUMBER(auroc), NUMBER(auprc);
+    NUMBER(precision), NUMBER(recall), NUMBER(f1), NUMBER(f_beta), NUMBER(iou), NUMBER(auroc),
+        NUMBER(auprc);
     PART(curve, roc), PART(curve, pr);
 }
 
