@@ -40,14 +40,23 @@ static bool order_columns(const resolver *r, role where, const label_set *named,
     return true;
 }
 
-bool arrange_columns(resolver *r, role where, void *cells, size_t cell_size)
+static bool move_columns(const resolver *r, table_column *column, const uint32_t *order)
+{
+    size_t width = r->classes->count;
+    for (size_t i = 0; i < width; i++)
+        if (order[i] != i)
+            column_make_writable(r->batch, column);
+    return reorder_columns(r->ctx, column->cells, column->cell_size, r->batch->rows, width, order);
+}
+
+bool arrange_columns(resolver *r, role where)
 {
     size_t width = r->classes->count;
     label_set named = {};
     uint32_t *order = context_allocate(r->ctx, width, sizeof *order);
     bool ok = order && read_names(r, where, width, &named) &&
               order_columns(r, where, &named, order) &&
-              reorder_columns(r->ctx, cells, cell_size, r->batch->rows, width, order);
+              move_columns(r, &r->batch->columns[where], order);
     label_set_free(r->ctx, &named);
     if (where == ROLE_LABELS)
         r->label_order = order;
@@ -71,9 +80,8 @@ bool has_a_column_per_class(const resolver *r, role where, size_t width)
 
 bool arrange_scores(resolver *r)
 {
-    table_column *scores = &r->batch->scores;
     return has_a_column_per_class(r, ROLE_SCORES, r->score_width) &&
-           arrange_columns(r, ROLE_SCORES, scores->cells, scores->cell_size);
+           arrange_columns(r, ROLE_SCORES);
 }
 
 bool name_label_columns(const resolver *r)

@@ -12,5 +12,5 @@
 [[nodiscard]] bool has_a_column_per_class(const resolver *r, role where, size_t width);
 
 /* Both put the columns of a matrix, one for each class, in the order of the classes. */
-[[nodiscard]] bool arrange_columns(resolver *r, role where, void *cells, size_t cell_size);
+[[nodiscard]] bool arrange_columns(resolver *r, role where);
 [[nodiscard]] bool arrange_scores(resolver *r);

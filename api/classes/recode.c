@@ -168,6 +168,7 @@ void complement_where_negative(table *batch)
 {
     const cutline_label *predicted = batch->predictions.codes;
     table_column *scores = &batch->scores;
+    column_make_writable(batch, scores);
     if (has_floats(scores))
         for (size_t row = 0; row < batch->rows; row++)
             scores->floats[row] = predicted[row] ? scores->floats[row] : 1 - scores->floats[row];
@@ -183,16 +184,26 @@ static void *shrink(context *ctx, void *block, size_t count, size_t size)
     return smaller ? smaller : block;
 }
 
+/* Gives the cells as they are, and has the column take the room where they are borrowed. */
+static table_column begin_rewriting(table_column *column)
+{
+    table_column before = *column;
+    column->cells = column->room ? column->room : column->cells;
+    column->room = nullptr;
+    return before;
+}
+
 void keep_score_column(context *ctx, table *batch, size_t positive)
 {
     table_column *scores = &batch->scores;
+    const table_column pairs = begin_rewriting(scores);
     if (!has_floats(scores)) {
         for (size_t row = 0; row < batch->rows; row++)
-            scores->numbers[row] = scores->numbers[2 * row + positive];
+            scores->numbers[row] = pairs.numbers[2 * row + positive];
         scores->numbers = shrink(ctx, scores->numbers, batch->rows, sizeof(double));
     } else {
         for (size_t row = 0; row < batch->rows; row++)
-            scores->floats[row] = scores->floats[2 * row + positive];
+            scores->floats[row] = pairs.floats[2 * row + positive];
         scores->floats = shrink(ctx, scores->floats, batch->rows, sizeof(float));
     }
     scores->width = 1;
@@ -201,9 +212,10 @@ void keep_score_column(context *ctx, table *batch, size_t positive)
 void keep_score_margin(context *ctx, table *batch, size_t positive)
 {
     table_column *scores = &batch->scores;
+    const table_column pairs = begin_rewriting(scores);
     if (!has_floats(scores)) {
         for (size_t row = 0; row < batch->rows; row++) {
-            const double *pair = &scores->numbers[2 * row];
+            const double *pair = &pairs.numbers[2 * row];
             double margin = pair[positive] - pair[1 - positive];
             scores->numbers[row] = isfinite(margin) ? margin : copysign(DBL_MAX, margin);
         }
@@ -211,9 +223,9 @@ void keep_score_margin(context *ctx, table *batch, size_t positive)
     } else {
         /* A float would round the difference, and a double fits where the two floats were. */
         for (size_t row = 0; row < batch->rows; row++) {
-            float *pair = &scores->floats[2 * row];
+            const float *pair = &pairs.floats[2 * row];
             double margin = (double)pair[positive] - (double)pair[1 - positive];
-            memcpy(pair, &margin, sizeof margin);
+            memcpy(&scores->floats[2 * row], &margin, sizeof margin);
         }
         scores->cell_size = sizeof(double);
     }

@@ -15,7 +15,7 @@ static bool at_cell(const resolver *r, role where, size_t row, size_t column)
 {
     const name_list *names = &r->batch->columns[where].sources;
     const char *name = names->count > 0 ? names->items[column % names->count] : nullptr;
-    bool shifted = r->batch->rows_dropped > 0 || r->batch->rows_ignored > 0;
+    bool shifted = r->batch->rows_dropped > 0 || r->batch->rows_ignored > 0 || r->batch->repeats;
     problem_locate(&r->ctx->problem, name, shifted ? -1 : (int64_t)row, -1);
     return problem_state_place(&r->ctx->problem);
 }
@@ -96,7 +96,7 @@ static bool arrange_bits(resolver *r, role where)
     table_column *column = column_of(r, where);
     return has_a_column_per_class(r, where, column->width) &&
            recode(r, where, where == ROLE_LABELS ? true_bit_code : bit_code) &&
-           arrange_columns(r, where, column->codes, sizeof(cutline_label));
+           arrange_columns(r, where);
 }
 
 /* Makes a one-hot column a plain one, whose labels are the classes. */

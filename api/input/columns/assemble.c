@@ -27,6 +27,8 @@ static bool drop_incomplete(builder *columns, table *batch)
         if (all[i]->role != ROLE_IGNORED)
             mark_incomplete(all[i], dropped);
     for (size_t i = 0; i < columns->all.count; i++)
+        column_own_cells(all[i]);
+    for (size_t i = 0; i < columns->all.count; i++)
         if (all[i]->role != ROLE_IGNORED)
             all[i]->rows -= cells_remove_rows(all[i]->cells, all[i]->width * all[i]->cell_size,
                                               all[i]->rows, dropped);
@@ -139,11 +141,11 @@ static void *take_cells(context *ctx, const column_list *sources)
         return interleaved(ctx, sources);
     column *source = sources->items[0];
     size_t count = source->rows * source->width;
-    bool wasteful = source->capacity - count > count / 4 + (1 << 16);
+    bool wasteful = !source->room && source->capacity - count > count / 4 + (1 << 16);
     void *cells =
         wasteful ? context_resize(ctx, source->cells, count, source->cell_size) : source->cells;
     if (cells)
-        source->cells = nullptr;
+        source->cells = source->room = nullptr;
     return cells;
 }
 
@@ -186,6 +188,7 @@ static bool take_role(const builder *columns, role which, table *batch)
             taken->sent_as = CUTLINE_FLOAT64;
     taken->named = first->width == 1 &&
                    (columns->has_models[which] || columns->in.chosen->columns[which].count);
+    taken->room = sources->count == 1 ? first->room : nullptr;
     taken->cells = take_cells(ctx, sources);
     return taken->cells != nullptr;
 }

@@ -37,7 +37,7 @@ static void free_alone(column *self)
     if (!self)
         return;
     context *ctx = self->in->ctx;
-    context_free(ctx, self->cells);
+    context_free(ctx, self->room ? self->room : self->cells);
     label_set_free(ctx, &self->labels);
     dictionary_free(ctx, &self->spellings);
     context_free(ctx, self);
@@ -155,6 +155,13 @@ bool column_resolve_missing(column *self)
 }
 
 /* ---- Rows ----------------------------------------------------------------------------------- */
+
+void column_own_cells(column *self)
+{
+    if (self->room)
+        self->cells = memcpy(self->room, self->cells, self->rows * self->width * self->cell_size);
+    self->room = nullptr;
+}
 
 bool column_reserve(column *self, size_t rows)
 {

@@ -64,6 +64,7 @@ typedef struct column {
     cutline_score_type sent_as;
     size_t capacity;
     void *cells;
+    void *room; /* as in a table: set where the cells are borrowed */
 
     label_set labels;
     dictionary spellings;     /* the input's own bytes for a label, to its code */
@@ -87,6 +88,9 @@ static inline bool column_holds_labels(const column *self)
 {
     return role_has_levels(self->role);
 }
+
+/* Must come before any change to cells that were filled earlier, which may be borrowed. */
+void column_own_cells(column *self);
 
 /* Makes room for `rows` rows, which may never come. */
 [[nodiscard]] bool column_reserve(column *self, size_t rows);

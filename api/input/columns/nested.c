@@ -128,7 +128,8 @@ void column_replace_cells(column *self, void *cells, size_t rows, size_t width)
         column_close(items);
     }
     if (cells != self->cells) {
-        context_free(self->in->ctx, self->cells);
+        context_free(self->in->ctx, self->room ? self->room : self->cells);
+        self->room = nullptr;
         self->capacity = rows * width;
     }
     self->cells = cells;

@@ -45,6 +45,7 @@ static bool move_classes_last(column *source, const row_layout *layout)
     size_t classes = layout->classes, cases = layout->class_stride, size = source->cell_size;
     if (classes == 1 || cases == 1)
         return true;
+    column_own_cells(source);
     char *copy = context_allocate(ctx, classes * cases, size), *block = source->cells;
     if (!copy)
         return false;
