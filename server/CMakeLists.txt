@@ -12,9 +12,12 @@ target_link_libraries(cutline PRIVATE cutline_server)
 # functions that it needs. Some distributions package the static runtime apart.
 include(CheckLinkerFlag)
 check_linker_flag(CXX -static-libstdc++ has_static_runtime)
-if(has_static_runtime AND NOT CUTLINE_SANITIZE)
-  target_link_options(cutline PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections)
-endif()
+function(carry_cxx_runtime target)
+  if(has_static_runtime AND NOT CUTLINE_SANITIZE)
+    target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections)
+  endif()
+endfunction()
+carry_cxx_runtime(cutline)
 
 if(SKBUILD)
   set(module_folder cutline) # the Python package

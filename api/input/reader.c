@@ -4,6 +4,7 @@
 #include "api/input/arrow/stream.h"
 #include "api/input/columns/assemble.h"
 #include "api/input/content.h"
+#include "api/input/memory/columns.h"
 
 #include <stdcountof.h>
 #include <strings.h>
@@ -62,6 +63,25 @@ bool reader_finish(reader *input, table *batch)
     input->first = nullptr;
     return (ended && assemble_table(&input->columns, batch)) ||
            problem_state_place(&input->columns.in.ctx->problem);
+}
+
+bool read_memory(context *ctx, options *chosen, const body_hints *hints, const memory_table *input,
+                 table *batch)
+{
+    [[gnu::cleanup(builder_free)]] builder columns = {.in = settings_of(ctx, chosen, hints)};
+    return (builder_start(&columns) && memory_read_columns(&columns, input) &&
+            assemble_table(&columns, batch)) ||
+           problem_state_place(&ctx->problem);
+}
+
+bool find_used_columns(context *ctx, options *chosen, const body_hints *hints,
+                       const memory_table *input, bool *used)
+{
+    [[gnu::cleanup(builder_free)]] builder columns = {.in = settings_of(ctx, chosen, hints)};
+    bool done = builder_start(&columns) && memory_add_columns(&columns, input);
+    for (size_t i = 0; done && i < input->count; i++)
+        used[i] = columns.all.items[i]->role != ROLE_IGNORED;
+    return done;
 }
 
 void reader_close(reader *input)

@@ -25,6 +25,16 @@ typedef struct reader reader;
 /* Ends the body and moves its columns, at least one row of them, into `batch`. */
 [[nodiscard]] bool reader_finish(reader *input, table *batch);
 
+struct memory_table;
+
+/* In place of a body. The table may borrow the arrays. */
+[[nodiscard]] bool read_memory(context *ctx, options *chosen, const body_hints *hints,
+                               const struct memory_table *input, table *batch);
+
+/* Says of each column whether it would get a role, by its name alone. */
+[[nodiscard]] bool find_used_columns(context *ctx, options *chosen, const body_hints *hints,
+                                     const struct memory_table *input, bool *used);
+
 /* NULL is allowed. */
 void reader_close(reader *input);
 

@@ -1,0 +1,102 @@
+#include "api/input/memory/array.h"
+
+#include "api/input/columns/nested.h"
+
+/* Labels that are all 0 or 1 have a vector loop, which starts once both have been seen. */
+static constexpr size_t FIRST_PIECE_CELLS = 1 << 10;
+static constexpr size_t PIECE_CELLS = 1 << 16;
+
+static bool claim_cells(column *target, const memory_array *array)
+{
+    if (array->rank < 1 || array->rank > 1 + MAX_ROW_AXES)
+        return column_refuse(target, SIZE_MAX, PROBLEM_SHAPE_MISMATCH,
+                             "has %zu dimensions. Give it from 1 to %zu.", array->rank,
+                             1 + MAX_ROW_AXES);
+    row_shape shape = {.rank = array->rank - 1};
+    for (size_t axis = 0; axis < shape.rank; axis++)
+        shape.extents[axis] = array->shape[1 + axis];
+    return column_set_shape(target, &shape) && column_claim(target, 0, array->shape[0]);
+}
+
+static bool can_borrow(const column *target, const memory_array *array, size_t count)
+{
+    return roles[target->role].kind == CELL_NUMBER && array->type->kind == DTYPE_FLOAT &&
+           array->type->size == target->cell_size &&
+           (uintptr_t)array->elements % target->cell_size == 0 &&
+           numbers_suit_role(array->elements, target->cell_size, count, target->role);
+}
+
+static bool put_instants(column *target, size_t first, const char *elements, size_t count)
+{
+    for (size_t cell = first; cell < first + count; cell++) {
+        int64_t when;
+        memcpy(&when, elements + cell * sizeof when, sizeof when);
+        bool put;
+        if (when == NO_INSTANT) {
+            put = column_put_missing(target, cell);
+        } else if (roles[target->role].kind == CELL_TIME) {
+            put = column_put_instant(target, cell, when);
+        } else {
+            const instant_text spelled = instant_format(when);
+            const span text = {spelled.text, strlen(spelled.text)};
+            put = column_put_known(target, cell, text) || column_put_text(target, cell, text, text);
+        }
+        if (!put)
+            return false;
+    }
+    return true;
+}
+
+/* `codes` has the column's code for each level, or COLUMN_MISSING until a cell has shown it. */
+static bool put_levels(column *target, size_t first, const memory_array *array, size_t count,
+                       uint32_t *codes)
+{
+    for (size_t cell = first; cell < first + count; cell++) {
+        uint32_t level;
+        memcpy(&level, array->elements + cell * sizeof level, sizeof level);
+        if (level < array->level_count && codes[level] != COLUMN_MISSING) {
+            column_set_code(target, cell, codes[level]);
+            continue;
+        }
+        const span text = level < array->level_count ? array->levels[level] : (span){"", 0};
+        if (!column_put_text(target, cell, text, text))
+            return false;
+        if (text.length > 0 && column_holds_labels(target))
+            codes[level] = column_code(target, cell);
+    }
+    return true;
+}
+
+static bool put_piece(column *target, size_t first, const memory_array *array, size_t count,
+                      uint32_t *codes)
+{
+    if (array->levels)
+        return put_levels(target, first, array, count, codes);
+    if (array->instants)
+        return put_instants(target, first, array->elements, count);
+    return tensor_put(target, first, array->type, array->elements + first * array->type->size,
+                      count);
+}
+
+bool array_fill(column *target, const memory_array *array, bool alone)
+{
+    context *ctx = target->in->ctx;
+    tensor_prepare(target, array->type, alone);
+    if (!claim_cells(target, array))
+        return false;
+    const size_t cells = target->rows * target->width;
+    if (can_borrow(target, array, cells)) {
+        target->room = target->cells;
+        target->cells = (void *)array->elements;
+        return true;
+    }
+    uint32_t *codes = context_allocate(ctx, array->level_count, sizeof *codes);
+    bool done = codes && memset(codes, 0xFF, array->level_count * sizeof *codes);
+    for (size_t first = 0, count; done && first < cells; first += count) {
+        count = first == 0 ? FIRST_PIECE_CELLS : PIECE_CELLS;
+        count = count < cells - first ? count : cells - first;
+        done = context_continues(ctx) && put_piece(target, first, array, count, codes);
+    }
+    context_free(ctx, codes);
+    return done;
+}
