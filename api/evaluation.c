@@ -7,6 +7,7 @@
 #include "api/report/gate.h"
 #include "api/report/selection.h"
 #include "api/slices.h"
+#include "api/time_filter.h"
 
 constexpr size_t MOST_POINTS_DRAWN = 1024;
 
@@ -85,7 +86,7 @@ static cutline_shape shape_of(const cutline_data *data)
     return shape;
 }
 
-static bool allows_product(context *ctx, limit which, double amount)
+bool allows_product(context *ctx, limit which, double amount)
 {
     return context_allows(ctx, which, amount < 0x1p64 ? (uint64_t)amount : UINT64_MAX);
 }
@@ -109,6 +110,32 @@ static cutline_score_type score_type_of(const table *batch, const options *chose
     return batch->scores.sent_as;
 }
 
+cutline_data evaluation_data(const evaluation *result, const table *batch)
+{
+    const resolved_classes *resolved = &result->storage->resolved;
+    bool binary = resolved->task == CUTLINE_BINARY;
+    bool narrow = has_floats(&batch->scores);
+    return (cutline_data){.task = resolved->task,
+                          .rows = batch->rows,
+                          .classes = binary ? 2 : resolved->classes.count,
+                          .labels = batch->labels.codes,
+                          .predictions = batch->predictions.codes,
+                          .scores = narrow ? nullptr : batch->scores.numbers,
+                          .scores_f32 = narrow ? batch->scores.floats : nullptr,
+                          .weights = batch->weights.numbers,
+                          .counts = batch->counts.numbers,
+                          .groups = batch->groups.categories,
+                          .group_count = result->storage->groups.count,
+                          .score_type = score_type_of(batch, result->options)};
+}
+
+cutline_estimate evaluation_estimate(const evaluation *result, const table *batch)
+{
+    const cutline_data data = evaluation_data(result, batch);
+    const cutline_shape shape = shape_of(&data);
+    return cutline_estimate_evaluation(&shape, &result->settings);
+}
+
 static bool prepare(context *ctx, table *batch, bool comparing, evaluation *result, job *work)
 {
     evaluation_storage *held = result->storage = context_zeroed(ctx, 1, sizeof *held);
@@ -117,13 +144,13 @@ static bool prepare(context *ctx, table *batch, bool comparing, evaluation *resu
         return false;
     /* After the classes, which must not depend on which rows are kept. */
     group_list *groups = &held->groups;
-    if (!keep_rows_where(ctx, batch, result->options) ||
+    if (!keep_rows_in_range(ctx, batch, result->options) ||
+        !keep_rows_where(ctx, batch, result->options) ||
         !number_groups(ctx, batch, result->options, groups))
         return false;
 
     const resolved_classes *resolved = &held->resolved;
     bool binary = resolved->task == CUTLINE_BINARY;
-    bool narrow = has_floats(&batch->scores);
     result->class_labels = binary ? resolved->pair : resolved->classes.items;
     result->group_labels = groups->names ? groups->names : groups->values;
     result->group_values = groups->values;
@@ -132,22 +159,11 @@ static bool prepare(context *ctx, table *batch, bool comparing, evaluation *resu
     result->task = resolved->task;
     result->zero_assumed = resolved->zero_assumed;
     result->column_unused = resolved->column_unused;
-    work->data = (cutline_data){.task = resolved->task,
-                                .rows = batch->rows,
-                                .classes = binary ? 2 : resolved->classes.count,
-                                .labels = batch->labels.codes,
-                                .predictions = batch->predictions.codes,
-                                .scores = narrow ? nullptr : batch->scores.numbers,
-                                .scores_f32 = narrow ? batch->scores.floats : nullptr,
-                                .weights = batch->weights.numbers,
-                                .counts = batch->counts.numbers,
-                                .groups = batch->groups.categories,
-                                .group_count = groups->count,
-                                .score_type = score_type_of(batch, result->options)};
+    work->data = evaluation_data(result, batch);
     return selection_make(ctx, result) && gate_prepare(ctx, result, &work->limit_settings);
 }
 
-static bool succeeded(context *ctx, cutline_status status, const cutline_error *error)
+bool library_succeeded(context *ctx, cutline_status status, const cutline_error *error)
 {
     if (status == CUTLINE_OK)
         return true;
@@ -187,7 +203,7 @@ static bool compute(context *ctx, const job *work, evaluation *result, answer *g
             : cutline_evaluate(&work->data, settings, &ctx->runtime, &given->report, &error);
     result->comparison = given->comparison;
     result->reports = given->comparison ? given->comparison->models : given->report;
-    return succeeded(ctx, status, &error);
+    return library_succeeded(ctx, status, &error);
 }
 
 static void answer_free(const answer *given)
@@ -219,6 +235,15 @@ static bool compute_and_judge(context *ctx, const job *work, evaluation *result)
     bool done = compute(ctx, work, &assured, &second) && gate_judge(ctx, result, &assured);
     answer_free(&second);
     return done;
+}
+
+bool evaluation_prepare(context *ctx, table *batch, const options *chosen, evaluation *result)
+{
+    *result = (evaluation){.batch = batch, .options = chosen, .report_count = 1};
+    job work = {};
+    return prepare(ctx, batch, false, result, &work) &&
+           context_allows(ctx, LIMIT_groups, work.data.group_count) &&
+           context_allows(ctx, LIMIT_resamples, result->settings.bootstrap);
 }
 
 bool evaluation_run(context *ctx, table *batch, const options *chosen, evaluation *result)

@@ -7,6 +7,8 @@
 #include "api/output/writer.h"
 #include "api/report/gate.h"
 #include "api/report/selection.h"
+#include "api/series/series.h"
+#include "api/time_filter.h"
 
 struct evaluator {
     context *ctx;
@@ -19,6 +21,7 @@ struct evaluator {
     table batch;
     size_t batches;
     evaluation result;
+    series_maker series;
 };
 
 static bool check_paths(const evaluator *self)
@@ -44,6 +47,7 @@ void evaluator_close(evaluator *self)
     reader_close(self->input);
     context_free(self->ctx, self->held.bytes);
     evaluation_free(self->ctx, &self->result);
+    series_free(&self->series);
     table_free(self->ctx, &self->batch);
     options_free(self->ctx, &self->chosen);
     context_free(self->ctx, self);
@@ -133,10 +137,36 @@ void evaluator_count_batches(evaluator *self, size_t batches)
     self->batches = batches;
 }
 
+series_maker *evaluator_begin_series(evaluator *self, time_range extent)
+{
+    return check_time_options(self->ctx, &self->chosen, self->comparing) &&
+                   series_begin(&self->series, self->ctx, &self->chosen, extent)
+               ? &self->series
+               : nullptr;
+}
+
+static bool finish_series(evaluator *self)
+{
+    series_maker *maker = &self->series;
+    time_range extent;
+    if (!maker->ctx && !(table_time_range(self->ctx, &self->batch, &extent) &&
+                         evaluator_begin_series(self, extent) &&
+                         series_evaluate(maker, &self->batch, 0, maker->steps.count)))
+        return false;
+    table_free(self->ctx, &self->batch); /* a slow client may hold the reply for long */
+    self->result = (evaluation){
+        .batch = &self->batch, .options = &self->chosen, .series = &maker->result.series};
+    return series_finish(maker);
+}
+
 bool evaluator_finish(evaluator *self)
 {
-    if (!evaluator_end_body(self) || !(self->comparing ? evaluation_compare : evaluation_run)(
-                                         self->ctx, &self->batch, &self->chosen, &self->result))
+    if (!evaluator_end_body(self) || !check_time_options(self->ctx, &self->chosen, self->comparing))
+        return false;
+    if (options_has(&self->chosen, OPTION_STEP))
+        return finish_series(self);
+    if (!(self->comparing ? evaluation_compare : evaluation_run)(self->ctx, &self->batch,
+                                                                 &self->chosen, &self->result))
         return false;
     self->result.batches = self->batches;
     return true;

@@ -50,6 +50,10 @@ table *evaluator_table(evaluator *self);
 /* Notes how many stored batches the table was merged from, for the report. */
 void evaluator_count_batches(evaluator *self, size_t batches);
 
+/* With `step`, for a caller that supplies the rows a range at a time (api/series/series.h) in place
+ * of the table. `extent` holds all of them. The evaluator finishes and frees the series. */
+[[nodiscard]] struct series_maker *evaluator_begin_series(evaluator *self, time_range extent);
+
 /* Computes the report, once. The table's values may be gone afterwards. */
 [[nodiscard]] bool evaluator_finish(evaluator *self);
 

@@ -75,6 +75,8 @@ bool align(context *ctx, const manifest *batch, const manifest *other, alignment
         /* Where condensing may have added them, absent counts are 1. */
         if (which == ROLE_COUNTS && manifest_has_only_pairs(batch))
             continue;
+        if (which == ROLE_TIMES) /* a stored batch has a time of its own */
+            continue;
         if (!same_shape(ctx, which, header, &other->columns[which]))
             return false;
         if (!header->named || same_names(names, others))

@@ -38,8 +38,11 @@ static bool make_columns(merger *self, const manifest *first)
                 manifest_copy_sources(ctx, first, self->merged);
     for (role which = 0; done && which < ROLE_COUNT; which++)
         done = first->columns[which].width == 0 ||
+               (which == ROLE_TIMES && self->times != MERGE_TIMES_AS_SENT) ||
                make_column(self, &first->columns[which], &self->merged->columns[which]);
-    return done;
+    const column_header times = {.width = 1, .cell_size = sizeof(double)};
+    return done && (self->times != MERGE_WITH_BATCH_TIME ||
+                    make_column(self, &times, &self->merged->times));
 }
 
 /* ---- Cells ---------------------------------------------------------------------------------- */
@@ -93,7 +96,7 @@ static manifest_status append_column(const merger *self, const arrival *batch, r
     const manifest *described = batch->described;
     const column_header *stored = &described->columns[which];
     table_column *column = &self->merged->columns[which];
-    if (stored->width == 0)
+    if (stored->width == 0 || column->width == 0)
         return MANIFEST_OK;
     if (stored->cell_size > column->cell_size && !widen_column(self, column))
         return MANIFEST_FAILED;
@@ -157,6 +160,21 @@ static void complete_counts(table *merged, const manifest *batch)
         fill_with_ones(merged->repeats + first, rows);
 }
 
+/* ---- Times ---------------------------------------------------------------------------------- */
+
+static bool complete_times(const merger *self, const manifest *batch)
+{
+    const table *merged = self->merged;
+    const bool sent = batch->columns[ROLE_TIMES].width > 0;
+    for (size_t row = 0; self->times == MERGE_WITH_BATCH_TIME && !sent && row < batch->header.rows;
+         row++)
+        merged->times.numbers[merged->rows + row] = (double)self->batch_time;
+    return self->times != MERGE_TIMES_AS_SENT || sent == (merged->times.width > 0) ||
+           problem_set(
+               &self->ctx->problem, PROBLEM_BATCH_MISMATCH,
+               "Some batches have times, and others have none. Send them with every batch.");
+}
+
 /* ---- Batches -------------------------------------------------------------------------------- */
 
 static bool note_ignored(merger *self, const name_list *names)
@@ -180,7 +198,8 @@ manifest_status merger_append(merger *self, const manifest *batch, column_source
     arrival next = {batch, read, argument, {}};
     manifest_status status = status_of(
         context_continues(self->ctx) && (self->first.bytes || make_columns(self, batch)) &&
-        align(self->ctx, batch, &self->first, &next.order) && make_room_for_counts(self, batch));
+        align(self->ctx, batch, &self->first, &next.order) && make_room_for_counts(self, batch) &&
+        complete_times(self, batch));
     for (role which = 0; status == MANIFEST_OK && which < ROLE_COUNT; which++)
         status = append_column(self, &next, which);
     alignment_free(self->ctx, &next.order);

@@ -3,12 +3,21 @@
 #pragma once
 
 #include "api/batches/manifest.h"
+#include "api/time/calendar.h"
 
-/* Start with the first three members. Free `merged` after a failure, too. */
+typedef enum merged_times : uint8_t {
+    MERGE_TIMES_AS_SENT, /* every batch has them, or none */
+    MERGE_NO_TIMES,
+    MERGE_WITH_BATCH_TIME /* rows that have no time take `batch_time` */
+} merged_times;
+
+/* Start with the first four members. Free `merged` after a failure, too. */
 typedef struct merger {
     context *ctx;
-    table *merged;      /* its `rows` are those appended so far */
-    size_t most_rows;   /* of all the batches, as they are held */
+    table *merged;    /* its `rows` are those appended so far */
+    size_t most_rows; /* of all the batches, as they are held */
+    merged_times times;
+    instant batch_time; /* of the batch that is appended next */
     manifest first;     /* gives the columns their names and order */
     dictionary ignored; /* the names in merged->ignored */
     size_t ignored_capacity;

@@ -4,6 +4,7 @@
 #include "api/output/markup.h"
 #include "api/output/plots/svg.h"
 #include "api/output/prose.h"
+#include "api/output/series_prose.h"
 #include "api/output/verdict_text.h"
 #include "api/report/warning.h"
 
@@ -184,9 +185,8 @@ static void write_verdict(document *out, const evaluation *result)
     markup(out, "</ul>\n</section>\n");
 }
 
-void write_html(document *out, const evaluation *result)
+static void open_page(document *out, const char *title)
 {
-    const char *title = result->comparison ? "Model comparison" : "Classifier report";
     /* A saved file has no headers, so it carries its own policy. */
     markup(out,
            "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\"/>\n"
@@ -197,6 +197,23 @@ void write_html(document *out, const evaluation *result)
            title);
     document_text(out, report_css);
     markup(out, "</style>\n</head>\n<body>\n<article class=\"report\">\n<h1>%s</h1>\n", title);
+}
+
+static void close_page(document *out)
+{
+    markup(out, "</article>\n</body>\n</html>\n");
+}
+
+void write_series_html(document *out, const evaluation *result)
+{
+    open_page(out, "Classifier over time");
+    write_series_sections(out, result);
+    close_page(out);
+}
+
+void write_html(document *out, const evaluation *result)
+{
+    open_page(out, result->comparison ? "Model comparison" : "Classifier report");
     write_summary(out, result);
     cursor root = cursor_at_root(result);
     root.holding &= ~IF_GATED; /* the verdict is given in words */
@@ -214,5 +231,5 @@ void write_html(document *out, const evaluation *result)
         write_tables(out, result);
     }
     write_footer(out, result);
-    markup(out, "</article>\n</body>\n</html>\n");
+    close_page(out);
 }

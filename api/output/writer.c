@@ -1,10 +1,15 @@
 /* Chooses the writer for a format, and writes problems. */
 #include "api/output/writer.h"
 
+#include "api/output/csv.h"
 #include "api/output/html.h"
 #include "api/output/json.h"
 #include "api/output/json_syntax.h"
+#include "api/output/plots/over_time.h"
 #include "api/output/plots/svg.h"
+#include "api/output/prometheus.h"
+#include "api/output/series_json.h"
+#include "api/output/series_prose.h"
 #include "api/output/text.h"
 
 #include <inttypes.h>
@@ -19,12 +24,14 @@ static const struct {
     const char *media_type;
     void (*write)(document *out, const evaluation *result);
     bool (*try)(document *out, const evaluation *result);
+    void (*series)(document *out, const evaluation *result);
 } formats[] = {
-    [FORMAT_JSON] = {"application/json", .write = write_json},
-    [FORMAT_TEXT] = {"text/plain; charset=utf-8", .write = write_text},
-    [FORMAT_HTML] = {"text/html; charset=utf-8", .write = write_html},
-    [FORMAT_SVG] = {"image/svg+xml", .try = write_plot},
-    [FORMAT_MARKDOWN] = {"text/markdown; charset=utf-8", .write = write_markdown},
+    [FORMAT_JSON] = {"application/json", .write = write_json, .series = write_series_json},
+    [FORMAT_TEXT] = {"text/plain; charset=utf-8", .write = write_text, .series = write_series_text},
+    [FORMAT_HTML] = {"text/html; charset=utf-8", .write = write_html, .series = write_series_html},
+    [FORMAT_SVG] = {"image/svg+xml", .try = write_plot, .series = draw_over_time},
+    [FORMAT_MARKDOWN] = {"text/markdown; charset=utf-8", .write = write_markdown,
+                         .series = write_series_markdown},
 };
 
 const char *format_media_type(output_format format)
@@ -35,7 +42,12 @@ const char *format_media_type(output_format format)
 bool write_evaluation(document *out, const evaluation *result)
 {
     output_format format = result->options->format;
-    if (formats[format].write)
+    if (result->series && !formats[format].series)
+        return problem_set(&out->ctx->problem, PROBLEM_INVALID_OPTION,
+                           "A series cannot be written in this `format`.");
+    if (result->series)
+        formats[format].series(out, result);
+    else if (formats[format].write)
         formats[format].write(out, result);
     else if (!formats[format].try(out, result))
         return false;

@@ -98,13 +98,6 @@ static size_t extend_path(char *path, size_t size, size_t length, const char *st
     return length + (added < room ? added : room - 1);
 }
 
-/* An entry's name is in its first members, where those always stay. */
-static bool names_its_entry(const field *member)
-{
-    field_kind kind = member->kind == FIELD_LIST ? member->members->kind : member->kind;
-    return member->always && (kind == FIELD_LABEL || kind == FIELD_TEXT);
-}
-
 static size_t extend_by_name(char *path, size_t size, size_t length, const cursor *name)
 {
     if (name->field->kind == FIELD_LIST) {
@@ -125,7 +118,7 @@ size_t cursor_name_entry(const cursor *entry, char *path, size_t size, size_t le
     size_t start = length;
     bool has_members = entry->value && entry->field->kind == FIELD_OBJECT;
     for (cursor name = {};
-         has_members && cursor_next_member(entry, &name) && names_its_entry(name.field);)
+         has_members && cursor_next_member(entry, &name) && field_names_its_entry(name.field);)
         length = extend_by_name(path, size, length, &name);
     char digits[24];
     snprintf(digits, sizeof digits, "%zu", entry->index);

@@ -85,7 +85,8 @@ const field *field_named(const field *members, const char *name);
 /* An entry of a list is named by its first members, where those always stay. */
 static inline bool field_names_its_entry(const field *member)
 {
-    return member->always && (member->kind == FIELD_LABEL || member->kind == FIELD_TEXT);
+    field_kind kind = member->kind == FIELD_LIST ? member->members->kind : member->kind;
+    return member->always && (kind == FIELD_LABEL || kind == FIELD_TEXT);
 }
 
 /* The number in a FIELD_NUMBER that needs no `find`, given its parent's value. */

@@ -29,6 +29,9 @@ typedef struct evaluation {
 
     verdict verdict;
 
+    /* With `step`, this stands in for the reports, and only `batch` and `options` are set too. */
+    const struct time_series *series;
+
     size_t batches; /* how many a stored run's report covers; else 0 */
 
     bool zero_assumed;  /* a score column went to a class 0 that no row has */

@@ -219,7 +219,7 @@ bool run_labels_are_consistent(connection *db, const pending_batch *added)
     if (header_of(added, ROLE_LABELS)->width > 1 || header_of(added, ROLE_PREDICTIONS)->width > 1)
         return added->new_options && added->whole.batches > 1
                    ? check_other_rows(ctx, added, &rows,
-                                      merge_run(db, &added->whole, &rows, &(bool){}))
+                                      merge_run(db, &added->whole, false, &rows, &(bool){}))
                    : check_rows(ctx, added, added->batch);
 
     /* Single labels fit or not by which of them there are. */

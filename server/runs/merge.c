@@ -20,6 +20,7 @@ static bool append_batch(merger *joined, connection *db, const run *whole, store
 {
     if (!batch_read_manifest(db, whole, batch))
         return false;
+    joined->batch_time = batch->time;
     manifest_status status =
         merger_append(joined, &batch->manifest, read_column, &(batch_source){db, whole, batch});
     /* The batches lined up when they were stored. */
@@ -29,9 +30,12 @@ static bool append_batch(merger *joined, connection *db, const run *whole, store
     return status == MANIFEST_OK;
 }
 
-bool merge_run(connection *db, const run *whole, table *merged, bool *drop_missing)
+bool merge_run(connection *db, const run *whole, bool with_times, table *merged, bool *drop_missing)
 {
-    merger joined = {.ctx = db->ctx, .merged = merged, .most_rows = run_rows_held(whole)};
+    merger joined = {.ctx = db->ctx,
+                     .merged = merged,
+                     .most_rows = run_rows_held(whole),
+                     .times = with_times ? MERGE_WITH_BATCH_TIME : MERGE_NO_TIMES};
     sqlite3_stmt *query = batches_in_order(db, whole);
     bool done = true;
     uint64_t batches = 0, checksums = 0;

@@ -89,11 +89,14 @@ static bool save(connection *db, void *argument)
         !keep_options(db->ctx, added))
         return false;
     update_totals(job);
+    const bool retimed = options_has(added->chosen, OPTION_TIME);
+    job->replaced.time =
+        retimed ? moment_at(added->chosen->time, added->chosen->now) : added->chosen->now;
     return store_within_quota(job->store, db, manifest_stored_bytes(&added->manifest),
                               manifest_stored_bytes(removed)) &&
            label_counts_replace(db, whole, &added->manifest, removed, &added->gains) &&
            run_is_readable(db, added, job->sent->memory_budget) &&
-           batch_write(db, whole, &job->replaced, &added->manifest, added->batch) &&
+           batch_write(db, whole, &job->replaced, retimed, &added->manifest, added->batch) &&
            run_labels_are_consistent(db, added) && run_update(db, whole);
 }
 

@@ -3,8 +3,6 @@
 
 #include "server/store/blocks.h"
 
-#define NOW_IN_MILLISECONDS "CAST(round((julianday() - 2440587.5) * 86400000) AS INTEGER)"
-
 bool batch_find(connection *db, const run *whole, stored_batch *wanted)
 {
     wanted->id = sql_integer(db, "SELECT id FROM batches WHERE run = ? AND name = ?",
@@ -21,15 +19,23 @@ bool batch_find_any(connection *db, const run *whole, stored_batch *found)
 
 sqlite3_stmt *batches_in_order(connection *db, const run *whole)
 {
-    return sql_query(db, "SELECT id, name FROM batches WHERE run = ? ORDER BY length(name), name",
-                     VALUES(INTEGER(whole->id)));
+    /* Reading leaves a store in format 1, whose batches have only their run's time. */
+    return sql_query(
+        db,
+        sql_integer(db, "PRAGMA user_version", nullptr) == 1
+            ? "SELECT id, name, (SELECT 1000 * updated FROM runs WHERE id = ?1) FROM batches "
+              "WHERE run = ?1 ORDER BY length(name), name"
+            : "SELECT id, name, time FROM batches WHERE run = ? ORDER BY length(name), name",
+        VALUES(INTEGER(whole->id)));
 }
 
 bool batch_next(connection *db, sqlite3_stmt *query, stored_batch *next)
 {
     if (!sql_step(db, query))
         return false;
-    *next = (stored_batch){.id = sqlite3_column_int64(query, 0), .name = sql_text(query, 1)};
+    *next = (stored_batch){.id = sqlite3_column_int64(query, 0),
+                           .name = sql_text(query, 1),
+                           .time = sqlite3_column_int64(query, 2)};
     return true;
 }
 
@@ -61,15 +67,18 @@ bool batch_read_column(connection *db, const run *whole, const stored_batch *bat
                        batch->name, whole->name);
 }
 
-bool batch_write(connection *db, const run *whole, const stored_batch *place,
+bool batch_write(connection *db, const run *whole, const stored_batch *place, bool retimed,
                  const manifest *described, const table *rows)
 {
     int64_t id = place->id;
     if (id) {
         sql_run(db, "DELETE FROM blocks WHERE batch = ?", VALUES(INTEGER(id)));
+        if (retimed)
+            sql_run(db, "UPDATE batches SET time = ? WHERE id = ?",
+                    VALUES(INTEGER(place->time), INTEGER(id)));
     } else {
-        sql_run(db, "INSERT INTO batches (run, name, time) VALUES (?, ?, " NOW_IN_MILLISECONDS ")",
-                VALUES(INTEGER(whole->id), TEXT(place->name)));
+        sql_run(db, "INSERT INTO batches (run, name, time) VALUES (?, ?, ?)",
+                VALUES(INTEGER(whole->id), TEXT(place->name), INTEGER(place->time)));
         id = sqlite3_last_insert_rowid(db->handle);
     }
     blocks_write(db, id, MANIFEST_PART, described->bytes, described->length);

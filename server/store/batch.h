@@ -2,12 +2,14 @@
 #pragma once
 
 #include "api/batches/manifest.h"
+#include "api/time/calendar.h"
 #include "server/store/run.h"
 
 /* Start with {.name = name}. */
 typedef struct stored_batch {
     const char *name;
     int64_t id;        /* 0 if there is no such batch */
+    instant time;      /* of rows that have none of their own; only batch_next reads it */
     manifest manifest; /* empty until it is read; manifest_free it, after a failure too */
 } stored_batch;
 
@@ -29,9 +31,10 @@ sqlite3_stmt *batches_in_order(connection *db, const run *whole);
 [[nodiscard]] bool batch_read_column(connection *db, const run *whole, const stored_batch *batch,
                                      role which, void *cells);
 
-/* Puts the table, which `described` was made from, in the place of the batch, or adds it. */
+/* Puts the table, which `described` was made from, in the place of the batch, or adds it. A
+ * new batch takes the time of `place`, and one that is replaced only if `retimed`. */
 [[nodiscard]] bool batch_write(connection *db, const run *whole, const stored_batch *place,
-                               const manifest *described, const table *rows);
+                               bool retimed, const manifest *described, const table *rows);
 
 /* Ties a batch's name to its contents, so that damage cannot put another in its place. */
 uint32_t batch_checksum(const char *name, const manifest *described);

@@ -45,8 +45,9 @@ static evaluator *with_body(context *ctx, const char *scores, const char *body)
 static bool merge(connection *db, void *argument)
 {
     attempt *self = argument;
-    return run_find(db, &self->whole) && merge_run(db, &self->whole, evaluator_table(self->job),
-                                                   &evaluator_options(self->job)->drop_missing);
+    return run_find(db, &self->whole) &&
+           merge_run(db, &self->whole, false, evaluator_table(self->job),
+                     &evaluator_options(self->job)->drop_missing);
 }
 
 /* Stores the batch `name`, or for NULL reads the run, with the first, second, third allocation

@@ -1,16 +1,14 @@
 /* Picks a plot's lines from the report, and a pen for each. */
 #include "api/output/plots/series.h"
 
+#include "api/output/plots/pens.h"
+
 #include <math.h>
 
 enum { LOWEST_NAMED = 5 };
 
-/* Okabe and Ito's palette for colour-blind readers, less its yellow, which is faint on white. */
-static const pen member_pens[MAX_NAMED_SERIES] = {
-    {"#0072b2", nullptr, 1.5, 1}, {"#d55e00", nullptr, 1.5, 1}, {"#009e73", nullptr, 1.5, 1},
-    {"#cc79a7", nullptr, 1.5, 1}, {"#e69f00", nullptr, 1.5, 1}, {"#56b4e9", nullptr, 1.5, 1},
-    {"#0072b2", "5 2", 1.5, 1},   {"#d55e00", "5 2", 1.5, 1},   {"#009e73", "5 2", 1.5, 1},
-    {"#cc79a7", "5 2", 1.5, 1},   {"#e69f00", "5 2", 1.5, 1},   {"#56b4e9", "5 2", 1.5, 1}};
+static_assert(MAX_NAMED_SERIES <= MEMBER_PENS);
+
 static const pen only_pen = {"#0072b2", nullptr, 2, 1};
 static const pen summary_pen = {"currentColor", nullptr, 2.25, 1};
 static const pen micro_pen = {"currentColor", "2 2.5", 1.5, 1};

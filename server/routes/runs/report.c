@@ -2,6 +2,7 @@
 #include "server/routes/runs/routes.h"
 
 #include "api/batches/manifest.h"
+#include "api/time_filter.h"
 #include "server/runs/merge.h"
 #include "server/runs/option_scope.h"
 #include "server/store/database.h"
@@ -37,6 +38,9 @@ static void make_etag(reading *job)
     digest_pair(&digest, cutline_version(),
                 formats[evaluator_options(job->req->evaluator)->format]);
     request_each_query(job->req, digest_pair, &digest);
+    const time_range range =
+        chosen_range(evaluator_options(job->req->evaluator)); /* now-7d moves */
+    digest_pair(&digest, instant_format(range.from).text, instant_format(range.to).text);
     snprintf(job->etag, sizeof job->etag, "W/\"%s-%08" PRIx32 "\"", job->whole.revision, digest);
 }
 
@@ -63,7 +67,8 @@ static bool read_run(connection *db, void *argument)
     return job->unchanged ||
            (run_options_apply(db->ctx, job->whole.options, evaluator_options(req->evaluator),
                               PROBLEM_INVALID_OPTION) &&
-            merge_run(db, &job->whole, evaluator_table(req->evaluator),
+            merge_run(db, &job->whole, asks_for_times(evaluator_options(req->evaluator)),
+                      evaluator_table(req->evaluator),
                       &evaluator_options(req->evaluator)->drop_missing));
 }
 

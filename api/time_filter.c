@@ -1,0 +1,97 @@
+#include "api/time_filter.h"
+
+#define REFUSE(...) problem_set(&ctx->problem, PROBLEM_INVALID_OPTION, __VA_ARGS__)
+
+static bool has_range(const options *chosen)
+{
+    return options_has(chosen, OPTION_FROM) || options_has(chosen, OPTION_TO);
+}
+
+bool asks_for_times(const options *chosen)
+{
+    return has_range(chosen) || options_has(chosen, OPTION_STEP);
+}
+
+time_range chosen_range(const options *chosen)
+{
+    return (time_range){
+        options_has(chosen, OPTION_FROM) ? moment_at(chosen->from, chosen->now) : START_OF_TIME,
+        options_has(chosen, OPTION_TO) ? moment_at(chosen->to, chosen->now) : END_OF_TIME};
+}
+
+bool check_time_options(context *ctx, const options *chosen, bool comparing)
+{
+    const time_range range = chosen_range(chosen);
+    const bool plotted = options_has(chosen, OPTION_PLOT);
+    if (range.from >= range.to)
+        return REFUSE("`from` must lie before `to`, but they are %s and %s.",
+                      instant_format(range.from).text, instant_format(range.to).text);
+    if (options_has(chosen, OPTION_TIME))
+        return REFUSE("`time` is the time of a stored batch. To choose the column of each row's "
+                      "time, set `times`.");
+    if (!options_has(chosen, OPTION_STEP)) {
+        return !options_has(chosen, OPTION_WINDOW) ||
+               REFUSE("`window` needs a step, such as `step=1d`. For one report on the last days, "
+                      "use `from=now-7d`.");
+    }
+    if (options_has(chosen, OPTION_REQUIRE))
+        return REFUSE(
+            "`require` judges one report. In place of `step`, use a range such as `from=now-1d`.");
+    if (comparing)
+        return REFUSE("A comparison has no series. Leave `step` out, or evaluate each model.");
+    return !plotted || chosen->format == FORMAT_SVG ||
+           REFUSE("`plot` applies only with `format=svg`. Add that, or leave `plot` out.");
+}
+
+static bool refuse_without_times(context *ctx, const table *batch)
+{
+    constexpr size_t MOST_LISTED = 12;
+    problem_set(&ctx->problem, PROBLEM_MISSING_COLUMN,
+                "`from`, `to` and `step` need the time of each row. Call a column \"times\", or "
+                "choose one with `times=NAME`.");
+    const size_t listed = batch->ignored.count < MOST_LISTED ? batch->ignored.count : MOST_LISTED;
+    for (size_t i = 0; i < listed; i++)
+        problem_add(&ctx->problem, "%s\"%.48s\"%s", i ? ", " : " Among the unused columns are ",
+                    batch->ignored.items[i], i + 1 < listed ? "" : ".");
+    return false;
+}
+
+bool table_time_range(context *ctx, const table *batch, time_range *extent)
+{
+    if (!batch->times.width)
+        return refuse_without_times(ctx, batch);
+    instant first = END_OF_TIME, last = START_OF_TIME;
+    for (size_t row = 0; row < batch->rows; row++) {
+        const instant when = (instant)batch->times.numbers[row];
+        first = when < first ? when : first;
+        last = when > last ? when : last;
+    }
+    *extent = (time_range){first, last + 1};
+    return true;
+}
+
+bool keep_rows_in_range(context *ctx, table *batch, const options *chosen)
+{
+    if (!has_range(chosen))
+        return true;
+    if (!batch->times.width)
+        return refuse_without_times(ctx, batch);
+    bool *outside = context_allocate(ctx, batch->rows, sizeof *outside);
+    if (!outside)
+        return false;
+    const time_range range = chosen_range(chosen);
+    const double *times = batch->times.numbers, from = (double)range.from, to = (double)range.to;
+    const size_t rows = batch->rows;
+    size_t removed = 0;
+    for (size_t row = 0; row < rows; row++)
+        removed += outside[row] = (times[row] < from) | (times[row] >= to);
+    if (removed > 0 && removed < rows)
+        table_remove_rows(batch, outside);
+    context_free(ctx, outside);
+    time_range extent;
+    if (removed == rows && table_time_range(ctx, batch, &extent))
+        return problem_set(&ctx->problem, PROBLEM_NO_ROWS,
+                           "No row lies between `from` and `to`. The rows are from %s to %s.",
+                           instant_format(extent.from).text, instant_format(extent.to - 1).text);
+    return true;
+}
