@@ -44,12 +44,12 @@ static cutline_shape shape_of(const cutline_data *data)
                            .scored = data->scores,
                            .predicted = data->predictions,
                            .weighted = data->weights,
+                           .clustered = data->clusters,
                            .threads = 2};
 }
 
-static void check_memory(recipe plan, cutline_options options)
+static void check_memory_of(cutline_data data, recipe plan, cutline_options options)
 {
-    const cutline_data data = draw_batch(plan);
     usage used = {};
     const cutline_runtime runtime = {&used, reallocate, .parallel_for = TWO_THREADS.parallel_for};
     cutline_report *report;
@@ -63,6 +63,11 @@ static void check_memory(recipe plan, cutline_options options)
     if (share > 1 || share < 0.15)
         fail("%zu rows, %zu classes and %zu groups take %.2f of the estimate", plan.rows,
              plan.classes, plan.groups, share);
+}
+
+static void check_memory(recipe plan, cutline_options options)
+{
+    check_memory_of(draw_batch(plan), plan, options);
 }
 
 static const recipe PLANS[] = {
@@ -84,6 +89,23 @@ Test(estimate, bounds_the_peak_of_memory_and_is_not_far_above_it)
         options.transform = seed % 3 == 1 ? CUTLINE_TRANSFORM_SIGMOID : CUTLINE_TRANSFORM_NONE;
         options.bootstrap = seed % 3 == 2 ? 4 : 0;
         check_memory(PLANS[seed / 3], options);
+    }
+}
+
+Test(estimate, counts_the_memory_of_clusters_and_of_averages)
+{
+    FOR_SEEDS (2 * countof(PLANS)) {
+        recipe plan = PLANS[seed / 2];
+        plan.rows /= 2;
+        cutline_data data = draw_batch(plan);
+        uint32_t *clusters = SCRATCH(uint32_t, data.rows);
+        for (size_t row = 0; row < data.rows; row++)
+            clusters[row] = (uint32_t)draw_bits();
+        data.clusters = seed % 2 ? clusters : nullptr;
+        cutline_options options = cutline_default_options();
+        options.parts |= CUTLINE_PART(AVERAGE_INTERVALS);
+        options.bootstrap = 4;
+        check_memory_of(data, plan, options);
     }
 }
 
@@ -110,11 +132,24 @@ Test(estimate, small_groups_many_classes_and_counts_are_work)
     counted.cases = 1e12;
     const cutline_shape classes = {CUTLINE_MULTICLASS, .rows = 1000, .classes = 1000,
                                    .predicted = true};
-    const double base = work_of(plain, CUTLINE_ALL_PARTS);
+    const double base = work_of(plain, ~CUTLINE_PART(AVERAGE_INTERVALS));
     CHECK(base >= 1e6 && base < 1.1e6);
     CHECK(work_of(grouped, CUTLINE_ALL_PARTS) > 50 * base);
     CHECK(work_of(classes, CUTLINE_ALL_PARTS) > 50 * base);
     CHECK(work_of(counted, CUTLINE_ALL_PARTS) > 15 * base);
     CHECK_EQUAL(work_of(grouped, CUTLINE_PART(AREAS) | CUTLINE_PART(BOOTSTRAP)), base);
     CHECK_EQUAL(work_of(grouped, ~(CUTLINE_PART(BOOTSTRAP) | CUTLINE_PART(AVERAGE_INTERVALS))), 0);
+}
+
+Test(estimate, a_test_is_work_unless_it_has_a_closed_form)
+{
+    const cutline_shape shape = {.rows = 1000, .scored = true};
+    cutline_field field = {.offset = offsetof(cutline_report, auroc), CUTLINE_PART(AREAS), 1};
+    cutline_options options = cutline_default_options();
+    options.tests = &field;
+    options.test_count = 1;
+    CHECK_EQUAL(cutline_estimate_evaluation(&shape, &options).resampled_scores, 0);
+    field.offset = offsetof(cutline_report, auprc);
+    CHECK(cutline_estimate_evaluation(&shape, &options).resampled_scores >= 1e6);
+    CHECK(work_of(shape, CUTLINE_ALL_PARTS) > 1.5e6);
 }

@@ -141,7 +141,7 @@ double cl_two_sided_t_p(double t, double freedom)
 
 double cl_two_sided_t(double z, double freedom)
 {
-    if (!(freedom < 1e15))
-        return z;
+    if (!(freedom < 1e6)) /* Fisher's expansion */
+        return z + (z * z * z + z) / (4 * freedom);
     return sqrt(freedom) * sinh(-beta_log_odds(freedom / 2, freedom / 2, z) / 2);
 }

@@ -4,8 +4,8 @@
  * one for an interval's low end, and a right one for its high end. */
 #include "inference/bootstrap.h"
 
+#include "base/distribution.h"
 #include "base/warnings.h"
-#include "inference/design_effect.h"
 #include "inference/obuchowski.h"
 #include "inference/replicates.h"
 #include "inference/resample.h"
@@ -33,8 +33,7 @@ typedef struct resampling {
     const cutline_options *options;
     const cl_estimands *wanted;
     cl_population population;
-    double cutoff;     /* of the wanted threshold */
-    double confidence; /* at which the intervals' percentiles are taken */
+    double cutoff; /* of the wanted threshold */
 } resampling;
 
 /* The unseen cases' shares of their classes. */
@@ -156,7 +155,8 @@ static void estimate(const void *argument, void *workspace, cl_random random, do
 static void set_interval(const resampling *work, const cl_replicates *replicates, statistic which,
                          cutline_interval *interval)
 {
-    cutline_interval found = cl_percentiles(replicates, work->confidence, which, which + 1);
+    cutline_interval found =
+        cl_percentiles(replicates, work->options->confidence, which, which + 1);
     if (found.high - found.low > 1e-14)
         *interval = found;
     else if (!isnan(found.low))
@@ -196,17 +196,15 @@ static void summarise(const resampling *work, const cl_replicates *replicates)
     }
 }
 
-/* An unseen case is as large as an independent one. Percentiles of few clusters run narrow, so they
- * are taken farther out (Hesterberg, 2015). */
+/* An unseen case is as large as one of the independent cases that the rows are worth. */
 static bool allow_for_clusters(resampling *work, const cutline_data *data)
 {
-    const double z = cl_two_sided_z(work->confidence);
     cl_cluster_spread spread;
-    if (!cl_spread_of_tally(work->job, data, work->population.tally, z, &spread))
+    if (!cl_spread_of_tally(work->job, data, work->population.tally,
+                            cl_two_sided_z(work->options->confidence), &spread))
         return false;
     for (size_t label = 0; label < 2; label++)
         work->population.stratum[label].effective_cases = spread.cases[label];
-    work->confidence = 1 - cl_two_sided_p(cl_reach_for_clusters(spread.clusters, z));
     return true;
 }
 
@@ -215,8 +213,7 @@ bool cl_bootstrap(cl_job *job, const cutline_options *options, const cutline_dat
 {
     CL_SCOPED cl_arena scratch = {.job = job};
     resampling work = {job, options, .wanted = wanted,
-                       .cutoff = cl_cutoff_of(tally->format, wanted->threshold),
-                       .confidence = options->confidence};
+                       .cutoff = cl_cutoff_of(tally->format, wanted->threshold)};
     if (!cl_population_of(&scratch, data, tally, &work.population) ||
         (data->clusters && !allow_for_clusters(&work, data)))
         return false;

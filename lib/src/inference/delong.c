@@ -124,6 +124,13 @@ cutline_interval cl_normal_interval(double estimate, double variance, double z, 
                               cl_clamp(estimate + reach, least, 1)};
 }
 
+cutline_interval cl_logit_interval(double auroc, double variance, double z)
+{
+    const double factor = variance > 0 ? exp(z * sqrt(variance) / (auroc * (1 - auroc))) : NAN;
+    return (cutline_interval){auroc / (auroc + (1 - auroc) * factor),
+                              auroc / (auroc + (1 - auroc) / factor)};
+}
+
 /* A good model's few bad cases carry most of the variance, and a sample often lacks them. So the
  * smaller class gains half a case that is ranked wrongly against all, and the limit is a quantile
  * of the beta distribution with the mean and variance that result. */

@@ -20,6 +20,9 @@ double cl_variance_of_deviations(const cutline_data *data, const double *deviati
 /* Within [least, 1]; undefined where there is no variance. */
 cutline_interval cl_normal_interval(double estimate, double variance, double z, double least);
 
+/* The normal interval of the AUROC's log odds, which follows its skew. */
+cutline_interval cl_logit_interval(double auroc, double variance, double z);
+
 /* An interval for an AUROC that keeps its level near 0 and 1, and with few `cases` in the smaller
  * class. Undefined where the variance is. */
 cutline_interval cl_auroc_interval(double auroc, double variance, double cases, double z);

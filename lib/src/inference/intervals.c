@@ -57,17 +57,20 @@ static bool add_auroc(const inferring *work)
     const cl_sample *sample = work->sample;
     double auroc = work->entry->auroc, variance;
     double cases = cases_in_smaller_class(sample->confusion);
+    bool as_in_proc = true;
     if (sample->rows->clusters) {
         cl_cluster_spread spread;
         if (!cl_spread_of_tally(work->job, sample->rows, sample->tally, work->z, &spread))
             return false;
         variance = spread.widened;
+        as_in_proc = spread.single;
         cases = fmin(spread.cases[0], spread.cases[1]);
     } else if (!cl_auroc_variance(work->job, sample->rows, sample->tally, auroc, &variance)) {
         return false;
     }
     work->positive->auroc = cl_auroc_interval(auroc, variance, cases, work->z);
-    work->positive->auroc_delong = cl_normal_interval(auroc, variance, work->z, 0);
+    work->positive->auroc_delong = as_in_proc ? cl_normal_interval(auroc, variance, work->z, 0)
+                                              : cl_logit_interval(auroc, variance, work->z);
     if (work->negative) {
         work->negative->auroc = work->positive->auroc;
         work->negative->auroc_delong = work->positive->auroc_delong;

@@ -60,7 +60,8 @@ bool cl_spread_of_deviations(cl_job *job, const cutline_data *data, const double
     const double effect =
         cl_design_effect(cl_ratio(variance, independent), cluster_size, fewest, z);
     *spread = (cl_cluster_spread){variance, isnan(variance) ? NAN : independent * effect,
-                                  .clusters = isinf(fewest) ? 0 : fewest};
+                                  .clusters = isinf(fewest) ? 0 : fewest,
+                                  .single = cluster_size < 1 + 1e-9};
     for (size_t label = 0; label < 2; label++)
         spread->cases[label] =
             fmax(cl_effective_cases(rows[label]) / effect, cl_effective_cases(wholes[label]));

@@ -9,6 +9,7 @@ typedef struct cl_cluster_spread {
     double widened;  /* DeLong's variance times the design effect */
     double cases[2]; /* by label: how many independent ones its rows are worth */
     double clusters; /* Kish's number of them, in the class that has rows in the fewest */
+    bool single;     /* each cluster is one case */
 } cl_cluster_spread;
 
 /* Of an AUROC, or with `minus` of the difference between two. `deviations` is nullptr where AUROC

@@ -4,6 +4,7 @@
 
 #include "base/distribution.h"
 #include "base/rows.h"
+#include "inference/intervals.h"
 #include "inference/wilson.h"
 #include "tasks/resampled_fields.h"
 
@@ -61,7 +62,7 @@ static bool measure_sizes(cl_job *job, const cutline_data *data, size_t class_co
         if (data->task != CUTLINE_MULTILABEL)
             cl_add_row(&classes[data->labels[row]], data, row);
         for (size_t k = 0; data->task == CUTLINE_MULTILABEL && k < class_count; k++)
-            if (data->labels[row * class_count + k])
+            if (data->labels[row * class_count + k] == 1)
                 cl_add_row(&classes[k], data, row);
     }
     double present = 0, inverses = 0, pooled = 0;
@@ -95,6 +96,20 @@ static cutline_interval interval_of(double estimate, cl_moments resampled, doubl
                               fmin(1, fmax(seen.high, unseen.high) - fmin(bias, 0))};
 }
 
+/* With many classes, a report's own areas are the macro averages. */
+static bool set_areas(cl_job *job, cutline_report *report)
+{
+    cutline_intervals *own = cl_new_intervals(job);
+    if (!own)
+        return false;
+    if (report->intervals)
+        *own = *report->intervals;
+    own->auroc = report->macro.intervals->auroc;
+    own->auprc = report->macro.intervals->auprc;
+    report->intervals = own;
+    return true;
+}
+
 bool cl_add_average_intervals(cl_job *job, const cl_settings *settings, const cutline_data *data,
                               cutline_report *report)
 {
@@ -124,5 +139,5 @@ bool cl_add_average_intervals(cl_job *job, const cl_settings *settings, const cu
     report->macro.intervals = &intervals[MACRO];
     report->micro.intervals = &intervals[MICRO];
     report->weighted.intervals = &intervals[WEIGHTED];
-    return true;
+    return data->task == CUTLINE_BINARY || set_areas(job, report);
 }

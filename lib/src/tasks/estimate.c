@@ -1,6 +1,7 @@
 /* What an evaluation will take, told from its shape alone. The factors are measured, and
  * tests/lib/test_estimate.c fails if the library outgrows one. */
 #include "base/parts.h"
+#include "tasks/test_method.h"
 
 #include <math.h>
 
@@ -111,7 +112,8 @@ static double copied_bytes_per_row(const sizes *of)
 /* A row of many cases is drawn case by case, or by a binomial that costs as much as 20 of them. */
 static double draws(const sizes *of)
 {
-    return fmax(of->rows, fmin(of->shape->cases, 20 * of->rows));
+    return of->shape->clustered ? 1.5 * of->rows
+                                : fmax(of->rows, fmin(of->shape->cases, 20 * of->rows));
 }
 
 static double interval_bytes(const sizes *of)
@@ -137,10 +139,85 @@ static double resampled_scores(const sizes *of)
     const cutline_shape *shape = of->shape;
     bool predicted = shape->predicted || shape->task == CUTLINE_MULTICLASS;
     double rounds = shape->scored + predicted,
-           rounds_by_row = shape->scored + (predicted && shape->weighted);
+           rounds_by_row = shape->scored + (predicted && (shape->weighted || shape->clustered));
     double per_column =
         rounds * OVERHEAD * (of->groups + 1) + rounds_by_row * draws(of) * (of->groups > 0 ? 2 : 1);
     return (double)of->options->bootstrap * of->columns * per_column;
+}
+
+/* Each thread sums one problem's rows by cluster. */
+static double cluster_bytes(const sizes *of)
+{
+    constexpr double PER_ROW = 28;
+    constexpr double PER_SUMMED_ROW = 64;
+    const double threads = fmin(fmax(1, (double)of->shape->threads), of->columns + of->groups);
+    return of->shape->clustered ? of->rows * (PER_ROW + PER_SUMMED_ROW * threads) : 0;
+}
+
+/* Resamples that are evaluated again, for some fields of each of a number of reports. */
+typedef struct reevaluation {
+    double resamples, fields, reports;
+    cutline_parts parts;
+} reevaluation;
+
+static reevaluation of_averages(const sizes *of)
+{
+    constexpr double FIELDS = 18;
+    const cutline_parts areas = CUTLINE_PART(AREAS) | CUTLINE_PART(MICRO_AREAS);
+    const cutline_parts parts = CUTLINE_PART(METRICS) | (of->columns > 1 ? areas : 0);
+    if (!CL_WANTS(of->options, AVERAGE_INTERVALS))
+        return (reevaluation){};
+    return (reevaluation){(double)of->options->bootstrap, FIELDS, of->groups + 1,
+                          of->options->parts & parts};
+}
+
+static reevaluation of_tests(const sizes *of)
+{
+    const cutline_options *options = of->options;
+    const cutline_shape *shape = of->shape;
+    /* Only the scores tell whether a threshold that is not set will be fitted. */
+    const bool given = !isnan(options->threshold) || options->thresholds;
+    const bool unfitted = given || shape->predicted || shape->task == CUTLINE_MULTICLASS;
+    reevaluation work = {.reports = 1};
+    for (size_t i = 0; i < options->test_count; i++) {
+        const cutline_field *field = &options->tests[i];
+        if (cl_test_method_for(field, options, shape->task, unfitted && !shape->weighted).kind ==
+            CL_BY_BOOTSTRAP) {
+            work.fields++;
+            work.parts |= field->parts;
+        }
+    }
+    work.resamples = work.fields > 0 ? (double)cl_test_resamples(options) : 0;
+    return work;
+}
+
+/* Each part is one pass over the scores, and a row with a count is drawn by a binomial. */
+static double reevaluated_scores(const sizes *of, reevaluation work)
+{
+    constexpr double PER_CLASS = 64;
+    const cutline_shape *shape = of->shape;
+    const double passes =
+        shape->scored ? __builtin_popcountll(work.parts & ~CUTLINE_PART(CLASSES)) : 0;
+    const double per_row = (shape->cases > 0 && !shape->clustered ? 12 : 0.5) +
+                           of->columns * (passes + 0.25) * (shape->weighted ? 2 : 1);
+    const double matrix = shape->task == CUTLINE_MULTICLASS ? of->classes * of->classes : 0;
+    return work.resamples * (work.reports * (PER_CLASS * (of->classes + 2) + matrix + work.fields) +
+                             fmin(work.reports, 2) * of->rows * per_row);
+}
+
+/* The rankings, and what each thread takes to evaluate a resample. */
+static double reevaluation_bytes(const sizes *of, reevaluation work)
+{
+    constexpr double PER_RANKED_SCORE = 24;
+    constexpr double PER_DRAWN_ROW = 48;
+    if (work.resamples == 0)
+        return 0;
+    const double threads = fmax(1, (double)of->shape->threads);
+    const double at_once = fmin(threads, work.reports);
+    const double table = of->classes * (sizeof(cutline_class) + 2 * sizeof(double) * of->classes);
+    return at_once * work.resamples * (work.fields + 1) * sizeof(double) +
+           of->rows * of->columns * PER_RANKED_SCORE * of->shape->scored +
+           threads * (table + of->rows * (PER_DRAWN_ROW + ranking_bytes_per_row(of)));
 }
 
 cutline_estimate cutline_estimate_evaluation(const cutline_shape *shape,
@@ -149,6 +226,8 @@ cutline_estimate cutline_estimate_evaluation(const cutline_shape *shape,
     constexpr double FIXED_BYTES = 256 << 10;
     constexpr double BYTES_PER_CLASS = 1 << 10;
     cutline_options settled = options ? *options : cutline_default_options();
+    for (size_t i = 0; i < settled.test_count; i++)
+        settled.parts |= settled.tests[i].parts;
     settled.parts = cl_parts_to_compute(&settled, shape->scored);
     const bool binary = shape->task == CUTLINE_BINARY;
     const sizes of = {shape,
@@ -161,11 +240,14 @@ cutline_estimate cutline_estimate_evaluation(const cutline_shape *shape,
         table_values(&of) + decision_values(&of) + curve_values(&of) + worst_values(&of);
     const double report_bytes =
         sizeof(double) * values + BYTES_PER_CLASS * (of.groups + 1) * of.classes;
+    const reevaluation averages = of_averages(&of), tests = of_tests(&of);
     return (cutline_estimate){
-        .bytes = FIXED_BYTES + report_bytes + interval_bytes(&of) +
+        .bytes = FIXED_BYTES + report_bytes + interval_bytes(&of) + cluster_bytes(&of) +
+                 reevaluation_bytes(&of, averages) + reevaluation_bytes(&of, tests) +
                  of.rows * (ranking_bytes_per_row(&of) + cost_bytes_per_row(&of) +
                             copied_bytes_per_row(&of) + worst_bytes_per_row(&of)),
         .report_values = values,
-        .resampled_scores = resampled_scores(&of),
+        .resampled_scores = resampled_scores(&of) + reevaluated_scores(&of, averages) +
+                            reevaluated_scores(&of, tests),
     };
 }

@@ -16,6 +16,7 @@ typedef struct testing {
     const cutline_pair *pairs;
     double z;
     double cases;            /* or clusters, in the smaller class; infinite with many classes */
+    double rows;             /* Kish's number of cases in that class, whatever their clusters */
     cl_test_method *methods; /* by field */
     size_t resampled_count;  /* of the fields that are tested by the bootstrap */
     cl_resampled_fields resampled;
@@ -26,23 +27,20 @@ typedef struct testing {
 static bool count_cases(testing *work)
 {
     const cutline_data *data = &work->models->rows;
-    work->cases = INFINITY;
+    work->cases = work->rows = INFINITY;
     if (data->task != CUTLINE_BINARY)
         return true;
-    if (data->clusters) {
-        cl_cluster_spread spread = {};
-        const bool done =
-            cl_spread_of_deviations(work->job, data, nullptr, nullptr, work->z, &spread);
-        work->cases = spread.clusters;
-        return done;
-    }
     cl_sums classes[2] = {};
     for (size_t row = 0; row < data->rows; row++)
         cl_add_row(&classes[data->labels[row]], data, row);
     for (size_t label = 0; label < 2; label++)
         if (classes[label].mass > 0)
-            work->cases = fmin(work->cases, cl_effective_cases(classes[label]));
-    return true;
+            work->rows = fmin(work->rows, cl_effective_cases(classes[label]));
+    cl_cluster_spread spread = {.clusters = work->rows};
+    const bool done = !data->clusters ||
+                      cl_spread_of_deviations(work->job, data, nullptr, nullptr, work->z, &spread);
+    work->cases = spread.clusters;
+    return done;
 }
 
 static bool resample(cl_arena *arena, testing *work, size_t model_count)
@@ -101,6 +99,21 @@ static void test_by_bootstrap(const testing *work, const cutline_pair *pair, siz
     }
 }
 
+/* A good model's area rests on its few bad cases, and a sample that lacks them shows too little
+ * variance. So the interval reaches at least as far as z such cases could move the area. An end
+ * that rules out 0 stays, since the test holds its level where the models are equal. */
+static void allow_for_unseen_cases(const testing *work, cutline_test *test)
+{
+    const double least = work->z / work->rows;
+    cutline_interval *interval = &test->interval;
+    if (least == 0 || isnan(test->p_value))
+        return;
+    if (!(interval->low > 0))
+        interval->low = fmax(-1, fmin(interval->low, test->difference - least));
+    if (!(interval->high < 0))
+        interval->high = fmin(1, fmax(interval->high, test->difference + least));
+}
+
 static void test_pair(void *argument, size_t index)
 {
     const testing *work = argument;
@@ -124,6 +137,8 @@ static void test_pair(void *argument, size_t index)
         } else {
             test_by_bootstrap(work, pair, resampled - 1, test);
         }
+        if (field->parts & CUTLINE_PART(AREAS))
+            allow_for_unseen_cases(work, test);
     }
 }
 
