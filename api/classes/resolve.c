@@ -42,7 +42,7 @@ static uint32_t class_code(const resolver *r, const label *value)
     return r->classes->items[index].text == r->resolved->pair[1].text;
 }
 
-static uint32_t bit_code(const resolver *, const label *value)
+static uint32_t bit_code([[maybe_unused]] const resolver *r, const label *value)
 {
     bool is_bit = value->kind != LABEL_TEXT && (value->number == 0 || value->number == 1);
     return is_bit ? (uint32_t)value->number : LABEL_ABSENT;

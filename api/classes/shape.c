@@ -163,7 +163,7 @@ static bool use_stated_axis(context *ctx, const array_shapes *shapes, const opti
     if (matches_without(shape, (size_t)axis, shapes->labels))
         return true;
     found->labels_per_class = true;
-    if (shapes_match(shape, shapes->labels))
+    if (!shapes->scores || shapes_match(shape, shapes->labels))
         return true;
     refuse_shapes(ctx, shapes);
     return problem_add(&ctx->problem, " That axis is not the one that `class_axis` names.");
