@@ -4,6 +4,7 @@
 #include "api/classes/recode.h"
 #include "api/classes/resolve.h"
 #include "api/classes/vocabulary.h"
+#include "api/costs.h"
 #include "api/report/gate.h"
 #include "api/report/selection.h"
 #include "api/slices.h"
@@ -80,7 +81,10 @@ static cutline_shape shape_of(const cutline_data *data)
                            data->group_count,
                            .scored = data->scores || data->scores_f32,
                            .predicted = data->predictions,
-                           .weighted = data->weights};
+                           .weighted = data->weights,
+                           .cost_columns = (size_t)(data->miss_costs != nullptr) +
+                                           (data->false_alarm_costs != nullptr) +
+                                           (data->hit_costs != nullptr)};
     for (size_t row = 0; data->counts && row < data->rows; row++)
         shape.cases += data->counts[row];
     return shape;
@@ -124,6 +128,10 @@ cutline_data evaluation_data(const evaluation *result, const table *batch)
                           .scores_f32 = narrow ? batch->scores.floats : nullptr,
                           .weights = batch->weights.numbers,
                           .counts = batch->counts.numbers,
+                          .miss_costs = cost_column(batch, result->options, ROLE_MISS_COST),
+                          .false_alarm_costs =
+                              cost_column(batch, result->options, ROLE_FALSE_ALARM_COST),
+                          .hit_costs = cost_column(batch, result->options, ROLE_HIT_COST),
                           .groups = batch->groups.categories,
                           .group_count = result->storage->groups.count,
                           .score_type = score_type_of(batch, result->options)};
@@ -160,7 +168,8 @@ static bool prepare(context *ctx, table *batch, bool comparing, evaluation *resu
     result->zero_assumed = resolved->zero_assumed;
     result->column_unused = resolved->column_unused;
     work->data = evaluation_data(result, batch);
-    return selection_make(ctx, result) && gate_prepare(ctx, result, &work->limit_settings);
+    return apply_costs(ctx, batch, result->options, &work->data, &result->settings) &&
+           selection_make(ctx, result) && gate_prepare(ctx, result, &work->limit_settings);
 }
 
 bool library_succeeded(context *ctx, cutline_status status, const cutline_error *error)

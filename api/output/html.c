@@ -1,5 +1,7 @@
 #include "api/output/html.h"
 
+#include "api/costs.h"
+#include "api/output/cost_prose.h"
 #include "api/output/html_tables.h"
 #include "api/output/markup.h"
 #include "api/output/plots/svg.h"
@@ -94,6 +96,7 @@ static bool follows_cost_table(const evaluation *result)
 {
     const cutline_options *chosen = &result->options->metrics;
     return !result->comparison && result->reports->curves.roc.points > 0 &&
+           !has_money_costs(result->batch, result->options) &&
            chosen->objective == CUTLINE_OBJECTIVE_COST && isnan(chosen->min_recall) &&
            isnan(chosen->min_precision) && isnan(chosen->max_fpr) && isnan(chosen->max_alert_rate);
 }
@@ -128,6 +131,14 @@ static void write_advice(document *out, const evaluation *result)
     markup(out, "</section>\n");
     if (follows_cost_table(result))
         write_cost_table(out, result->reports);
+}
+
+static void write_note(document *out, const char *owner, const char *note)
+{
+    markup(out, "<p>");
+    if (owner)
+        markup(out, "<b><bdi>%s</bdi>.</b> ", owner);
+    markup(out, "%s</p>\n", note);
 }
 
 typedef struct warning_list {
@@ -219,8 +230,10 @@ void write_html(document *out, const evaluation *result)
     root.holding &= ~IF_GATED; /* the verdict is given in words */
     if (result->verdict.count > 0)
         write_verdict(out, result);
-    if (root.whole)
+    if (root.whole) {
         write_advice(out, result);
+        write_cost_notes(out, result, write_note);
+    }
     if (root.whole && !result->comparison)
         write_headline(out, result->reports);
     if (root.named && root.named->members)

@@ -1,6 +1,8 @@
 /* Rounds numbers for reading, and says a recommendation in words. */
 #include "api/output/prose.h"
 
+#include "api/costs.h"
+
 #include <math.h>
 #include <stdcountof.h>
 #include <stdio.h>
@@ -123,8 +125,9 @@ bool is_for_people(const field *number, const evaluation *result)
     return number->heading && !(result->settings.beta == 1 && strcmp(number->name, "f_beta") == 0);
 }
 
-static void write_goal(document *out, const cutline_options *asked, double cost_ratio)
+static void write_goal(document *out, const evaluation *result, double cost_ratio)
 {
+    const cutline_options *asked = &result->settings;
     static const char *const goals[] = {[CUTLINE_OBJECTIVE_F_BETA] = "F-beta",
                                         [CUTLINE_OBJECTIVE_YOUDEN] = "Youden index",
                                         [CUTLINE_OBJECTIVE_MCC] = "MCC",
@@ -132,6 +135,8 @@ static void write_goal(document *out, const cutline_options *asked, double cost_
                                         [CUTLINE_OBJECTIVE_PRECISION] = "precision"};
     if (asked->objective != CUTLINE_OBJECTIVE_COST)
         document_printf(out, "For the highest %s", goals[asked->objective]);
+    else if (has_money_costs(result->batch, result->options))
+        document_text(out, "For the least cost");
     else if (cost_ratio == 1)
         document_text(out, "If a miss costs as much as a false alarm");
     else if (cost_ratio > 1)
@@ -200,7 +205,7 @@ void write_recommendation(document *out, const evaluation *result,
         return;
     }
     const cutline_point *cut = &advice->point;
-    write_goal(out, asked, advice->cost_ratio);
+    write_goal(out, result, advice->cost_ratio);
     write_constraints(out, asked);
     if (cut->tp + cut->fp == 0)
         document_text(out, ", call no row positive.");
@@ -215,5 +220,8 @@ void write_recommendation(document *out, const evaluation *result,
     if (!isnan(advice->holdout_cost))
         document_printf(out, "; expect %s on new data", prose_amount(advice->holdout_cost).text);
     document_text(out, ".");
+    if (has_money_costs(result->batch, result->options) && advice->savings > 0)
+        document_printf(out, " It saves %s against calling all rows or none, whichever is cheaper.",
+                        prose_percent(advice->savings).text);
     write_range(out, advice->cost_ratio_range);
 }

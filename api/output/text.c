@@ -1,5 +1,6 @@
 #include "api/output/text.h"
 
+#include "api/output/cost_prose.h"
 #include "api/output/json.h"
 #include "api/output/prose.h"
 #include "api/output/terminal.h"
@@ -305,6 +306,16 @@ static void write_advice(document *out, const evaluation *result, size_t index)
     finish_paragraph(&words, out, 0);
 }
 
+static void write_note(document *out, const char *owner, const char *note)
+{
+    document words = {.ctx = out->ctx};
+    if (owner)
+        document_printf(&words, "%s: ", owner);
+    document_text(&words, note);
+    document_text(out, "\n");
+    finish_paragraph(&words, out, 0);
+}
+
 typedef struct warning_list {
     document *out;
     size_t count;
@@ -357,6 +368,7 @@ static void write_usual(document *out, const evaluation *result)
     for (size_t i = 0; first->scored && first->task == CUTLINE_BINARY && i < result->report_count;
          i++)
         write_advice(out, result, i);
+    write_cost_notes(out, result, write_note);
 }
 
 /* With every digit, since a script may read it. */

@@ -1,5 +1,7 @@
 #include "api/report/condition.h"
 
+#include "api/costs.h"
+
 #include <math.h>
 
 static conditions where(bool holds, conditions which)
@@ -21,7 +23,10 @@ conditions conditions_of(const evaluation *result)
            (result->group_columns > 1 ? IF_CROSSED : IF_UNCROSSED) |
            where(asked->baseline != CUTLINE_NO_BASELINE, IF_BASELINE) | where(gated, IF_GATED) |
            where(gated && !isnan(result->options->metrics.assurance), IF_ASSURED_GATE) |
-           where(batch->groups.width > 0, IF_GROUPS) | where(asked->top_k > 0, IF_TOP_K) |
+           where(batch->groups.width > 0, IF_GROUPS) |
+           where(has_money_costs(batch, result->options), IF_PRICED) |
+           where(!isnan(asked->review_cost), IF_REVIEW) |
+           where(asked->cost_matrix, IF_COST_MATRIX) | where(asked->top_k > 0, IF_TOP_K) |
            where(!isnan(asked->confidence) || asked->bootstrap > 0, IF_INTERVALS) |
            where(asked->bootstrap > 0, IF_BOOTSTRAP) |
            where(!isnan(asked->assurance), IF_ASSURANCE) | where(asked->max_points > 0, IF_CURVES) |

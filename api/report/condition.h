@@ -18,6 +18,9 @@
     X(BASELINE, "the option `baseline`")                                                           \
     X(GATED, "the option `require`")                                                               \
     X(ASSURED_GATE, "the options `require` and `assurance`")                                       \
+    X(PRICED, "costs in money")                                                                    \
+    X(REVIEW, "the option `review_cost`")                                                          \
+    X(COST_MATRIX, "the option `cost_matrix`")                                                     \
     X(TOP_K, "the option `top_k`")                                                                 \
     X(INTERVALS, "the option `confidence` or `bootstrap`")                                         \
     X(BOOTSTRAP, "the option `bootstrap`")                                                         \

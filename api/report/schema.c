@@ -1,5 +1,6 @@
 #include "api/report/schema.h"
 
+#include "api/report/band_fields.h"
 #include "api/report/curve_fields.h"
 #include "api/report/interval_fields.h"
 #include "api/report/row.h"
@@ -36,6 +37,11 @@ static void find_intervals(cursor *at)
 {
     static const cutline_intervals unread;
     at->value = at->report->intervals ? at->report->intervals : &unread;
+}
+
+static void find_report(cursor *at)
+{
+    at->value = at->report;
 }
 
 static void find_classes(cursor *at)
@@ -189,6 +195,7 @@ static const field recommendation_fields[] = {
     VALUE(logit_threshold, EXACT, .needs = IF_TRANSFORMED),
     FOUND(objective, FIELD_TEXT, find_objective),
     VALUE(cost_ratio, AMOUNT),
+    VALUE(savings, MORE, .usual = IF_PRICED),
     VALUE(slope),
     VALUE(cost_ratio_range),
     VALUE(next_lower_score, EXACT),
@@ -208,7 +215,11 @@ static const field cases_needed_fields[] = {
     OBJECT_AT(recommended, recommended, recommendation_fields, .find = find_recommendation,        \
               .needs = (when), .parts = PART(RECOMMENDED)),                                        \
     OBJECT_AT(cases_needed, recommended, cases_needed_fields, .needs = (when) | IF_ASSURANCE,      \
-              .parts = PART(RECOMMENDED))
+              .parts = PART(RECOMMENDED)),                                                         \
+    OBJECT_AT(bands, bands, bands_fields, .find = find_pointee, .needs = (when) | IF_REVIEW,       \
+              .parts = PART(BANDS)),                                                               \
+    OBJECT_AT(by_expected_cost, by_expected_cost, point_fields + 1, .find = find_pointee,          \
+              .needs = (when), .usual = IF_PRICED | IF_SCORED, .parts = PART(BY_EXPECTED_COST))
 #define METRIC(member, ...) VALUE_AT(member, metrics.member, .parts = PART(METRICS), __VA_ARGS__)
 
 #define HOLDER cutline_class
@@ -260,6 +271,7 @@ static const field column_fields[] = {ROLES(ROLE_NAMES) NAMES(ignored, ignored),
 #define HOLDER cutline_report
 const field overall_metric_fields[] = {
     METRIC(accuracy, MORE, .heading = "Accuracy"),
+    METRIC(cost, AMOUNT, LESS, .needs = IF_COST_MATRIX),
     METRIC(error_rate, LESS),
     VALUE(top_k_accuracy, MORE, .needs = IF_TOP_K, .parts = PART(METRICS), .heading = "Top-k accuracy"),
     METRIC(balanced_accuracy, MORE, .needs = IF_MULTICLASS, .heading = "Balanced accuracy"),
@@ -277,6 +289,23 @@ static const field confusion_fields[] = {
     MATRIX(normalized, confusion_normalized),
     {}};
 
+static const field decided_confusion_fields[] = {
+    LIST(classes, find_classes, ITEM_OF(FIELD_LABEL, find_class_label)),
+    MATRIX(counts, expected_cost_confusion),
+    MATRIX(normalized, expected_cost_confusion_normalized),
+    {}};
+#undef HOLDER
+
+#define HOLDER cutline_point
+static const field decided_classes_fields[] = {
+    VALUE(cost, AMOUNT, LESS),
+    VALUE(accuracy, MORE),
+    VALUE(error_rate, LESS),
+    OBJECT(confusion_matrix, decided_confusion_fields, .find = find_report),
+    {}};
+#undef HOLDER
+
+#define HOLDER cutline_report
 static const field averages_fields[] = {
     OBJECT_AT(macro, macro, macro_fields),
     OBJECT_AT(micro, micro, micro_fields),
@@ -303,6 +332,9 @@ static const field averages_fields[] = {
     OBJECT_AT(metrics, metrics, point_fields, .needs = IF_BINARY, .parts = PART(METRICS)),         \
     OBJECT(metrics, overall_metric_fields, .needs = IF_MANY_CLASSES),                              \
     ADVICE_FIELDS(IF_BINARY),                                                                      \
+    OBJECT_AT(by_expected_cost, by_expected_cost, decided_classes_fields, .find = find_pointee,    \
+              .needs = IF_MULTICLASS | IF_COST_MATRIX, .usual = IF_SCORED,                         \
+              .parts = PART(BY_EXPECTED_COST)),                                                    \
     VALUE(confidence, .needs = IF_INTERVALS),                                                      \
     OBJECT(intervals, intervals_fields, .find = find_intervals, .needs = IF_INTERVALS), \
     OBJECT(confusion_matrix, confusion_fields, .needs = IF_ONE_CLASS_A_ROW, .parts = PART(METRICS)), \

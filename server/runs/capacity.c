@@ -66,7 +66,10 @@ static cutline_shape shape_of(connection *db, const pending_batch *added)
                            .cases = columns[ROLE_COUNTS].width ? (double)added->whole.cases : 0,
                            .scored = columns[ROLE_SCORES].width,
                            .predicted = columns[ROLE_PREDICTIONS].width,
-                           .weighted = columns[ROLE_WEIGHTS].width};
+                           .weighted = columns[ROLE_WEIGHTS].width,
+                           .cost_columns = columns[ROLE_MISS_COST].width +
+                                           columns[ROLE_FALSE_ALARM_COST].width +
+                                           columns[ROLE_HIT_COST].width};
 }
 
 /* The least that a report can have: it may leave out the curves. */

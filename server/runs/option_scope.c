@@ -22,10 +22,29 @@ static bool shapes_reading(option which)
     return option_describe(which)->use == FOR_READING || option_describe(which)->use == FOR_COLUMNS;
 }
 
+/* Whether a cost is given as one number for all rows, which no batch holds. */
+static bool gives_number(const options *chosen, option which)
+{
+#define X(NAME, name, ...)                                                                         \
+    if (which == OPTION_##NAME)                                                                    \
+        return !isnan(chosen->metrics.name);
+    COST_ROLES(X)
+#undef X
+    return false;
+}
+
+/* A report may put a number, or "none", in the place of a stored column of costs. */
+static bool overrides_column(const options *chosen, option which)
+{
+    const option_description *about = option_describe(which);
+    return option_takes_number_or_column(about) && chosen->columns[about->role - roles].count == 0;
+}
+
 bool options_suit_batch(context *ctx, const options *chosen)
 {
     for (option which = 0; which < OPTION_COUNT; which++)
-        if (options_has(chosen, which) && !belongs_to_run(which) && !shapes_reading(which))
+        if (options_has(chosen, which) && !belongs_to_run(which) &&
+            (!shapes_reading(which) || gives_number(chosen, which)))
             return problem_set(&ctx->problem, PROBLEM_INVALID_OPTION,
                                "`%s` shapes a report, and is not stored with a batch. Leave it out "
                                "here, and give it when you GET the run.",
@@ -36,7 +55,7 @@ bool options_suit_batch(context *ctx, const options *chosen)
 bool options_suit_report(context *ctx, const options *chosen)
 {
     for (option which = 0; which < OPTION_COUNT; which++)
-        if (options_has(chosen, which) && shapes_reading(which))
+        if (options_has(chosen, which) && shapes_reading(which) && !overrides_column(chosen, which))
             return problem_set(&ctx->problem, PROBLEM_INVALID_OPTION,
                                "`%s` says how to read a body, and this run's have been read. Leave "
                                "it out here, and give it with each batch.",

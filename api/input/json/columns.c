@@ -202,12 +202,36 @@ static progress read_separator(json_columns *self, window *text)
 
 /* ---- The object ----------------------------------------------------------------------------- */
 
+/* R sends one number as [5], which beside longer columns is a cost for all rows. */
+static bool unbox_costs(builder *columns)
+{
+    for (role which = 0; which < ROLE_COUNT; which++) {
+        column_list *used = &columns->used[which];
+        column *boxed = used->count == 1 ? used->items[0] : nullptr;
+        if (!option_takes_number_or_column(option_describe(role_option(which))) || !boxed ||
+            options_has(columns->in.chosen, role_option(which)) || boxed->rows != 1 ||
+            column_is_missing(boxed, 0) || builder_first_used(columns)->rows == 1)
+            continue;
+        json_t *number = json_real(*(const double *)boxed->cells);
+        bool done = number ? options_set_json(columns->in.ctx, columns->in.chosen,
+                                              roles[which].name, number)
+                           : problem_out_of_memory(&columns->in.ctx->problem);
+        json_decref(number);
+        if (!done)
+            return false;
+        used->count = 0;
+        boxed->role = ROLE_IGNORED;
+    }
+    return true;
+}
+
 /* An unused array with one value per row is a column, and any other is an option. */
 static bool resolve_options(json_columns *self)
 {
     builder *columns = self->json.columns;
     size_t rows;
-    if (!builder_count_rows(columns, &rows))
+    if (!builder_check_roles(columns) || !unbox_costs(columns) ||
+        !builder_count_rows(columns, &rows))
         return false;
     bool keyed = builder_first_used(columns)->keys != nullptr;
     for (size_t i = 0; i < columns->all.count; i++) {
@@ -216,6 +240,8 @@ static bool resolve_options(json_columns *self)
         if (unused->is_option &&
             !json_options_set_deferred(&columns->in, self->boxed, unused->name, unused->rows, rows))
             return false;
+        unused->is_option |=
+            unused->rows != rows && unused->role == ROLE_IGNORED; /* an unboxed cost */
     }
     return true;
 }

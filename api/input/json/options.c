@@ -1,6 +1,7 @@
 /* jansson's nodes are large and outside the memory budget, so it parses only flat, short values. */
 #include "api/input/json/options.h"
 
+#include "api/costs.h"
 #include "api/input/scan/json_syntax.h"
 
 #include <stdio.h>
@@ -47,13 +48,43 @@ static json_t *array_of(context *ctx, span array)
     return made;
 }
 
+static json_t *matrix_of(context *ctx, span name, span rows)
+{
+    json_t *made = json_array();
+    size_t cells = 0;
+    bool done = made || problem_out_of_memory(&ctx->problem);
+    for (json_walk walk = {.at = rows.at}; done && json_walk_next(&walk);) {
+        json_t *row =
+            *walk.value.at == '[' ? array_of(ctx, walk.value) : scalar_of(ctx, walk.value);
+        cells += json_array_size(row) > 0 ? json_array_size(row) : 1;
+        done =
+            row && (json_array_append_new(made, row) == 0 || problem_out_of_memory(&ctx->problem));
+        if (done && cells > MOST_COST_MATRIX_CLASSES * MOST_COST_MATRIX_CLASSES)
+            done = problem_set(&ctx->problem, PROBLEM_INVALID_OPTION,
+                               "`%.*s` is for up to %zu classes.", SPAN_SHOWN(name),
+                               MOST_COST_MATRIX_CLASSES);
+    }
+    if (!done)
+        json_decref(made);
+    return done ? made : nullptr;
+}
+
+static json_t *value_of(context *ctx, span name, span value)
+{
+    if (*value.at != '[')
+        return scalar_of(ctx, value);
+    option named = option_named(name.at, name.length);
+    return named < OPTION_COUNT && option_describe(named)->matrix ? matrix_of(ctx, name, value)
+                                                                  : array_of(ctx, value);
+}
+
 bool json_options_set(const read_settings *in, span name, span value)
 {
     char terminated[128];
     /* Cut short at a zero, it must not become an option's name. */
     snprintf(terminated, sizeof terminated, "%.*s%s", SPAN_SHOWN(name),
              memchr(name.at, '\0', name.length) ? "..." : "");
-    json_t *parsed = *value.at == '[' ? array_of(in->ctx, value) : scalar_of(in->ctx, value);
+    json_t *parsed = value_of(in->ctx, name, value);
     bool done = parsed && options_set_json(in->ctx, in->chosen, terminated, parsed);
     json_decref(parsed);
     return done;

@@ -34,7 +34,7 @@ static double threshold_at(const double *thresholds, size_t index, size_t points
 
 static double cost_of(const series *line, double fn, double fp)
 {
-    return line->recommended->cost_ratio * fn + fp;
+    return line->false_alarm_cost * (line->recommended->cost_ratio * fn + fp);
 }
 
 /* From the highest threshold to the lowest; false at the end. */

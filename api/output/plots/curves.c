@@ -80,7 +80,7 @@ static void draw_polyline(const canvas *plot, const pen *ink, const double *x, c
 void draw_roc(canvas *plot, const evaluation *result, const series_list *lines)
 {
     const cutline_recommendation *advice = lines->items[0].recommended;
-    bool tangent = lines->alone && advice->found &&
+    bool tangent = lines->alone && advice->found && !isnan(advice->cost_ratio) &&
                    result->options->metrics.objective == CUTLINE_OBJECTIVE_COST;
     plot->x = axis_unit("False positive rate");
     plot->y = axis_unit("True positive rate (recall)");

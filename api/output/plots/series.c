@@ -160,4 +160,7 @@ void series_choose(const evaluation *result, plot_kind plot, series_list *lines)
         add(lines, plot, from_average(&report->macro, "Macro average"), &summary_pen);
         add(lines, plot, from_average(&report->micro, "Micro average"), &micro_pen);
     }
+    const double money = result->settings.false_alarm_cost;
+    for (size_t i = 0; i < lines->count; i++)
+        lines->items[i].false_alarm_cost = isnan(money) ? 1 : money;
 }

@@ -10,6 +10,7 @@ typedef struct series {
     double auroc, auprc, ece, positives, negatives;
     const cutline_intervals *intervals;        /* may be NULL */
     const cutline_recommendation *recommended; /* NULL for an average */
+    double false_alarm_cost;                   /* the unit of the cost table */
 } series;
 
 enum { MAX_NAMED_SERIES = 12, MAX_FAINT_SERIES = 26 };

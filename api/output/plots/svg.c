@@ -16,8 +16,9 @@ static const struct {
                   "A ROC curve needs both positive and negative rows. Try `plot=confusion`."},
     [PLOT_PR] = {"pr", "Precision–recall curve", draw_pr,
                  "A precision-recall curve needs a positive row. Try `plot=confusion`."},
-    [PLOT_COST] = {"cost", "Cost by threshold", draw_cost,
-                   "A cost curve needs a positive row. Try `plot=confusion`."},
+    [PLOT_COST] =
+        {"cost", "Cost by threshold", draw_cost,
+         "A cost curve needs a positive row, and a single cost ratio. Try `plot=confusion`."},
     [PLOT_CALIBRATION] =
         {"calibration", "Calibration", draw_calibration,
          "A calibration curve needs scores in [0, 1]. For logits, set `transform`."},
