@@ -98,7 +98,8 @@ bool allows_product(context *ctx, limit which, double amount)
 static bool within_limits(context *ctx, const job *work, const cutline_options *settings,
                           size_t models)
 {
-    const cutline_shape shape = shape_of(&work->data);
+    cutline_shape shape = shape_of(&work->data);
+    shape.scored |= work->models != nullptr;
     const cutline_estimate each = cutline_estimate_evaluation(&shape, settings);
     return context_allows(ctx, LIMIT_groups, shape.group_count) &&
            allows_product(ctx, LIMIT_report_values, (double)models * each.report_values) &&
