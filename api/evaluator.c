@@ -90,7 +90,11 @@ static bool hold(evaluator *self, const char *bytes, size_t length)
 
 bool evaluator_feed(evaluator *self, const char *bytes, size_t length)
 {
-    return self->packed ? hold(self, bytes, length) : reader_feed(self->input, bytes, length);
+    if (self->packed ? hold(self, bytes, length) : reader_feed(self->input, bytes, length))
+        return true;
+    reader_close(self->input);
+    self->input = nullptr;
+    return false;
 }
 
 bool evaluator_read_packed(evaluator *self, const span *batches, size_t count)
@@ -125,6 +129,13 @@ bool evaluator_read_arrow(evaluator *self, struct ArrowArrayStream *stream)
                 read_arrow_stream(self->ctx, &self->chosen, &hints, stream, &self->batch);
     stream->release(stream);
     return done;
+}
+
+bool evaluator_read_arrow_file(evaluator *self, span bytes, const char *path)
+{
+    body_hints hints = {.comparing = self->comparing};
+    return check_paths(self) &&
+           read_arrow_file(self->ctx, &self->chosen, &hints, bytes, path, &self->batch);
 }
 
 table *evaluator_table(evaluator *self)

@@ -1,7 +1,8 @@
 /* The one way in, for every front end: open, set options, feed a body or a table, finish, write the
  * report, close. An evaluator belongs to one thread at a time.
  *
- * After a failure, the context holds the problem, and only evaluator_close may follow. */
+ * After a failure, the context holds the problem, and only evaluator_close may follow. But a body
+ * that had no rows may be followed by another. */
 #pragma once
 
 #include "api/options.h"
@@ -39,6 +40,11 @@ options *evaluator_options(evaluator *self);
 
 /* In place of a body: reads a stream of record batches, in Arrow's C interface, and releases it. */
 [[nodiscard]] bool evaluator_read_arrow(evaluator *self, struct ArrowArrayStream *stream);
+
+/* In place of a body: a whole Parquet or Arrow file, which may be mapped. Only its columns that
+ * have a role are touched and count as the body. `path` leads to it from its table's folder, where
+ * a name such as site=north adds a column; it may be empty. */
+[[nodiscard]] bool evaluator_read_arrow_file(evaluator *self, struct span bytes, const char *path);
 
 /* In place of a body: batches that api/batches/packed.h describes, which are merged. */
 [[nodiscard]] bool evaluator_read_packed(evaluator *self, const struct span *batches, size_t count);

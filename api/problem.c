@@ -54,14 +54,10 @@ bool problem_locate(problem *out, const char *column, int64_t row, int64_t line)
     return false;
 }
 
-bool problem_state_place(problem *out)
+bool problem_prefix(problem *out, const char *name)
 {
-    char place[64];
-    int length = 0;
-    if (out->line >= 0)
-        length = snprintf(place, sizeof place, "Line %" PRId64 ": ", out->line);
-    else if (out->row >= 0)
-        length = snprintf(place, sizeof place, "Row %" PRId64 ", counting from 0: ", out->row);
+    char place[320];
+    int length = snprintf(place, sizeof place, "%.300s: ", name);
     memmove(out->detail + length, out->detail, sizeof out->detail - (size_t)length);
     memcpy(out->detail, place, (size_t)length);
     out->detail[sizeof out->detail - 1] = '\0';
@@ -73,6 +69,18 @@ bool problem_state_place(problem *out)
         named->items[i].end += (uint16_t)length;
     }
     return false;
+}
+
+bool problem_state_place(problem *out)
+{
+    char place[64];
+    if (out->line >= 0)
+        snprintf(place, sizeof place, "Line %" PRId64, out->line);
+    else if (out->row >= 0)
+        snprintf(place, sizeof place, "Row %" PRId64 ", counting from 0", out->row);
+    else
+        return false;
+    return problem_prefix(out, place);
 }
 
 bool problem_out_of_memory(problem *out)

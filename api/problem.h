@@ -63,6 +63,9 @@ void problem_spell(problem *out, dialect spoken);
 /* Adds a place to a problem that is set; NULL and -1 leave a part as it is. Returns false. */
 bool problem_locate(problem *out, const char *column, int64_t row, int64_t line);
 
+/* Starts the detail with a name, such as a file's, and a colon. Returns false. */
+bool problem_prefix(problem *out, const char *name);
+
 /* Starts the detail with the line or the row, for those who read nothing else. Returns false. */
 bool problem_state_place(problem *out);
 

@@ -1,6 +1,7 @@
 /* Joins the stages, the column builder and the table. */
 #include "api/input/reader.h"
 
+#include "api/input/arrow/file.h"
 #include "api/input/arrow/stream.h"
 #include "api/input/columns/assemble.h"
 #include "api/input/content.h"
@@ -98,6 +99,15 @@ bool read_arrow_stream(context *ctx, options *chosen, const body_hints *hints,
 {
     [[gnu::cleanup(builder_free)]] builder columns = {.in = settings_of(ctx, chosen, hints)};
     return (builder_start(&columns) && arrow_read_frame(&columns, stream) &&
+            assemble_table(&columns, batch)) ||
+           problem_state_place(&ctx->problem);
+}
+
+bool read_arrow_file(context *ctx, options *chosen, const body_hints *hints, span bytes,
+                     const char *path, table *batch)
+{
+    [[gnu::cleanup(builder_free)]] builder columns = {.in = settings_of(ctx, chosen, hints)};
+    return (builder_start(&columns) && arrow_read_file(&columns, bytes, path) &&
             assemble_table(&columns, batch)) ||
            problem_state_place(&ctx->problem);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/input/arrow/abi.h"
+#include "api/input/scan/span.h"
 #include "api/options.h"
 #include "api/table.h"
 
@@ -41,3 +42,7 @@ void reader_close(reader *input);
 /* In place of all those: reads a stream of record batches, which it does not release. */
 [[nodiscard]] bool read_arrow_stream(context *ctx, options *chosen, const body_hints *hints,
                                      struct ArrowArrayStream *stream, table *batch);
+
+/* The same for a whole Parquet or Arrow file, as arrow_read_file takes it. */
+[[nodiscard]] bool read_arrow_file(context *ctx, options *chosen, const body_hints *hints,
+                                   span bytes, const char *path, table *batch);

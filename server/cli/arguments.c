@@ -74,12 +74,8 @@ static bool refuse_flag(const char *flag, settings_scope scope, problem *failure
 static bool accept_argument(argument given, arguments *parsed, problem *failure)
 {
     if (!given.flag[0]) {
-        const char *first = parsed->path;
-        parsed->path = given.value;
-        return !first || problem_set(failure, PROBLEM_INVALID_OPTION,
-                                     "Give one file, not both \"%.200s\" and \"%.200s\". Several "
-                                     "models go in one file, as columns: --scores old,new.",
-                                     first, given.value);
+        parsed->path_count++;
+        return true;
     }
     bool is_setting = settings_has_flag(SETTINGS_COMPUTING, given.flag);
     bool is_charset = strcmp(given.flag, CHARSET_FLAG) == 0;
@@ -100,10 +96,19 @@ bool arguments_parse(char **argv, arguments *parsed, problem *failure)
     for (char **next = argv + 1; *next;)
         if (!accept_argument(take_argument(&next), parsed, failure))
             return false;
-    if (!parsed->path && !isatty(STDIN_FILENO))
-        parsed->path = "-";
-    return parsed->path || problem_set(failure, PROBLEM_INVALID_OPTION,
-                                       "Name a file, or - for standard input. See --help.");
+    return parsed->path_count > 0 || !isatty(STDIN_FILENO) ||
+           problem_set(failure, PROBLEM_INVALID_OPTION,
+                       "Name a file, or - for standard input. See --help.");
+}
+
+const char *arguments_next_path(char ***next)
+{
+    while (**next) {
+        argument given = take_argument(next);
+        if (!given.flag[0])
+            return given.value;
+    }
+    return nullptr;
 }
 
 bool arguments_set_options(char **argv, evaluator *job)
@@ -158,11 +163,12 @@ void arguments_print_help(bool comparing)
 {
     fputs(comparing ? "Usage: cutline compare FILE --scores OLD,NEW[,...] [FLAGS]\n\n"
                       "Evaluates each model's column of scores, and tests every pair.\n"
-                    : "Usage: cutline evaluate FILE [FLAGS]\n\n"
+                    : "Usage: cutline evaluate FILE... [FLAGS]\n\n"
                       "Reports a classifier's metrics, and the threshold that costs least.\n",
           stdout);
-    fputs("FILE is CSV, JSON, JSON Lines or safetensors, gzipped or not; - is standard\n"
-          "input. The report is a table on a terminal and JSON in a pipe.\n\nOptions:\n",
+    fputs("FILE is CSV, JSON, JSON Lines, Parquet, Arrow or safetensors, plain or in gzip\n"
+          "or zstd. It may be a folder of parts, or - for standard input. The report is a\n"
+          "table on a terminal and JSON in a pipe.\n\nOptions:\n",
           stdout);
     for (option which = 0; which < OPTION_COUNT; which++)
         if (!option_describe(which)->runs_only)

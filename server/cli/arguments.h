@@ -1,17 +1,20 @@
-/* The commands' arguments: settings, and for `evaluate` and `compare` a file and options. */
+/* The commands' arguments: settings, and for `evaluate` and `compare` files and options. */
 #pragma once
 
 #include "api/evaluator.h"
 #include "server/settings.h"
 
 typedef struct arguments {
-    const char *path;    /* "-" for standard input */
+    size_t path_count;   /* with none, standard input is read */
     const char *charset; /* or NULL */
     settings computing;
 } arguments;
 
 /* Reads all but the options, which need the memory that these settings provide. */
 [[nodiscard]] bool arguments_parse(char **argv, arguments *parsed, problem *failure);
+
+/* The next file or folder, or NULL. Start `*next` at argv + 1. */
+const char *arguments_next_path(char ***next);
 
 /* Reads the options from arguments that arguments_parse has accepted. */
 [[nodiscard]] bool arguments_set_options(char **argv, evaluator *job);

@@ -1,15 +1,11 @@
-/* `evaluate` and `compare`: a file in and a report out, by the code that serves requests. */
+/* `evaluate` and `compare`: files in and a report out, by the code that serves requests. */
 #include "api/evaluator.h"
 #include "server/cli/arguments.h"
 #include "server/cli/commands.h"
-#include "server/cli/progress.h"
+#include "server/cli/parts.h"
 #include "server/resources/arrow_module.h"
 #include "server/resources/runtime.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 constexpr size_t BUFFER_BYTES = 256 << 10;
@@ -24,48 +20,15 @@ typedef struct session {
     char buffer[BUFFER_BYTES];
 } session;
 
-static bool system_failure(session *s, const char *action, const char *name)
+static bool read_batch(session *s, char **argv)
 {
-    return problem_set(&s->ctx.problem, PROBLEM_STORAGE_FAILED, "Cannot %s %.500s: %s.", action,
-                       name, strerror(errno));
-}
-
-static bool feed_all(session *s, int file)
-{
-    struct stat status;
-    uint64_t size =
-        fstat(file, &status) == 0 && S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
-    for (uint64_t done = 0;;) {
-        ssize_t length = read(file, s->buffer, sizeof s->buffer);
-        if (length <= 0)
-            return length == 0 || system_failure(s, "read", s->given->path);
-        if (!evaluator_feed(s->job, s->buffer, (size_t)length))
-            return false;
-        done += (uint64_t)length;
-        progress_reading(&s->line, done, size);
-    }
-}
-
-/* The first bytes tell every format but JSON Lines whose first row is very long. */
-static void describe_file(const arguments *given, char *type, size_t size)
-{
-    const char *name = basename(given->path);
-    bool lines = strcasestr(name, ".jsonl") || strcasestr(name, ".ndjson");
-    snprintf(type, size, "%s%s%s", lines ? "application/x-ndjson" : "text/plain",
-             given->charset ? "; charset=" : "", given->charset ? given->charset : "");
-}
-
-static bool read_batch(session *s)
-{
-    const char *path = s->given->path;
-    int file = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return system_failure(s, "open", path);
-    char type[128];
-    describe_file(s->given, type, sizeof type);
-    bool ok = evaluator_begin_body(s->job, type, nullptr) && feed_all(s, file) &&
-              evaluator_end_body(s->job);
-    close(file);
+    file_list files = {};
+    bool ok = s->given->path_count > 0 || file_list_add(&s->ctx, &files, "-");
+    char **next = argv + 1;
+    for (const char *path; ok && (path = arguments_next_path(&next));)
+        ok = file_list_add(&s->ctx, &files, path);
+    ok = ok && read_parts(&(part_reader){&s->ctx, s->job, s->given->charset, &s->line}, &files);
+    file_list_free(&s->ctx, &files);
     return ok;
 }
 
@@ -86,7 +49,7 @@ static bool print_report(session *s)
     while ((length = document_read(&s->report, s->buffer, sizeof s->buffer)) > 0 &&
            fwrite(s->buffer, 1, length, stdout) == length)
         continue;
-    return (length == 0 && fflush(stdout) == 0) || system_failure(s, "write", "the report");
+    return (length == 0 && fflush(stdout) == 0) || system_failure(&s->ctx, "write", "the report");
 }
 
 static int run_session(const arguments *given, char **argv, bool comparing, resources *shared)
@@ -99,7 +62,8 @@ static int run_session(const arguments *given, char **argv, bool comparing, reso
                  .report = {.ctx = &s.ctx},
                  .line = progress_begin()};
     s.job = evaluator_open(&s.ctx, (evaluator_setup){comparing, DIALECT_FLAGS});
-    bool ok = s.job && arguments_set_options(argv, s.job) && read_batch(&s) && make_report(&s);
+    bool ok =
+        s.job && arguments_set_options(argv, s.job) && read_batch(&s, argv) && make_report(&s);
     progress_clear(&s.line);
     ok = ok && print_report(&s);
     bool passed = ok && evaluator_passed(s.job);
@@ -122,6 +86,12 @@ static int run_command(int argc, char **argv, bool comparing)
     problem failure;
     if (!arguments_parse(argv, &given, &failure))
         return report_failure(&failure);
+    if (comparing && given.path_count > 1) {
+        problem_set(
+            &failure, PROBLEM_INVALID_OPTION,
+            "Give one file or folder. Several models go in it as columns: --scores old,new.");
+        return report_failure(&failure);
+    }
     resources *shared =
         resources_create((unsigned)given.computing.threads, given.computing.memory_budget);
     if (!shared) {

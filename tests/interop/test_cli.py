@@ -89,7 +89,7 @@ def test_json_lines_with_long_rows_are_known_by_name(run: Runner, tmp_path: Path
     ("arguments", "status", "words"),
     [
         ("evaluate absent.csv", 1, "Cannot open absent.csv"),
-        ("evaluate .", 1, "Cannot read ."),
+        ("evaluate /proc/self/mem", 1, "Cannot read /proc/self/mem"),
         ("", 2, "Usage"),
         ("evalute t.csv", 2, '"evaluate"'),
         ("evaluate t.csv --cost-ration 10", 2, "--cost-ratio;"),
@@ -107,7 +107,7 @@ def test_json_lines_with_long_rows_are_known_by_name(run: Runner, tmp_path: Path
         ("evaluate t.csv --classes 1,-1", 3, "in labels is not among the classes, which"),
         ("evaluate t.csv --classes 1,-1", 3, "every class in --classes."),
         ("evaluate top_k", 1, "Cannot open top_k"),
-        ("evaluate t.csv t.csv", 2, "one file"),
+        ("compare t.csv t.csv", 2, "one file"),
         ("evaluate t.csv --labels outcome", 3, "outcome"),
         ("evaluate -", 3, "empty"),
         ("compare t.csv", 3, "--scores old,new"),

@@ -2,6 +2,7 @@
 #include "api/input/arrow/file.h"
 
 #include "api/input/arrow/module.h"
+#include "api/input/arrow/partition.h"
 #include "api/input/arrow/stream.h"
 
 #include <stdcountof.h>
@@ -37,6 +38,8 @@ bool is_arrow_file(span head)
 typedef struct decoding {
     arrow_file file;
     builder *columns;
+    const char *path;
+    size_t first_field; /* among the columns */
 } decoding;
 
 static void *reallocate(void *lent, void *block, size_t size)
@@ -57,14 +60,22 @@ static void parallel_for(void *lent, size_t count, context_task *task, void *arg
 
 static bool choose(arrow_file *file, const struct ArrowSchema *frame, uint64_t rows, bool *wanted)
 {
-    builder *columns = ((decoding *)file)->columns;
+    decoding *job = (decoding *)file;
+    builder *columns = job->columns;
+    if (!partition_add_columns(columns, job->path, frame))
+        return false;
+    job->first_field = columns->all.count;
     if (!arrow_add_fields(columns, frame) || !context_allows(columns->in.ctx, LIMIT_scores, rows))
         return false;
-    for (size_t i = 0; i < columns->all.count; i++) {
-        wanted[i] = columns->all.items[i]->role != ROLE_IGNORED;
-        columns->all.items[i]->expected_rows = rows;
+    bool any = false;
+    for (size_t i = 0; job->first_field + i < columns->all.count; i++) {
+        column *field = columns->all.items[job->first_field + i];
+        field->expected_rows = rows;
+        wanted[i] = field->role != ROLE_IGNORED;
+        any |= wanted[i];
     }
-    return true;
+    return any || problem_set(&columns->in.ctx->problem, PROBLEM_MISSING_COLUMN,
+                              "Only the names of folders have roles. Choose a column of the file.");
 }
 
 static bool refuse_uninstalled(context *ctx, arrow_format format, const char *reason)
@@ -106,7 +117,7 @@ static bool refuse(context *ctx, const arrow_file *file)
     }
 }
 
-bool arrow_read_file(builder *columns, span bytes)
+bool arrow_read_file(builder *columns, span bytes, const char *path)
 {
     context *ctx = columns->in.ctx;
     const size_t format = format_of(bytes);
@@ -131,11 +142,14 @@ bool arrow_read_file(builder *columns, span bytes)
                              .reallocate = reallocate,
                              .parallel_for = parallel_for,
                              .choose = choose},
-                    .columns = columns};
+                    .columns = columns,
+                    .path = path};
     struct ArrowArrayStream stream;
     if (!ctx->decode_arrow(&job.file, &stream))
         return refuse(ctx, &job.file);
-    bool done = arrow_read_batches(columns, &stream);
+    bool done = arrow_read_batches(columns, job.first_field, &stream) &&
+                partition_fill_columns(columns, path, job.first_field,
+                                       columns->all.items[job.first_field]->rows);
     stream.release(&stream);
     return done || refuse(ctx, &job.file);
 }
@@ -165,7 +179,7 @@ static bool feed(stage *base, const char *bytes, size_t length)
 static bool finish(stage *base)
 {
     held_body *self = (held_body *)base;
-    return arrow_read_file(self->columns, (span){self->body.bytes, self->length});
+    return arrow_read_file(self->columns, (span){self->body.bytes, self->length}, "");
 }
 
 static void close_body(stage *base)

@@ -101,11 +101,11 @@ static bool read_batches(const builder *columns, size_t first, struct ArrowArray
     return true;
 }
 
-bool arrow_read_batches(builder *columns, struct ArrowArrayStream *stream)
+bool arrow_read_batches(builder *columns, size_t first, struct ArrowArrayStream *stream)
 {
     [[gnu::cleanup(release_schema)]] struct ArrowSchema frame = {};
     return succeeded(columns->in.ctx, stream, stream->get_schema(stream, &frame)) &&
-           read_batches(columns, 0, stream, &frame);
+           read_batches(columns, first, stream, &frame);
 }
 
 bool arrow_read_frame(builder *columns, struct ArrowArrayStream *stream)

@@ -12,6 +12,7 @@
                                      struct ArrowArrayStream *stream);
 
 /* arrow_read_frame in two steps, between which a producer may leave out the fields whose columns
- * have no role. The builder must have had no columns, so that its list is that of the fields. */
+ * have no role. `first` is how many columns the builder had before. */
 [[nodiscard]] bool arrow_add_fields(builder *columns, const struct ArrowSchema *frame);
-[[nodiscard]] bool arrow_read_batches(builder *columns, struct ArrowArrayStream *stream);
+[[nodiscard]] bool arrow_read_batches(builder *columns, size_t first,
+                                      struct ArrowArrayStream *stream);

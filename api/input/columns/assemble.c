@@ -222,7 +222,10 @@ bool assemble_table(builder *columns, table *batch)
         done = columns->used[which].count == 0 ||
                (copy_names(ctx, &columns->used[which], which, &batch->columns[which].sources) &&
                 take_role(columns, which, batch));
-    if (!done)
+    if (!done) {
+        size_t dropped = batch->rows_dropped; /* a part that keeps no row still counts them */
         table_free(ctx, batch);
+        batch->rows_dropped = dropped;
+    }
     return done;
 }
