@@ -137,7 +137,7 @@ async function download() {
   if (isStale() && !(await evaluate(shown.path, shown.query))) return;
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([shown.html], { type: "text/html" }));
-  link.download = `${source.name.replace(/\.[a-z]+(\.gz)?$/i, "")}-report.html`;
+  link.download = `${source.name.replace(/\.[a-z]+(\.gz|\.zst)?$/i, "")}-report.html`;
   link.click();
   URL.revokeObjectURL(link.href);
 }
