@@ -193,12 +193,6 @@ bool library_succeeded(context *ctx, cutline_status status, const cutline_error 
     return problem_state_place(&ctx->problem);
 }
 
-static void free_scores(context *ctx, table_column *scores)
-{
-    context_free(ctx, scores->cells);
-    scores->cells = nullptr;
-}
-
 /* Calls the library with the evaluation's settings, and gives it the reports. */
 static bool compute(context *ctx, const job *work, evaluation *result, answer *given)
 {
@@ -211,6 +205,8 @@ static bool compute(context *ctx, const job *work, evaluation *result, answer *g
             ? cutline_compare(&work->data, work->models, result->report_count, settings,
                               &ctx->runtime, &given->comparison, &error)
             : cutline_evaluate(&work->data, settings, &ctx->runtime, &given->report, &error);
+    if (given->report) /* the library has seen condensed rows as one each */
+        given->report->rows = table_rows_sent(result->batch);
     result->comparison = given->comparison;
     result->reports = given->comparison ? given->comparison->models : given->report;
     return library_succeeded(ctx, status, &error);
@@ -264,7 +260,7 @@ bool evaluation_run(context *ctx, table *batch, const options *chosen, evaluatio
         evaluation_free(ctx, result);
         return false;
     }
-    free_scores(ctx, &batch->scores); /* a slow client may hold the report for long */
+    column_free_cells(ctx, &batch->scores); /* a slow client may hold the report for long */
     return true;
 }
 
@@ -291,7 +287,7 @@ static void split_models(context *ctx, table *batch, double *values, const doubl
         for (size_t cell = model; cell < batch->rows * scores->width; cell += scores->width)
             *values++ = cell_number(scores, cell);
     }
-    free_scores(ctx, scores);
+    column_free_cells(ctx, scores);
 }
 
 static bool compare_models(context *ctx, table *batch, job *work, evaluation *result)

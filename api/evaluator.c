@@ -97,6 +97,18 @@ bool evaluator_feed(evaluator *self, const char *bytes, size_t length)
     return false;
 }
 
+bool evaluator_read_memory(evaluator *self, const struct memory_table *input)
+{
+    body_hints hints = {.comparing = self->comparing};
+    return check_paths(self) && read_memory(self->ctx, &self->chosen, &hints, input, &self->batch);
+}
+
+bool evaluator_find_used(evaluator *self, const struct memory_table *input, bool *used)
+{
+    body_hints hints = {.comparing = self->comparing};
+    return find_used_columns(self->ctx, &self->chosen, &hints, input, used);
+}
+
 bool evaluator_read_packed(evaluator *self, const span *batches, size_t count)
 {
     return check_paths(self) &&

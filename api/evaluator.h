@@ -9,6 +9,7 @@
 #include "api/output/document.h"
 
 typedef struct evaluator evaluator;
+struct memory_table;
 struct span;
 
 typedef struct evaluator_setup {
@@ -45,6 +46,14 @@ options *evaluator_options(evaluator *self);
  * have a role are touched and count as the body. `path` leads to it from its table's folder, where
  * a name such as site=north adds a column; it may be empty. */
 [[nodiscard]] bool evaluator_read_arrow_file(evaluator *self, struct span bytes, const char *path);
+
+/* In place of a body: columns as api/input/memory/columns.h describes them. Their arrays are never
+ * changed, and must stay as they are for as long as the table's values are used. */
+[[nodiscard]] bool evaluator_read_memory(evaluator *self, const struct memory_table *input);
+
+/* Says which of those columns would get a role, so that the caller need prepare no others. */
+[[nodiscard]] bool evaluator_find_used(evaluator *self, const struct memory_table *input,
+                                       bool *used);
 
 /* In place of a body: batches that api/batches/packed.h describes, which are merged. */
 [[nodiscard]] bool evaluator_read_packed(evaluator *self, const struct span *batches, size_t count);

@@ -1,6 +1,7 @@
 /* Writes a batch, then checks the run as it would be, and commits only if it could be read. */
 #include "server/runs/save.h"
 
+#include "api/batches/condense.h"
 #include "server/runs/capacity.h"
 #include "server/runs/label_check.h"
 #include "server/runs/option_scope.h"
@@ -107,7 +108,7 @@ bool save_batch(context *ctx, run_store *store, submission *sent)
         .added = {{.name = sent->run_name}, .chosen = sent->chosen, .batch = sent->batch}};
     pending_batch *added = &job.added;
     manifest_setup setup = {.drop_missing = sent->chosen->drop_missing};
-    bool done = weights_are_storable(ctx, sent->batch) &&
+    bool done = weights_are_storable(ctx, sent->batch) && table_condense(ctx, sent->batch) &&
                 manifest_make(ctx, sent->batch, setup, &added->manifest) &&
                 store_write(ctx, store, manifest_stored_bytes(&added->manifest), save, &job);
     sent->run_batches = added->whole.batches;
