@@ -7,6 +7,7 @@
 #include "api/costs.h"
 #include "api/report/gate.h"
 #include "api/report/selection.h"
+#include "api/report/tested.h"
 #include "api/slices.h"
 #include "api/time_filter.h"
 
@@ -50,6 +51,8 @@ static bool choose_settings(context *ctx, const options *chosen, const resolved_
 {
     *settings = chosen->metrics;
     settings->transform = resolved->transform;
+    if (resolved->task != CUTLINE_BINARY)
+        settings->parts |= CUTLINE_PART(AVERAGE_INTERVALS);
     settings->cost_ratios = chosen->cost_ratios.items;
     settings->thresholds = chosen->thresholds.items;
     if (chosen->format == FORMAT_TEXT && !options_has(chosen, OPTION_MAX_POINTS) &&
@@ -82,6 +85,7 @@ static cutline_shape shape_of(const cutline_data *data)
                            .scored = data->scores || data->scores_f32,
                            .predicted = data->predictions,
                            .weighted = data->weights,
+                           .clustered = data->clusters,
                            .cost_columns = (size_t)(data->miss_costs != nullptr) +
                                            (data->false_alarm_costs != nullptr) +
                                            (data->hit_costs != nullptr)};
@@ -134,6 +138,7 @@ cutline_data evaluation_data(const evaluation *result, const table *batch)
                               cost_column(batch, result->options, ROLE_FALSE_ALARM_COST),
                           .hit_costs = cost_column(batch, result->options, ROLE_HIT_COST),
                           .groups = batch->groups.categories,
+                          .clusters = batch->clusters.categories,
                           .group_count = result->storage->groups.count,
                           .score_type = score_type_of(batch, result->options)};
 }
@@ -161,6 +166,7 @@ static bool prepare(context *ctx, table *batch, bool comparing, evaluation *resu
     const resolved_classes *resolved = &held->resolved;
     bool binary = resolved->task == CUTLINE_BINARY;
     result->class_labels = binary ? resolved->pair : resolved->classes.items;
+    result->class_count = binary ? 2 : resolved->classes.count;
     result->group_labels = groups->names ? groups->names : groups->values;
     result->group_values = groups->values;
     result->group_columns = groups->width;
@@ -170,7 +176,8 @@ static bool prepare(context *ctx, table *batch, bool comparing, evaluation *resu
     result->column_unused = resolved->column_unused;
     work->data = evaluation_data(result, batch);
     return apply_costs(ctx, batch, result->options, &work->data, &result->settings) &&
-           selection_make(ctx, result) && gate_prepare(ctx, result, &work->limit_settings);
+           tested_prepare(ctx, result) && selection_make(ctx, result) &&
+           gate_prepare(ctx, result, &work->limit_settings);
 }
 
 bool library_succeeded(context *ctx, cutline_status status, const cutline_error *error)
@@ -335,6 +342,8 @@ void evaluation_free(context *ctx, evaluation *result)
         context_free(ctx, held);
     }
     verdict_free(ctx, &result->verdict);
+    tested_free(ctx, &result->tested);
+    tested_free(ctx, &result->assured_changes);
     selection_free(ctx, result->fields);
     *result = (evaluation){};
 }

@@ -7,6 +7,7 @@
 #include "api/output/writer.h"
 #include "api/report/gate.h"
 #include "api/report/selection.h"
+#include "api/report/tested.h"
 #include "api/series/series.h"
 #include "api/time_filter.h"
 
@@ -27,6 +28,7 @@ struct evaluator {
 static bool check_paths(const evaluator *self)
 {
     return selection_check(self->ctx, &self->chosen, self->comparing) &&
+           tested_check(self->ctx, &self->chosen, self->comparing) &&
            gate_check(self->ctx, &self->chosen, self->comparing);
 }
 

@@ -7,6 +7,7 @@
 #include "api/output/plots/svg.h"
 #include "api/output/prose.h"
 #include "api/output/series_prose.h"
+#include "api/output/test_sentence.h"
 #include "api/output/verdict_text.h"
 #include "api/report/warning.h"
 
@@ -196,6 +197,20 @@ static void write_verdict(document *out, const evaluation *result)
     markup(out, "</ul>\n</section>\n");
 }
 
+static void write_tests(document *out, const evaluation *result)
+{
+    const size_t width = result->tested.count;
+    markup(out, "<section>\n<h2>Tests</h2>\n<ul>\n");
+    for (size_t i = 0; i < result->comparison->pair_count * width; i++) {
+        document words = {.ctx = out->ctx};
+        write_test_sentence(&words, result, &result->comparison->pairs[i / width], i % width);
+        markup(out, "<li>%s</li>\n", words.failed ? "" : words.text);
+        out->failed |= words.failed;
+        document_free(&words);
+    }
+    markup(out, "</ul>\n</section>\n");
+}
+
 static void open_page(document *out, const char *title)
 {
     /* A saved file has no headers, so it carries its own policy. */
@@ -230,6 +245,8 @@ void write_html(document *out, const evaluation *result)
     root.holding &= ~IF_GATED; /* the verdict is given in words */
     if (result->verdict.count > 0)
         write_verdict(out, result);
+    if (root.whole && result->tested.count > 0)
+        write_tests(out, result);
     if (root.whole) {
         write_advice(out, result);
         write_cost_notes(out, result, write_note);

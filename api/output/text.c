@@ -4,6 +4,7 @@
 #include "api/output/json.h"
 #include "api/output/prose.h"
 #include "api/output/terminal.h"
+#include "api/output/test_sentence.h"
 #include "api/output/verdict_text.h"
 #include "api/report/interval_fields.h"
 #include "api/report/schema.h"
@@ -296,6 +297,17 @@ static void write_models(document *out, const evaluation *result)
     finish_section(&sheet, out);
 }
 
+static void write_tests(document *out, const evaluation *result)
+{
+    const size_t width = result->tested.count;
+    for (size_t i = 0; i < result->comparison->pair_count * width; i++) {
+        document words = {.ctx = out->ctx};
+        write_test_sentence(&words, result, &result->comparison->pairs[i / width], i % width);
+        document_text(out, i == 0 || out->markdown ? "\n" : "");
+        finish_paragraph(&words, out, WARNING_INDENT);
+    }
+}
+
 static void write_advice(document *out, const evaluation *result, size_t index)
 {
     document words = {.ctx = out->ctx};
@@ -363,6 +375,8 @@ static void write_usual(document *out, const evaluation *result)
         write_models(out, result);
     else
         write_one_model(out, result);
+    if (result->comparison)
+        write_tests(out, result);
     for (size_t i = 0; first->group_count > 0 && i < result->report_count; i++)
         write_groups(out, result, i);
     for (size_t i = 0; first->scored && first->task == CUTLINE_BINARY && i < result->report_count;

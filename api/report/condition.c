@@ -26,7 +26,8 @@ conditions conditions_of(const evaluation *result)
            where(batch->groups.width > 0, IF_GROUPS) |
            where(has_money_costs(batch, result->options), IF_PRICED) |
            where(!isnan(asked->review_cost), IF_REVIEW) |
-           where(asked->cost_matrix, IF_COST_MATRIX) | where(asked->top_k > 0, IF_TOP_K) |
+           where(asked->cost_matrix, IF_COST_MATRIX) | where(asked->test_count > 0, IF_TESTED) |
+           where(asked->top_k > 0, IF_TOP_K) |
            where(!isnan(asked->confidence) || asked->bootstrap > 0, IF_INTERVALS) |
            where(asked->bootstrap > 0, IF_BOOTSTRAP) |
            where(!isnan(asked->assurance), IF_ASSURANCE) | where(asked->max_points > 0, IF_CURVES) |

@@ -21,6 +21,7 @@
     X(PRICED, "costs in money")                                                                    \
     X(REVIEW, "the option `review_cost`")                                                          \
     X(COST_MATRIX, "the option `cost_matrix`")                                                     \
+    X(TESTED, "the option `test`")                                                                 \
     X(TOP_K, "the option `top_k`")                                                                 \
     X(INTERVALS, "the option `confidence` or `bootstrap`")                                         \
     X(BOOTSTRAP, "the option `bootstrap`")                                                         \

@@ -3,6 +3,7 @@
 #include "api/report/cursor.h"
 #include "api/report/requirement.h"
 #include "api/report/schema.h"
+#include "api/report/tested.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -52,7 +53,7 @@ static bool find_interval(context *ctx, const requirement *rule, conditions hold
     snprintf(text, sizeof text, "%.*sintervals.%s", outer, own, own + outer);
     holding |= IF_INTERVALS | IF_BOOTSTRAP;
     return (path_resolve(ctx, OPTION_REQUIRE, schema_root(false), holding, text, found) &&
-            last_step(found)->kind == FIELD_INTERVAL && !rule->of_change) ||
+            last_step(found)->kind == FIELD_INTERVAL) ||
            problem_set(&ctx->problem, PROBLEM_INVALID_OPTION,
                        "%s has no confidence limit, so `assurance` cannot hold for it. Require it "
                        "in a request without that.",
@@ -81,12 +82,17 @@ bool gate_prepare(context *ctx, evaluation *result, cutline_options *assured)
         if (!requirement_parse(ctx, texts->items[i], result->model_names, holding, &rule))
             return false;
         settings->parts |= path_parts(&rule.steps, holding, 0);
-        if (needs_limit(result, &rule) && (done = find_interval(ctx, &rule, holding, &interval)))
-            assured->parts |= path_parts(&interval, holding, 0);
+        if (!needs_limit(result, &rule))
+            continue;
+        done = rule.of_change ? tested_add(ctx, result, OPTION_REQUIRE, rule.own_path,
+                                           &result->assured_changes)
+                              : find_interval(ctx, &rule, holding, &interval);
+        if (done)
+            assured->parts |= path_parts(rule.of_change ? &rule.steps : &interval, holding, 0);
     }
-    if (!(assured->parts & CUTLINE_PART(BOOTSTRAP)))
-        assured->bootstrap = 0;
-    else if (assured->bootstrap == 0)
+    assured->tests = result->assured_changes.places;
+    assured->test_count = result->assured_changes.count;
+    if (assured->bootstrap == 0 && assured->parts & CUTLINE_PART(BOOTSTRAP))
         assured->bootstrap = USUAL_RESAMPLES;
     return done;
 }
@@ -112,7 +118,8 @@ typedef struct judging {
     check *outcome;
     size_t values, capacity;
     bool fitted;
-    char entry[1024]; /* the names of the lists' entries so far */
+    const cutline_test *test; /* of a change under `assurance`: that of the next value */
+    char entry[1024];         /* the names of the lists' entries so far */
 } judging;
 
 /* Goes on to the next list, or to the end of the path. */
@@ -165,6 +172,10 @@ static bool judge_value(judging *job, const walkers *ends)
     if (ends->of[BASELINE].steps)
         value -= number_at(&ends->of[BASELINE], rule);
     double sure = ends->of[LIMIT].steps ? number_at(&ends->of[LIMIT], rule) : value;
+    if (job->test) {
+        sure = is_floor(rule) ? job->test->interval.low : job->test->interval.high;
+        job->test++;
+    }
     keep_worst(job, &job->outcome->value, value);
     keep_worst(job, &job->outcome->limit, sure);
     job->values++;
@@ -212,7 +223,8 @@ static bool judge_models(judging *job, const evaluation *result, const evaluatio
     const requirement *rule = job->rule;
     path interval;
     bool limited = needs_limit(result, rule);
-    if (limited && !find_interval(job->ctx, rule, conditions_of(result), &interval))
+    if (limited && !rule->of_change &&
+        !find_interval(job->ctx, rule, conditions_of(result), &interval))
         return false;
     bool at_threshold = path_parts(&rule->steps, 0, 0) & CUTLINE_PART(METRICS), done = true;
     for (size_t model = 0; done && model < result->report_count; model++) {
@@ -222,7 +234,12 @@ static bool judge_models(judging *job, const evaluation *result, const evaluatio
         if (rule->of_change)
             start.of[BASELINE] =
                 (walker){cursor_at_report(result, result->settings.baseline), &rule->steps, 0};
-        if (limited)
+        /* Each model but the baseline has a pair, in their order. */
+        if (limited && rule->of_change)
+            job->test =
+                assured->comparison->pairs[model - (model > result->settings.baseline)].tests +
+                tested_index(&result->assured_changes, rule->own_path);
+        else if (limited)
             start.of[LIMIT] = (walker){cursor_at_report(assured, model), &interval, 0};
         job->fitted = at_threshold &&
                       (is_fitted(&result->reports[model]) ||

@@ -14,11 +14,45 @@ static void find_class(cursor *at)
     at->value = at->report->classes[at->index].intervals;
 }
 
+/* The average that holds them is at the cursor. */
+static void find_average(cursor *at)
+{
+    at->value = ((const cutline_average *)at->value)->intervals;
+}
+
+static void find_report(cursor *at)
+{
+    at->value = at->report;
+}
+
 // clang-format off
 #define CLOSED_FORM(member, part, when, ...)                                                       \
     VALUE(member, .needs = (when), .parts = PART(part) | PART(INTERVALS), __VA_ARGS__)
 #define RESAMPLED(member, part, when, ...)                                                         \
     VALUE(member, .needs = IF_BOOTSTRAP | (when), .parts = PART(part) | PART(BOOTSTRAP), __VA_ARGS__)
+#define AVERAGED(member, part, when, ...)                                                          \
+    VALUE(member, .needs = IF_BOOTSTRAP | (when),                                                  \
+          .parts = PART(part) | PART(BOOTSTRAP) | PART(AVERAGE_INTERVALS), __VA_ARGS__)
+
+#define HOLDER cutline_average_intervals
+#define AVERAGE_FIELDS(areas)                                                                      \
+    AVERAGED(precision, METRICS, 0, .usual = IF_UNFITTED),                                         \
+    AVERAGED(recall, METRICS, 0, .usual = IF_UNFITTED),                                            \
+    AVERAGED(f1, METRICS, 0, .usual = IF_UNFITTED),                                                \
+    AVERAGED(f_beta, METRICS, 0, .usual = IF_UNFITTED),                                            \
+    AVERAGED(auroc, areas, IF_MANY_CLASSES),                                                       \
+    AVERAGED(auprc, areas, IF_MANY_CLASSES)
+static const field mean_fields[] = {AVERAGE_FIELDS(AREAS), {}};
+static const field micro_fields[] = {AVERAGE_FIELDS(MICRO_AREAS), {}};
+#undef HOLDER
+
+#define HOLDER cutline_report
+static const field averages_fields[] = {
+    OBJECT_AT(macro, macro, mean_fields, .find = find_average),
+    OBJECT_AT(micro, micro, micro_fields, .find = find_average),
+    OBJECT_AT(weighted, weighted, mean_fields, .find = find_average),
+    {}};
+#undef HOLDER
 
 #define HOLDER cutline_intervals
 static const field metric_fields[] = {
@@ -52,8 +86,12 @@ const field intervals_fields[] = {
     CLOSED_FORM(auroc_delong, AREAS, IF_BINARY),
     RESAMPLED(auprc, AREAS, IF_BINARY),
     RESAMPLED(auprc_trapezoid, AREAS, IF_BINARY),
+    AVERAGED(auroc, AREAS, IF_MANY_CLASSES),
+    AVERAGED(auprc, AREAS, IF_MANY_CLASSES),
     OBJECT(metrics, metric_fields, .usual = IF_UNFITTED),
     LIST(classes, find_classes, ENTRY(find_class, class_fields), .parts = PART(CLASSES)),
+    OBJECT(averages, averages_fields, .find = find_report, .needs = IF_BOOTSTRAP,
+           .usual = IF_MANY_CLASSES),
     {}};
 #undef HOLDER
 // clang-format on

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/options.h"
+#include "api/report/tested_list.h"
 #include "api/report/verdict.h"
 
 constexpr size_t MOST_CLASSES_WITH_CURVES = 100;
@@ -22,12 +23,15 @@ typedef struct evaluation {
     /* One per class of the report; binary: negative, then positive. `text` is NULL for a binary
      * class that no row and no option names. */
     const label *class_labels;
+    size_t class_count;
     const label *group_labels; /* one per group of the report; crossed values are joined */
     const label *group_values; /* `group_columns` for each group */
     size_t group_columns;
     const cutline_group_summary *group_summaries; /* one per report that has groups */
 
     verdict verdict;
+    tested_list tested;          /* by the option `test` */
+    tested_list assured_changes; /* those that `require` bounds under `assurance` */
 
     /* With `step`, this stands in for the reports, and only `batch` and `options` are set too. */
     const struct time_series *series;

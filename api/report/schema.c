@@ -5,6 +5,7 @@
 #include "api/report/interval_fields.h"
 #include "api/report/row.h"
 #include "api/report/summary_fields.h"
+#include "api/report/test_fields.h"
 #include "api/report/verdict_fields.h"
 
 #include <math.h>
@@ -383,6 +384,7 @@ static const field pair_fields[] = {
     VALUE(p_value, .parts = PART(AREAS) | PART(INTERVALS)),
     VALUE(mcnemar_p_value, .parts = PART(METRICS)),
     VALUE(cost_difference, AMOUNT, .parts = PART(RECOMMENDED)),
+    LIST(tests, find_tests, &test_entry, .needs = IF_TESTED, .always = true),
     WARNINGS,
     {}};
 #undef HOLDER

@@ -11,16 +11,26 @@ typedef struct counting {
     int label;
 } counting;
 
+static inline bool is_labelled(const cutline_data *data, size_t row)
+{
+    const size_t width = cl_label_width(data);
+    for (size_t cell = row * width; cell < (row + 1) * width; cell++)
+        if (data->labels[cell] != CUTLINE_NO_LABEL)
+            return true;
+    return false;
+}
+
 static inline double cases_of(const counting *work, size_t row)
 {
-    const bool counted = work->label == CL_ANY_LABEL || work->data->labels[row] == work->label;
+    const bool counted = work->label == CL_ANY_LABEL ? is_labelled(work->data, row)
+                                                     : work->data->labels[row] == work->label;
     return counted ? cl_cases(work->data, row) : 0;
 }
 
 static cl_discordance count_cases(counting work)
 {
     const size_t rows = work.data->rows;
-    if (!work.data->counts && work.label == CL_ANY_LABEL) {
+    if (!work.data->counts && work.label == CL_ANY_LABEL && work.data->task != CUTLINE_MULTILABEL) {
         uint32_t only_a = 0, only_b = 0;
         for (size_t row = 0; row < rows; row++) {
             only_a += work.a_right[row] > work.b_right[row];

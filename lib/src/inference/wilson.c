@@ -154,11 +154,20 @@ cutline_interval cl_wilson(cl_sums yes, cl_sums no, double z)
 bool cl_clustered_wilson(cl_job *job, const cutline_data *data, const cutline_label *marks,
                          double z, cutline_interval *interval)
 {
+    CL_SCOPED cl_arena scratch = {.job = job};
+    cutline_label *right = cl_take(&scratch, data->rows, sizeof *right);
+    double *counts = cl_take(&scratch, data->rows, sizeof *counts);
+    if (!right || !counts)
+        return false;
+    for (size_t row = 0; row < data->rows; row++) {
+        right[row] = marks[row] == 1;
+        counts[row] = marks[row] == CUTLINE_NO_LABEL ? 0 : cl_cases(data, row);
+    }
     const cutline_data rows = {.rows = data->rows,
-                               .labels = marks,
-                               .predictions = marks,
+                               .labels = right,
+                               .predictions = right,
                                .weights = data->weights,
-                               .counts = data->counts,
+                               .counts = counts,
                                .clusters = data->clusters};
     cl_cell_products products;
     if (!cl_count_cell_products(job, &rows, NAN, &products))

@@ -27,7 +27,7 @@ cutline_interval cl_score_interval(double share, double reach, double cases, dou
 /* For the share of `yes` in yes + no. */
 cutline_interval cl_wilson(cl_sums yes, cl_sums no, double z);
 
-/* For the share of the rows that are marked 1, where they have clusters. */
+/* For the share of rows in clusters that are marked 1 and not 0. CUTLINE_NO_LABEL skips a row. */
 [[nodiscard]] bool cl_clustered_wilson(cl_job *job, const cutline_data *data,
                                        const cutline_label *marks, double z,
                                        cutline_interval *interval);

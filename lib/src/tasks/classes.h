@@ -14,7 +14,7 @@ bool cl_assess_classes(cl_job *job, const cl_settings *settings, const cutline_d
 /* Which rows are right. */
 typedef struct cl_outcomes {
     cl_sums sums[2];       /* of the wrong rows, then of the right ones */
-    cutline_label *by_row; /* 1 where right; nullptr without clusters */
+    cutline_label *by_row; /* as for cl_clustered_wilson; nullptr without clusters */
 } cl_outcomes;
 
 /* Sets the accuracies and their intervals. */

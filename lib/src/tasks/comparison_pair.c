@@ -19,7 +19,8 @@ static bool row_is_right(const cutline_data *data, const double *cutoffs, size_t
         return cl_arg_max(data, row) == data->labels[row];
     bool right = true;
     for (size_t cell = first; cell < first + width; cell++)
-        right &= data->labels[cell] == (cutoffs ? cl_score(data, cell) >= cutoffs[cell - first]
+        right &= data->labels[cell] == CUTLINE_NO_LABEL ||
+                 data->labels[cell] == (cutoffs ? cl_score(data, cell) >= cutoffs[cell - first]
                                                 : data->predictions[cell]);
     return right;
 }

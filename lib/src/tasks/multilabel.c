@@ -32,12 +32,12 @@ static void scan_part(void *argument, size_t part)
             either += (predicted | data.labels[cell]) & is_known;
             known += is_known;
         }
+        if (work->right)
+            work->right[row] = known ? both == either : CUTLINE_NO_LABEL;
         if (known == 0)
             continue;
         sums.known_labels += cl_mass(&data, row) * known;
         cl_add_row(&sums.whole_rows[both == either], &data, row);
-        if (work->right)
-            work->right[row] = both == either;
         sums.wrong_labels += cl_mass(&data, row) * (either - both);
         /* Calling no label where there is none is a perfect match. */
         sums.jaccard += cl_mass(&data, row) * (either ? (double)both / either : 1);
