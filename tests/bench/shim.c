@@ -2,13 +2,23 @@
 #include "server/resources/runtime.h"
 
 #include <malloc.h>
+#include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
 typedef struct shim_call {
-    cutline_data data;
+    cutline_task task;
+    size_t rows, classes;
+    const cutline_label *labels, *predictions;
+    const double *scores;
+    const float *scores_f32;
+    const double *weights, *counts;
+    const uint32_t *groups;
+    size_t group_count;
+    const double *miss_costs, *false_alarm_costs, *hit_costs, *cost_matrix;
     const double *rival_scores; /* asks for a comparison */
     double cost_ratio, confidence, min_precision;
+    double miss_cost, false_alarm_cost, hit_cost, review_cost, max_review_rate;
     size_t max_points, bootstrap;
     bool class_curves, threaded, metered;
 } shim_call;
@@ -42,11 +52,31 @@ static void *reallocate_metered(void *unused, void *block, size_t size)
     return block;
 }
 
+/* The call has members of its own, so that shim.py need not follow the library's structs. */
+static cutline_data data_of(const shim_call *call)
+{
+    return (cutline_data){.task = call->task,
+                          .rows = call->rows,
+                          .classes = call->classes,
+                          .labels = call->labels,
+                          .predictions = call->predictions,
+                          .scores = call->scores,
+                          .scores_f32 = call->scores_f32,
+                          .weights = call->weights,
+                          .counts = call->counts,
+                          .groups = call->groups,
+                          .group_count = call->group_count,
+                          .miss_costs = call->miss_costs,
+                          .false_alarm_costs = call->false_alarm_costs,
+                          .hit_costs = call->hit_costs};
+}
+
 static bool evaluate(const shim_call *call, const cutline_options *options,
                      const cutline_runtime *runtime, shim_answer *answer)
 {
+    const cutline_data data = data_of(call);
     cutline_report *report;
-    if (cutline_evaluate(&call->data, options, runtime, &report, nullptr) != CUTLINE_OK)
+    if (cutline_evaluate(&data, options, runtime, &report, nullptr) != CUTLINE_OK)
         return false;
     answer->auroc = report->auroc;
     answer->auprc = report->auprc;
@@ -63,10 +93,10 @@ static bool evaluate(const shim_call *call, const cutline_options *options,
 static bool compare(const shim_call *call, const cutline_options *options,
                     const cutline_runtime *runtime, shim_answer *answer)
 {
-    const double *scores[] = {call->data.scores, call->rival_scores};
+    const double *scores[] = {call->scores, call->rival_scores};
+    const cutline_data data = data_of(call);
     cutline_comparison *comparison;
-    if (cutline_compare(&call->data, scores, 2, options, runtime, &comparison, nullptr) !=
-        CUTLINE_OK)
+    if (cutline_compare(&data, scores, 2, options, runtime, &comparison, nullptr) != CUTLINE_OK)
         return false;
     answer->z = comparison->pairs[0].z;
     cutline_comparison_free(comparison);
@@ -82,6 +112,14 @@ bool shim_run(const shim_call *call, shim_answer *answer)
     options.max_points = call->max_points;
     options.bootstrap = call->bootstrap;
     options.class_curves = call->class_curves;
+    options.miss_cost = call->miss_cost;
+    options.false_alarm_cost = call->false_alarm_cost;
+    options.hit_cost = call->hit_cost;
+    options.review_cost = call->review_cost;
+    options.max_review_rate = call->max_review_rate;
+    options.cost_matrix = call->cost_matrix;
+    if (call->miss_costs || call->cost_matrix || !isnan(call->miss_cost))
+        options.parts |= CUTLINE_PART(BY_EXPECTED_COST);
 
     cutline_runtime runtime = resources_runtime(shared);
     if (call->metered)

@@ -12,6 +12,8 @@ from measure import Answer, Entrant
 from tuned_numpy import keep_freed_memory
 
 ALL_POINTS = c.c_size_t(-1).value
+COST_ARRAYS = ("miss_costs", "false_alarm_costs", "hit_costs", "cost_matrix")
+COSTS = ("miss_cost", "false_alarm_cost", "hit_cost", "review_cost", "max_review_rate")
 DEFAULTS = {
     "cost_ratio": COST_RATIO,
     "confidence": math.nan,
@@ -19,6 +21,7 @@ DEFAULTS = {
     "max_points": 256,
     "class_curves": True,
     "threaded": True,
+    **dict.fromkeys(COSTS, math.nan),
 }
 COLUMNS = ("labels", "predictions", "scores", "scores_f32", "weights", "counts", "groups")
 FIGURES = ("auroc", "auprc", "threshold", "cost", "low", "high", "z", "peak_bytes")
@@ -30,8 +33,10 @@ class Call(c.Structure):
         *((name, c.c_size_t) for name in ("rows", "classes")),
         *((name, c.c_void_p) for name in COLUMNS),
         ("group_count", c.c_size_t),
+        *((name, c.c_void_p) for name in COST_ARRAYS),
         ("rival_scores", c.c_void_p),
         *((name, c.c_double) for name in ("cost_ratio", "confidence", "min_precision")),
+        *((name, c.c_double) for name in COSTS),
         *((name, c.c_size_t) for name in ("max_points", "bootstrap")),
         *((name, c.c_bool) for name in ("class_curves", "threaded", "metered")),
     )
@@ -47,9 +52,16 @@ def load(build: Path) -> c.CDLL:
     return module
 
 
-def library(bench: Bench, batch: Batch, rival: Array | None = None, **options: float) -> Entrant:
+def library(
+    bench: Bench,
+    batch: Batch,
+    rival: Array | None = None,
+    costs: dict[str, Array] | None = None,
+    /,
+    **options: float,
+) -> Entrant:
     """One call for the whole report. `options` set the fields of `Call`."""
-    arrays = batch.columns() | {"labels": batch.labels.astype(np.uint16)}
+    arrays = batch.columns() | {"labels": batch.labels.astype(np.uint16)} | (costs or {})
     if batch.scores.dtype == np.float32:
         arrays["scores_f32"] = arrays.pop("scores")
     if rival is not None:
