@@ -388,7 +388,6 @@ static void write_usual(document *out, const evaluation *result)
 /* With every digit, since a script may read it. */
 static void write_leaf(void *out, const char *path, const cursor *leaf)
 {
-    document_text(out, ((document *)out)->markdown ? "    " : ""); /* as a block of code */
     write_printable(out, path);
     document_text(out, ": ");
     write_json_value(out, leaf);
@@ -420,7 +419,11 @@ void write_text(document *out, const evaluation *result)
     if (root.named && root.named->members) {
         document_text(out, root.whole ? "\n" : "");
         root.whole = false;
+        /* Each line starts with a name of ours, so none can close the fence. */
+        const char *fence = out->markdown ? "```\n" : "";
+        document_text(out, fence);
         cursor_each_leaf(&root, write_leaf, out);
+        document_text(out, fence);
     }
     write_warnings(out, result);
 }

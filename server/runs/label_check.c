@@ -112,7 +112,8 @@ static bool moves_with_labels(const pending_batch *added, role which)
 static bool order_is_free(const label_check *q, role which)
 {
     size_t named;
-    if (header_of(q->added, which)->width < 2 || moves_with_labels(q->added, which))
+    if (header_of(q->added, which)->width < 2 || roles[which].crossed ||
+        moves_with_labels(q->added, which))
         return true;
     return count_named_classes(q, which, &named) &&
            (named == q->resolved.classes.count ||
