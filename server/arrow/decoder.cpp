@@ -5,6 +5,7 @@
 #include <arrow/array/data.h>
 #include <arrow/util/byte_size.h>
 #include <cstdio>
+#include <ranges>
 
 namespace
 {
@@ -41,14 +42,16 @@ class file_stream final : public arrow::RecordBatchReader
     }
 
   private:
-    /* A dictionary may come with every batch, and is decoded once. */
-    static uint64_t decoded_size(const arrow::RecordBatch &batch)
+    /* A dictionary that batches share counts once. */
+    uint64_t decoded_size(const arrow::RecordBatch &batch)
     {
         int64_t size = 0;
-        for (const auto &column : batch.column_data()) {
+        dictionaries.resize(batch.column_data().size());
+        for (auto [column, known] : std::views::zip(batch.column_data(), dictionaries)) {
             size += arrow::util::TotalBufferSize(*column);
-            if (column->dictionary)
-                size -= arrow::util::TotalBufferSize(*column->dictionary);
+            if (known && known == column->dictionary)
+                size -= arrow::util::TotalBufferSize(*known);
+            known = column->dictionary;
         }
         return static_cast<uint64_t>(std::max<int64_t>(size, 0));
     }
@@ -68,6 +71,7 @@ class file_stream final : public arrow::RecordBatchReader
     arrow_file &file;
     lent_pool pool; /* before `opened`, which it must outlive */
     batches opened;
+    std::vector<std::shared_ptr<arrow::ArrayData>> dictionaries; /* by column */
     uint64_t decoded_bytes = 0;
 };
 

@@ -1,9 +1,12 @@
 /* Arrow's own two formats: the file, also called Feather, and the stream. */
 #include "server/arrow/batches.hpp"
 
+#include <arrow/array/array_base.h>
+#include <arrow/array/util.h>
 #include <arrow/io/memory.h>
 #include <arrow/ipc/message.h>
 #include <arrow/ipc/reader.h>
+#include <ranges>
 
 namespace
 {
@@ -11,12 +14,31 @@ namespace
 using batch = std::shared_ptr<arrow::RecordBatch>;
 using arrow::ipc::IpcReadOptions;
 
-arrow::Result<batch> validated(arrow::Result<batch> read)
-{
-    if (read.ok() && *read)
-        ARROW_RETURN_NOT_OK((*read)->ValidateFull());
-    return read;
-}
+/* Many small batches may share one large dictionary, which is validated only once. */
+struct validator {
+    std::vector<std::shared_ptr<arrow::ArrayData>> dictionaries; /* by column */
+
+    arrow::Result<batch> operator()(arrow::Result<batch> read)
+    {
+        if (!read.ok() || !*read)
+            return read;
+        ARROW_RETURN_NOT_OK((*read)->Validate());
+        dictionaries.resize((*read)->column_data().size());
+        for (auto [column, known] : std::views::zip((*read)->column_data(), dictionaries)) {
+            auto checked = column;
+            if (known && known == column->dictionary &&
+                column->type->id() == arrow::Type::DICTIONARY) {
+                const auto &type = static_cast<const arrow::DictionaryType &>(*column->type);
+                checked = column->Copy();
+                checked->type = arrow::dictionary(type.index_type(), arrow::null());
+                checked->dictionary = arrow::NullArray(known->length).data();
+            }
+            ARROW_RETURN_NOT_OK(arrow::MakeArray(checked)->ValidateFull());
+            known = column->dictionary;
+        }
+        return read;
+    }
+};
 
 /* A file starts as a stream does, so the search for a seam can skip its messages. */
 arrow::Status check_is_one_file(const arrow_file &file, arrow::MemoryPool *pool)
@@ -41,7 +63,7 @@ arrow::Result<batches> open_file(arrow_file &file, IpcReadOptions options)
     ARROW_ASSIGN_OR_RAISE(auto reader, RecordBatchFileReader::Open(input, options));
     ARROW_ASSIGN_OR_RAISE(options.included_fields, choose_fields(file, *reader->schema(), 0));
     ARROW_ASSIGN_OR_RAISE(reader, RecordBatchFileReader::Open(input, options));
-    auto next = [reader, index = 0] mutable -> arrow::Result<batch> {
+    auto next = [reader, validated = validator{}, index = 0] mutable -> arrow::Result<batch> {
         return index < reader->num_record_batches() ? validated(reader->ReadRecordBatch(index++))
                                                     : batch{};
     };
@@ -59,7 +81,7 @@ arrow::Result<batches> open_stream(arrow_file &file, IpcReadOptions options)
 
     /* Arrow would take a stream that was cut between two batches for a whole one, and would stop
      * at the end of the first of two. */
-    auto next = [reader, input, &file] -> arrow::Result<batch> {
+    auto next = [reader, validated = validator{}, input, &file] mutable -> arrow::Result<batch> {
         constexpr std::string_view END_MARK{"\xFF\xFF\xFF\xFF\0\0\0\0", 8};
         ARROW_ASSIGN_OR_RAISE(int64_t start, input->Tell());
         ARROW_ASSIGN_OR_RAISE(batch read, validated(reader->Next()));

@@ -76,7 +76,7 @@ def expect_same(server: str, table: pa.Table, plain: dict[str, Any], **query: ob
 
 WRITERS: dict[str, Callable[[], bytes]] = {
     **{
-        f"Parquet, {codec}": lambda codec=codec: parquet(TABLE, compression=codec)  # type: ignore[misc]
+        f"Parquet, {codec}": lambda codec=codec: parquet(TABLE, compression=codec)
         for codec in ("none", "snappy", "gzip", "brotli", "lz4", "zstd")
     },
     "Parquet, second pages": lambda: parquet(TABLE, data_page_version="2.0"),
@@ -300,6 +300,22 @@ def test_damage_gets_an_answer(server: str, write: Callable[[pa.Table], bytes]) 
             reply = session.post(f"{server}/v1/evaluate", data=bytes(damaged), timeout=60)
             statuses.add(reply.status_code)
     assert {400} <= statuses <= {200, 400, 413, 415, 422}
+
+
+def test_indices_are_checked_in_every_batch(server: str) -> None:
+    labels = pa.DictionaryArray.from_arrays([*LABELS[:5], 2], ["no", "yes"], safe=False)
+    problem = post(server, ipc(pa.table({"label": labels, "score": SCORES})))
+    assert (problem["code"], "out of bounds" in problem["detail"]) == ("malformed_body", True)
+
+
+def test_times_of_each_unit(server: str) -> None:
+    days = [datetime(2027, 1, day, 23, 59, 59) for day in (4, 4, 4, 5, 5, 5)]
+    plain = {**TABLE.to_pydict(), "times": [day.isoformat() for day in days]}
+    for unit in ("s", "ms", "us", "ns"):
+        table = TABLE.append_column("times", pa.array(days, pa.timestamp(unit)))
+        expect_same(server, table, plain, step="1d")
+    as_spark = parquet(table, use_deprecated_int96_timestamps=True, store_schema=False)
+    assert post(server, as_spark, step="1d")["series"]["rows"] == [3, 3]
 
 
 def test_checksums_are_checked_in_the_columns_that_are_read(server: str) -> None:
