@@ -10,6 +10,14 @@ function(remove_run_path target folder)
   endif()
 endfunction()
 
+if(SKBUILD) # a wheel, which has only what goes into the Python package
+  foreach(target cutline cutline_python)
+    install(TARGETS ${target} DESTINATION cutline)
+    remove_run_path(${target} cutline)
+  endforeach()
+  return()
+endif()
+
 install(TARGETS cutline_shared cutline_archive EXPORT cutline FILE_SET HEADERS
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}) # for callers' CMake before 3.23
 remove_run_path(cutline_shared ${CMAKE_INSTALL_LIBDIR})

@@ -3,51 +3,33 @@
     python examples/dashboard_backend.py http://localhost:8080 resnet/epoch-7 9000
     curl 'localhost:9000/?cost_ratio=10'
 
-Needs requests, and reads the server's token, if it has one, from CUTLINE_TOKEN.
+The server's token, if it has one, comes from CUTLINE_TOKEN.
 """
 
 import json
-import os
 import sys
 from bisect import bisect_left
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from typing import Any
-from urllib.parse import parse_qs, quote, urlsplit
+from urllib.parse import parse_qs, urlsplit
 
-import requests
+import cutline
 
 Json = dict[str, Any]
 
-TIMEOUT_SECONDS = 60
+
+def summary(run: cutline.Run, cost_ratio: float) -> Json:
+    # One report holds the best cut for every ratio, and is fetched again only once the run changes.
+    report = run.report()
+    cuts = report.curves.cost
+    row = bisect_left(cuts.min_cost_ratio, cost_ratio) - 1
+    return {
+        **{name: report[name] for name in ("batches", "rows", "auroc", "auprc")},
+        **{name: cuts[name][row] for name in ("threshold", "fp", "fn")},
+    }
 
 
-class Run:
-    """A binary run's report, which is fetched again only once the run has changed."""
-
-    def __init__(self, server: str, name: str) -> None:
-        self.url = f"{server}/v1/runs/{quote(name, safe='')}"
-        self.session = requests.Session()
-        if token := os.environ.get("CUTLINE_TOKEN"):
-            self.session.headers["Authorization"] = f"Bearer {token}"
-        self.report: Json = {}
-
-    def summary(self, cost_ratio: float) -> Json:
-        reply = self.session.get(self.url, timeout=TIMEOUT_SECONDS)
-        reply.raise_for_status()
-        if reply.status_code != 304:
-            self.report = reply.json()
-            self.session.headers["If-None-Match"] = reply.headers["ETag"]
-
-        # One report holds the best cut for every ratio.
-        cuts = self.report["curves"]["cost"]
-        row = bisect_left(cuts["min_cost_ratio"], cost_ratio) - 1
-        return {
-            **{name: self.report[name] for name in ("batches", "rows", "auroc", "auprc")},
-            **{name: cuts[name][row] for name in ("threshold", "fp", "fn")},
-        }
-
-
-def answer(run: Run, target: str) -> tuple[int, Json]:
+def answer(run: cutline.Run, target: str) -> tuple[int, Json]:
     try:
         cost_ratio = float(parse_qs(urlsplit(target).query).get("cost_ratio", ["1"])[0])
     except ValueError:
@@ -55,13 +37,13 @@ def answer(run: Run, target: str) -> tuple[int, Json]:
     if not cost_ratio > 0:
         return 400, {"error": "cost_ratio must be a number above 0."}
     try:
-        return 200, run.summary(cost_ratio)
-    except requests.RequestException as error:
+        return 200, summary(run, cost_ratio)
+    except (cutline.Error, OSError) as error:
         return 502, {"error": str(error)}
 
 
 def main(server: str, name: str, port: str) -> None:
-    run = Run(server, name)
+    run = cutline.Client(server, timeout=60, retries=1).run(name)
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self) -> None:

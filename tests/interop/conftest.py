@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -15,6 +16,11 @@ from selenium.webdriver.chrome.service import Service
 
 ROOT = Path(__file__).resolve().parents[2]
 PATIENCE_SECONDS = 60
+EXECUTABLE = Path(os.environ.get("CUTLINE_BIN", ROOT / "build" / "cutline")).resolve()
+
+# The package under test is that of the executable's build, here and in the processes that we start.
+os.environ["PYTHONPATH"] = str(EXECUTABLE.parent / "python")
+sys.path.insert(0, os.environ["PYTHONPATH"])
 
 
 def announced_url(process: subprocess.Popen[bytes], log: Path) -> str:
@@ -50,9 +56,8 @@ def running_server(cutline: Path, folder: Path, flags: tuple[str, ...]) -> Itera
 @pytest.fixture(scope="session")
 def cutline() -> Path:
     """The executable under test."""
-    path = Path(os.environ.get("CUTLINE_BIN", ROOT / "build" / "cutline")).resolve()
-    assert path.is_file(), f"Build {path}, or set CUTLINE_BIN."
-    return path
+    assert EXECUTABLE.is_file(), f"Build {EXECUTABLE}, or set CUTLINE_BIN."
+    return EXECUTABLE
 
 
 @pytest.fixture(scope="session")

@@ -28,7 +28,7 @@ def unreliable_proxy(server: str) -> Iterator[tuple[str, list[str]]]:
     class Handler(BaseHTTPRequestHandler):
         def relay(self) -> None:
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-            headers = {"Authorization": self.headers["Authorization"]}
+            headers = {name: self.headers[name] for name in ("Authorization", "Content-Type")}
             reply = requests.request(self.command, server + self.path, data=body, headers=headers)
             seen.append(self.path)
             if seen.count(self.path) > 1:

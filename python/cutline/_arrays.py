@@ -1,0 +1,154 @@
+"""Finds the elements of whatever holds a column's values. This module alone imports NumPy."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import count
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cutline._error import Error
+from cutline._options import is_scalar, scalar_text
+
+# The type's name as safetensors has it, or TIME; the elements; and any texts that they index.
+Array = tuple[str, NDArray[Any], tuple[str, ...] | None]
+
+TYPE_NAMES = {np.dtype(bool): "BOOL"} | {
+    np.dtype(f"{kind}{size}"): f"{kind.upper()}{8 * size}"
+    for kind, sizes in (("i", (1, 2, 4, 8)), ("u", (1, 2, 4, 8)), ("f", (2, 4, 8)))
+    for size in sizes
+}
+
+
+class NotRectangularError(Exception):
+    """The rows are sets, lists of names or lists of unequal length, which JSON can hold."""
+
+
+def is_from(value: object, library: str, kind: str) -> bool:
+    """Without importing a library that the caller does not use."""
+    return library in sys.modules and isinstance(value, getattr(sys.modules[library], kind, ()))
+
+
+def is_missing(value: Any) -> bool:
+    return value is None or type(value).__name__ in ("NAType", "NaTType") or bool(value != value)
+
+
+def coded(codes: NDArray[Any], levels: Iterable[Any]) -> Array:
+    texts = []
+    for level in levels:
+        if not is_scalar(level):
+            raise NotRectangularError
+        texts.append("" if is_missing(level) else scalar_text(level))
+    return "I32", np.ascontiguousarray(codes, np.int32), tuple(texts)
+
+
+def from_objects(array: NDArray[Any]) -> Array:
+    items = array.ravel().tolist()
+    if array.ndim == 1 and items and not is_scalar(items[0]):
+        return from_sequence(items)
+    indices: dict[Any, int] = defaultdict(count().__next__)
+    try:
+        codes = np.fromiter(map(indices.__getitem__, items), np.int32, len(items))
+    except TypeError:  # a list or a set among them
+        raise NotRectangularError from None
+    return coded(codes.reshape(array.shape), indices)
+
+
+def from_numpy(array: NDArray[Any]) -> Array:
+    if name := TYPE_NAMES.get(array.dtype):
+        return name, np.ascontiguousarray(array), None
+    kind = array.dtype.kind
+    if not array.dtype.isnative:
+        return from_numpy(array.astype(array.dtype.newbyteorder("=")))
+    if array.dtype.name == "bfloat16":
+        return "BF16", np.ascontiguousarray(array).view(np.uint16), None
+    if kind == "M" and np.datetime_data(array.dtype)[0] not in ("Y", "M", "W", "D"):
+        return "TIME", np.ascontiguousarray(array, "datetime64[ms]").view(np.int64), None
+    if kind == "M":  # as groups, these keep their spelling
+        times, codes = np.unique(array, return_inverse=True)
+        texts = np.where(np.isnat(times), "", np.datetime_as_string(times))
+        return "I32", codes.astype(np.int32).reshape(array.shape), tuple(texts.tolist())
+    if kind in "OSTU":
+        return from_objects(array)
+    if kind == "f" or np.can_cast(array.dtype, np.float64):
+        return from_numpy(array.astype(np.float64))
+    raise Error(f"An array of {array.dtype} holds no numbers or labels.", "unsupported_format")
+
+
+def from_sequence(items: Any) -> Array:
+    if len(items) and isinstance(items[0], str):  # NumPy would pad every text to the longest
+        return from_objects(np.fromiter(items, object, len(items)))
+    try:
+        array = np.asarray(items)
+    except ValueError:
+        raise NotRectangularError from None
+    if array.dtype.kind in "OSU" and not is_scalar(items[0]):
+        raise NotRectangularError
+    return from_numpy(array)
+
+
+def from_torch(tensor: Any) -> Array:
+    torch = sys.modules["torch"]
+    tensor = tensor.detach().cpu()
+    if tensor.layout != torch.strided:
+        tensor = tensor.to_dense()
+    if tensor.dtype == torch.bfloat16:
+        return "BF16", tensor.contiguous().view(torch.int16).numpy(), None
+    if tensor.is_floating_point() and tensor.element_size() == 1:
+        tensor = tensor.float()
+    return from_numpy(tensor.numpy(force=True))
+
+
+def from_pandas(series: Any) -> Array:
+    if isinstance(series.dtype, np.dtype):
+        return from_numpy(series.to_numpy())
+    if series.dtype.kind in "biuf" and not series.hasnans:
+        return from_numpy(np.asarray(series))
+    if series.dtype.kind == "f":
+        return from_numpy(series.to_numpy(np.float64, na_value=np.nan))
+    if series.dtype.kind == "M" and getattr(series.dtype, "tz", None):
+        return from_numpy(np.asarray(series, f"datetime64[{series.dtype.unit}]"))  # in UTC
+    try:
+        return coded(*series.factorize())
+    except (TypeError, NotImplementedError):  # its cells are lists
+        return from_sequence(series.tolist())
+
+
+def values_of(values: Any) -> Array | object:
+    """An Array, or else the capsule of an Arrow stream. Contiguous numbers stay where they are."""
+    if type(values) is np.ndarray:
+        return from_numpy(values)
+    if isinstance(values, (list, tuple)):
+        return from_sequence(values)
+    if is_from(values, "torch", "Tensor"):
+        return from_torch(values)
+    if is_from(values, "pandas", "Series") or is_from(values, "pandas", "Index"):
+        return from_pandas(values)
+    if is_from(values, "pandas", "Categorical"):
+        return coded(values.codes, values.categories)
+    if is_from(values, "pyarrow", "Array"):
+        values = sys.modules["pyarrow"].chunked_array([values])
+    if hasattr(values, "__arrow_c_stream__"):
+        capsule: object = values.__arrow_c_stream__()
+        return capsule
+    if is_from(values, "numpy.ma", "MaskedArray"):
+        return from_numpy(np.where(values.mask, np.array(None), values.data))
+    if hasattr(values, "toarray"):  # one of SciPy's sparse matrices
+        return from_numpy(values.toarray())
+    if hasattr(values, "__array__"):
+        return from_numpy(np.asarray(values))
+    if isinstance(values, (set, frozenset)):
+        raise Error("A set has no order, so it cannot be a column. Pass a list.", "invalid_value")
+    return from_sequence(list(values))
+
+
+def plain(value: Any) -> Any:
+    """For json.dumps: the lists and scalars in what it does not know."""
+    for method in "tolist", "to_pylist", "to_list":
+        if hasattr(value, method):
+            return getattr(value, method)()
+    if not is_scalar(value):
+        return list(value)
+    return None if is_missing(value) else scalar_text(value)

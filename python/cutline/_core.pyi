@@ -1,0 +1,35 @@
+from collections.abc import Sequence
+from typing import Self, final
+
+from cutline._columns import Column
+
+VERSION: str
+PACKED_TYPE: str
+ROLES: frozenset[str]
+READING_OPTIONS: frozenset[str]  # those that apply to one batch alone
+ENTRY_NAMES: frozenset[str]  # the members that name an entry of a report's list
+
+@final
+class Job:
+    """An evaluator. Read once, and then either pack, or finish and write."""
+
+    def __new__(cls, options: dict[str, str], comparing: bool = False, /) -> Self: ...
+    def find_used(self, columns: Sequence[Column], /) -> bytes:
+        """A flag for each column: whether it gets a role. Their values are not looked at."""
+
+    def read_columns(self, columns: Sequence[Column], frame: object | None, /) -> None: ...
+    def read_json(self, body: bytes, /) -> None: ...
+    def read_files(self, paths: tuple[bytes, ...], /) -> None: ...
+    def read_packed(self, batches: tuple[bytes, ...], /) -> None: ...
+    def condense(self) -> bool:
+        """Keeps the rows as counts where that is smaller. Says whether they are of that kind."""
+
+    def pack(self) -> bytes: ...
+    def finish(self) -> str:
+        """The report as JSON."""
+
+    def write(self, format: str, plot: str | None = None, /) -> str: ...
+
+def check_fit(batch: bytes, other: bytes, /) -> None: ...
+def sense_of(path: str, /) -> int:
+    """1 where more is better, -1 where less is, and 0 for neither or for no single number."""

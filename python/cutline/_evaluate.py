@@ -1,0 +1,26 @@
+"""Evaluation in this process."""
+
+from typing import Any
+
+from cutline._columns import read
+from cutline._core import Job
+from cutline._report import Report, parse_report
+
+
+def report_of(job: Job) -> Report:
+    return parse_report(job.finish(), job.write)
+
+
+def evaluate(labels: Any = None, scores: Any = None, *, data: Any = None, **options: Any) -> Report:
+    """Reports on one model.
+
+    `labels`, `scores` and the other roles, such as `predictions`, `weights` and `groups`, are
+    arrays, or the names of columns in `data`: a frame, a mapping or the path of a file. The other
+    keywords are the options that `cutline evaluate --help` lists, with _ for -.
+    """
+    return report_of(read({"labels": labels, "scores": scores, **options}, data)[0])
+
+
+def compare(labels: Any = None, scores: Any = None, *, data: Any = None, **options: Any) -> Report:
+    """Compares models on the same rows. `scores` maps names to arrays, or names columns."""
+    return report_of(read({"labels": labels, "scores": scores, **options}, data, True)[0])
