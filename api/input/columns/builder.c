@@ -252,8 +252,8 @@ static bool check_chosen(const builder *self, role which)
             problem_set(failure, PROBLEM_MISSING_COLUMN,
                         "`%s` names the column \"%.100s\", which is not there%s.",
                         roles[which].name, name,
-                        *name == '@' ? " or has another role. Positions count from @1, and only "
-                                       "delimited text has them"
+                        *name == '@' ? " or has another role. Positions count from @1; JSON and "
+                                       "safetensors have none"
                                      : "");
         problem_locate(failure, name, -1, -1);
         return list_columns(self);
