@@ -34,7 +34,14 @@ class Accumulator:
     ) -> None:
         """Copies a batch, given as to `evaluate`. One that is refused changes nothing."""
         given = {"labels": labels, "scores": scores, **options}
-        job, spelt = read(self._options | {k: v for k, v in given.items() if v is not None}, data)
+        keywords = self._options | {k: v for k, v in given.items() if v is not None}
+        try:
+            job, spelt = read(keywords, data)
+        except Error as refusal:
+            # A mask may leave a batch empty. Rows that were dropped must not go uncounted.
+            if refusal.code == "no_rows" and "missing" not in keywords:
+                return
+            raise
         only_counts = job.condense()
         self._add([job.pack()], only_counts, spelt)
 

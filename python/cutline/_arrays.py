@@ -35,12 +35,14 @@ def is_missing(value: Any) -> bool:
     return value is None or type(value).__name__ in ("NAType", "NaTType") or bool(value != value)
 
 
+def level_text(level: Any) -> str:
+    if not is_scalar(level):
+        raise NotRectangularError
+    return "" if is_missing(level) else scalar_text(level)
+
+
 def coded(codes: NDArray[Any], levels: Iterable[Any]) -> Array:
-    texts = []
-    for level in levels:
-        if not is_scalar(level):
-            raise NotRectangularError
-        texts.append("" if is_missing(level) else scalar_text(level))
+    texts = [level if type(level) is str else level_text(level) for level in levels]
     return "I32", np.ascontiguousarray(codes, np.int32), tuple(texts)
 
 
@@ -48,6 +50,8 @@ def from_objects(array: NDArray[Any]) -> Array:
     items = array.ravel().tolist()
     if array.ndim == 1 and items and not is_scalar(items[0]):
         return from_sequence(items)
+    if array.dtype == object and set(map(type, items)) <= {float, type(None)}:
+        return from_numpy(array.astype(np.float64))
     indices: dict[Any, int] = defaultdict(count().__next__)
     try:
         codes = np.fromiter(map(indices.__getitem__, items), np.int32, len(items))
@@ -80,6 +84,10 @@ def from_numpy(array: NDArray[Any]) -> Array:
 def from_sequence(items: Any) -> Array:
     if len(items) and isinstance(items[0], str):  # NumPy would pad every text to the longest
         return from_objects(np.fromiter(items, object, len(items)))
+    if len(items) and all(is_from(item, "torch", "Tensor") for item in items):
+        if any(item.shape != items[0].shape for item in items):
+            raise NotRectangularError
+        return from_torch(sys.modules["torch"].stack(items))
     try:
         array = np.asarray(items)
     except ValueError:
@@ -111,7 +119,8 @@ def from_pandas(series: Any) -> Array:
     if series.dtype.kind == "M" and getattr(series.dtype, "tz", None):
         return from_numpy(np.asarray(series, f"datetime64[{series.dtype.unit}]"))  # in UTC
     try:
-        return coded(*series.factorize())
+        codes, levels = series.factorize()
+        return coded(codes, levels.tolist())
     except (TypeError, NotImplementedError):  # its cells are lists
         return from_sequence(series.tolist())
 

@@ -95,6 +95,7 @@ def test_an_accumulator_copies_and_a_refusal_changes_nothing() -> None:
         seen.compute()
     seen.update(LABELS, reused, positive=True)
     reused[:] = 0
+    seen.update(LABELS[:0], SCORES[:0])
     wrong: dict[str, Any]
     for wrong in {"weights": SCORES}, {"positive": False}:
         with pytest.raises(cutline.Error) as caught:
