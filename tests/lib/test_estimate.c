@@ -1,5 +1,6 @@
 /* Holds the estimate of an evaluation against what it really takes. */
 #include "support/draw.h"
+#include "support/rows.h"
 #include "support/runtimes.h"
 
 #include <stdlib.h>
@@ -45,7 +46,10 @@ static cutline_shape shape_of(const cutline_data *data)
                            .predicted = data->predictions,
                            .weighted = data->weights,
                            .clustered = data->clusters,
-                           .threads = 2};
+                           .threads = 2,
+                           .cost_columns = (size_t)(data->miss_costs != nullptr) +
+                                           (data->false_alarm_costs != nullptr) +
+                                           (data->hit_costs != nullptr)};
 }
 
 static void check_memory_of(cutline_data data, recipe plan, cutline_options options)
@@ -105,6 +109,27 @@ Test(estimate, counts_the_memory_of_clusters_and_of_averages)
         cutline_options options = cutline_default_options();
         options.parts |= CUTLINE_PART(AVERAGE_INTERVALS);
         options.bootstrap = 4;
+        check_memory_of(data, plan, options);
+    }
+}
+
+/* Most is taken where all rows are positive, and where all bands cost the same. */
+Test(estimate, counts_the_memory_of_cost_columns_and_bands)
+{
+    FOR_SEEDS (4 * countof(PLANS)) {
+        const recipe plan = PLANS[seed / 4];
+        cutline_data data = draw_batch(plan);
+        cutline_options options = cutline_default_options();
+        options.parts |= CUTLINE_PART(BY_EXPECTED_COST);
+        const double *ones = scaled(nullptr, data.rows, 1);
+        cutline_label *labels = SCRATCH(cutline_label, data.rows * label_width(&data));
+        for (size_t cell = 0; cell < data.rows * label_width(&data); cell++)
+            labels[cell] = 1;
+        data.labels = plan.task == CUTLINE_BINARY ? labels : data.labels;
+        data.miss_costs = seed % 4 > 0 ? ones : nullptr;
+        data.hit_costs = seed % 4 > 1 ? ones : nullptr;
+        options.hit_cost = seed % 4 > 1 ? NAN : 1;
+        options.review_cost = seed % 4 % 3 == 0 ? 1 : NAN;
         check_memory_of(data, plan, options);
     }
 }
