@@ -3,6 +3,7 @@
 #include "api/output/plots/pens.h"
 #include "api/report/time_series.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -60,7 +61,10 @@ static axis axis_of_values(const chart *self)
         }
     }
     const char *title = self->fields == 1 ? self->field_name : "Value";
-    return low <= high ? axis_linear(title, low, high) : axis_unit(title);
+    const double room = high / 32 - low / 32; /* keeps the lines off the frame */
+    if (!(low <= high))
+        return axis_unit(title);
+    return axis_linear(title, fmax(low - room, -DBL_MAX), fmin(high + room, DBL_MAX));
 }
 
 /* Half a step of room at each end keeps markers off the frame. */
