@@ -71,7 +71,7 @@ Test(positions, choose_columns)
         {T("a x 0.9 target\nb x -1 nontarget\n"), "!missing_column", .query = "scores=@3"},
         {T("y,@1\n1,0.5\n"), "!missing_column", .query = "scores=@1"});
     CHECK_EXAMPLES(BODY_JSON_COLUMNS, {T("{'y':[1],'p':[1]}"), "!missing_column column=@2",
-                                       "delimited text", "scores=@2"});
+                                       "JSON and safetensors have none", "scores=@2"});
 }
 
 Test(patterns, choose_columns_in_the_order_of_the_file)
