@@ -107,7 +107,7 @@ static double slow_variance(const cutline_data models[2], cutline_options option
         cl_random random = cl_random_stream(options.seed, round);
         cutline_data a = models[0], b = models[1];
         double *counts = SCRATCH(double, a.rows);
-        cl_draw_rows(&urn, &random, SCRATCH(int64_t, a.rows), counts);
+        cl_draw_rows(&urn, random, SCRATCH(int64_t, a.rows), counts);
         a.counts = b.counts = counts;
         double difference =
             value_at(evaluate(a, options), field) - value_at(evaluate(b, options), field);

@@ -76,14 +76,26 @@ bool cl_row_urn_of(cl_arena *arena, const cutline_data *data, cl_row_urn *rows)
     return true;
 }
 
-void cl_draw_rows(const cl_row_urn *rows, cl_random *random, int64_t *draws, double *counts)
+/* Counted in bytes, which stay in cache. To be drawn 256 times has a chance below 1e-500. */
+static void draw_plain_rows(size_t rows, cl_random random, uint8_t *draws, double *restrict counts)
+{
+    memset(draws, 0, rows);
+    for (size_t i = 0; i < rows; i++)
+        draws[index_below(rows, cl_random_bits(&random))]++;
+    for (size_t row = 0; row < rows; row++)
+        counts[row] = draws[row];
+}
+
+void cl_draw_rows(const cl_row_urn *rows, cl_random random, int64_t *draws, double *counts)
 {
     const cutline_data data = *rows->data;
     const uint32_t *unit = rows->unit;
-    cl_draw_units(rows->urn, random, draws);
-    for (size_t row = 0; !unit && row < data.rows; row++)
-        counts[row] = (double)draws[row];
-    for (size_t row = 0; unit && row < data.rows; row++)
+    if (!unit) {
+        draw_plain_rows(data.rows, random, (uint8_t *)draws, counts);
+        return;
+    }
+    cl_draw_units(rows->urn, &random, draws);
+    for (size_t row = 0; row < data.rows; row++)
         counts[row] = cl_mass(&data, row) == 0
                           ? 0
                           : (double)draws[unit[row]] * (data.clusters ? cl_cases(&data, row) : 1);

@@ -25,4 +25,4 @@ typedef struct cl_row_urn {
 [[nodiscard]] bool cl_row_urn_of(cl_arena *arena, const cutline_data *data, cl_row_urn *rows);
 
 /* Sets each row's number of cases in a resample. `draws` is room for the units. */
-void cl_draw_rows(const cl_row_urn *rows, cl_random *random, int64_t *draws, double *counts);
+void cl_draw_rows(const cl_row_urn *rows, cl_random random, int64_t *draws, double *counts);

@@ -4,9 +4,8 @@
 #include "tally/tally.h"
 
 typedef struct cl_ranking {
-    size_t last;
-    const double *threshold; /* by cut, as in a tally */
-    const uint32_t *cut;     /* by row: the first that predicts it positive */
+    const uint32_t *order; /* the rows, from the highest score down */
+    const double *score;   /* of each of those, and then NaN */
 } cl_ranking;
 
 /* Reads only the scores of binary `data`. */

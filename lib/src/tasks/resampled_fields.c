@@ -1,5 +1,6 @@
 #include "tasks/resampled_fields.h"
 
+#include "base/recycler.h"
 #include "base/rows.h"
 #include "inference/draws.h"
 #include "tasks/by_task.h"
@@ -16,6 +17,7 @@ typedef struct resampling {
 typedef struct workspace {
     int64_t *draws;
     double *counts;
+    cl_recycler memory;
 } workspace;
 
 double cl_field_value(const cutline_report *report, const cutline_field *field)
@@ -67,33 +69,32 @@ static void *new_workspace(const void *argument, cl_arena *arena)
     workspace *room = cl_take(arena, 1, sizeof *room);
     if (room)
         *room = (workspace){cl_take(arena, work->urn.urn.units, sizeof(int64_t)),
-                            cl_take(arena, work->urn.data->rows, sizeof(double))};
+                            cl_take(arena, work->urn.data->rows, sizeof(double)),
+                            {.arena = arena}};
     return cl_job_alive(arena->job) ? room : nullptr;
 }
 
 /* A resample's report is the result of a job of its own, so that it can be freed at once. */
-static void read_fields(const resampling *work, const cl_prepared *model, const double *counts,
+static void read_fields(const resampling *work, const cl_prepared *model, workspace *room,
                         double *values)
 {
-    cl_job job = {.runtime = work->job->runtime, .results.job = &job, .in_tasks = true};
+    cl_job job = {.runtime = cl_recycling_runtime(&room->memory), .results.job = &job};
     cutline_data rows = model->rows;
-    rows.counts = counts;
+    rows.counts = room->counts;
     cutline_report report;
     if (cl_report_by_task(&job, &model->settings, &rows, &report))
         for (size_t i = 0; i < work->field_count; i++)
             values[i] = cl_field_value(&report, &work->fields[i]);
-    else
-        work->job->status = job.status;
     cl_release(&job.results);
 }
 
 static void estimate(const void *argument, void *space, cl_random random, double *values)
 {
     const resampling *work = argument;
-    const workspace *room = space;
-    cl_draw_rows(&work->urn, &random, room->draws, room->counts);
+    workspace *room = space;
+    cl_draw_rows(&work->urn, random, room->draws, room->counts);
     for (size_t m = 0; m < work->model_count; m++)
-        read_fields(work, &work->models[m], room->counts, values + m * work->field_count);
+        read_fields(work, &work->models[m], room, values + m * work->field_count);
 }
 
 bool cl_resample_fields(cl_arena *arena, const cutline_options *options, const cl_prepared *models,
