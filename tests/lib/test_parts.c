@@ -55,7 +55,9 @@ static cutline_parts kind_parts(const char *path)
 static cutline_parts parts_of(const char *path, cutline_task task)
 {
     cutline_parts parts = kind_parts(path) | (has(path, "groups") ? PART(GROUPS) : 0);
-    if (has(path, "intervals"))
+    if (has(path, "intervals") && task != CUTLINE_BINARY && is_area(path) && !has(path, "classes"))
+        parts |= PART(AVERAGE_INTERVALS);
+    else if (has(path, "intervals"))
         parts |= has(path, "auprc") || has(path, "f1") || has(path, "f_beta") ? PART(BOOTSTRAP)
                                                                               : PART(INTERVALS);
     bool detail = has(path, "recommended") || has(path, "curves") || has(path, "intervals");
@@ -130,6 +132,7 @@ static cutline_parts draw_parts()
 static cutline_options draw_options(const cutline_data *data)
 {
     cutline_options options = cutline_default_options();
+    options.parts |= PART(AVERAGE_INTERVALS);
     options.cost_ratio = DRAW_FROM(1, 7);
     options.confidence = DRAW_FROM(NAN, 0.9);
     options.bootstrap = (size_t)DRAW_FROM(0, 0, 20);

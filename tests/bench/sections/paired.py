@@ -25,7 +25,9 @@ def our_answer(reply: bytes) -> Answer:
     return {"standard error": (high - low) / (2 * Z)}
 
 
-def ours(bench: Bench, field: str, role: str, labels: Array, models: tuple[Array, Array]) -> Entrant:
+def ours(
+    bench: Bench, field: str, role: str, labels: Array, models: tuple[Array, Array]
+) -> Entrant:
     columns = {"labels": labels, role: dict(zip("ab", models, strict=True))}
     body = orjson.dumps(columns, option=orjson.OPT_SERIALIZE_NUMPY)
     message = request(f"/v1/compare?test={field}&fields=pairs.tests", body)
