@@ -61,7 +61,6 @@ typedef struct column {
     size_t first_missing; /* a row, or SIZE_MAX */
 
     size_t cell_size; /* as in a table; 0 if ignored */
-    cutline_score_type sent_as;
     size_t capacity;
     void *cells;
     void *room; /* as in a table: set where the cells are borrowed */
@@ -75,6 +74,7 @@ typedef struct column {
 
     bool is_option; /* it turned out not to be a column */
     bool has_percentages;
+    cutline_score_type sent_as; /* as in a table */
     double largest_percentage; /* as a fraction, without its sign */
 
     nesting *nested;     /* NULL if it has never had a role */
