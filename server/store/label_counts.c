@@ -33,6 +33,9 @@ bool label_counts_replace(connection *db, const run *whole, const manifest *adde
                           const manifest *removed, new_labels *gains)
 {
     for (role which = 0; which < ROLE_COUNT; which++) {
+        /* Levels that only the rows bound, such as clusters, are many and need no count. */
+        if (roles[which].most_levels == LIMIT_scores)
+            continue;
         gains->in_column[which] = count_in(db, whole, part_of(which), &added->levels[which]);
         count_out(db, whole, part_of(which), &removed->levels[which]);
     }
