@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/options/kinds.h"
+#include "api/options/targets.h"
 #include "api/table.h"
 #include "api/time/moment.h"
 #include "api/time/settle.h"
@@ -39,6 +40,7 @@ typedef struct options {
     double class_axis;
     bool drop_missing;
     header_rule header;
+    target_list at;
     name_list fields;
     name_list tests;
     name_list requirements;

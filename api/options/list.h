@@ -31,6 +31,10 @@ OPTION(TRANSFORM, "transform", FOR_CLASSES, TRANSFORMS(transform, metrics.transf
        .details = "Thresholds are then probabilities. With confidence, each score is that of the "
                   "row's prediction. With none, the scores are taken as they are, whatever they "
                   "look like.")
+OPTION(DIRECTION, "direction", FOR_CLASSES, CHOICE(metrics.direction, "higher", "lower"), nullptr,
+       "which scores mean positive", .usual = "higher",
+       .details = "With lower, as for distances and p-values, a row is positive when its score is "
+                  "at or below the threshold.")
 OPTION(BETA, "beta", FOR_REPORT, NUMBER(metrics.beta), "B",
        "weight of recall in f_beta", .range = RANGE(0, 1e100), .usual = "1")
 OPTION(POSITIVE, "positive", FOR_CLASSES, LABEL(positive), "LABEL",
@@ -57,6 +61,11 @@ OPTION(MAX_ALERT_RATE, "max_alert_rate", FOR_REPORT, NUMBER(metrics.max_alert_ra
        "recommend only cuts that flag at most this share", .range = RANGE(0, 1))
 OPTION(ASSURANCE, "assurance", FOR_REPORT, NUMBER(metrics.assurance), "P",
        "chance that floors and requirements hold on new data", .range = OPEN_RANGE(0, 1))
+OPTION(AT, "at", FOR_REPORT, TARGETS(at), "KIND:VALUE,...",
+       "add operating points, such as fpr:0.01,alerts:500",
+       .details = "The kinds are threshold, recall, fpr, precision, alert_rate and alerts.")
+OPTION(PARTIAL_FPR, "partial_fpr", FOR_REPORT, NUMBER(metrics.partial_fpr), "P",
+       "add partial_auroc, up to this FPR", .range = RANGE(1e-100, 1), .usual = "0.1")
 OPTION(TOP_K, "top_k", FOR_REPORT, WHOLE(metrics.top_k), "K",
        "add top-k accuracy, for multiclass data")
 OPTION(CONFIDENCE, "confidence", FOR_REPORT, NUMBER(metrics.confidence), "P",

@@ -5,6 +5,7 @@
 #define MEMBER(path)                                                                               \
     {offsetof(options, path), sizeof((options){}.path),                                            \
      _Generic((options){}.path, number_list: &number_list_storage, name_list: &name_list_storage,  \
+              target_list: &target_list_storage,                                                   \
               label_set: &label_set_storage, default: nullptr)}
 #define KIND(name, path) .kind = &(name), .members[0] = MEMBER(path)
 
@@ -24,6 +25,7 @@
 #define TEXTS(path)         TEXT(path), .list = true
 #define MOMENT(path)        KIND(moment_kind, path)                      /* moment */
 #define DURATION(path)      KIND(duration_kind, path)                    /* duration */
+#define TARGETS(path)       KIND(target_kind, path), .list = true        /* target_list */
 /* A double, or else a name_list. */
 #define NUMBER_OR_COLUMN(number, name) KIND(number_or_column_kind, number), .members[1] = MEMBER(name)
 /* A square number_list, row after row. JSON may nest the rows, and text may end them with ";". */

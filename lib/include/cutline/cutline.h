@@ -12,7 +12,8 @@
  *     }
  *
  * Throughout:
- * - A row is called positive when score >= threshold.
+ * - A row is called positive when score >= threshold. CUTLINE_LOWER reverses that, and with it
+ *   all that is said here of higher and lower thresholds.
  * - NaN means "not set" in options and "undefined" in results.
  * - Every function is reentrant. The library keeps no state, does no I/O, starts no thread,
  *   never aborts, and neither changes nor keeps its inputs.
@@ -103,6 +104,26 @@ typedef enum cutline_transform {
     CUTLINE_TRANSFORM_SIGMOID
 } cutline_transform;
 
+/* Which scores are positive, after any transform. Lower ones never count as probabilities. */
+typedef enum cutline_direction { CUTLINE_HIGHER, CUTLINE_LOWER } cutline_direction;
+
+typedef enum cutline_target_kind {
+    CUTLINE_AT_THRESHOLD,
+    CUTLINE_AT_RECALL, /* the highest cut that reaches it */
+    /* The rest take the most recall that keeps the bound, at the highest cut that has it. */
+    CUTLINE_AT_FPR,
+    CUTLINE_AT_PRECISION,
+    CUTLINE_AT_ALERT_RATE,
+    CUTLINE_AT_ALERTS /* tp + fp */
+} cutline_target_kind;
+
+/* Where an operating point is wanted, such as {CUTLINE_AT_FPR, 0.01}. */
+typedef struct cutline_target {
+    cutline_target_kind kind;
+    double value;
+} cutline_target;
+#define CUTLINE_MAX_TARGETS 1000
+
 typedef enum cutline_objective {
     CUTLINE_OBJECTIVE_COST,
     CUTLINE_OBJECTIVE_F_BETA,
@@ -132,6 +153,18 @@ typedef uint64_t cutline_parts;
     X(PR_CURVE, true, CUTLINE_PART(RECOMMENDED))                                                   \
     X(COST_CURVE, true, 0)                                                                         \
     X(CALIBRATION_CURVE, true, 0)                                                                  \
+    X(GAINS_CURVE, false, CUTLINE_PART(RECOMMENDED))                                               \
+    X(HISTOGRAM, false, CUTLINE_PART(RECOMMENDED))                                                 \
+    X(NET_BENEFIT_CURVE, false, 0)                                                                 \
+    X(ISOTONIC_CURVE, false, 0)                                                                    \
+    /* The cost table's deploy_threshold and logit_threshold. */                                   \
+    X(COST_THRESHOLDS, false, CUTLINE_PART(COST_CURVE))                                            \
+    X(POINTS, true, 0)                                                                             \
+    X(SEPARATION, false, CUTLINE_PART(AREAS))                                                      \
+    X(CALIBRATION, false, 0)                                                                       \
+    /* Multiclass: the top label's ece, and kappa_quadratic. */                                    \
+    X(TOP_LABEL, false, 0)                                                                         \
+    X(KAPPA_QUADRATIC, false, CUTLINE_PART(METRICS))                                               \
     /* auroc_ovo */                                                                                \
     X(HAND_TILL, true, 0)                                                                          \
     /* The micro average's areas, and those of its curves that are wanted. */                      \
@@ -193,6 +226,11 @@ typedef struct cutline_options {
     const double *thresholds;  /* in place of `threshold`: one per label, or per binary model */
     double beta;               /* for f_beta; default 1 */
     cutline_transform transform;
+    cutline_direction direction;
+
+    const cutline_target *at; /* each gives one of the `points` */
+    size_t at_count;
+    double partial_fpr; /* where partial_auroc ends; default 0.1 */
 
     cutline_objective objective;
     double min_recall, min_precision, max_fpr, max_alert_rate;
@@ -279,10 +317,12 @@ typedef struct cutline_error {
       "The class is in neither labels nor predictions, so it is left out of the averages.")        \
     X(EMPTY_GROUP, "empty_group", CUTLINE_ALL_PARTS,                                               \
       "Every row has weight 0, so nothing is defined.")                                            \
-    X(WORSE_THAN_CHANCE, "worse_than_chance", CUTLINE_PART(AREAS),                                 \
-      "AUROC is under 0.5. Check the positive class, and that higher scores mean more positive.")  \
+    X(WORSE_THAN_CHANCE, "worse_than_chance", CUTLINE_PART(AREAS) | CUTLINE_PART(SEPARATION),      \
+      "AUROC is under 0.5. Check the positive class, and that `direction=lower` is set if, and "   \
+      "only if, lower scores mean more positive.")                                                 \
     X(NOT_PROBABILITIES, "not_probabilities",                                                      \
-      CUTLINE_PART(LOSSES) | CUTLINE_PART(CALIBRATION_CURVE),                                      \
+      CUTLINE_PART(LOSSES) | CUTLINE_PART(CALIBRATION_CURVE) | CUTLINE_PART(CALIBRATION) |         \
+          CUTLINE_PART(NET_BENEFIT_CURVE) | CUTLINE_PART(TOP_LABEL),                               \
       "The scores are not probabilities, so log loss, Brier score and calibration are undefined.") \
     X(NOT_NORMALISED, "not_normalised", CUTLINE_PART(LOSSES),                                      \
       "Some rows of scores do not sum to 1, so log loss and Brier score are undefined.")           \
@@ -368,11 +408,36 @@ typedef struct cutline_bands {
     double fp, fn; /* the errors that no review catches */
 } cutline_bands;
 
+/* The operating point for one of the options' targets. */
+typedef struct cutline_target_point {
+    bool found; /* false when no cut meets the target */
+    cutline_target target;
+    cutline_point point;
+    double deploy_threshold, logit_threshold;  /* as in a recommendation */
+    cutline_interval stability;                /* the same */
+    const struct cutline_intervals *intervals; /* NULL unless asked for */
+} cutline_target_point;
+
+/* How far apart the scores of the two classes lie. */
+typedef struct cutline_separation {
+    double ks;            /* the largest recall - FPR */
+    double gini;          /* 2 x AUROC - 1 */
+    double eer;           /* where the ROC line crosses FPR = FNR */
+    double partial_auroc; /* up to `partial_fpr`, scaled so that chance is 0.5 and the best 1 */
+} cutline_separation;
+
+/* Whether the probabilities can be trusted, with no bins. */
+typedef struct cutline_calibration_fit {
+    double slope; /* of the logistic regression on the log-odds; NaN unless the classes overlap */
+    double intercept;                                   /* of the same with its slope held at 1 */
+    double miscalibration, discrimination, uncertainty; /* brier = first - second + third */
+} cutline_calibration_fit;
+
 /* From the highest threshold to the lowest. No points where the curve is undefined. */
 typedef struct cutline_curve {
     size_t points;
     const double *threshold; /* NULL in an averaged curve */
-    const double *x, *y;     /* ROC: FPR and TPR. PR: recall and precision. */
+    const double *x, *y;     /* ROC: FPR, TPR. PR: recall, precision. Gains: alert rate, recall. */
     double max_error;        /* no dropped point is farther than this from the kept polyline */
 } cutline_curve;
 
@@ -380,6 +445,7 @@ typedef struct cutline_curve {
 typedef struct cutline_cost_table {
     size_t points;
     const double *min_cost_ratio, *threshold, *fp, *fn;
+    const double *deploy_threshold, *logit_threshold; /* as in a recommendation; or NULL */
 } cutline_cost_table;
 
 #define CUTLINE_CALIBRATION_BINS 10
@@ -390,10 +456,35 @@ typedef struct cutline_calibration {
     const double *mean_score, *positive_rate, *support;
 } cutline_calibration;
 
+/* Bin i holds the rows that threshold[i] calls positive and threshold[i - 1] does not, so the sums
+ * of the bins up to i are its tp and fp. The first is empty, and the last ends the rows. */
+typedef struct cutline_histogram {
+    size_t points;
+    const double *threshold, *positives, *negatives;
+} cutline_histogram;
+
+/* The decision curve: (tp - fp x t / (1 - t)) / total at each threshold t, and the same where every
+ * row is called positive. */
+typedef struct cutline_net_benefit {
+    size_t points;
+    const double *threshold, *net_benefit, *treat_all;
+} cutline_net_benefit;
+
+/* The isotonic regression of the labels on the scores. Step i holds the scores from first_score[i]
+ * down to threshold[i]. Beyond `max_points`, neighbouring steps are pooled. */
+typedef struct cutline_isotonic {
+    size_t points;
+    const double *first_score, *threshold, *positive_rate, *support;
+} cutline_isotonic;
+
 typedef struct cutline_curves {
     cutline_curve roc, pr;
     cutline_cost_table cost;
     cutline_calibration calibration;
+    cutline_curve gains;
+    cutline_histogram histogram;
+    cutline_net_benefit net_benefit;
+    cutline_isotonic isotonic;
 } cutline_curves;
 
 /* NaN where an interval is undefined, does not apply to the task, or needs `bootstrap`. */
@@ -407,12 +498,15 @@ typedef struct cutline_intervals {
     cutline_interval f1, f_beta; /* bootstrap */
 } cutline_intervals;
 
-/* One class against the rest. The two classes of a binary report have no `recommended` and no
- * `curves`: those are the report's own. */
+/* One class against the rest. The two classes of a binary report have only their support,
+ * metrics, areas and intervals: the rest is the report's own. */
 typedef struct cutline_class {
     double support;
     cutline_point metrics;
     double auroc, auprc;
+    cutline_separation separation;
+    cutline_calibration_fit calibration;
+    const cutline_target_point *points; /* one for each target; or NULL */
     cutline_recommendation recommended;
     cutline_curves curves;
     const cutline_intervals *intervals; /* NULL unless asked for */
@@ -454,7 +548,8 @@ struct cutline_report {
 
     double positives, negatives, prevalence; /* binary */
     double auroc, auprc;                     /* with many classes, the macro averages */
-    double auprc_trapezoid, ece;             /* binary */
+    double auprc_trapezoid;                  /* binary */
+    double ece;                              /* binary; multiclass: of the top label */
     double log_loss, brier;                  /* multilabel: the mean over classes */
     double auroc_ovo;                        /* multiclass: Hand and Till's */
 
@@ -462,10 +557,14 @@ struct cutline_report {
      * multilabel only accuracy and error_rate, of whole rows. */
     cutline_point metrics;
     double top_k_accuracy;        /* multiclass; a tie goes to the first class, as in the arg-max */
+    double kappa_quadratic;       /* multiclass; an error weighs its squared distance in classes */
     double hamming_loss, jaccard; /* multilabel; Jaccard is the mean over rows */
 
-    cutline_recommendation recommended; /* binary */
-    cutline_curves curves;              /* binary */
+    cutline_separation separation;       /* binary */
+    cutline_calibration_fit calibration; /* binary */
+    const cutline_target_point *points;  /* binary: one for each target; or NULL */
+    cutline_recommendation recommended;  /* binary */
+    cutline_curves curves;               /* binary */
 
     size_t class_count; /* binary: 2, negative first */
     const cutline_class *classes;

@@ -36,7 +36,13 @@
     X(mcc, cl_mcc_of(cl_binary_agreement(c)), -1, 1, MORE, PEOPLE, "MCC",                          \
       "Matthews correlation between labels and predictions")                                       \
     X(kappa, cl_kappa_of(cl_binary_agreement(c)), -1, 1, MORE, PROGRAMS, "Kappa",                  \
-      "agreement beyond chance, after Cohen")
+      "agreement beyond chance, after Cohen")                                                      \
+    X(lift, cl_ratio(cl_recall(c), cl_alert_rate(c)), 0, INFINITY, MORE, PROGRAMS, "Lift",         \
+      "precision as a multiple of the prevalence")                                                 \
+    X(lr_positive, cl_ratio(cl_recall(c), cl_fpr(c)), 0, INFINITY, MORE, PROGRAMS,                 \
+      "Positive likelihood ratio", "factor by which a positive call changes the odds")             \
+    X(lr_negative, cl_ratio(cl_fnr(c), cl_specificity(c)), 0, INFINITY, LESS, PROGRAMS,            \
+      "Negative likelihood ratio", "factor by which a negative call changes the odds")
 /* clang-format on */
 
 #endif

@@ -9,6 +9,7 @@ cutline_options cutline_default_options()
         .prevalence = NAN,
         .threshold = NAN,
         .beta = 1,
+        .partial_fpr = 0.1,
         .min_recall = NAN,
         .min_precision = NAN,
         .max_fpr = NAN,

@@ -37,6 +37,8 @@ cutline_parts cl_parts_to_compute(const cutline_options *options, bool scored)
         parts &= ~CUTLINE_PART(BANDS);
     if (isnan(options->cost_ratio))
         parts &= ~CUTLINE_PART(COST_CURVE);
+    if (options->at_count == 0)
+        parts &= ~CUTLINE_PART(POINTS);
     if (options->max_points == 0)
         parts &= ~CL_CURVE_PARTS;
     if (options->bootstrap == 0)

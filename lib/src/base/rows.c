@@ -60,6 +60,35 @@ bool cl_reorder_rows(cl_arena *arena, const cutline_data *data, const uint32_t *
     return cl_job_alive(arena->job);
 }
 
+typedef struct negating {
+    const cutline_data *data;
+    double *wide;
+    float *narrow;
+} negating;
+
+static void negate_part(void *argument, size_t part)
+{
+    const negating work = *(const negating *)argument;
+    const cutline_data data = *work.data;
+    const cl_range cells = cl_part(cl_score_count(&data), cl_row_parts(&data), part);
+    for (size_t cell = cells.from; data.scores && cell < cells.to; cell++)
+        work.wide[cell] = -data.scores[cell];
+    for (size_t cell = cells.from; data.scores_f32 && cell < cells.to; cell++)
+        work.narrow[cell] = -data.scores_f32[cell];
+}
+
+bool cl_negate_scores(cl_arena *arena, cutline_data *data)
+{
+    const size_t count = cl_score_count(data);
+    negating work = {data, data->scores ? cl_take(arena, count, sizeof(double)) : nullptr,
+                     data->scores ? nullptr : cl_take(arena, count, sizeof(float))};
+    if (!cl_run(arena->job, cl_row_parts(data), count, negate_part, &work))
+        return false;
+    data->scores = work.wide;
+    data->scores_f32 = work.narrow;
+    return true;
+}
+
 cutline_data cl_slice_rows(const cutline_data *data, cl_range rows)
 {
     size_t label = rows.from * cl_label_width(data), score = rows.from * cl_score_width(data);

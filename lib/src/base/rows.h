@@ -121,5 +121,8 @@ static inline size_t cl_row_parts(const cutline_data *data)
 [[nodiscard]] bool cl_reorder_rows(cl_arena *arena, const cutline_data *data,
                                    const uint32_t *places, cutline_data *reordered);
 
+/* Points `data` at a copy of its scores with the other sign. */
+[[nodiscard]] bool cl_negate_scores(cl_arena *arena, cutline_data *data);
+
 /* Some neighbouring rows, with no groups. */
 cutline_data cl_slice_rows(const cutline_data *data, cl_range rows);

@@ -38,6 +38,7 @@ static double sigmoid(double log_odds)
 
 double cl_threshold_of(cl_score_format format, double score)
 {
+    score = cl_oriented(format, score);
     return format.log_odds ? sigmoid(score) : score;
 }
 
@@ -58,8 +59,9 @@ static double least_log_odds(double probability)
 double cl_cutoff_of(cl_score_format format, double threshold)
 {
     if (format.log_odds && !isnan(threshold))
-        return least_log_odds(threshold);
-    double rounded = cl_rounded_to(format.type, threshold);
+        return format.negated ? nextafter(-least_log_odds(nextafter(threshold, INFINITY)), INFINITY)
+                              : least_log_odds(threshold);
+    double rounded = cl_rounded_to(format.type, cl_oriented(format, threshold));
     if (format.type == CUTLINE_FLOAT64 || !isfinite(rounded))
         return rounded;
     /* Half a step lower also admits a score that came as the short decimal of that value. */

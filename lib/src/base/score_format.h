@@ -8,7 +8,14 @@ typedef struct cl_score_format {
      * or 1. Thresholds are probabilities all the same. */
     bool log_odds;
     cutline_score_type type; /* of the scores as they were sent */
+    bool negated;            /* lower scores are positive, so they are ranked with the other sign */
 } cl_score_format;
+
+/* Between the caller's sign and the ranked one, either way. */
+static inline double cl_oriented(cl_score_format format, double value)
+{
+    return format.negated ? 0 - value : value;
+}
 
 /* To the nearest value of a type, as if its exponent had no upper limit. */
 double cl_rounded_to(cutline_score_type type, double value);

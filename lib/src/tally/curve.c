@@ -15,7 +15,7 @@ constexpr size_t SCANNED_WHOLE = 32;
 /* A squared distance this small is rounding, not a bend. */
 constexpr double STRAIGHT = 1e-30;
 
-typedef enum path_kind : uint8_t { ROC, PR, POLYLINE } path_kind;
+typedef enum path_kind : uint8_t { ROC, PR, GAINS, POLYLINE } path_kind;
 
 /* The points `first` to `last` of a curve. For a tally they are its cuts. */
 typedef struct path {
@@ -70,8 +70,12 @@ static inline points points_from(const path *curve, cl_lanes across, cl_lanes up
     if (curve->kind == POLYLINE)
         return (points){across, up};
     cl_lanes recall = up * curve->per_positive;
-    return curve->kind == ROC ? (points){across * curve->per_negative, recall}
-                              : (points){recall, up / (up + curve->skew * across)};
+    if (curve->kind == ROC)
+        return (points){across * curve->per_negative, recall};
+    cl_lanes alerts = up + curve->skew * across;
+    return curve->kind == PR
+               ? (points){recall, up / alerts}
+               : (points){alerts / (curve->positives + curve->skew * curve->negatives), recall};
 }
 
 static inline points points_at(const path *curve, const size_t at[CL_LANES])
@@ -243,6 +247,8 @@ static bool write_points(cl_job *job, const path *curve, const span *spans, size
     for (size_t i = 0, point = curve->first; i < count; i++) {
         double across = curve->across[point], up = curve->up[point];
         x[i] = curve->kind == PR ? up / curve->positives : across / curve->negatives;
+        if (curve->kind == GAINS)
+            x[i] = cl_alert_rate(cl_cells_at(curve->thresholds, point));
         y[i] = up / (curve->kind == PR ? up + curve->skew * across : curve->positives);
         if (threshold)
             threshold[i] = cl_threshold_at(curve->thresholds, point);
@@ -317,10 +323,9 @@ static bool draw(cl_job *job, drawing *work, size_t length)
     return done;
 }
 
-bool cl_tally_curves(cl_job *job, const cl_tally *tally, size_t max_points, size_t required_cut,
-                     cutline_curve *roc, cutline_curve *pr)
+static path path_of(const cl_tally *tally, path_kind kind)
 {
-    path curve = {.kind = ROC,
+    return (path){.kind = kind,
                   .last = tally->last,
                   .thresholds = tally->threshold ? tally : nullptr,
                   .across = tally->fp,
@@ -330,6 +335,12 @@ bool cl_tally_curves(cl_job *job, const cl_tally *tally, size_t max_points, size
                   .per_positive = cl_ratio(1, cl_positives(tally)),
                   .per_negative = cl_ratio(1, cl_negatives(tally)),
                   .skew = tally->scale.negative / tally->scale.positive};
+}
+
+bool cl_tally_curves(cl_job *job, const cl_tally *tally, size_t max_points, size_t required_cut,
+                     cutline_curve *roc, cutline_curve *pr)
+{
+    path curve = path_of(tally, ROC);
     drawing work = {{.job = job}, max_points, .required_cut = required_cut};
     if (roc && curve.positives > 0 && curve.negatives > 0)
         work.curves[work.count++] = (thinning){curve, .out = roc};
@@ -338,6 +349,17 @@ bool cl_tally_curves(cl_job *job, const cl_tally *tally, size_t max_points, size
     if (pr && curve.positives > 0)
         work.curves[work.count++] = (thinning){curve, .out = pr};
     return work.count == 0 || draw(job, &work, tally->last);
+}
+
+bool cl_gains_curve(cl_job *job, const cl_tally *tally, size_t max_points, size_t required_cut,
+                    cutline_curve *gains)
+{
+    drawing work = {{.job = job},
+                    max_points,
+                    required_cut,
+                    .count = 1,
+                    .curves = {{path_of(tally, GAINS), .out = gains}}};
+    return cl_positives(tally) == 0 || draw(job, &work, tally->last);
 }
 
 bool cl_polyline_curve(cl_job *job, const double *x, const double *y, size_t count,

@@ -7,3 +7,9 @@
  * otherwise in the scores' own type, the cut's threshold. NaN if the scores are log-odds and no
  * probability predicts as the cut does. */
 double cl_deploy_threshold(const cl_tally *tally, size_t cut);
+
+/* The same for whichever cut from `first` to `last` has a short one. `last` is not the tally's. */
+double cl_short_threshold(const cl_tally *tally, size_t first, size_t last);
+
+/* The double that a whole number times 10^exponent is read as. */
+double cl_decimal(double digits, int exponent);

@@ -4,6 +4,7 @@
 
 #include "base/lanes.h"
 #include "base/processor.h"
+#include "tally/deploy.h"
 
 #include <float.h>
 
@@ -147,7 +148,25 @@ bool cl_hull(cl_arena *arena, const cl_tally *tally, cl_tally *hull)
     return true;
 }
 
-bool cl_cost_table(cl_job *job, const cl_tally *tally, const cl_tally *hull,
+/* The table's rows are the hull's cuts from `first` on. */
+static bool add_deploy_thresholds(cl_job *job, const cl_tally *tally, const cl_tally *hull,
+                                  size_t first, cutline_cost_table *table)
+{
+    double *deploy = cl_take(&job->results, table->points, 2 * sizeof(double));
+    if (!deploy)
+        return false;
+    double *logit = deploy + table->points;
+    for (size_t row = 0; row < table->points; row++) {
+        size_t cut = first + row ? cl_cut_at(tally, hull->threshold[first + row]) : 0;
+        deploy[row] = cl_deploy_threshold(tally, cut);
+        logit[row] = cl_logit_threshold_at(tally, cut);
+    }
+    table->deploy_threshold = deploy;
+    table->logit_threshold = tally->format.log_odds ? logit : nullptr;
+    return true;
+}
+
+bool cl_cost_table(cl_job *job, const cl_tally *tally, const cl_tally *hull, bool deployable,
                    cutline_cost_table *table)
 {
     if (hull->last == 0)
@@ -167,6 +186,6 @@ bool cl_cost_table(cl_job *job, const cl_tally *tally, const cl_tally *hull,
         fp[row] = cells.fp;
         fn[row] = cells.fn;
     }
-    *table = (cutline_cost_table){rows, ratio, threshold, fp, fn};
-    return true;
+    *table = (cutline_cost_table){rows, ratio, threshold, fp, fn, nullptr, nullptr};
+    return !deployable || add_deploy_thresholds(job, tally, hull, first, table);
 }

@@ -6,8 +6,9 @@
 /* The hull is a tally too, from the cut that calls nobody to the one that calls everybody. */
 [[nodiscard]] bool cl_hull(cl_arena *arena, const cl_tally *tally, cl_tally *hull);
 
+/* `deployable` adds the thresholds to put into production. */
 [[nodiscard]] bool cl_cost_table(cl_job *job, const cl_tally *tally, const cl_tally *hull,
-                                 cutline_cost_table *table);
+                                 bool deployable, cutline_cost_table *table);
 
 /* The cost ratio at which two cuts cost the same, from what the later one adds; infinite where
  * that holds no positives. */

@@ -305,7 +305,7 @@ cutline_warnings cl_recommend(const cl_tally *tally, const cl_tally *hull, const
     cl_set_cost(&out->point, &ledger, cut);
     out->savings = cl_savings_at(&ledger, cut);
     out->deploy_threshold = cl_deploy_threshold(tally, cut);
-    out->logit_threshold = tally->format.log_odds ? tally->threshold[cut] : NAN;
+    out->logit_threshold = cl_logit_threshold_at(tally, cut);
     out->slope = cl_ratio(all.fp, all.tp * options->cost_ratio);
     if (by_ratio)
         out->cost_ratio_range = (cutline_interval){lowest_optimal_ratio(candidates, best, rule),

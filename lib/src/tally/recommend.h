@@ -24,10 +24,11 @@ double cl_least_cost_threshold(const cl_ledger *ledger, const cl_tally *hull, do
 cutline_recommendation cl_no_recommendation();
 
 /* The least ranked score that a recommendation predicts positive; NaN if there is none. */
-static inline double cl_cutoff_of_recommendation(const cutline_recommendation *recommended)
+static inline double cl_cutoff_of_recommendation(cl_score_format format,
+                                                 const cutline_recommendation *recommended)
 {
-    return isnan(recommended->logit_threshold) ? recommended->point.threshold
-                                               : recommended->logit_threshold;
+    return cl_oriented(format, format.log_odds ? recommended->logit_threshold
+                                               : recommended->point.threshold);
 }
 
 /* Returns the warnings that go with the recommendation. */

@@ -68,8 +68,18 @@ static inline double cl_threshold_at(const cl_tally *tally, size_t cut)
 {
     const cl_score_format format = tally->format;
     if (cut == 0 && tally->last > 0)
-        return cl_just_above(format.type, cl_threshold_of(format, tally->threshold[1]));
-    return format.log_odds ? cl_threshold_of(format, tally->threshold[cut]) : tally->threshold[cut];
+        return cl_oriented(
+            format,
+            cl_just_above(format.type,
+                          cl_oriented(format, cl_threshold_of(format, tally->threshold[1]))));
+    return format.log_odds ? cl_threshold_of(format, tally->threshold[cut])
+                           : cl_oriented(format, tally->threshold[cut]);
+}
+
+/* The same in log-odds; NaN without a transform. */
+static inline double cl_logit_threshold_at(const cl_tally *tally, size_t cut)
+{
+    return tally->format.log_odds ? cl_oriented(tally->format, tally->threshold[cut]) : NAN;
 }
 
 static inline double cl_positives(const cl_tally *tally)
@@ -106,6 +116,12 @@ static inline cl_masses cl_step_to(const cl_tally *tally, size_t cut)
 static inline cl_masses cl_masses_added(cl_masses a, cl_masses b)
 {
     return (cl_masses){a.positive + b.positive, a.negative + b.negative};
+}
+
+static inline cl_masses cl_scaled_masses(const cl_tally *tally, cl_masses masses)
+{
+    return (cl_masses){masses.positive * tally->scale.positive,
+                       masses.negative * tally->scale.negative};
 }
 
 /* One class's share of cl_masses_between. */

@@ -3,8 +3,14 @@
 #include "inference/intervals.h"
 #include "tally/bands.h"
 #include "tally/curve.h"
+#include "tally/histogram.h"
 #include "tally/hull.h"
+#include "tally/isotonic.h"
+#include "tally/logistic.h"
+#include "tally/net_benefit.h"
 #include "tally/row_costs.h"
+#include "tally/separation.h"
+#include "tally/targets.h"
 
 typedef struct assessing {
     cl_job *job;
@@ -16,6 +22,7 @@ typedef struct assessing {
     cl_confusion confusion;
     cl_rule rule;
     cl_ledger ledger;
+    cl_tally hull; /* once something has needed it */
 } assessing;
 
 static bool tells_of_negatives(const assessing *work)
@@ -38,7 +45,11 @@ static bool add_areas(const assessing *work)
     return true;
 }
 
-/* All that needs the hull. */
+static bool find_hull(assessing *work, cl_arena *scratch)
+{
+    return work->hull.threshold || cl_hull(scratch, work->problem->tally, &work->hull);
+}
+
 static bool add_decisions(assessing *work, cl_arena *scratch)
 {
     const cutline_options *options = work->options;
@@ -47,9 +58,9 @@ static bool add_decisions(assessing *work, cl_arena *scratch)
     bool fits = work->settings->decision == CL_AT_FITTED_THRESHOLD && isnan(work->threshold);
     if (!fits && !CL_WANTS(options, RECOMMENDED) && !CL_WANTS(options, COST_CURVE))
         return true;
-    cl_tally hull;
-    if (!cl_hull(scratch, tally, &hull))
+    if (!find_hull(work, scratch))
         return false;
+    const cl_tally hull = work->hull;
     if (fits)
         work->threshold = cl_least_cost_threshold(&work->ledger, &hull, options->cost_ratio);
     if (CL_WANTS(options, RECOMMENDED)) {
@@ -58,34 +69,84 @@ static bool add_decisions(assessing *work, cl_arena *scratch)
         entry->warnings |= cl_recommend(tally, &hull, &work->rule, &entry->recommended);
     }
     return !CL_WANTS(options, COST_CURVE) ||
-           cl_cost_table(work->job, tally, &hull, &entry->curves.cost);
+           cl_cost_table(work->job, tally, &hull, CL_WANTS(options, COST_THRESHOLDS),
+                         &entry->curves.cost);
 }
 
-static bool add_calibration(const assessing *work)
+static bool add_calibration(assessing *work, cl_arena *scratch)
 {
-    bool losses = CL_WANTS(work->options, LOSSES),
-         curve = CL_WANTS(work->options, CALIBRATION_CURVE);
-    if (!work->settings->probabilities || !(losses || curve))
+    const cl_tally *tally = work->problem->tally;
+    cutline_class *entry = &work->result->positive;
+    const bool losses = CL_WANTS(work->options, LOSSES), fit = CL_WANTS(work->options, CALIBRATION),
+               curve = CL_WANTS(work->options, CALIBRATION_CURVE);
+    if (!work->settings->probabilities || !(losses || fit || curve))
         return true;
-    return cl_measure_calibration(work->job, work->problem->tally,
-                                  losses ? &work->result->losses : &(cl_losses){},
-                                  curve ? &work->result->positive.curves.calibration : nullptr);
+    cl_losses found;
+    if (!cl_measure_calibration(work->job, tally, &found,
+                                curve ? &entry->curves.calibration : nullptr) ||
+        (fit &&
+         !(find_hull(work, scratch) && cl_fit_logistic(work->job, tally, &entry->calibration))))
+        return false;
+    if (losses)
+        work->result->losses = found;
+    if (fit)
+        cl_split_brier(&work->hull, found.brier, &entry->calibration);
+    return true;
 }
 
 static bool add_curves(const assessing *work)
 {
     const cl_tally *tally = work->problem->tally;
     cutline_class *entry = &work->result->positive;
-    size_t required_cut = cl_cut_at(tally, cl_cutoff_of_recommendation(&entry->recommended));
+    size_t required_cut =
+        cl_cut_at(tally, cl_cutoff_of_recommendation(tally->format, &entry->recommended));
     return cl_tally_curves(work->job, tally, work->options->max_points, required_cut,
                            CL_WANTS(work->options, ROC_CURVE) ? &entry->curves.roc : nullptr,
-                           CL_WANTS(work->options, PR_CURVE) ? &entry->curves.pr : nullptr);
+                           CL_WANTS(work->options, PR_CURVE) ? &entry->curves.pr : nullptr) &&
+           (!CL_WANTS(work->options, GAINS_CURVE) ||
+            cl_gains_curve(work->job, tally, work->options->max_points, required_cut,
+                           &entry->curves.gains));
+}
+
+static bool add_score_curves(assessing *work, cl_arena *scratch)
+{
+    const cutline_options *options = work->options;
+    const cl_tally *tally = work->problem->tally;
+    cutline_curves *curves = &work->result->positive.curves;
+    const double in_use[] = {work->result->positive.recommended.deploy_threshold, work->threshold};
+    return (!CL_WANTS(options, HISTOGRAM) ||
+            cl_histogram(work->job, tally, options->max_points, in_use, &curves->histogram)) &&
+           (!CL_WANTS(options, NET_BENEFIT_CURVE) || !work->settings->probabilities ||
+            cl_net_benefit_curve(work->job, tally, options->max_points, &curves->net_benefit)) &&
+           (!CL_WANTS(options, ISOTONIC_CURVE) ||
+            (find_hull(work, scratch) &&
+             cl_isotonic_curve(work->job, tally, &work->hull, options->max_points,
+                               &curves->isotonic)));
+}
+
+static bool add_separation(assessing *work, cl_arena *scratch)
+{
+    if (!CL_WANTS(work->options, SEPARATION))
+        return true;
+    if (!find_hull(work, scratch))
+        return false;
+    work->result->positive.separation = cl_measure_separation(
+        work->problem->tally, &work->hull, work->result->areas.roc, work->options->partial_fpr);
+    return true;
+}
+
+static bool add_points(const assessing *work)
+{
+    if (!CL_WANTS(work->options, POINTS))
+        return true;
+    work->result->positive.points = cl_target_points(work->job, &work->ledger, work->options);
+    return work->result->positive.points != nullptr;
 }
 
 static bool open_ledger(assessing *work, cl_arena *scratch)
 {
-    constexpr cutline_parts priced =
-        CUTLINE_PART(METRICS) | CUTLINE_PART(RECOMMENDED) | CUTLINE_PART(BANDS);
+    constexpr cutline_parts priced = CUTLINE_PART(METRICS) | CUTLINE_PART(RECOMMENDED) |
+                                     CUTLINE_PART(BANDS) | CUTLINE_PART(POINTS);
     work->ledger = cl_plain_ledger(work->problem->tally, work->options);
     return !(work->options->parts & priced || work->settings->decision == CL_AT_FITTED_THRESHOLD) ||
            cl_enter_cost_columns(scratch, work->problem->rows, &work->ledger);
@@ -124,13 +185,14 @@ static bool assess_scores(assessing *work, cl_arena *scratch)
     if (!open_ledger(work, scratch))
         return false;
     if (reference && reference->found) {
-        const size_t cut = cl_cut_at(tally, cl_cutoff_of_recommendation(reference));
+        const size_t cut = cl_cut_at(tally, cl_cutoff_of_recommendation(tally->format, reference));
         work->result->at_reference =
             cl_point(cl_cells_at(tally, cut), reference->point.threshold, work->options);
         cl_set_cost(&work->result->at_reference, &work->ledger, cut);
     }
     return add_areas(work) && add_decisions(work, scratch) && add_bands(work) &&
-           add_by_expected_cost(work) && add_calibration(work) && add_curves(work);
+           add_by_expected_cost(work) && add_calibration(work, scratch) && add_curves(work) &&
+           add_score_curves(work, scratch) && add_separation(work, scratch) && add_points(work);
 }
 
 static cl_confusion confusion_of(const assessing *work)
@@ -219,7 +281,11 @@ bool cl_assess(cl_job *job, const cl_settings *settings, const cl_problem *probl
                cl_assessment *result)
 {
     *result = (cl_assessment){
-        .positive = {.auroc = NAN, .auprc = NAN, .recommended = cl_no_recommendation()},
+        .positive = {.auroc = NAN,
+                     .auprc = NAN,
+                     .separation = cl_no_separation(),
+                     .calibration = cl_no_calibration_fit(),
+                     .recommended = cl_no_recommendation()},
         .areas = {NAN, NAN, NAN, NAN},
         .losses = {NAN, NAN, NAN},
         .at_reference = cl_undefined_point(),

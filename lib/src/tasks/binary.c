@@ -1,6 +1,8 @@
 #include "tasks/binary.h"
 
+#include "tally/logistic.h"
 #include "tally/recommend.h"
+#include "tally/separation.h"
 #include "tasks/assess.h"
 #include "tasks/averages.h"
 
@@ -13,6 +15,8 @@ static void set_classes(const cl_assessment *found, const cutline_options *optio
                                  .metrics = positive->metrics,
                                  .auroc = positive->auroc,
                                  .auprc = positive->auprc,
+                                 .separation = cl_no_separation(),
+                                 .calibration = cl_no_calibration_fit(),
                                  .recommended = cl_no_recommendation(),
                                  .intervals = positive->intervals};
     classes[0] = classes[1];
@@ -70,6 +74,9 @@ bool cl_report_binary(cl_job *job, const cl_settings *settings, const cutline_da
     report->recommended = found.positive.recommended;
     report->bands = found.positive.bands;
     report->by_expected_cost = found.positive.by_expected_cost;
+    report->separation = found.positive.separation;
+    report->calibration = found.positive.calibration;
+    report->points = found.positive.points;
     report->curves = found.positive.curves;
     report->intervals = found.positive.intervals;
     report->warnings |= found.positive.warnings;

@@ -59,6 +59,24 @@ static bool outside_costs(double value)
     return value < 0 || value > HUGE_FACTOR;
 }
 
+/* What is wrong with the option `at`, or nullptr. */
+static const char *fault_of_targets(const cutline_options *o)
+{
+    if (o->at_count > CUTLINE_MAX_TARGETS || (o->at_count > 0 && !o->at))
+        return "must list up to 1000 targets";
+    for (size_t i = 0; i < o->at_count; i++) {
+        const cutline_target target = o->at[i];
+        if ((unsigned)target.kind > CUTLINE_AT_ALERTS || !isfinite(target.value))
+            return "takes known kinds, and finite values";
+        if (target.kind == CUTLINE_AT_ALERTS && target.value < 0)
+            return "takes 0 alerts or more";
+        if (target.kind != CUTLINE_AT_ALERTS && target.kind != CUTLINE_AT_THRESHOLD &&
+            outside_unit(target.value))
+            return "takes rates from 0 to 1";
+    }
+    return nullptr;
+}
+
 /* `classes` is how many values of each per-class list to check. */
 static cutline_error check_ranges(const cutline_options *o, size_t classes)
 {
@@ -67,6 +85,7 @@ static cutline_error check_ranges(const cutline_options *o, size_t classes)
         ratios_valid &= !o->cost_ratios || is_cost_ratio(o->cost_ratios[k]);
         thresholds_valid &= !o->thresholds || isfinite(o->thresholds[k]);
     }
+    const char *targets = fault_of_targets(o);
     const char *unit = "must lie between 0 and 1", *open_unit = "must lie above 0 and below 1";
     const char *cost = "must lie between 0 and 1e100";
     const rule rules[] = {
@@ -86,6 +105,10 @@ static cutline_error check_ranges(const cutline_options *o, size_t classes)
         {outside_unit(o->max_fpr), "max_fpr", unit},
         {outside_unit(o->max_alert_rate), "max_alert_rate", unit},
         {(unsigned)o->transform > CUTLINE_TRANSFORM_SIGMOID, "transform", "is unknown"},
+        {(unsigned)o->direction > CUTLINE_LOWER, "direction", "is unknown"},
+        {targets != nullptr, "at", targets},
+        {!(o->partial_fpr >= 1 / HUGE_FACTOR && o->partial_fpr <= 1), "partial_fpr",
+         "must be above 0, from 1e-100 to 1"},
         {(unsigned)o->objective > CUTLINE_OBJECTIVE_PRECISION, "objective", "is unknown"},
         {o->max_points > 0 && o->max_points < CUTLINE_MIN_POINTS, "max_points",
          "must be 0, or 3 or more: both ends and the recommended point are always kept"},
@@ -113,6 +136,8 @@ static cutline_error check_applicable(const cutline_options *o, const cutline_da
         {o->top_k > data->classes, "top_k", "must not exceed the number of classes"},
         {unscored && o->top_k, "top_k", needs_scores},
         {unscored && o->worst, "worst", needs_scores},
+        {unscored && o->at_count, "at", needs_scores},
+        {unscored && o->direction != CUTLINE_HIGHER, "direction", needs_scores},
         {unscored && has_threshold, "threshold", needs_scores},
         {unscored && o->transform != CUTLINE_TRANSFORM_NONE, "transform", needs_scores},
         {unscored && o->objective != CUTLINE_OBJECTIVE_COST, "objective", needs_scores},

@@ -143,7 +143,7 @@ static cutline_parts parts_of_each_class(const cutline_options *options, cutline
     constexpr cutline_parts averaged = CUTLINE_PART(AREAS) | CUTLINE_PART(METRICS) |
                                        CUTLINE_PART(LOSSES) | CUTLINE_PART(HAND_TILL) |
                                        CUTLINE_PART(MACRO_CURVES);
-    cutline_parts parts = options->parts & ~CUTLINE_PART(MICRO_AREAS);
+    cutline_parts parts = options->parts & ~(CUTLINE_PART(MICRO_AREAS) | CUTLINE_PART(TOP_LABEL));
     if (!CL_WANTS(options, CLASSES))
         parts &= averaged;
     if (!options->class_curves)

@@ -32,6 +32,23 @@ static double curve_values(const sizes *of)
     return PER_POINT * (of_classes + AVERAGED_CURVES * most_points(of, of->rows * of->classes));
 }
 
+/* The operating points, and the curves that are not in the usual report. */
+static double extra_values(const sizes *of)
+{
+    const cutline_options *o = of->options;
+    const double most = (double)o->max_points, reports = of->groups + 1;
+    double values = 0;
+    if (of->shape->task == CUTLINE_BINARY || o->class_curves)
+        values = (3 * CL_WANTS(o, GAINS_CURVE) + 4 * CL_WANTS(o, ISOTONIC_CURVE)) *
+                     most_points(of, of->rows) +
+                 3 * reports *
+                     (CL_WANTS(o, HISTOGRAM) * fmin(most, 1024) +
+                      CL_WANTS(o, NET_BENEFIT_CURVE) * fmin(most, 234));
+    if (CL_WANTS(o, POINTS))
+        values += reports * (double)o->at_count * sizeof(cutline_target_point) / sizeof(double);
+    return of->columns * values;
+}
+
 static double table_values(const sizes *of)
 {
     constexpr double PER_CLASS = 100;
@@ -96,7 +113,8 @@ static double cost_bytes_per_row(const sizes *of)
     return each * fmin(fmax(1, (double)shape->threads), of->columns);
 }
 
-/* A transform copies the scores, and groups copy and index every column. */
+/* A transform, a direction and the logistic fit each copy the scores, and groups copy and index
+ * every column. */
 static double copied_bytes_per_row(const sizes *of)
 {
     const cutline_shape *shape = of->shape;
@@ -105,8 +123,9 @@ static double copied_bytes_per_row(const sizes *of)
     double row = sizeof(double) *
                      (scores + shape->weighted + (shape->cases > 0) + (double)shape->cost_columns) +
                  sizeof(cutline_label) * labels;
-    return (of->options->transform != CUTLINE_TRANSFORM_NONE ? sizeof(double) * scores : 0) +
-           (of->groups > 0 ? row + sizeof(uint32_t) : 0);
+    int copies = (of->options->transform != CUTLINE_TRANSFORM_NONE) +
+                 (of->options->direction == CUTLINE_LOWER) + CL_WANTS(of->options, CALIBRATION);
+    return scores * copies * sizeof(double) + (of->groups > 0 ? row + sizeof(uint32_t) : 0);
 }
 
 /* A row of many cases is drawn case by case, or by a binomial that costs as much as 20 of them. */
@@ -236,8 +255,8 @@ cutline_estimate cutline_estimate_evaluation(const cutline_shape *shape,
                       .classes = binary ? 2 : (double)shape->classes,
                       .groups = CL_WANTS(&settled, GROUPS) ? (double)shape->group_count : 0,
                       .columns = binary ? 1 : (double)shape->classes};
-    const double values =
-        table_values(&of) + decision_values(&of) + curve_values(&of) + worst_values(&of);
+    const double values = table_values(&of) + decision_values(&of) + curve_values(&of) +
+                          extra_values(&of) + worst_values(&of);
     const double report_bytes =
         sizeof(double) * values + BYTES_PER_CLASS * (of.groups + 1) * of.classes;
     const reevaluation averages = of_averages(&of), tests = of_tests(&of);

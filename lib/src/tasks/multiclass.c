@@ -6,6 +6,7 @@
 #include "tally/calibration.h"
 #include "tasks/classes.h"
 #include "tasks/cost_matrix.h"
+#include "tasks/top_label.h"
 
 #include <string.h>
 
@@ -154,6 +155,24 @@ static void mark_rows(cl_arena *arena, const cutline_data *data, size_t top_k,
         in_top->by_row[row] = is_in_top(data, row, top_k);
 }
 
+/* 1 less the mean squared distance between label and prediction, over what chance would give. */
+static double kappa_quadratic(const double *matrix, const cl_confusion *confusions, size_t size)
+{
+    const double total = cl_total(confusions[0].mass);
+    double observed = 0, by_chance = 0;
+    for (size_t truth = 0; truth < size; truth++) {
+        double spread = 0;
+        for (size_t called = 0; called < size; called++) {
+            const double distance = (double)truth - (double)called;
+            observed += distance * distance * matrix[truth * size + called];
+            spread +=
+                distance * distance * (confusions[called].mass.tp + confusions[called].mass.fp);
+        }
+        by_chance += (confusions[truth].mass.tp + confusions[truth].mass.fn) * (spread / total);
+    }
+    return 1 - cl_ratio(observed, by_chance);
+}
+
 static bool set_metrics(cl_job *job, const cl_settings *settings, const cutline_data *data,
                         const cl_confusion *confusions, const row_sums *scanned,
                         cutline_report *report)
@@ -219,6 +238,8 @@ static bool assess_with_predictions(cl_arena *scratch, const cl_settings *settin
     const cl_confusion *confusions = confusions_by_class(scratch, settings, &data, matrix);
     if (!confusions || !cl_assess_classes(job, settings, &data, confusions, classes, report))
         return false;
+    if (CL_WANTS(&settings->options, KAPPA_QUADRATIC))
+        report->kappa_quadratic = kappa_quadratic(matrix, confusions, data.classes);
     return !metrics || (cl_set_confusion_matrix(job, matrix, report) &&
                         set_metrics(job, settings, &data, confusions, &scanned, report));
 }
@@ -233,6 +254,8 @@ bool cl_report_multiclass(cl_job *job, const cl_settings *settings, const cutlin
                         ? assess_with_predictions(&scratch, settings, *data, classes, report)
                         : cl_assess_classes(job, settings, data, nullptr, classes, report));
     done = done && cl_add_matrix_costs(job, settings, data, report);
+    if (done && CL_WANTS(&settings->options, TOP_LABEL) && settings->probabilities)
+        done = cl_top_label_ece(job, data, settings->format, &report->ece);
     if (done)
         cl_drop_unwanted(settings, classes, report);
     return done;

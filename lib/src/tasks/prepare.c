@@ -24,9 +24,12 @@ static void settle_decision_rule(const cutline_data *data, cl_score_kind kind,
         settings->decision = CL_AT_THRESHOLD;
     } else if (data->predictions || data->task == CUTLINE_MULTICLASS) {
         settings->decision = CL_AS_PREDICTED;
-    } else if (settings->probabilities || kind == CL_MARGINS) {
+    } else if (settings->probabilities || settings->format.log_odds) {
         settings->decision = CL_AT_THRESHOLD;
-        options->threshold = settings->probabilities ? 0.5 : 0;
+        options->threshold = 0.5;
+    } else if (kind == CL_MARGINS) {
+        settings->decision = CL_AT_THRESHOLD;
+        options->threshold = 0;
     } else {
         settings->decision = CL_AT_FITTED_THRESHOLD;
     }
@@ -40,15 +43,18 @@ bool cl_prepare(cl_arena *arena, cutline_data *data, const cutline_options *opti
     cutline_options *chosen = &settings->options;
     bool implies_float32 = data->scores_f32 && data->score_type == CUTLINE_FLOAT64;
     settings->format = (cl_score_format){chosen->transform != CUTLINE_TRANSFORM_NONE,
-                                         implies_float32 ? CUTLINE_FLOAT32 : data->score_type};
+                                         implies_float32 ? CUTLINE_FLOAT32 : data->score_type,
+                                         chosen->direction == CUTLINE_LOWER};
     cl_score_kind kind = CL_OTHER_SCORES;
     if (!passes(job, cl_check_shape(data), CUTLINE_INVALID_DATA, error) ||
         !passes(job, cl_check_options(chosen, data), CUTLINE_INVALID_OPTION, error) ||
         !passes(job, cl_check_values(job, data, &kind), CUTLINE_INVALID_DATA, error) ||
-        (chosen->transform == CUTLINE_TRANSFORM_SOFTMAX && !cl_softmax_log_odds(arena, data)))
+        (chosen->transform == CUTLINE_TRANSFORM_SOFTMAX && !cl_softmax_log_odds(arena, data)) ||
+        (settings->format.negated && !cl_negate_scores(arena, data)))
         return false;
 
-    settings->probabilities = settings->format.log_odds || kind == CL_PROBABILITIES;
+    settings->probabilities =
+        !settings->format.negated && (settings->format.log_odds || kind == CL_PROBABILITIES);
     cl_settle_prices(chosen, data);
     settle_decision_rule(data, kind, settings);
     if (chosen->bootstrap && isnan(chosen->confidence))

@@ -1,7 +1,9 @@
 #include "tasks/report.h"
 
 #include "base/rows.h"
+#include "tally/logistic.h"
 #include "tally/recommend.h"
+#include "tally/separation.h"
 
 bool cl_needs_tally(const cl_settings *settings, const cutline_data *data)
 {
@@ -34,8 +36,11 @@ cutline_class *cl_start_report(cl_job *job, const cl_settings *settings, const c
         .auroc_ovo = NAN,
         .metrics = cl_undefined_point(),
         .top_k_accuracy = NAN,
+        .kappa_quadratic = NAN,
         .hamming_loss = NAN,
         .jaccard = NAN,
+        .separation = cl_no_separation(),
+        .calibration = cl_no_calibration_fit(),
         .recommended = cl_no_recommendation(),
         .class_count = class_count,
         .classes = classes,
