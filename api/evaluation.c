@@ -55,6 +55,8 @@ static bool choose_settings(context *ctx, const options *chosen, const resolved_
         settings->parts |= CUTLINE_PART(AVERAGE_INTERVALS);
     settings->cost_ratios = chosen->cost_ratios.items;
     settings->thresholds = chosen->thresholds.items;
+    settings->at = chosen->at.items;
+    settings->at_count = chosen->at.count;
     if (chosen->format == FORMAT_TEXT && !options_has(chosen, OPTION_MAX_POINTS) &&
         chosen->fields.count == 0)
         settings->max_points = 0;
@@ -62,6 +64,8 @@ static bool choose_settings(context *ctx, const options *chosen, const resolved_
                              resolved->classes.count <= MOST_CLASSES_WITH_CURVES ||
                              options_has(chosen, OPTION_MAX_POINTS);
     bool drawn = chosen->format == FORMAT_SVG || chosen->format == FORMAT_HTML;
+    if (drawn)
+        settings->parts |= CUTLINE_PART(COST_THRESHOLDS);
     if (drawn && settings->max_points > MOST_POINTS_DRAWN)
         settings->max_points = MOST_POINTS_DRAWN;
 

@@ -109,6 +109,7 @@ bool check_not_models(const resolver *r)
 typedef struct rival_orders {
     uint32_t *assumed, *other;
     double *means; /* by column */
+    double sign;   /* -1 where lower scores are positive */
 } rival_orders;
 
 typedef struct order_evidence {
@@ -116,11 +117,11 @@ typedef struct order_evidence {
     bool unanimous; /* in enough rows, and in all, the other order's column has the top score */
 } order_evidence;
 
-static bool has_top_score(const table_column *scores, size_t row, size_t column)
+static bool has_top_score(const table_column *scores, size_t row, size_t column, double sign)
 {
     size_t first = row * scores->width, lower = 0;
     for (size_t i = 0; i < scores->width; i++)
-        lower += cell_number(scores, first + i) < cell_number(scores, first + column);
+        lower += sign * cell_number(scores, first + i) < sign * cell_number(scores, first + column);
     return lower + 1 == scores->width;
 }
 
@@ -145,10 +146,10 @@ static order_evidence weigh(const table *batch, rival_orders orders)
                      (cell_number(scores, first + assumed) - orders.means[assumed]),
                  cases);
         differing += cases;
-        unanimous = unanimous && has_top_score(scores, row, other);
+        unanimous = unanimous && has_top_score(scores, row, other, orders.sign);
     }
     /* Rounding leaves a trace of the mean in a column that never varies. */
-    double z = gains.squares > 1e-20 * differing ? z_score(gains) : 0;
+    double z = gains.squares > 1e-20 * differing ? orders.sign * z_score(gains) : 0;
     return (order_evidence){z, unanimous && differing >= LEAST_UNANIMOUS && z > 1};
 }
 
@@ -159,7 +160,8 @@ static bool weigh_moves(const resolver *r, const uint32_t *moves, order_evidence
     uint32_t *maps = context_zeroed(r->ctx, 2 * levels->count, sizeof *maps);
     double *means = maps ? context_zeroed(r->ctx, r->score_width, sizeof *means) : nullptr;
     if (means) {
-        rival_orders orders = {maps, maps + levels->count, means};
+        rival_orders orders = {maps, maps + levels->count, means,
+                               r->chosen->metrics.direction == CUTLINE_LOWER ? -1 : 1};
         for (size_t code = 0; code < levels->count; code++) {
             uint32_t column = class_find(r->classes, &levels->items[code]);
             if (column != LABEL_ABSENT) {

@@ -274,8 +274,10 @@ static bool choose_task(const resolver *r)
 /* One column of a row of logits is no ranking: [[5, 3], [0, 1]] is a perfect model. */
 static bool scores_are_rankable(const resolver *r)
 {
-    size_t row =
-        options_has(r->chosen, OPTION_TRANSFORM) ? NO_ROW : first_row_outside_unit_range(r->batch);
+    bool distances = r->chosen->metrics.direction == CUTLINE_LOWER;
+    size_t row = distances || options_has(r->chosen, OPTION_TRANSFORM)
+                     ? NO_ROW
+                     : first_row_outside_unit_range(r->batch);
     if (row == NO_ROW)
         return true;
     REFUSE(r, TRANSFORM_NEEDED,

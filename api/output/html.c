@@ -80,8 +80,10 @@ static void write_footer(document *out, const evaluation *result)
         markup(out, "Scores and thresholds are probabilities, after %s. ",
                option_describe(OPTION_TRANSFORM)->choices[asked->transform]);
     if (result->reports->scored)
-        markup(out, "A row is called positive when its score is at or above the threshold. AUPRC "
-                    "is average precision. ");
+        markup(out,
+               "A row is called positive when its score is at or %s the threshold. AUPRC "
+               "is average precision. ",
+               asked->direction == CUTLINE_LOWER ? "below" : "above");
     markup(out, "Made by cutline %s.</p>\n</footer>\n", cutline_version());
 }
 
@@ -103,15 +105,19 @@ static bool follows_cost_table(const evaluation *result)
 }
 
 /* The page's slider reads this, so that one upload gives it the plots and `curves.cost`. */
-static void write_cost_table(document *out, const cutline_report *report)
+static void write_cost_table(document *out, const evaluation *result)
 {
+    const cutline_report *report = result->reports;
     const cutline_cost_table *hull = &report->curves.cost;
     markup(out,
            "<div id=\"costs\" hidden=\"\" data-ratio=\"%g\" data-positives=\"%g\" "
            "data-negatives=\"%g\"",
            report->recommended.cost_ratio, report->positives, report->negatives);
     write_list(out, "min-cost-ratio", hull->min_cost_ratio, hull->points);
-    write_list(out, "threshold", hull->threshold, hull->points);
+    markup(out, " data-lower=\"%d\"", result->settings.direction == CUTLINE_LOWER);
+    write_list(out, "threshold", hull->deploy_threshold, hull->points);
+    if (hull->logit_threshold)
+        write_list(out, "logit", hull->logit_threshold, hull->points);
     write_list(out, "fp", hull->fp, hull->points);
     write_list(out, "fn", hull->fn, hull->points);
     markup(out, "></div>\n");
@@ -131,7 +137,7 @@ static void write_advice(document *out, const evaluation *result)
     }
     markup(out, "</section>\n");
     if (follows_cost_table(result))
-        write_cost_table(out, result->reports);
+        write_cost_table(out, result);
 }
 
 static void write_note(document *out, const char *owner, const char *note)

@@ -4,6 +4,7 @@
 #include "api/output/json.h"
 #include "api/output/markup.h"
 #include "api/output/prose.h"
+#include "api/output/target_table.h"
 #include "api/report/interval_fields.h"
 #include "api/report/schema.h"
 
@@ -347,8 +348,27 @@ static void write_comparison(document *out, const evaluation *result)
     }
 }
 
+static void write_target_row(void *out, const target_row *row)
+{
+    const char *first = row->owner ? row->owner : row->cells[0];
+    if (row->headings)
+        open_table(out, "Requested points", first);
+    else
+        open_row(out, first);
+    for (size_t i = row->owner ? 0 : 1; i < TARGET_COLUMNS; i++)
+        markup(out, row->headings ? "<th>%s</th>" : "<td>%s</td>", row->cells[i]);
+    if (row->headings)
+        open_body(out);
+    else
+        close_row(out);
+}
+
 void write_tables(document *out, const evaluation *result)
 {
+    if (result->settings.at_count > 0) {
+        each_target_row(result, write_target_row, out);
+        close_table(out);
+    }
     if (result->comparison) {
         write_comparison(out, result);
         return;
@@ -388,6 +408,7 @@ static void write_leaf(void *out, const char *path, const cursor *leaf)
 
 void write_named_fields(document *out, cursor root)
 {
+    root.holding &= root.whole ? ~IF_AT : ANY_CONDITIONS; /* the points have their own table */
     root.whole = false;
     open_table(out, "Fields", "Path");
     markup(out, "<th>Value</th>");

@@ -94,13 +94,18 @@ static bool needs_log_odds(const cutline_recommendation *advice)
     return advice->found && isnan(advice->deploy_threshold);
 }
 
+figure prose_cut(double deploy_threshold, double logit_threshold)
+{
+    if (!isnan(deploy_threshold) || isnan(logit_threshold))
+        return prose_exact(deploy_threshold);
+    figure out = {"logit "};
+    *number_format(strchr(out.text, '\0'), logit_threshold) = '\0';
+    return out;
+}
+
 figure prose_threshold(const cutline_recommendation *advice)
 {
-    if (!needs_log_odds(advice))
-        return prose_exact(advice->found ? advice->deploy_threshold : NAN);
-    figure out = {"logit "};
-    *number_format(strchr(out.text, '\0'), advice->logit_threshold) = '\0';
-    return out;
+    return advice->found ? prose_cut(advice->deploy_threshold, advice->logit_threshold) : undefined;
 }
 
 phrase prose_basis(const evaluation *result, const cutline_report *report)
@@ -204,17 +209,18 @@ void write_recommendation(document *out, const evaluation *result,
         document_text(out, ".");
         return;
     }
+    const char *side = asked->direction == CUTLINE_LOWER ? "most" : "least";
     const cutline_point *cut = &advice->point;
     write_goal(out, result, advice->cost_ratio);
     write_constraints(out, asked);
     if (cut->tp + cut->fp == 0)
         document_text(out, ", call no row positive.");
     else if (needs_log_odds(advice))
-        document_printf(out, ", call a row positive when its log-odds are at least %s.",
+        document_printf(out, ", call a row positive when its log-odds are at %s %s.", side,
                         prose_exact(advice->logit_threshold).text);
     else
-        document_printf(out, ", call a row positive when its %s is at least %s.",
-                        asked->transform == CUTLINE_TRANSFORM_NONE ? "score" : "probability",
+        document_printf(out, ", call a row positive when its %s is at %s %s.",
+                        asked->transform == CUTLINE_TRANSFORM_NONE ? "score" : "probability", side,
                         prose_threshold(advice).text);
     write_outcome(out, result, cut);
     if (!isnan(advice->holdout_cost))

@@ -23,6 +23,9 @@ figure prose_field(const field *number, double value);
  * log-odds scale, and says so. */
 figure prose_threshold(const cutline_recommendation *advice);
 
+/* The same for any cut: its threshold to deploy or, where it has none, its log-odds. */
+figure prose_cut(double deploy_threshold, double logit_threshold);
+
 /* How the rows were called for `report`'s metrics: "at threshold 0.5", or "as predicted". */
 typedef struct phrase {
     char text[64];

@@ -3,6 +3,7 @@
 #include "api/output/cost_prose.h"
 #include "api/output/json.h"
 #include "api/output/prose.h"
+#include "api/output/target_table.h"
 #include "api/output/terminal.h"
 #include "api/output/test_sentence.h"
 #include "api/output/verdict_text.h"
@@ -367,6 +368,22 @@ static void write_one_model(document *out, const evaluation *result)
         write_confusion_matrix(out, result);
 }
 
+static void add_target_row(void *sheet, const target_row *row)
+{
+    if (row->owner)
+        grid_cell(sheet, row->owner);
+    for (size_t i = 0; i < TARGET_COLUMNS; i++)
+        grid_cell(sheet, row->cells[i]);
+    grid_end_row(sheet);
+}
+
+static void write_targets(document *out, const evaluation *result)
+{
+    grid sheet = grid_begin(out);
+    each_target_row(result, add_target_row, &sheet);
+    finish_section(&sheet, out);
+}
+
 static void write_usual(document *out, const evaluation *result)
 {
     const cutline_report *first = result->reports;
@@ -375,6 +392,8 @@ static void write_usual(document *out, const evaluation *result)
         write_models(out, result);
     else
         write_one_model(out, result);
+    if (result->settings.at_count > 0)
+        write_targets(out, result);
     if (result->comparison)
         write_tests(out, result);
     for (size_t i = 0; first->group_count > 0 && i < result->report_count; i++)
@@ -418,6 +437,7 @@ void write_text(document *out, const evaluation *result)
         write_usual(out, result);
     if (root.named && root.named->members) {
         document_text(out, root.whole ? "\n" : "");
+        root.holding &= root.whole ? ~IF_AT : ANY_CONDITIONS; /* the points have had their table */
         root.whole = false;
         /* Each line starts with a name of ours, so none can close the fence. */
         const char *fence = out->markdown ? "```\n" : "";

@@ -29,7 +29,7 @@ conditions conditions_of(const evaluation *result)
            where(asked->cost_matrix, IF_COST_MATRIX) | where(asked->test_count > 0, IF_TESTED) |
            where(asked->top_k > 0, IF_TOP_K) |
            where(!isnan(asked->confidence) || asked->bootstrap > 0, IF_INTERVALS) |
-           where(asked->bootstrap > 0, IF_BOOTSTRAP) |
+           where(asked->bootstrap > 0, IF_BOOTSTRAP) | where(asked->at_count > 0, IF_AT) |
            where(!isnan(asked->assurance), IF_ASSURANCE) | where(asked->max_points > 0, IF_CURVES) |
            where(asked->transform != CUTLINE_TRANSFORM_NONE, IF_TRANSFORMED) |
            where(batch->scores.width > 0, IF_SCORED) | where(asked->class_curves, IF_CLASS_CURVES) |

@@ -25,6 +25,7 @@
     X(TOP_K, "the option `top_k`")                                                                 \
     X(INTERVALS, "the option `confidence` or `bootstrap`")                                         \
     X(BOOTSTRAP, "the option `bootstrap`")                                                         \
+    X(AT, "the option `at`")                                                                       \
     X(ASSURANCE, "`assurance` with `min_recall` or `max_fpr`")                                     \
     X(CURVES, "`max_points` above 0")                                                              \
     X(TRANSFORMED, "`transform=sigmoid` or `transform=softmax`")                                   \

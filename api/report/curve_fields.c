@@ -19,8 +19,9 @@ static void find_array(cursor *at)
 // clang-format off
 #define CURVE(member, fields, part, ...)                                                           \
     OBJECT_AT(member, member, fields, .find = find_curve, .parts = PART(part), __VA_ARGS__)
-#define ARRAY_AT(word, member) FOUND(word, FIELD_NUMBERS, find_array, .offset = offsetof(HOLDER, member))
-#define ARRAY(member) ARRAY_AT(member, member)
+#define ARRAY_AT(word, member, ...)                                                                \
+    FOUND(word, FIELD_NUMBERS, find_array, .offset = offsetof(HOLDER, member), __VA_ARGS__)
+#define ARRAY(member, ...) ARRAY_AT(member, member, __VA_ARGS__)
 
 /* An average has no thresholds, so its curves start at the second member. */
 #define HOLDER cutline_curve
@@ -28,16 +29,35 @@ static const field roc_fields[] = {
     ARRAY(threshold), ARRAY_AT(fpr, x), ARRAY_AT(tpr, y), VALUE(max_error), {}};
 static const field pr_fields[] = {
     ARRAY(threshold), ARRAY_AT(recall, x), ARRAY_AT(precision, y), VALUE(max_error), {}};
+static const field gains_fields[] = {
+    ARRAY(threshold), ARRAY_AT(alert_rate, x), ARRAY_AT(recall, y), VALUE(max_error), {}};
 #undef HOLDER
 
 #define HOLDER cutline_cost_table
 static const field cost_fields[] = {
-    ARRAY(min_cost_ratio), ARRAY(threshold), ARRAY(fp), ARRAY(fn), {}};
+    ARRAY(min_cost_ratio), ARRAY(threshold), ARRAY(fp), ARRAY(fn),
+    ARRAY(deploy_threshold, .usual = IF_NAMED, .parts = PART(COST_THRESHOLDS)),
+    ARRAY(logit_threshold, .needs = IF_TRANSFORMED, .usual = IF_NAMED, .parts = PART(COST_THRESHOLDS)),
+    {}};
 #undef HOLDER
 
 #define HOLDER cutline_calibration
 static const field calibration_fields[] = {
     ARRAY(mean_score), ARRAY(positive_rate), ARRAY(support), {}};
+#undef HOLDER
+
+#define HOLDER cutline_histogram
+static const field histogram_fields[] = {ARRAY(threshold), ARRAY(positives), ARRAY(negatives), {}};
+#undef HOLDER
+
+#define HOLDER cutline_net_benefit
+static const field net_benefit_fields[] = {
+    ARRAY(threshold), ARRAY(net_benefit), ARRAY(treat_all), {}};
+#undef HOLDER
+
+#define HOLDER cutline_isotonic
+static const field isotonic_fields[] = {
+    ARRAY(first_score), ARRAY(threshold), ARRAY(positive_rate), ARRAY(support), {}};
 #undef HOLDER
 
 #define HOLDER cutline_curves
@@ -46,6 +66,10 @@ const field curves_fields[] = {
     CURVE(pr, pr_fields, PR_CURVE),
     CURVE(cost, cost_fields, COST_CURVE),
     CURVE(calibration, calibration_fields, CALIBRATION_CURVE),
+    CURVE(gains, gains_fields, GAINS_CURVE, .usual = IF_NAMED),
+    CURVE(histogram, histogram_fields, HISTOGRAM, .usual = IF_NAMED),
+    CURVE(net_benefit, net_benefit_fields, NET_BENEFIT_CURVE, .usual = IF_NAMED),
+    CURVE(isotonic, isotonic_fields, ISOTONIC_CURVE, .usual = IF_NAMED),
     {}};
 #undef HOLDER
 

@@ -45,6 +45,23 @@ static void find_report(cursor *at)
     at->value = at->report;
 }
 
+static void find_targets(cursor *at)
+{
+    at->value = *(const cutline_target_point *const *)at->value;
+    at->length = at->value ? at->result->settings.at_count : 0;
+}
+
+static void find_target(cursor *at)
+{
+    const cutline_target_point *point = (const cutline_target_point *)at->value + at->index;
+    at->value = point->found ? point : nullptr;
+}
+
+static void find_target_kind(cursor *at)
+{
+    at->value = target_kind_name(((const cutline_target_point *)at->value)->target.kind);
+}
+
 static void find_classes(cursor *at)
 {
     at->length = at->report->class_count;
@@ -186,6 +203,11 @@ static void find_paired_name(cursor *at)
 
 #define AT_POINT 0
 const field point_fields[] = {POINT_FIELDS, {}};
+/* With two classes, every error is at a distance of 1. */
+static const field binary_metric_fields[] = {
+    POINT_FIELDS,
+    {NAME(kappa_quadratic), .offset = offsetof(cutline_point, kappa), MORE, .usual = IF_NAMED},
+    {}};
 #undef AT_POINT
 
 #define HOLDER cutline_recommendation
@@ -211,8 +233,37 @@ static const field cases_needed_fields[] = {
 #undef AT_POINT
 #undef HOLDER
 
+#define HOLDER cutline_target_point
+#define AT_POINT offsetof(HOLDER, point)
+static const field target_fields[] = {
+    FOUND(at, FIELD_TEXT, find_target_kind),
+    VALUE_AT(target, target.value, EXACT),
+    POINT_FIELDS,
+    VALUE(deploy_threshold, EXACT),
+    VALUE(logit_threshold, EXACT, .needs = IF_TRANSFORMED),
+    {}};
+#undef AT_POINT
+#undef HOLDER
+
+#define HOLDER cutline_calibration_fit
+static const field calibration_fields[] = {
+    VALUE(slope), VALUE(intercept), VALUE(miscalibration, LESS), VALUE(discrimination, MORE),
+    VALUE(uncertainty), {}};
+#undef HOLDER
+
+#define SEPARATION(member, when, ...)                                                              \
+    VALUE_AT(member, separation.member, .needs = (when), .usual = IF_NAMED,                        \
+             .parts = PART(SEPARATION), __VA_ARGS__)
+
 /* What a binary report has for its positive class, and any other for each class. */
 #define ADVICE_FIELDS(when)                                                                        \
+    SEPARATION(ks, when, MORE), SEPARATION(gini, when, MORE), SEPARATION(eer, when, LESS),         \
+    SEPARATION(partial_auroc, when, MORE),                                                         \
+    OBJECT_AT(calibration, calibration, calibration_fields, .needs = (when), .usual = IF_NAMED,    \
+              .parts = PART(CALIBRATION)),                                                         \
+    LIST(points, find_targets, ENTRY(find_target, target_fields),                                  \
+         .offset = offsetof(HOLDER, points), .needs = (when) | IF_AT, .always = true,              \
+         .parts = PART(POINTS)),                                                                   \
     OBJECT_AT(recommended, recommended, recommendation_fields, .find = find_recommendation,        \
               .needs = (when), .parts = PART(RECOMMENDED)),                                        \
     OBJECT_AT(cases_needed, recommended, cases_needed_fields, .needs = (when) | IF_ASSURANCE,      \
@@ -278,6 +329,7 @@ const field overall_metric_fields[] = {
     METRIC(balanced_accuracy, MORE, .needs = IF_MULTICLASS, .heading = "Balanced accuracy"),
     METRIC(mcc, MORE, .needs = IF_MULTICLASS, .heading = "MCC"),
     METRIC(kappa, MORE, .needs = IF_MULTICLASS, .heading = "Kappa"),
+    VALUE(kappa_quadratic, MORE, .needs = IF_MULTICLASS, .usual = IF_NAMED, .parts = PART(KAPPA_QUADRATIC)),
     VALUE(hamming_loss, LESS, .needs = IF_MULTILABEL, .parts = PART(METRICS), .heading = "Hamming loss"),
     VALUE(jaccard, MORE, .needs = IF_MULTILABEL, .parts = PART(METRICS), .heading = "Jaccard"),
     {}};
@@ -330,7 +382,8 @@ static const field averages_fields[] = {
     VALUE(brier, LESS, .parts = PART(LOSSES), .heading = "Brier score"),                           \
     VALUE(ece, LESS, .needs = IF_BINARY, .parts = PART(LOSSES), .heading = "Calibration error",    \
           .detail = true),                                                                         \
-    OBJECT_AT(metrics, metrics, point_fields, .needs = IF_BINARY, .parts = PART(METRICS)),         \
+    VALUE(ece, LESS, .needs = IF_MULTICLASS, .usual = IF_NAMED, .parts = PART(TOP_LABEL)),         \
+    OBJECT_AT(metrics, metrics, binary_metric_fields, .needs = IF_BINARY, .parts = PART(METRICS)), \
     OBJECT(metrics, overall_metric_fields, .needs = IF_MANY_CLASSES),                              \
     ADVICE_FIELDS(IF_BINARY),                                                                      \
     OBJECT_AT(by_expected_cost, by_expected_cost, decided_classes_fields, .find = find_pointee,    \

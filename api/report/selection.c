@@ -3,6 +3,7 @@
 #include "api/report/path.h"
 #include "api/report/schema.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static bool is_default(const char *text)
@@ -59,23 +60,59 @@ static bool add_path(context *ctx, evaluation *result, conditions holding, const
     return true;
 }
 
+/* Those of the fields that an option asks for, which stay whatever `fields` names. */
+static cutline_parts parts_always_wanted(const field *members, conditions holding)
+{
+    cutline_parts parts = 0;
+    for (const field *next = members; next && next->name; next++) {
+        if ((next->needs | next->usual) & ~holding)
+            continue;
+        if (next->always)
+            parts |= next->parts;
+        else if (next->kind == FIELD_LIST)
+            parts |= parts_always_wanted(field_members(next), holding);
+    }
+    return parts;
+}
+
+/* To give `partial_fpr` is to name its area. */
+static bool add_partial_auroc(context *ctx, evaluation *result, conditions holding)
+{
+    const size_t places = result->fields->whole && holding & IF_GROUPS ? 2 : 1;
+    for (size_t in_groups = 0; in_groups < places; in_groups++) {
+        char text[64];
+        snprintf(text, sizeof text, "%s%s%spartial_auroc", holding & IF_COMPARING ? "models." : "",
+                 in_groups ? "groups." : "", holding & IF_BINARY ? "" : "classes.");
+        if (!add_path(ctx, result, holding, text))
+            return false;
+    }
+    return true;
+}
+
 bool selection_make(context *ctx, evaluation *result)
 {
     const name_list *paths = &result->options->fields;
-    if (paths->count == 0)
+    const conditions holding = conditions_of(result);
+    const cutline_parts always =
+        parts_always_wanted(schema_root(result->model_names)->members, holding);
+    const bool partial = options_has(result->options, OPTION_PARTIAL_FPR);
+    result->settings.parts |= always;
+    if (paths->count == 0 && !partial)
         return true;
     selection *root = result->fields = context_zeroed(ctx, 1, sizeof *root);
     if (!root)
         return false;
     root->field = schema_root(result->model_names);
     cutline_parts usual = result->settings.parts;
-    conditions holding = conditions_of(result);
-    result->settings.parts = 0;
+    root->whole = paths->count == 0;
+    result->settings.parts = always;
     for (size_t i = 0; i < paths->count; i++)
         if (is_default(paths->items[i]))
             root->whole = true;
         else if (!add_path(ctx, result, holding, paths->items[i]))
             return false;
+    if (partial && !add_partial_auroc(ctx, result, holding))
+        return false;
     if (root->whole) {
         root->parts = CUTLINE_ALL_PARTS;
         result->settings.parts |= usual;

@@ -5,8 +5,8 @@
 
 #include <stdcountof.h>
 
-static const option run_options[] = {OPTION_POSITIVE, OPTION_CLASSES, OPTION_TASK, OPTION_TRANSFORM,
-                                     OPTION_IGNORE_LABEL};
+static const option run_options[] = {OPTION_POSITIVE,  OPTION_CLASSES,      OPTION_TASK,
+                                     OPTION_TRANSFORM, OPTION_IGNORE_LABEL, OPTION_DIRECTION};
 enum { RUN_OPTION_COUNT = countof(run_options) };
 
 static bool belongs_to_run(option which)
@@ -77,6 +77,8 @@ static void write_value(document *out, const options *chosen, option which)
     const char *const *choices = option_describe(which)->choices;
     if (which == OPTION_TASK)
         write_json_string(out, choices[chosen->task]);
+    else if (which == OPTION_DIRECTION)
+        write_json_string(out, choices[chosen->metrics.direction]);
     else if (which == OPTION_TRANSFORM)
         write_json_string(out, choices[chosen->transform]);
     else if (which == OPTION_IGNORE_LABEL)

@@ -18,7 +18,9 @@ function cutAt(costRatio) {
   const row = Math.max(costs.minCostRatio.findLastIndex((least) => least < costRatio), 0);
   const [fp, fn] = [costs.fp[row], costs.fn[row]];
   const [tp, tn] = [Math.max(costs.positives - fn, 0), Math.max(costs.negatives - fp, 0)];
-  return { threshold: costs.threshold[row], fp, fn, tp, tn };
+  // No probability makes some cuts of saturated logits.
+  const threshold = costs.threshold[row] ?? `logit ${costs.logit[row]}`;
+  return { threshold, fp, fn, tp, tn };
 }
 
 // Returns where the marker now is, in the plot's own units.
@@ -55,8 +57,7 @@ function show() {
     const transform = `translate(${x} ${y}) rotate(${(-Math.atan(slope) * 180) / Math.PI})`;
     roc.querySelector(".tangent")?.setAttribute("transform", transform);
   }
-  const about = brief(threshold) === threshold ? "" : "≈ ";
-  setLegend(".threshold", `threshold ${about}${brief(threshold)}`);
+  setLegend(".threshold", `threshold ${threshold}`);
   setLegend(".slope", `cost ratio ${brief(ratio)}, slope ${brief(slope)}`);
 }
 
@@ -69,6 +70,7 @@ export function explore(report, chosenRatio) {
   costs = Object.fromEntries(
     Object.entries(table.dataset).map(([name, json]) => [name, JSON.parse(json)]),
   );
+  element("side").textContent = costs.lower ? "below" : "above";
   element("curves").replaceChildren(...report.querySelectorAll(".roc, .pr"));
   // Only the last marker, that of all rows, has a table to follow. The others are groups'.
   for (const plot of element("curves").children)

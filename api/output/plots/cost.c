@@ -13,6 +13,7 @@ typedef struct cut {
  * known errors. Each of the three is dense where the others are sparse, so a walk merges them. */
 typedef struct walk {
     const series *line;
+    double sign; /* -1 where lower scores are positive */
     size_t hull, roc, pr;
 } walk;
 
@@ -27,9 +28,10 @@ static double larger(double a, double b)
     return a > b ? a : b;
 }
 
-static double threshold_at(const double *thresholds, size_t index, size_t points)
+/* Falls along a curve, whichever scores are positive. */
+static double rank_at(const walk *at, const double *thresholds, size_t index, size_t points)
 {
-    return index < points ? thresholds[index] : -INFINITY;
+    return index < points ? at->sign * thresholds[index] : -INFINITY;
 }
 
 static double cost_of(const series *line, double fn, double fp)
@@ -37,7 +39,7 @@ static double cost_of(const series *line, double fn, double fp)
     return line->false_alarm_cost * (line->recommended->cost_ratio * fn + fp);
 }
 
-/* From the highest threshold to the lowest; false at the end. */
+/* From the fewest alerts to the most; false at the end. */
 static bool walk_next(walk *at, cut *next)
 {
     const series *line = at->line;
@@ -45,9 +47,9 @@ static bool walk_next(walk *at, cut *next)
     const cutline_curve *roc = &line->curves.roc, *pr = &line->curves.pr;
     while (at->pr < pr->points && pr->y[at->pr] == 0) /* tells nothing of the false positives */
         at->pr++;
-    double on_hull = threshold_at(hull->threshold, at->hull, hull->points);
-    double on_roc = threshold_at(roc->threshold, at->roc, roc->points);
-    double on_pr = threshold_at(pr->threshold, at->pr, pr->points);
+    double on_hull = rank_at(at, hull->threshold, at->hull, hull->points);
+    double on_roc = rank_at(at, roc->threshold, at->roc, roc->points);
+    double on_pr = rank_at(at, pr->threshold, at->pr, pr->points);
     double threshold = larger(on_hull, larger(on_roc, on_pr));
     if (threshold == -INFINITY)
         return false;
@@ -66,16 +68,36 @@ static bool walk_next(walk *at, cut *next)
     at->hull += threshold == on_hull;
     at->roc += threshold == on_roc;
     at->pr += threshold == on_pr;
-    *next = (cut){threshold, cost_of(line, fn, fp)};
+    *next = (cut){at->sign * threshold, cost_of(line, fn, fp)};
     return true;
 }
 
-static cut cheapest(const series *line)
+static walk walk_of(const series *line, const cutline_options *asked)
+{
+    return (walk){line, .sign = asked->direction == CUTLINE_LOWER ? -1 : 1};
+}
+
+static size_t cheapest_row(const series *line)
 {
     const cutline_cost_table *hull = &line->curves.cost;
     size_t row = 0;
     while (row + 1 < hull->points && hull->min_cost_ratio[row + 1] < line->recommended->cost_ratio)
         row++;
+    return row;
+}
+
+static figure cheapest_threshold(const series *line)
+{
+    const cutline_cost_table *hull = &line->curves.cost;
+    const size_t row = cheapest_row(line);
+    return prose_cut(hull->deploy_threshold[row],
+                     hull->logit_threshold ? hull->logit_threshold[row] : NAN);
+}
+
+static cut cheapest(const series *line)
+{
+    const cutline_cost_table *hull = &line->curves.cost;
+    const size_t row = cheapest_row(line);
     return (cut){hull->threshold[row], cost_of(line, hull->fn[row], hull->fp[row])};
 }
 
@@ -104,13 +126,13 @@ static axis cost_axis(double low, double high, bool per_case)
     return axis_linear(per_case ? "Cost per case" : "Cost", 0, high > 0 ? high * 1.05 : 1);
 }
 
-static void choose_axes(canvas *plot, const series_list *lines)
+static void choose_axes(canvas *plot, const series_list *lines, const cutline_options *asked)
 {
     cut low = {INFINITY, INFINITY}, high = {-INFINITY, 0}, next;
     double lowest_best = INFINITY;
     for (const series *line = lines->items; line < lines->items + lines->count; line++) {
         double unit = unit_of(lines, line);
-        for (walk at = {.line = line}; walk_next(&at, &next);) {
+        for (walk at = walk_of(line, asked); walk_next(&at, &next);) {
             double cost = next.cost / unit;
             low = (cut){smaller(low.threshold, next.threshold), smaller(low.cost, cost)};
             high = (cut){larger(high.threshold, next.threshold), larger(high.cost, cost)};
@@ -123,15 +145,16 @@ static void choose_axes(canvas *plot, const series_list *lines)
 }
 
 /* Between neighbouring scores the cost stands still; between thinned ones it is not known. */
-static void draw_cost_curve(const canvas *plot, const series *line, double unit, size_t max_points)
+static void draw_cost_curve(const canvas *plot, const series *line, double unit,
+                            const cutline_options *asked)
 {
     const cutline_curve *roc = &line->curves.roc, *pr = &line->curves.pr;
     const cutline_recommendation *advice = line->recommended;
-    bool whole = roc->points == pr->points + 1 && roc->points < max_points && roc->max_error == 0 &&
-                 pr->max_error == 0;
+    bool whole = roc->points == pr->points + 1 && roc->points < asked->max_points &&
+                 roc->max_error == 0 && pr->max_error == 0;
     trace path = trace_begin(plot, line->ink);
     cut last = {NAN, NAN}, next;
-    for (walk at = {.line = line}; walk_next(&at, &next); last = next) {
+    for (walk at = walk_of(line, asked); walk_next(&at, &next); last = next) {
         if (whole && !isnan(last.cost))
             trace_to(&path, next.threshold, last.cost / unit);
         else if (last.threshold == advice->point.threshold)
@@ -163,19 +186,18 @@ void draw_cost(canvas *plot, const evaluation *result, const series_list *lines)
         only->recommended->point.cost > cheapest(only).cost * (1 + 1e-9))
         dearer = &only->recommended->point;
 
-    choose_axes(plot, lines);
+    choose_axes(plot, lines, &result->options->metrics);
     explain_series(plot, lines, lines->grouped ? describe_cost_per_case : describe_cost);
     if (only)
         explain_threshold(plot, SYMBOL_DOT, "Minimum",
-                          dearer || !only->recommended->found
-                              ? prose_exact(cheapest(only).threshold)
-                              : prose_threshold(only->recommended));
+                          dearer || !only->recommended->found ? cheapest_threshold(only)
+                                                              : prose_threshold(only->recommended));
     if (dearer)
         explain_threshold(plot, SYMBOL_RING, "Recommended", prose_threshold(only->recommended));
 
     canvas_open(plot);
     for (const series *line = lines->items; line < lines->items + lines->count; line++)
-        draw_cost_curve(plot, line, unit_of(lines, line), result->options->metrics.max_points);
+        draw_cost_curve(plot, line, unit_of(lines, line), &result->options->metrics);
     for (const series *line = lines->items; line < lines->items + lines->count; line++) {
         cut best = cheapest(line);
         if (line->name)

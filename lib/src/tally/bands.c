@@ -195,11 +195,10 @@ static cutline_bands described(const cl_tally *tally, const search *work, band b
     const cl_cells upper = cl_cells_at(tally, best.from.cut), lower = cl_cells_at(tally, best.to);
     const double reviewed = mass_of(work, best.from.reviewed);
     const double passed = lower.fn + lower.tn, acted = upper.tp + upper.fp;
-    const bool log_odds = tally->format.log_odds;
     return (cutline_bands){.low = cl_threshold_at(tally, best.to),
                            .high = cl_threshold_at(tally, best.from.cut),
-                           .logit_low = log_odds ? tally->threshold[best.to] : NAN,
-                           .logit_high = log_odds ? tally->threshold[best.from.cut] : NAN,
+                           .logit_low = cl_logit_threshold_at(tally, best.to),
+                           .logit_high = cl_logit_threshold_at(tally, best.from.cut),
                            .cost = best.cost,
                            .rows_passed = passed,
                            .rows_reviewed = reviewed,
