@@ -2,14 +2,14 @@
 #include "api/evaluator.h"
 
 #include "api/batches/packed.h"
-#include "api/evaluation.h"
+#include "api/evaluation/evaluation.h"
+#include "api/evaluation/time_filter.h"
 #include "api/input/reader.h"
 #include "api/output/writer.h"
 #include "api/report/gate.h"
 #include "api/report/selection.h"
 #include "api/report/tested.h"
 #include "api/series/series.h"
-#include "api/time_filter.h"
 
 struct evaluator {
     context *ctx;

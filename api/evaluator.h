@@ -5,7 +5,7 @@
  * that had no rows may be followed by another. */
 #pragma once
 
-#include "api/options.h"
+#include "api/options/options.h"
 #include "api/output/document.h"
 
 typedef struct evaluator evaluator;

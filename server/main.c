@@ -1,5 +1,5 @@
 /* The executable: runs the command that its first argument names. */
-#include "api/spelling.h"
+#include "api/base/spelling.h"
 #include "server/cli/commands.h"
 
 #include <cutline/cutline.h>

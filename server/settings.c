@@ -1,7 +1,7 @@
 /* The table of settings, and how their values are read. */
 #include "server/settings.h"
 
-#include "api/number.h"
+#include "api/base/number.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -2,8 +2,8 @@
  * line of help. */
 #pragma once
 
-#include "api/limit.h"
-#include "api/spelling.h"
+#include "api/base/limit.h"
+#include "api/base/spelling.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 /* Prints the lists of options and rates as JSON, for write_options.py. */
-#include "api/options.h"
+#include "api/options/options.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Compares the columns of two batches. */
 #include "api/batches/alignment.h"
 
-#include "api/options.h"
+#include "api/options/options.h"
 
 static bool same_shape(context *ctx, role which, const column_header *batch,
                        const column_header *other)

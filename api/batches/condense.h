@@ -2,7 +2,7 @@
  * masks takes bytes, however many pixels it has. */
 #pragma once
 
-#include "api/table.h"
+#include "api/table/table.h"
 
 /* Whether the table has one label and one prediction a row, and no counts but those of condensing.
  */

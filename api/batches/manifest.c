@@ -2,7 +2,7 @@
 #include "api/batches/manifest.h"
 
 #include "api/classes/recode.h"
-#include "api/relabel.h"
+#include "api/table/relabel.h"
 
 #include <stdckdint.h>
 #include <string.h>

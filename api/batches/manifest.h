@@ -2,7 +2,7 @@
  * the storage format, as docs/storage-format.md gives it. */
 #pragma once
 
-#include "api/table.h"
+#include "api/table/table.h"
 
 /* Format 1 has a column for each of these, present or not, and knows them by their order. */
 constexpr role FORMAT_1_ROLES = 6;

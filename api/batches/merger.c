@@ -4,7 +4,7 @@
 
 #include "api/batches/alignment.h"
 #include "api/classes/recode.h"
-#include "api/relabel.h"
+#include "api/table/relabel.h"
 
 /* A batch on its way in. */
 typedef struct arrival {

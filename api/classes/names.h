@@ -1,7 +1,7 @@
 /* Which class a column is named after. "cat", "CAT", and "prob_cat" beside "prob_dog" all are. */
 #pragma once
 
-#include "api/table.h"
+#include "api/table/table.h"
 
 /* Fills the empty `named` with one label per name, spelt as in `known` where it is there. A start
  * or an end that all names share is left off if more of them are known without it, or if nothing

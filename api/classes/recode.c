@@ -1,9 +1,9 @@
 /* In-place passes over a table's rows. Each stops early, or is skipped, where it can. */
 #include "api/classes/recode.h"
 
+#include "api/base/number.h"
 #include "api/classes/vocabulary.h"
-#include "api/number.h"
-#include "api/relabel.h"
+#include "api/table/relabel.h"
 
 #include <float.h>
 #include <math.h>

@@ -2,7 +2,7 @@
  * A row of weight or count 0 is absent: whatever it holds is neither seen nor refused. */
 #pragma once
 
-#include "api/table.h"
+#include "api/table/table.h"
 
 constexpr size_t NO_ROW = SIZE_MAX;
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/classes/resolved.h"
-#include "api/options.h"
+#include "api/options/options.h"
 
 /* Fills the all-zero `resolved`, and recodes `batch` to match it. When `comparing`, the score
  * columns are models, and stay as they are. Free resolved->classes, after a failure too. */

@@ -1,7 +1,7 @@
 /* What a table's labels mean: the task, the classes, and what is left to do to the scores. */
 #pragma once
 
-#include "api/label.h"
+#include "api/table/label.h"
 
 typedef struct resolved_classes {
     cutline_task task;

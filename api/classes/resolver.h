@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/classes/resolved.h"
-#include "api/options.h"
+#include "api/options/options.h"
 
 typedef struct resolver {
     context *ctx;

@@ -2,7 +2,7 @@
  * so any reader can ask it. The first axis always runs over rows, and is left out of shapes. */
 #pragma once
 
-#include "api/options.h"
+#include "api/options/options.h"
 
 constexpr size_t MAX_ROW_AXES = 7;
 

@@ -1,7 +1,7 @@
 /* The order of labels, their synonyms, and the pairs whose positive class is evident. */
 #include "api/classes/vocabulary.h"
 
-#include "api/number.h"
+#include "api/base/number.h"
 
 #include <stdcountof.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* How labels relate as classes: their order, their synonyms, and which of a pair is positive. */
 #pragma once
 
-#include "api/label.h"
+#include "api/table/label.h"
 
 /* For qsort: as label_compare, but with "fold2" before "fold10". */
 int label_order(const void *first, const void *second);

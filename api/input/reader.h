@@ -3,8 +3,8 @@
 
 #include "api/input/arrow/abi.h"
 #include "api/input/scan/span.h"
-#include "api/options.h"
-#include "api/table.h"
+#include "api/options/options.h"
+#include "api/table/table.h"
 
 /* What is known of a body before its first byte. The strings may be NULL, and are not kept. */
 typedef struct body_hints {

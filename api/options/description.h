@@ -1,7 +1,7 @@
 /* What is known of an option. */
 #pragma once
 
-#include "api/role.h"
+#include "api/table/role.h"
 
 typedef enum option_use : uint8_t {
     FOR_REPORT,  /* shapes the report */

@@ -1,7 +1,7 @@
 /* Reads one item of each kind of value. */
 #include "api/options/kinds.h"
 
-#include "api/number.h"
+#include "api/base/number.h"
 #include "api/time/moment.h"
 
 #include <errno.h>

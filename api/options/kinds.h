@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/options/description.h"
-#include "api/table.h"
+#include "api/table/table.h"
 
 typedef struct number_list {
     size_t count, capacity;

@@ -1,7 +1,7 @@
 /* Splits text and JSON into items, for the option's kind to read. */
 #include "api/options/values.h"
 
-#include "api/number.h"
+#include "api/base/number.h"
 
 #include <stdcountof.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "api/output/cost_prose.h"
 
-#include "api/costs.h"
+#include "api/options/costs.h"
 #include "api/output/prose.h"
 
 static constexpr size_t MOST_CLASSES_NOTED = 20;

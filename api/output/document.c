@@ -1,7 +1,7 @@
 /* A growing text, with long lists of numbers noted in it and formatted as it is read. */
 #include "api/output/document.h"
 
-#include "api/number.h"
+#include "api/base/number.h"
 
 #include <math.h>
 #include <stdarg.h>

@@ -2,7 +2,7 @@
  * read, so a full curve streams out without its text ever being held. */
 #pragma once
 
-#include "api/context.h"
+#include "api/base/context.h"
 
 /* Start with {.ctx = ctx}. After a failed allocation `failed` is set and appends do nothing. */
 typedef struct document {

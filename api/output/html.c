@@ -1,6 +1,6 @@
 #include "api/output/html.h"
 
-#include "api/costs.h"
+#include "api/options/costs.h"
 #include "api/output/cost_prose.h"
 #include "api/output/html_tables.h"
 #include "api/output/markup.h"

@@ -1,8 +1,8 @@
 /* JSON, written straight into a document. Commas are put in where they are needed. */
 #pragma once
 
-#include "api/label.h"
 #include "api/output/document.h"
+#include "api/table/label.h"
 
 /* Text that starts a member or an item, with a comma before it. */
 typedef struct json_prefix {

@@ -1,7 +1,7 @@
 /* Rounds numbers for reading, and says a recommendation in words. */
 #include "api/output/prose.h"
 
-#include "api/costs.h"
+#include "api/options/costs.h"
 
 #include <math.h>
 #include <stdcountof.h>

@@ -1,7 +1,7 @@
 /* Numbers and the recommendation as people read them: the words that the text and HTML share. */
 #pragma once
 
-#include "api/number.h"
+#include "api/base/number.h"
 #include "api/output/document.h"
 #include "api/report/field.h"
 

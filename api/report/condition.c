@@ -1,6 +1,6 @@
 #include "api/report/condition.h"
 
-#include "api/costs.h"
+#include "api/options/costs.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "api/report/path.h"
 
-#include "api/spelling.h"
+#include "api/base/spelling.h"
 
 #include <stdio.h>
 #include <string.h>

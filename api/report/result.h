@@ -1,7 +1,7 @@
 /* The library's reports on one request, with the names that writers need. */
 #pragma once
 
-#include "api/options.h"
+#include "api/options/options.h"
 #include "api/report/tested_list.h"
 #include "api/report/verdict.h"
 

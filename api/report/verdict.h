@@ -1,7 +1,7 @@
 /* Whether a report meets the request's requirements. */
 #pragma once
 
-#include "api/table.h"
+#include "api/table/table.h"
 
 /* The outcome of one requirement. */
 typedef struct check {

@@ -1,9 +1,9 @@
 /* Lays the numbers of all steps side by side. */
 #pragma once
 
+#include "api/evaluation/slices.h"
 #include "api/report/time_series.h"
 #include "api/series/step_numbers.h"
-#include "api/slices.h"
 
 /* All zero is empty. */
 typedef struct gathered_series {

@@ -1,11 +1,11 @@
 #include "api/series/series.h"
 
 #include "api/classes/recode.h"
-#include "api/evaluation.h"
+#include "api/evaluation/evaluation.h"
+#include "api/evaluation/time_filter.h"
 #include "api/report/selection.h"
 #include "api/series/paths.h"
 #include "api/series/timeline.h"
-#include "api/time_filter.h"
 
 /* A step with this many scores gets all threads; smaller ones get one each, in waves. */
 static constexpr size_t SCORES_TO_SHARE = 1 << 19;

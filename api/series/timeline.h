@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "api/table.h"
+#include "api/table/table.h"
 #include "api/time/steps.h"
 
 /* The ends of all steps cut time into spans. Span s ends at edges[s], and the last one never. */

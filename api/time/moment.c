@@ -1,6 +1,6 @@
 #include "api/time/moment.h"
 
-#include "api/number.h"
+#include "api/base/number.h"
 #include "api/time/settle.h"
 
 #include <math.h>

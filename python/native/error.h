@@ -3,7 +3,7 @@
 
 #include <Python.h> /* before any header of the system */
 
-#include "api/problem.h"
+#include "api/base/problem.h"
 
 /* Raises cutline.Error, unless an exception is set already. Returns NULL. */
 PyObject *raise_problem(problem *failure);

@@ -1,7 +1,7 @@
 /* Reads command lines, and describes those of `evaluate` and `compare`. */
 #include "server/cli/arguments.h"
 
-#include "api/spelling.h"
+#include "api/base/spelling.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -2,7 +2,7 @@
  * status. */
 #pragma once
 
-#include "api/problem.h"
+#include "api/base/problem.h"
 
 enum exit_status {
     EXIT_OK,

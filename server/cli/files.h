@@ -1,7 +1,7 @@
 /* The files that paths on a command line stand for. */
 #pragma once
 
-#include "api/context.h"
+#include "api/base/context.h"
 
 typedef struct input_file {
     char *path;

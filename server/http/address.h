@@ -1,7 +1,7 @@
 /* Socket addresses, of either IP version. */
 #pragma once
 
-#include "api/problem.h"
+#include "api/base/problem.h"
 
 #include <netinet/in.h>
 

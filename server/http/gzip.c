@@ -1,7 +1,7 @@
 /* Compresses a document as it is read. */
 #include "server/http/gzip.h"
 
-#include "api/zlib_stream.h"
+#include "api/base/zlib_stream.h"
 
 static constexpr int MEMORY_LEVEL = 8;
 

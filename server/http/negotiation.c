@@ -1,7 +1,7 @@
 /* Weighted lists in headers, by RFC 9110 section 12. */
 #include "server/http/negotiation.h"
 
-#include "api/number.h"
+#include "api/base/number.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The process's threads and memory, lent to each request as a cutline_runtime. */
 #pragma once
 
-#include "api/context.h"
+#include "api/base/context.h"
 #include "server/resources/slab.h"
 
 #include <cutline/cutline.h>

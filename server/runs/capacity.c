@@ -1,7 +1,7 @@
 /* Applies the limits on a request to a whole run. */
 #include "server/runs/capacity.h"
 
-#include "api/evaluation.h"
+#include "api/evaluation/evaluation.h"
 #include "server/store/label_counts.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/batches/alignment.h"
-#include "api/options.h"
+#include "api/options/options.h"
 #include "server/store/label_counts.h"
 
 /* A batch that has been written to its run, in a transaction that can yet be rolled back. */

@@ -1,7 +1,7 @@
 /* A run's batches as one table. */
 #pragma once
 
-#include "api/table.h"
+#include "api/table/table.h"
 #include "server/store/run.h"
 
 /* Fills the empty `merged` as if all rows had come in one body. Free it after a failure, too.

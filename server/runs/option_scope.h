@@ -2,7 +2,7 @@
  * those that give its columns their meaning. */
 #pragma once
 
-#include "api/options.h"
+#include "api/options/options.h"
 
 /* Each refuses an option that would have no effect there. */
 bool options_suit_batch(context *ctx, const options *chosen);

@@ -1,7 +1,7 @@
 /* Stores one batch in a run, whole or not at all. */
 #pragma once
 
-#include "api/options.h"
+#include "api/options/options.h"
 #include "server/runs/precondition.h"
 #include "server/store/database.h"
 

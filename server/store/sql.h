@@ -2,7 +2,7 @@
  * so a sequence of statements needs one check at its end. */
 #pragma once
 
-#include "api/context.h"
+#include "api/base/context.h"
 
 #include <sqlite3.h>
 

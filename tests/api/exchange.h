@@ -1,7 +1,7 @@
 /* Sends a body through the whole of api/, as the server would, and checks the reply. */
 #pragma once
 
-#include "api/limit.h"
+#include "api/base/limit.h"
 #include "tests/json_at.h"
 
 #include <criterion/criterion.h>

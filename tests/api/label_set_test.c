@@ -1,5 +1,5 @@
 /* Sets of labels: text that stays text, long runs of marks, and moving cells between sets. */
-#include "api/relabel.h"
+#include "api/table/relabel.h"
 
 #include <criterion/criterion.h>
 #include <stdcountof.h>

@@ -1,5 +1,5 @@
 /* Options in messages, as each front end spells them. */
-#include "api/problem.h"
+#include "api/base/problem.h"
 
 #include <criterion/criterion.h>
 

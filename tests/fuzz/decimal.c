@@ -1,8 +1,8 @@
 /* The fast decimal reader, against number_parse and strtod. */
 #include "api/input/scan/decimal.h"
+#include "api/base/number.h"
 #include "api/input/scan/decimal_avx2.h"
 #include "api/input/scan/json_syntax.h"
-#include "api/number.h"
 #include "tests/fuzz/agreement.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Bodies of many windows: every format agrees, on any threads, within the limits. */
 #include "tests/input/example.h"
 
-#include "api/number.h"
+#include "api/base/number.h"
 
 #include <criterion/criterion.h>
 #include <stdcountof.h>

@@ -1,9 +1,9 @@
 /* A runtime that counts and fails allocations, and a table as one line. */
 #include "tests/input/reading.h"
 
+#include "api/base/number.h"
 #include "api/evaluator.h"
 #include "api/input/columns/assemble.h"
-#include "api/number.h"
 
 #include <inttypes.h>
 #include <malloc.h>

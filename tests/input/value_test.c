@@ -1,8 +1,8 @@
 /* Numbers against the C library, and labels by value. */
+#include "api/base/number.h"
 #include "api/input/scan/decimal.h"
 #include "api/input/scan/decimal_avx2.h"
-#include "api/label.h"
-#include "api/number.h"
+#include "api/table/label.h"
 
 #include <criterion/criterion.h>
 #include <float.h>

@@ -1,7 +1,7 @@
 /* Evaluates CSV text, renders it, and reads the result back with libxml2. */
 #pragma once
 
-#include "api/evaluation.h"
+#include "api/evaluation/evaluation.h"
 #include "api/output/html.h"
 #include "api/output/plots/svg.h"
 

@@ -5,7 +5,7 @@
 #include "api/input/columns/row_keys.h"
 #include "api/input/columns/times.h"
 #include "api/input/scan/bytes.h"
-#include "api/relabel.h"
+#include "api/table/relabel.h"
 
 /* ---- Missing values ------------------------------------------------------------------------- */
 

@@ -1,8 +1,8 @@
 /* Checks and stores the values of one column. */
 #include "api/input/columns/column.h"
 
+#include "api/base/number.h"
 #include "api/input/scan/numeral.h"
-#include "api/number.h"
 
 #include <stdarg.h>
 #include <strings.h>

@@ -3,7 +3,7 @@
 
 #include "api/classes/shape.h"
 #include "api/input/scan/span.h"
-#include "api/options.h"
+#include "api/options/options.h"
 
 #include <math.h>
 
@@ -75,7 +75,7 @@ typedef struct column {
     bool is_option; /* it turned out not to be a column */
     bool has_percentages;
     cutline_score_type sent_as; /* as in a table */
-    double largest_percentage; /* as a fraction, without its sign */
+    double largest_percentage;  /* as a fraction, without its sign */
 
     nesting *nested;     /* NULL if it has never had a role */
     struct column *keys; /* a hash of each row's key, where rows have keys */

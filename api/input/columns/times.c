@@ -1,6 +1,6 @@
 #include "api/input/columns/times.h"
 
-#include "api/number.h"
+#include "api/base/number.h"
 
 #include <stdio.h>
 

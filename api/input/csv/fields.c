@@ -2,7 +2,7 @@
 #include "api/input/csv/fields.h"
 
 #include "api/input/scan/bytes.h"
-#include "api/label.h"
+#include "api/table/label.h"
 
 static bool is_blank(char c, char separator)
 {

@@ -2,7 +2,7 @@
 #include "api/input/csv/list.h"
 
 #include "api/input/scan/numeral.h"
-#include "api/label.h"
+#include "api/table/label.h"
 
 #include <stdcountof.h>
 #include <strings.h>

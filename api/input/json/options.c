@@ -1,8 +1,8 @@
 /* jansson's nodes are large and outside the memory budget, so it parses only flat, short values. */
 #include "api/input/json/options.h"
 
-#include "api/costs.h"
 #include "api/input/scan/json_syntax.h"
+#include "api/options/costs.h"
 
 #include <stdio.h>
 

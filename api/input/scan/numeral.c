@@ -1,8 +1,8 @@
 /* Converts numbers through number_parse. */
 #include "api/input/scan/numeral.h"
 
-#include "api/label.h"
-#include "api/number.h"
+#include "api/base/number.h"
+#include "api/table/label.h"
 
 #include <math.h>
 

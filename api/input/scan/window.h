@@ -1,7 +1,7 @@
 /* The part of a text body that is in memory. Readers take whole records from its front. */
 #pragma once
 
-#include "api/context.h"
+#include "api/base/context.h"
 
 /* BYTES_MARGIN zeros lie before `begin` and after `end`, so scans need not check for either. */
 typedef struct window {

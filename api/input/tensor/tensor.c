@@ -1,8 +1,8 @@
 /* Converts binary elements. Each loop is compiled once per element size. */
 #include "api/input/tensor/tensor.h"
 
+#include "api/base/number.h"
 #include "api/input/scan/numeral.h"
-#include "api/number.h"
 
 #include <inttypes.h>
 #include <stdcountof.h>

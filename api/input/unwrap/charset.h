@@ -1,7 +1,7 @@
 /* The stage that turns text into UTF-8. */
 #pragma once
 
-#include "api/context.h"
+#include "api/base/context.h"
 #include "api/input/scan/span.h"
 #include "api/input/stage.h"
 

@@ -1,7 +1,7 @@
 /* Inflates gzip through zlib. */
 #include "api/input/unwrap/gzip.h"
 
-#include "api/zlib_stream.h"
+#include "api/base/zlib_stream.h"
 
 #include <limits.h>
 

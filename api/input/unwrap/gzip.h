@@ -1,7 +1,7 @@
 /* The stage that inflates gzip. */
 #pragma once
 
-#include "api/context.h"
+#include "api/base/context.h"
 #include "api/input/stage.h"
 
 /* Takes `next` over, even when it fails, and fails if that is NULL. */

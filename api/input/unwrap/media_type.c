@@ -1,7 +1,7 @@
 /* Reads Content-Type and headers of its form. */
 #include "api/input/unwrap/media_type.h"
 
-#include "api/label.h"
+#include "api/table/label.h"
 
 #include <stdcountof.h>
 #include <stdio.h>

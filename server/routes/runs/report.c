@@ -2,7 +2,7 @@
 #include "server/routes/runs/routes.h"
 
 #include "api/batches/manifest.h"
-#include "api/time_filter.h"
+#include "api/evaluation/time_filter.h"
 #include "server/runs/merge.h"
 #include "server/runs/option_scope.h"
 #include "server/store/database.h"

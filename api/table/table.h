@@ -2,8 +2,8 @@
  * All columns have `rows` rows, none is missing a value, and all numbers are finite. */
 #pragma once
 
-#include "api/label.h"
-#include "api/role.h"
+#include "api/table/label.h"
+#include "api/table/role.h"
 
 typedef struct name_list {
     size_t count;

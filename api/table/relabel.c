@@ -1,5 +1,5 @@
 /* The loops over codes. Each is compiled once for each size of code. */
-#include "api/relabel.h"
+#include "api/table/relabel.h"
 
 /* Runs the statement with `codes` pointing to the cells in their own type. */
 #define WITH_CODES(cells, ...)                                                                     \

@@ -1,5 +1,5 @@
 /* Frees what a table owns, and removes rows from it. */
-#include "api/table.h"
+#include "api/table/table.h"
 
 void name_list_free(context *ctx, name_list *names)
 {

@@ -1,5 +1,5 @@
 /* Fills in problems, and looks up their kinds. */
-#include "api/problem.h"
+#include "api/base/problem.h"
 
 #include <inttypes.h>
 #include <stdarg.h>

@@ -1,7 +1,7 @@
 /* Finds the options in a format, and spells them. */
-#include "api/message.h"
+#include "api/base/message.h"
 
-#include "api/number.h"
+#include "api/base/number.h"
 
 #include <stdcountof.h>
 #include <stdio.h>

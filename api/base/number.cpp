@@ -1,5 +1,5 @@
 /* The bridge to <charconv>, since C has no exact, fast and locale-free conversions. */
-#include "api/number.h"
+#include "api/base/number.h"
 
 #include <algorithm>
 #include <charconv>

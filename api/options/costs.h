@@ -1,7 +1,7 @@
 /* Hands the costs of a request, be they numbers, columns or a matrix, to the library. */
 #pragma once
 
-#include "api/options.h"
+#include "api/options/options.h"
 
 /* Deciding a row takes a step for each cell of the matrix. */
 constexpr size_t MOST_COST_MATRIX_CLASSES = 256;

@@ -2,8 +2,8 @@
  * A function that takes a context and returns false or NULL has filled `problem`. */
 #pragma once
 
-#include "api/limit.h"
-#include "api/problem.h"
+#include "api/base/limit.h"
+#include "api/base/problem.h"
 
 #include <cutline/cutline.h>
 

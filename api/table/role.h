@@ -1,7 +1,7 @@
 /* What a column is for. Readers, the builder and the store know a role only by its row here. */
 #pragma once
 
-#include "api/limit.h"
+#include "api/base/limit.h"
 
 #include <math.h>
 #include <stddef.h>

@@ -1,7 +1,7 @@
 /* A hash table from byte strings to numbers. Lookups change nothing, so threads may share them. */
 #pragma once
 
-#include "api/context.h"
+#include "api/base/context.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* What `from`, `to` and the other options of time ask of a table. */
 #pragma once
 
-#include "api/options.h"
+#include "api/options/options.h"
 
 /* Whether the request needs each row's time. */
 bool asks_for_times(const options *chosen);

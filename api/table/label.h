@@ -1,7 +1,7 @@
 /* Labels by value: 1, 1.0, "1" and 1e0 are one label, and text is trimmed and NFC-normalised. */
 #pragma once
 
-#include "api/dictionary.h"
+#include "api/base/dictionary.h"
 
 typedef enum label_kind : uint8_t { LABEL_NUMBER, LABEL_BOOLEAN, LABEL_TEXT } label_kind;
 

@@ -1,5 +1,5 @@
 /* Open addressing with linear probes, at most a quarter full. */
-#include "api/dictionary.h"
+#include "api/base/dictionary.h"
 
 static bool grow_slots(context *ctx, dictionary *map)
 {

@@ -1,7 +1,7 @@
 /* Moves cells from one set of labels to another. */
 #pragma once
 
-#include "api/label.h"
+#include "api/table/label.h"
 
 /* Cells that hold indices into a set of labels, as uint16_t or uint32_t. */
 typedef struct label_cells {

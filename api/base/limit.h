@@ -1,7 +1,7 @@
 /* The largest requests that are taken. Each limit is also a flag and a CUTLINE_* variable. */
 #pragma once
 
-#include "api/problem.h"
+#include "api/base/problem.h"
 
 /* X(field, flag, default, what is counted) */
 #define LIMITS(X)                                                                                  \

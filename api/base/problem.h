@@ -1,7 +1,7 @@
 /* Why a request failed, in the shape of an RFC 9457 problem document. */
 #pragma once
 
-#include "api/message.h"
+#include "api/base/message.h"
 
 /* X(name, code, status, title) */
 #define PROBLEMS(X)                                                                                \
@@ -49,7 +49,7 @@ typedef struct problem {
 } problem;
 
 /* Fills `out`, with no column, row or line. Returns false, for `return problem_set(...)`.
- * The format puts options between backticks: see api/message.h. */
+ * The format puts options between backticks: see api/base/message.h. */
 [[gnu::format(printf, 3, 4)]]
 bool problem_set(problem *out, problem_kind kind, const char *format, ...);
 

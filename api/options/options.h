@@ -3,7 +3,7 @@
 
 #include "api/options/kinds.h"
 #include "api/options/targets.h"
-#include "api/table.h"
+#include "api/table/table.h"
 #include "api/time/moment.h"
 #include "api/time/settle.h"
 

@@ -1,5 +1,5 @@
 /* Hands zlib's allocations to a context. */
-#include "api/zlib_stream.h"
+#include "api/base/zlib_stream.h"
 
 static void *allocate(void *ctx, unsigned count, unsigned size)
 {

@@ -1,9 +1,9 @@
 /* Finds options by name, and sets them from text or JSON. */
-#include "api/options.h"
+#include "api/options/options.h"
 
+#include "api/base/spelling.h"
 #include "api/options/row.h"
 #include "api/options/values.h"
-#include "api/spelling.h"
 
 #include <stdcountof.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "api/time_filter.h"
+#include "api/evaluation/time_filter.h"
 
 #define REFUSE(...) problem_set(&ctx->problem, PROBLEM_INVALID_OPTION, __VA_ARGS__)
 

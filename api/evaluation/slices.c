@@ -1,8 +1,8 @@
-#include "api/slices.h"
+#include "api/evaluation/slices.h"
 
 #include "api/classes/recode.h"
 #include "api/classes/vocabulary.h"
-#include "api/relabel.h"
+#include "api/table/relabel.h"
 
 #include <stdlib.h>
 #include <strings.h>

@@ -1,7 +1,7 @@
 /* Finds the one spelling of each label, and keeps sets of them. */
-#include "api/label.h"
+#include "api/table/label.h"
 
-#include "api/number.h"
+#include "api/base/number.h"
 
 #include <ctype.h>
 #include <float.h>

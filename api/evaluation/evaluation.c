@@ -1,15 +1,15 @@
 /* Prepares a table for the library, holds the work within the limits, and calls it. */
-#include "api/evaluation.h"
+#include "api/evaluation/evaluation.h"
 
 #include "api/classes/recode.h"
 #include "api/classes/resolve.h"
 #include "api/classes/vocabulary.h"
-#include "api/costs.h"
+#include "api/evaluation/slices.h"
+#include "api/evaluation/time_filter.h"
+#include "api/options/costs.h"
 #include "api/report/gate.h"
 #include "api/report/selection.h"
 #include "api/report/tested.h"
-#include "api/slices.h"
-#include "api/time_filter.h"
 
 constexpr size_t MOST_POINTS_DRAWN = 1024;
 

@@ -1,5 +1,5 @@
 /* The defaults of the limits, and the refusal that names one. */
-#include "api/limit.h"
+#include "api/base/limit.h"
 
 #include <inttypes.h>
 

@@ -1,5 +1,5 @@
 /* The table of roles. */
-#include "api/role.h"
+#include "api/table/role.h"
 
 #include <cutline/cutline.h>
 #include <string.h>

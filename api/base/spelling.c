@@ -1,5 +1,5 @@
 /* Edit distance between names, with no regard to letter case or to - against _. */
-#include "api/spelling.h"
+#include "api/base/spelling.h"
 
 #include <ctype.h>
 #include <string.h>

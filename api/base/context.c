@@ -1,5 +1,5 @@
 /* Memory, threads and cancellation through the runtime, or libc where it has none. */
-#include "api/context.h"
+#include "api/base/context.h"
 
 #include <stdckdint.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* A zlib stream whose memory comes from a context. */
 #pragma once
 
-#include "api/context.h"
+#include "api/base/context.h"
 
 #define ZLIB_CONST
 #include <zlib.h>

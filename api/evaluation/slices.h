@@ -1,7 +1,7 @@
 /* Which rows are evaluated, and in which groups: the options `where` and `by`. */
 #pragma once
 
-#include "api/options.h"
+#include "api/options/options.h"
 
 /* The groups that have rows, in order. All zero is none. */
 typedef struct group_list {

@@ -1,4 +1,4 @@
-#include "api/costs.h"
+#include "api/options/costs.h"
 
 /* A stored run has its column even where a report's option gives a number, or "none". */
 static bool uses_column(const table *batch, const options *chosen, role which)
