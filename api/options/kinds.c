@@ -18,7 +18,7 @@ bool option_refuse(context *ctx, const option_item *item, const char *wanted)
 }
 
 /* A query turns the + of "1e+3" into a space, so a space after the e is read as one. */
-bool option_option_parse_finite(const char *text, double *value)
+bool option_parse_finite(const char *text, double *value)
 {
     char digits[128];
     text += strspn(text, " +");
@@ -40,7 +40,7 @@ bool option_parse_whole(const char *text, uint64_t *value)
         return errno == 0;
     }
     double number;
-    if (!option_option_parse_finite(text, &number) || number < 0 || number >= 0x1p64 ||
+    if (!option_parse_finite(text, &number) || number < 0 || number >= 0x1p64 ||
         number != floor(number))
         return false;
     *value = (uint64_t)number;
@@ -68,7 +68,7 @@ static bool within_range(context *ctx, const option_description *about, double v
 static bool read_number(context *ctx, const option_item *item, void *value, void *second)
 {
     double number;
-    if (!option_option_parse_finite(item->text, &number))
+    if (!option_parse_finite(item->text, &number))
         return option_refuse(ctx, item, "a finite number, such as 0.25");
     if (!within_range(ctx, item->about, number))
         return false;
@@ -188,9 +188,8 @@ static bool read_column(context *ctx, const option_item *item, void *value, void
 static bool read_number_or_column(context *ctx, const option_item *item, void *value, void *second)
 {
     double number;
-    return option_option_parse_finite(item->text, &number)
-               ? read_number(ctx, item, value, nullptr)
-               : read_column(ctx, item, second, nullptr);
+    return option_parse_finite(item->text, &number) ? read_number(ctx, item, value, nullptr)
+                                                    : read_column(ctx, item, second, nullptr);
 }
 
 static bool read_moment(context *ctx, const option_item *item, void *value, void *)

@@ -41,8 +41,6 @@ extern const option_kind number_kind, whole_kind, whole_or_all_kind, choice_kind
     label_name_kind, column_name_kind, text_kind, moment_kind, duration_kind, number_or_column_kind;
 extern const option_storage number_list_storage, name_list_storage, label_set_storage;
 
-bool option_parse_finite(const char *text, double *value);
-
 /* Reads "1000", "1000.0" or "1e3". */
 bool option_parse_whole(const char *text, uint64_t *value);
 

@@ -1,5 +1,6 @@
 /* Each kind of value, read into a struct of the test's own. */
 #include "api/options/row.h"
+#include "api/options/targets.h"
 #include "api/options/values.h"
 
 #include <criterion/criterion.h>
