@@ -11,6 +11,7 @@ typedef struct name_list {
 } name_list;
 
 /* All zero is an absent column. */
+// NOLINTNEXTLINE(bugprone-tagged-union-member-count): the role tells which member holds the cells
 typedef struct table_column {
     size_t width; /* cells in a row */
     size_t cell_size;

@@ -32,7 +32,7 @@
 extern "C" {
 #endif
 
-#if defined(__GNUC__)
+#ifdef __GNUC__
 #define CUTLINE_API __attribute__((visibility("default")))
 #else
 #define CUTLINE_API
