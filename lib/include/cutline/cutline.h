@@ -408,14 +408,22 @@ typedef struct cutline_bands {
     double fp, fn; /* the errors that no review catches */
 } cutline_bands;
 
+/* Of an operating point whose cut each resample finds anew. `high` may be infinite. */
+typedef struct cutline_point_intervals {
+    cutline_interval threshold, cost;
+#define CUTLINE_DECLARE(name, ...) cutline_interval name;
+    CUTLINE_RATES(CUTLINE_DECLARE)
+#undef CUTLINE_DECLARE
+    cutline_interval f_beta;
+} cutline_point_intervals;
+
 /* The operating point for one of the options' targets. */
 typedef struct cutline_target_point {
     bool found; /* false when no cut meets the target */
     cutline_target target;
     cutline_point point;
-    double deploy_threshold, logit_threshold;  /* as in a recommendation */
-    cutline_interval stability;                /* the same */
-    const struct cutline_intervals *intervals; /* NULL unless asked for */
+    double deploy_threshold, logit_threshold; /* as in a recommendation */
+    const cutline_point_intervals *intervals; /* NULL without `bootstrap`, or unless found */
 } cutline_target_point;
 
 /* How far apart the scores of the two classes lie. */

@@ -7,6 +7,7 @@
 #include "base/distribution.h"
 #include "base/warnings.h"
 #include "inference/obuchowski.h"
+#include "inference/point_intervals.h"
 #include "inference/replicates.h"
 #include "inference/resample.h"
 #include "tally/areas.h"
@@ -25,7 +26,7 @@ typedef enum statistic : size_t {
     OUT_OF_BAG_FP,
     OUT_OF_BAG_FN,
     OUT_OF_BAG_TN,
-    STATISTICS
+    POINTS /* CL_POINT_STATISTICS for each */
 } statistic;
 
 typedef struct resampling {
@@ -34,12 +35,23 @@ typedef struct resampling {
     const cl_estimands *wanted;
     cl_population population;
     double cutoff; /* of the wanted threshold */
+    size_t points;
 } resampling;
 
 /* The unseen cases' shares of their classes. */
 typedef struct unseen {
     double negative, positive;
 } unseen;
+
+static cl_shift wrongly_called(unseen shares)
+{
+    return (cl_shift){.tp = shares.positive, .tn = shares.negative};
+}
+
+static cl_shift rightly_called(unseen shares)
+{
+    return (cl_shift){.fn = shares.positive, .fp = shares.negative};
+}
 
 static double draw_unseen_share(const cl_stratum *stratum, cl_random *random)
 {
@@ -95,9 +107,9 @@ static void estimate_areas(const resampling *work, const cl_tally *tally, unseen
 
 static void estimate_f_scores(const resampling *work, cl_cells c, unseen shares, double *values)
 {
-    const double beta = work->options->beta, p = shares.positive, n = shares.negative;
-    const cl_cells ends[2] = {{c.tp * (1 - p), c.fp + c.tn * n, c.fn + c.tp * p, c.tn * (1 - n)},
-                              {c.tp + c.fn * p, c.fp * (1 - n), c.fn * (1 - p), c.tn + c.fp * n}};
+    const double beta = work->options->beta;
+    const cl_cells ends[2] = {cl_shifted(c, wrongly_called(shares)),
+                              cl_shifted(c, rightly_called(shares))};
     for (size_t end = 0; end < 2; end++) {
         values[F1 + end] = cl_f_beta(ends[end], 1);
         values[F_BETA + end] = cl_f_beta(ends[end], beta);
@@ -125,6 +137,32 @@ static void estimate_recommendation(const resampling *work, const cl_resample *r
     values[OUT_OF_BAG_TN] = out_of_bag.tn;
 }
 
+/* A resample has as many cases of each class as the sample, but a new sample would not, and
+ * precision and alerts move with that. Clusters are drawn whatever their class. */
+static cl_scale draw_balance(const resampling *work, const cl_tally *tally, cl_random *random)
+{
+    const cl_stratum *strata = work->population.stratum;
+    const double negatives = strata[0].cases, positives = strata[1].cases;
+    if (!isnan(work->options->prevalence) || work->population.clusters || negatives == 0 ||
+        positives == 0)
+        return tally->scale;
+    const double cases = negatives + positives;
+    const double drawn =
+        cl_clamp(cl_random_binomial(random, cases, positives / cases), 1, cases - 1);
+    return (cl_scale){drawn / positives, (cases - drawn) / negatives};
+}
+
+static void estimate_points(const resampling *work, cl_tally tally, unseen shares,
+                            cl_random *random, double *values)
+{
+    tally.scale = draw_balance(work, &tally, random);
+    const cl_shift ends[2] = {wrongly_called(shares), rightly_called(shares)};
+    for (size_t i = 0; i < work->points; i++)
+        if (work->wanted->points[i].found)
+            cl_estimate_point(&tally, ends, work->options->at[i], work->options,
+                              values + POINTS + i * CL_POINT_STATISTICS);
+}
+
 static void *new_resample(const void *argument, cl_arena *arena)
 {
     const resampling *work = argument;
@@ -149,6 +187,8 @@ static void estimate(const void *argument, void *workspace, cl_random random, do
         estimate_f_scores(work, cl_cells_at(tally, cl_cut_at(tally, work->cutoff)), shares, values);
     if (wanted->recommended)
         estimate_recommendation(work, resample, values);
+    if (work->points > 0)
+        estimate_points(work, *tally, shares, &random, values);
 }
 
 /* Leaves `interval` alone where the statistic was not estimated. */
@@ -196,6 +236,22 @@ static void summarise(const resampling *work, const cl_replicates *replicates)
     }
 }
 
+static bool summarise_points(const resampling *work, const cl_replicates *replicates)
+{
+    for (size_t i = 0; i < work->points; i++) {
+        cutline_target_point *own = &work->wanted->points[i];
+        if (!own->found)
+            continue;
+        cutline_point_intervals *intervals = cl_take(&work->job->results, 1, sizeof *intervals);
+        if (!intervals)
+            return false;
+        *intervals = cl_point_intervals(replicates, POINTS + i * CL_POINT_STATISTICS,
+                                        work->options->confidence, &own->point);
+        own->intervals = intervals;
+    }
+    return true;
+}
+
 /* An unseen case is as large as one of the independent cases that the rows are worth. */
 static bool allow_for_clusters(resampling *work, const cutline_data *data)
 {
@@ -213,18 +269,19 @@ bool cl_bootstrap(cl_job *job, const cutline_options *options, const cutline_dat
 {
     CL_SCOPED cl_arena scratch = {.job = job};
     resampling work = {job, options, .wanted = wanted,
-                       .cutoff = cl_cutoff_of(tally->format, wanted->threshold)};
+                       .cutoff = cl_cutoff_of(tally->format, wanted->threshold),
+                       .points = wanted->points ? options->at_count : 0};
     if (!cl_population_of(&scratch, data, tally, &work.population) ||
         (data->clusters && !allow_for_clusters(&work, data)))
         return false;
     const cl_stratum *strata = work.population.stratum;
-    const cl_estimator estimator = {&work, STATISTICS, strata[0].units + strata[1].units,
-                                    new_resample, estimate};
+    const cl_estimator estimator = {&work, POINTS + work.points * CL_POINT_STATISTICS,
+                                    strata[0].units + strata[1].units, new_resample, estimate};
     cl_replicates replicates;
     if (!cl_replicate(&scratch, options, &estimator, &replicates))
         return false;
     summarise(&work, &replicates);
-    return true;
+    return summarise_points(&work, &replicates);
 }
 
 /* A prediction is a score of 0 or 1. */

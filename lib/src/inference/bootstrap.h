@@ -14,6 +14,7 @@ typedef struct cl_estimands {
     double threshold; /* of the F-scores; NaN for none */
     const cl_rule *rule;
     cutline_recommendation *recommended; /* or nullptr */
+    cutline_target_point *points;        /* one for each target; or nullptr */
 } cl_estimands;
 
 [[nodiscard]] bool cl_bootstrap(cl_job *job, const cutline_options *options,

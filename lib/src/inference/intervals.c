@@ -92,8 +92,9 @@ static bool add_resampled(const inferring *work)
         .threshold = f_scores && !sample->as_predicted ? entry->metrics.threshold : NAN,
         .rule = sample->rule,
         .recommended = entry->recommended.found ? &entry->recommended : nullptr,
+        .points = sample->points,
     };
-    if ((wanted.areas || !isnan(wanted.threshold) || wanted.recommended) &&
+    if ((wanted.areas || !isnan(wanted.threshold) || wanted.recommended || wanted.points) &&
         !cl_bootstrap(work->job, work->options, sample->rows, sample->tally, &wanted))
         return false;
     return !(f_scores && sample->as_predicted) ||

@@ -6,13 +6,14 @@
 
 /* What the estimates were made from. */
 typedef struct cl_sample {
-    const cutline_data *rows; /* binary */
-    const cl_tally *tally;    /* nullptr where no wanted part ranks the scores */
-    const cl_rule *rule;      /* of the recommendation */
-    cl_confusion confusion;   /* of the metrics */
-    double cutoff;            /* the least ranked score that they call positive, or NaN */
-    bool as_predicted;        /* the confusion is that of the predictions, and not of a threshold */
-    bool fitted;              /* its threshold was fitted to these rows, so no interval holds */
+    const cutline_data *rows;     /* binary */
+    const cl_tally *tally;        /* nullptr where no wanted part ranks the scores */
+    const cl_rule *rule;          /* of the recommendation */
+    cl_confusion confusion;       /* of the metrics */
+    double cutoff;                /* the least ranked score that they call positive, or NaN */
+    cutline_target_point *points; /* one for each target; or nullptr */
+    bool as_predicted; /* the confusion is that of the predictions, and not of a threshold */
+    bool fitted;       /* its threshold was fitted to these rows, so no interval holds */
 } cl_sample;
 
 /* Intervals in the job's results, all undefined. */

@@ -48,6 +48,17 @@ static inline cl_cells cl_scaled(cl_cells c, double positive_scale, double negat
                       c.tn * negative_scale};
 }
 
+/* The share of each cell that moves to the other cell of its class. */
+typedef struct cl_shift {
+    double tp, fp, fn, tn;
+} cl_shift;
+
+static inline cl_cells cl_shifted(cl_cells c, cl_shift by)
+{
+    return (cl_cells){c.tp * (1 - by.tp) + c.fn * by.fn, c.fp * (1 - by.fp) + c.tn * by.tn,
+                      c.fn * (1 - by.fn) + c.tp * by.tp, c.tn * (1 - by.tn) + c.fp * by.fp};
+}
+
 static inline double cl_total(cl_cells c)
 {
     return (c.tp + c.fn) + (c.fp + c.tn);

@@ -22,6 +22,7 @@ typedef struct assessing {
     cl_confusion confusion;
     cl_rule rule;
     cl_ledger ledger;
+    cutline_target_point *points;
     cl_tally hull; /* once something has needed it */
 } assessing;
 
@@ -135,12 +136,13 @@ static bool add_separation(assessing *work, cl_arena *scratch)
     return true;
 }
 
-static bool add_points(const assessing *work)
+static bool add_points(assessing *work)
 {
     if (!CL_WANTS(work->options, POINTS))
         return true;
-    work->result->positive.points = cl_target_points(work->job, &work->ledger, work->options);
-    return work->result->positive.points != nullptr;
+    work->result->positive.points = work->points =
+        cl_target_points(work->job, &work->ledger, work->options);
+    return work->points != nullptr;
 }
 
 static bool open_ledger(assessing *work, cl_arena *scratch)
@@ -271,6 +273,7 @@ static bool add_intervals(const assessing *work)
                               &work->rule,
                               work->confusion,
                               cl_cutoff_of(settings->format, work->threshold),
+                              .points = work->points,
                               .as_predicted = settings->decision == CL_AS_PREDICTED,
                               .fitted = settings->decision == CL_AT_FITTED_THRESHOLD};
     return cl_add_intervals(work->job, work->options, settings->z, &sample, &work->result->positive,

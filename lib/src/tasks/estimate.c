@@ -32,6 +32,11 @@ static double curve_values(const sizes *of)
     return PER_POINT * (of_classes + AVERAGED_CURVES * most_points(of, of->rows * of->classes));
 }
 
+static double targets(const sizes *of)
+{
+    return CL_WANTS(of->options, POINTS) ? (double)of->options->at_count : 0;
+}
+
 /* The operating points, and the curves that are not in the usual report. */
 static double extra_values(const sizes *of)
 {
@@ -44,9 +49,9 @@ static double extra_values(const sizes *of)
                  3 * reports *
                      (CL_WANTS(o, HISTOGRAM) * fmin(most, 1024) +
                       CL_WANTS(o, NET_BENEFIT_CURVE) * fmin(most, 234));
-    if (CL_WANTS(o, POINTS))
-        values += reports * (double)o->at_count * sizeof(cutline_target_point) / sizeof(double);
-    return of->columns * values;
+    const size_t point =
+        sizeof(cutline_target_point) + CL_WANTS(o, BOOTSTRAP) * sizeof(cutline_point_intervals);
+    return of->columns * (values + reports * targets(of) * (double)point / sizeof(double));
 }
 
 static double table_values(const sizes *of)
@@ -144,7 +149,9 @@ static double interval_bytes(const sizes *of)
     if (of->shape->weighted && of->options->parts & CL_INTERVAL_PARTS)
         bytes += PER_WEIGHTED_ROW * of->rows * fmin(threads, of->columns);
     if (CL_WANTS(of->options, BOOTSTRAP))
-        bytes += threads * (PER_DRAW * draws(of) + PER_RESAMPLE * (double)of->options->bootstrap);
+        bytes += threads * (PER_DRAW * draws(of) +
+                            (PER_RESAMPLE + targets(of) * sizeof(cutline_point_intervals)) *
+                                (double)of->options->bootstrap);
     return bytes;
 }
 
@@ -152,6 +159,7 @@ static double resampled_scores(const sizes *of)
 {
     /* What a resample costs before its first score: 400 ns, where a score takes 7. */
     constexpr double OVERHEAD = 64;
+    constexpr double PER_TARGET = 128;
     if (!CL_WANTS(of->options, BOOTSTRAP))
         return 0;
     /* Predictions are resampled apart from the scores, and without weights as four cells. */
@@ -159,8 +167,8 @@ static double resampled_scores(const sizes *of)
     bool predicted = shape->predicted || shape->task == CUTLINE_MULTICLASS;
     double rounds = shape->scored + predicted,
            rounds_by_row = shape->scored + (predicted && (shape->weighted || shape->clustered));
-    double per_column =
-        rounds * OVERHEAD * (of->groups + 1) + rounds_by_row * draws(of) * (of->groups > 0 ? 2 : 1);
+    double per_column = (rounds * OVERHEAD + targets(of) * PER_TARGET) * (of->groups + 1) +
+                        rounds_by_row * draws(of) * (of->groups > 0 ? 2 : 1);
     return (double)of->options->bootstrap * of->columns * per_column;
 }
 
