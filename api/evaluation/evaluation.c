@@ -57,8 +57,9 @@ static bool choose_settings(context *ctx, const options *chosen, const resolved_
     settings->thresholds = chosen->thresholds.items;
     settings->at = chosen->at.items;
     settings->at_count = chosen->at.count;
-    if (chosen->format == FORMAT_TEXT && !options_has(chosen, OPTION_MAX_POINTS) &&
-        chosen->fields.count == 0)
+    const bool without_curves = chosen->format == FORMAT_TEXT || chosen->format == FORMAT_CSV ||
+                                chosen->format == FORMAT_PROMETHEUS;
+    if (without_curves && !options_has(chosen, OPTION_MAX_POINTS) && chosen->fields.count == 0)
         settings->max_points = 0;
     settings->class_curves = resolved->task == CUTLINE_BINARY || settings->max_points == 0 ||
                              resolved->classes.count <= MOST_CLASSES_WITH_CURVES ||

@@ -39,6 +39,12 @@ bool check_time_options(context *ctx, const options *chosen, bool comparing)
             "`require` judges one report. In place of `step`, use a range such as `from=now-1d`.");
     if (comparing)
         return REFUSE("A comparison has no series. Leave `step` out, or evaluate each model.");
+    if (chosen->format == FORMAT_PROMETHEUS)
+        return REFUSE("Prometheus makes its own series from single reports. In place of `step`, "
+                      "use a range such as `from=now-1d`.");
+    if (plotted && chosen->plot != PLOT_SERIES)
+        return REFUSE("With `step`, the only plot is `plot=series`. For another, choose one range "
+                      "with `from` and `to`.");
     return !plotted || chosen->format == FORMAT_SVG ||
            REFUSE("`plot` applies only with `format=svg`. Add that, or leave `plot` out.");
 }

@@ -122,9 +122,11 @@ OPTION(STEP, "step", FOR_REPORT, DURATION(step), "DURATION",
        .details = "The units are ms, s, m, h, d, w, mo and y.")
 OPTION(WINDOW, "window", FOR_REPORT, DURATION(window), "DURATION",
        "let each step cover this long, up to its end")
-OPTION(FORMAT, "format", FOR_REPORT, CHOICE(format, "json", "text", "html", "svg", "markdown"), nullptr,
+OPTION(FORMAT, "format", FOR_REPORT,
+       CHOICE(format, "json", "text", "html", "svg", "markdown", "csv", "prometheus"), nullptr,
        "form of the report")
-OPTION(PLOT, "plot", FOR_REPORT, CHOICE(plot, "roc", "pr", "cost", "confusion", "calibration"),
+OPTION(PLOT, "plot", FOR_REPORT,
+       CHOICE(plot, "roc", "pr", "cost", "confusion", "calibration", "series"),
        nullptr, "what an SVG shows", .usual = "roc")
 
 /* Last, each role has an option that chooses its columns. */

@@ -14,9 +14,18 @@ typedef enum output_format {
     FORMAT_TEXT,
     FORMAT_HTML,
     FORMAT_SVG,
-    FORMAT_MARKDOWN
+    FORMAT_MARKDOWN,
+    FORMAT_CSV,
+    FORMAT_PROMETHEUS
 } output_format;
-typedef enum plot_kind { PLOT_ROC, PLOT_PR, PLOT_COST, PLOT_CONFUSION, PLOT_CALIBRATION } plot_kind;
+typedef enum plot_kind {
+    PLOT_ROC,
+    PLOT_PR,
+    PLOT_COST,
+    PLOT_CONFUSION,
+    PLOT_CALIBRATION,
+    PLOT_SERIES
+} plot_kind;
 
 typedef enum header_rule : uint8_t { HEADER_AUTO, HEADER_NONE, HEADER_FIRST } header_rule;
 

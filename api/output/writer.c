@@ -32,6 +32,8 @@ static const struct {
     [FORMAT_SVG] = {"image/svg+xml", .try = write_plot, .series = draw_over_time},
     [FORMAT_MARKDOWN] = {"text/markdown; charset=utf-8", .write = write_markdown,
                          .series = write_series_markdown},
+    [FORMAT_CSV] = {"text/csv; charset=utf-8", .write = write_csv, .series = write_series_csv},
+    [FORMAT_PROMETHEUS] = {"text/plain; version=0.0.4; charset=utf-8", .write = write_prometheus},
 };
 
 const char *format_media_type(output_format format)

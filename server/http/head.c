@@ -72,10 +72,11 @@ void read_accepted_format(request *req)
     options *chosen = evaluator_options(req->evaluator);
     if (options_has(chosen, OPTION_FORMAT))
         return;
-    const char *types[FORMAT_SVG + 1];
-    for (output_format format = FORMAT_JSON; format <= FORMAT_SVG; format++)
+    /* The last format has the same media type as text, so only `format` chooses it. */
+    const char *types[FORMAT_PROMETHEUS];
+    for (output_format format = FORMAT_JSON; format < FORMAT_PROMETHEUS; format++)
         types[format] = format_media_type(format);
-    chosen->format = (output_format)request_preferred_type(req, types, FORMAT_SVG + 1);
+    chosen->format = (output_format)request_preferred_type(req, types, FORMAT_PROMETHEUS);
 }
 
 /* Keeps snprintf, which is slow to warm up, off the path of a small request. */

@@ -110,7 +110,7 @@ static void match(const field *members, json_t *schema, const char *parent, json
     {
         char key[32];
         snprintf(key, sizeof key, "%p", (void *)json_at(property, "anyOf.0"));
-        if (field_named(members, name))
+        if (field_named(members, name) || strcmp(name, "series") == 0) /* it holds other fields */
             json_object_set(unmatched, key, json_null());
         else if (!json_object_get(unmatched, key))
             json_object_set_new(unmatched, key, json_sprintf("%s%s", parent, name));

@@ -73,6 +73,8 @@ static const char *why_no_confusion(const evaluation *result)
 
 const char *plot_draw(document *out, const evaluation *result, plot_kind plot)
 {
+    if (plot == PLOT_SERIES)
+        return "This plot needs a series. Set a step, such as `step=1d`.";
     if (plot == PLOT_CONFUSION) {
         const char *reason = why_no_confusion(result);
         if (!reason)
