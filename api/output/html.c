@@ -115,7 +115,8 @@ static void write_cost_table(document *out, const evaluation *result)
            report->recommended.cost_ratio, report->positives, report->negatives);
     write_list(out, "min-cost-ratio", hull->min_cost_ratio, hull->points);
     markup(out, " data-lower=\"%d\"", result->settings.direction == CUTLINE_LOWER);
-    write_list(out, "threshold", hull->deploy_threshold, hull->points);
+    write_list(out, "threshold", hull->deploy_threshold ? hull->deploy_threshold : hull->threshold,
+               hull->points);
     if (hull->logit_threshold)
         write_list(out, "logit", hull->logit_threshold, hull->points);
     write_list(out, "fp", hull->fp, hull->points);

@@ -90,7 +90,7 @@ static figure cheapest_threshold(const series *line)
 {
     const cutline_cost_table *hull = &line->curves.cost;
     const size_t row = cheapest_row(line);
-    return prose_cut(hull->deploy_threshold[row],
+    return prose_cut((hull->deploy_threshold ? hull->deploy_threshold : hull->threshold)[row],
                      hull->logit_threshold ? hull->logit_threshold[row] : NAN);
 }
 
