@@ -1,6 +1,7 @@
 /* Joins the options, the reader, the evaluation and the writers. */
 #include "api/evaluator.h"
 
+#include "api/batches/join.h"
 #include "api/batches/packed.h"
 #include "api/evaluation/evaluation.h"
 #include "api/evaluation/time_filter.h"
@@ -13,13 +14,14 @@
 
 struct evaluator {
     context *ctx;
-    bool comparing;
+    bool comparing, joining, storing;
     options chosen;
     reader *input; /* while a body is being read */
     bool packed;   /* the body is a packed batch, which is held in place of that */
     scratch held;
     size_t held_length;
     table batch;
+    table joined; /* the models that have been kept */
     size_t batches;
     evaluation result;
     series_maker series;
@@ -36,7 +38,10 @@ evaluator *evaluator_open(context *ctx, evaluator_setup setup)
 {
     evaluator *self = context_allocate(ctx, 1, sizeof *self);
     if (self) {
-        *self = (evaluator){.ctx = ctx, .comparing = setup.comparing, .chosen = options_default()};
+        *self = (evaluator){.ctx = ctx,
+                            .comparing = setup.comparing,
+                            .joining = setup.joining,
+                            .chosen = options_default()};
         self->chosen.dialect = setup.dialect;
     }
     return self;
@@ -51,6 +56,7 @@ void evaluator_close(evaluator *self)
     evaluation_free(self->ctx, &self->result);
     series_free(&self->series);
     table_free(self->ctx, &self->batch);
+    table_free(self->ctx, &self->joined);
     options_free(self->ctx, &self->chosen);
     context_free(self->ctx, self);
 }
@@ -65,11 +71,28 @@ options *evaluator_options(evaluator *self)
     return &self->chosen;
 }
 
+void evaluator_read_for_storing(evaluator *self)
+{
+    self->storing = true;
+}
+
+bool evaluator_needs_ids(const evaluator *self)
+{
+    return self->joining || self->storing || self->chosen.metrics.worst > 0;
+}
+
+static body_hints hints_of(const evaluator *self)
+{
+    return (body_hints){.comparing = self->comparing && !self->joining,
+                        .storing = self->storing,
+                        .joining = self->joining};
+}
+
 bool evaluator_begin_body(evaluator *self, const char *content_type, const char *content_encoding)
 {
-    body_hints hints = {.content_type = content_type,
-                        .content_encoding = content_encoding,
-                        .comparing = self->comparing};
+    body_hints hints = hints_of(self);
+    hints.content_type = content_type;
+    hints.content_encoding = content_encoding;
     if (!check_paths(self))
         return false;
     if (is_packed_type(content_type))
@@ -101,20 +124,20 @@ bool evaluator_feed(evaluator *self, const char *bytes, size_t length)
 
 bool evaluator_read_memory(evaluator *self, const struct memory_table *input)
 {
-    body_hints hints = {.comparing = self->comparing};
+    body_hints hints = hints_of(self);
     return check_paths(self) && read_memory(self->ctx, &self->chosen, &hints, input, &self->batch);
 }
 
 bool evaluator_find_used(evaluator *self, const struct memory_table *input, bool *used)
 {
-    body_hints hints = {.comparing = self->comparing};
+    body_hints hints = hints_of(self);
     return find_used_columns(self->ctx, &self->chosen, &hints, input, used);
 }
 
 bool evaluator_read_packed(evaluator *self, const span *batches, size_t count)
 {
-    return check_paths(self) &&
-           packed_merge(self->ctx, batches, count, &self->batch, &self->chosen.drop_missing);
+    return check_paths(self) && packed_merge(self->ctx, batches, count, evaluator_needs_ids(self),
+                                             &self->batch, &self->chosen.drop_missing);
 }
 
 static bool end_packed_body(evaluator *self)
@@ -138,7 +161,7 @@ bool evaluator_end_body(evaluator *self)
 
 bool evaluator_read_arrow(evaluator *self, struct ArrowArrayStream *stream)
 {
-    body_hints hints = {.comparing = self->comparing};
+    body_hints hints = hints_of(self);
     bool done = check_paths(self) &&
                 read_arrow_stream(self->ctx, &self->chosen, &hints, stream, &self->batch);
     stream->release(stream);
@@ -147,7 +170,7 @@ bool evaluator_read_arrow(evaluator *self, struct ArrowArrayStream *stream)
 
 bool evaluator_read_arrow_file(evaluator *self, span bytes, const char *path)
 {
-    body_hints hints = {.comparing = self->comparing};
+    body_hints hints = hints_of(self);
     return check_paths(self) &&
            read_arrow_file(self->ctx, &self->chosen, &hints, bytes, path, &self->batch);
 }
@@ -155,6 +178,13 @@ bool evaluator_read_arrow_file(evaluator *self, span bytes, const char *path)
 table *evaluator_table(evaluator *self)
 {
     return &self->batch;
+}
+
+bool evaluator_keep_model(evaluator *self, const char *name)
+{
+    bool done = table_join(self->ctx, &self->joined, &self->batch, name, self->chosen.drop_missing);
+    table_free(self->ctx, &self->batch);
+    return done;
 }
 
 void evaluator_count_batches(evaluator *self, size_t batches)
@@ -188,6 +218,10 @@ bool evaluator_finish(evaluator *self)
 {
     if (!evaluator_end_body(self) || !check_time_options(self->ctx, &self->chosen, self->comparing))
         return false;
+    if (self->joining) {
+        self->batch = self->joined;
+        self->joined = (table){};
+    }
     if (options_has(&self->chosen, OPTION_STEP))
         return finish_series(self);
     if (!(self->comparing ? evaluation_compare : evaluation_run)(self->ctx, &self->batch,

@@ -13,8 +13,9 @@ struct memory_table;
 struct span;
 
 typedef struct evaluator_setup {
-    bool comparing;  /* the columns of scores are models */
+    bool comparing;  /* the columns of scores and predictions are models */
     dialect dialect; /* in which warnings name options; see also problem_spell */
+    bool joining;    /* in a comparison, each model comes as a table: see evaluator_keep_model */
 } evaluator_setup;
 
 /* `ctx` lends the limits, memory and threads, and must outlive the evaluator. */
@@ -28,6 +29,12 @@ void evaluator_close(evaluator *self);
 
 /* The options so far, which a body may add to. They may be changed until evaluator_finish. */
 options *evaluator_options(evaluator *self);
+
+/* Says, before the body, that its table is kept for reports whose options are not known yet. */
+void evaluator_read_for_storing(evaluator *self);
+
+/* Whether a caller that fills the table should give it ids, where there are any. */
+bool evaluator_needs_ids(const evaluator *self);
 
 /* Starts the body. Either header may be NULL, and neither is kept. */
 [[nodiscard]] bool evaluator_begin_body(evaluator *self, const char *content_type,
@@ -61,6 +68,9 @@ options *evaluator_options(evaluator *self);
 /* The rows to evaluate, which the evaluator owns. A caller with no body fills this table itself,
  * from the context's memory, and one that stores a body reads it. */
 table *evaluator_table(evaluator *self);
+
+/* When joining: takes the table that was just read as one model, and leaves room for the next. */
+[[nodiscard]] bool evaluator_keep_model(evaluator *self, const char *name);
 
 /* Notes how many stored batches the table was merged from, for the report. */
 void evaluator_count_batches(evaluator *self, size_t batches);

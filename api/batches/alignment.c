@@ -66,6 +66,30 @@ static bool find_places(context *ctx, role which, const name_list *names, const 
     return done;
 }
 
+/* For sources that are models with a row of values each. */
+static bool align_models(context *ctx, role which, const manifest *batch, const manifest *other,
+                         uint32_t **places)
+{
+    const name_list *names = &batch->sources[which], *others = &other->sources[which];
+    const uint32_t width = batch->columns[which].width;
+    if (!roles[which].per_model || (names->count < 2 && others->count < 2))
+        return true;
+    if (names->count != others->count || width % names->count != 0)
+        return problem_set(&ctx->problem, PROBLEM_BATCH_MISMATCH,
+                           "The batch's %s are those of other models than the run's. Send the same "
+                           "columns in every batch of a run.",
+                           name_of_role(which));
+    if (same_names(names, others))
+        return true;
+    uint32_t *made = *places = context_allocate(ctx, width, sizeof *made);
+    if (!made || !find_places(ctx, which, names, others, made))
+        return false;
+    const uint32_t each = width / (uint32_t)names->count;
+    for (uint32_t cell = width; cell-- > 0;) /* from the end, where no model's place is left */
+        made[cell] = made[cell / each] * each + cell % each;
+    return true;
+}
+
 bool align(context *ctx, const manifest *batch, const manifest *other, alignment *found)
 {
     *found = (alignment){};
@@ -75,9 +99,11 @@ bool align(context *ctx, const manifest *batch, const manifest *other, alignment
         /* Where condensing may have added them, absent counts are 1. */
         if (which == ROLE_COUNTS && manifest_has_only_pairs(batch))
             continue;
-        if (which == ROLE_TIMES) /* a stored batch has a time of its own */
+        if (which == ROLE_TIMES || which == ROLE_IDS) /* a stored batch may do without either */
             continue;
         if (!same_shape(ctx, which, header, &other->columns[which]))
+            return false;
+        if (!header->named && !align_models(ctx, which, batch, other, &found->places[which]))
             return false;
         if (!header->named || same_names(names, others))
             continue;

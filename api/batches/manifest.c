@@ -1,6 +1,7 @@
 /* Encodes manifests in format 2, and decodes both formats. */
 #include "api/batches/manifest.h"
 
+#include "api/batches/texts.h"
 #include "api/classes/recode.h"
 #include "api/table/relabel.h"
 
@@ -41,7 +42,9 @@ size_t manifest_cell_count(const manifest *batch, role which)
 
 size_t manifest_column_bytes(const manifest *batch, role which)
 {
-    return manifest_cell_count(batch, which) * batch->columns[which].cell_size;
+    const column_header *stored = &batch->columns[which];
+    return role_has_texts(which) ? stored->text_bytes
+                                 : manifest_cell_count(batch, which) * stored->cell_size;
 }
 
 bool manifest_has_only_pairs(const manifest *batch)
@@ -113,30 +116,51 @@ static bool is_possible(const column_header *stored, role which, uint64_t rows)
            !ckd_mul(&widened_bytes, rows, (uint64_t)stored->width * sizeof(double)) &&
            (stored->named == 0 || (stored->named == 1 && stored->source_count == stored->width)) &&
            stored->sent_as <= CUTLINE_BFLOAT16 &&
-           (role_has_levels(which) || stored->level_count == 0);
+           (role_has_texts(which) ? stored->text_bytes >= rows
+                                  : role_has_levels(which) || stored->level_count == 0);
 }
 
-/* Fills `texts` with the `count` texts from `offset` on, which must be all that there are. */
-static manifest_status index_texts(context *ctx, manifest *read, size_t offset, size_t count)
+typedef struct text_reader {
+    char **next;
+    size_t left;
+    bool overrun;
+} text_reader;
+
+/* Fills `texts` with the texts from `offset` on. */
+static manifest_status index_texts(context *ctx, manifest *read, size_t offset, text_reader *found)
 {
     char *next = read->bytes + offset, *end = read->bytes + read->length;
-    if (count > (size_t)(end - next))
+    if (next < end && end[-1])
         return MANIFEST_DAMAGED;
-    if (!(read->texts = context_allocate(ctx, count, sizeof *read->texts)))
+    for (const char *at = next; at < end; at++)
+        found->left += *at == '\0';
+    if (!(found->next = read->texts = context_allocate(ctx, found->left, sizeof *read->texts)))
         return MANIFEST_FAILED;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < found->left; i++, next += strlen(next) + 1)
         read->texts[i] = next;
-        if (!(next = memchr(next, '\0', (size_t)(end - next))))
-            return MANIFEST_DAMAGED;
-        next++;
-    }
-    return next == end ? MANIFEST_OK : MANIFEST_DAMAGED;
+    return MANIFEST_OK;
 }
 
-static name_list take_texts(char ***next, size_t count)
+static name_list take_texts(text_reader *from, size_t count)
 {
-    *next += count;
-    return (name_list){count, *next - count};
+    if ((from->overrun |= count > from->left))
+        return (name_list){};
+    from->next += count;
+    from->left -= count;
+    return (name_list){count, from->next - count};
+}
+
+/* Moves `offset` past them. */
+static bool find_gaps(manifest *read, size_t *offset)
+{
+    uint32_t count;
+    if (read->length - *offset < sizeof count)
+        return false;
+    memcpy(&count, read->bytes + *offset, sizeof count);
+    read->gap_count = count;
+    read->gaps = read->bytes + *offset + sizeof count;
+    *offset += sizeof count + count * sizeof(row_gap);
+    return *offset <= read->length;
 }
 
 static manifest_status decode_body(context *ctx, manifest *read)
@@ -145,30 +169,31 @@ static manifest_status decode_body(context *ctx, manifest *read)
     bool has_role_names = header->column_count > 0;
     size_t count = has_role_names ? header->column_count : FORMAT_1_ROLES;
     size_t texts_offset = sizeof *header + count * sizeof(column_header);
-    if (count > ROLE_COUNT || texts_offset > read->length)
+    if (count > ROLE_COUNT || texts_offset > read->length ||
+        (header->flags & MANIFEST_GAPS && !find_gaps(read, &texts_offset)))
         return MANIFEST_DAMAGED;
     column_header stored[ROLE_COUNT];
     memcpy(stored, read->bytes + sizeof *header, count * sizeof *stored);
 
-    size_t text_count = (size_t)header->class_count + header->ignored_count;
-    for (size_t i = 0; i < count; i++)
-        text_count += (size_t)has_role_names + stored[i].source_count + stored[i].level_count;
-    manifest_status status = index_texts(ctx, read, texts_offset, text_count);
-    if (status != MANIFEST_OK)
-        return status;
-
-    char **next = read->texts;
-    for (size_t i = 0; i < count; i++) {
-        role which = has_role_names ? role_named(*next++) : (role)i;
+    text_reader texts = {};
+    manifest_status status = index_texts(ctx, read, texts_offset, &texts);
+    for (size_t i = 0; status == MANIFEST_OK && i < count; i++) {
+        const name_list name = take_texts(&texts, has_role_names);
+        role which = name.count ? role_named(name.items[0]) : (role)i;
         if (which == ROLE_COUNT || read->columns[which].width > 0 ||
             !is_possible(&stored[i], which, header->rows))
             return MANIFEST_DAMAGED;
         read->columns[which] = stored[i];
-        read->sources[which] = take_texts(&next, stored[i].source_count);
-        read->levels[which] = take_texts(&next, stored[i].level_count);
+        read->sources[which] = take_texts(&texts, stored[i].source_count);
+        read->levels[which] =
+            take_texts(&texts, role_has_levels(which) ? stored[i].level_count : 0);
     }
-    read->classes = take_texts(&next, header->class_count);
-    read->ignored = take_texts(&next, header->ignored_count);
+    if (status != MANIFEST_OK)
+        return status;
+    read->classes = take_texts(&texts, header->class_count);
+    read->ignored = take_texts(&texts, header->ignored_count);
+    if (texts.overrun || texts.left > 0)
+        return MANIFEST_DAMAGED;
     if (manifest_is_condensed(read) &&
         !(manifest_has_only_pairs(read) && read->columns[ROLE_COUNTS].width > 0))
         return MANIFEST_DAMAGED;
@@ -244,6 +269,9 @@ static bool append_column_header(encoder *out, table *batch, role which)
     size_t cells = batch->rows * column->width;
     if (role_has_levels(which) && !drop_unused_levels(out->ctx, column, cells))
         return false;
+    if (role_has_texts(which) && !texts_put_in_row_order(out->ctx, column, cells))
+        return false;
+    const size_t bytes = role_has_texts(which) ? column->text_bytes : cells * column->cell_size;
     column_header header = {
         .width = (uint32_t)column->width,
         .cell_size = (uint32_t)column->cell_size,
@@ -251,12 +279,26 @@ static bool append_column_header(encoder *out, table *batch, role which)
         .sent_as = has_floats(column) && column->sent_as == CUTLINE_FLOAT32
                        ? 0
                        : (uint16_t)column->sent_as,
-        .crc = out->unchecked ? 0 : checksum(column->cells, cells * column->cell_size),
+        .crc = out->unchecked ? 0 : checksum(column_stored_bytes(batch, which), bytes),
         .source_count = (uint32_t)column->sources.count,
         .level_count = role_has_levels(which) ? (uint32_t)column->levels.count : 0,
     };
+    if (role_has_texts(which))
+        header.text_bytes = (uint32_t)bytes;
     out->made->header.column_count++;
     return append(out, &header, sizeof header);
+}
+
+/* They number the worst rows, which need scores, and match models' rows, which are not condensed.
+ */
+static bool append_gaps(encoder *out, const table *batch)
+{
+    const uint32_t count = (uint32_t)batch->gaps.count;
+    if (count == 0 || batch->repeats)
+        return true;
+    out->made->header.flags |= MANIFEST_GAPS;
+    return append(out, &count, sizeof count) &&
+           append(out, batch->gaps.items, count * sizeof(row_gap));
 }
 
 static bool append_column_texts(encoder *out, const table *batch, role which)
@@ -305,6 +347,7 @@ bool manifest_make(context *ctx, table *batch, manifest_setup setup, manifest *m
     bool done = append(&out, header, sizeof *header);
     for (role which = 0; done && which < ROLE_COUNT; which++)
         done = batch->columns[which].width == 0 || append_column_header(&out, batch, which);
+    done = done && append_gaps(&out, batch);
     for (role which = 0; done && which < ROLE_COUNT; which++)
         done = batch->columns[which].width == 0 || append_column_texts(&out, batch, which);
     if (!done || !append_classes(&out, batch) || !append_names(&out, &batch->ignored))

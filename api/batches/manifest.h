@@ -10,7 +10,8 @@ constexpr role FORMAT_1_ROLES = 6;
 typedef enum manifest_flag : uint16_t {
     MANIFEST_DROP_MISSING = 1, /* the batch was read with missing=drop */
     MANIFEST_CONDENSED = 2,    /* each row stands for as many that were sent as its count says */
-    MANIFEST_KNOWN_FLAGS = MANIFEST_DROP_MISSING | MANIFEST_CONDENSED
+    MANIFEST_GAPS = 0x100, /* the columns' headers are followed by a 32-bit count, and row_gaps */
+    MANIFEST_KNOWN_FLAGS = MANIFEST_GAPS | MANIFEST_DROP_MISSING | MANIFEST_CONDENSED
 } manifest_flag;
 
 /* It is followed by the columns' headers, and then by terminated texts. */
@@ -29,7 +30,11 @@ typedef struct column_header {
     uint16_t named;   /* 1 if a row has several cells, and each has a source of its own */
     uint16_t sent_as; /* a cutline_score_type, where that is narrower than the cells */
     uint32_t crc;     /* of the cells */
-    uint32_t source_count, level_count;
+    uint32_t source_count;
+    union {
+        uint32_t level_count;
+        uint32_t text_bytes; /* ids are kept as their terminated texts, in place of cells */
+    };
 } column_header;
 
 /* All zero is empty. The lists point into `bytes`. */
@@ -38,6 +43,8 @@ typedef struct manifest {
     column_header columns[ROLE_COUNT];
     name_list sources[ROLE_COUNT], levels[ROLE_COUNT], ignored;
     name_list classes; /* the single labels, then predictions, of rows that have any weight */
+    size_t gap_count;
+    const char *gaps; /* not aligned */
     char *bytes;
     size_t length;
     char **texts;
@@ -83,6 +90,12 @@ bool manifest_has_only_pairs(const manifest *batch);
 size_t manifest_widest(const manifest *batch);
 size_t manifest_cell_count(const manifest *batch, role which);
 size_t manifest_column_bytes(const manifest *batch, role which);
+
+/* The bytes that are kept of a column, once its manifest is made. */
+static inline const void *column_stored_bytes(const table *batch, role which)
+{
+    return role_has_texts(which) ? batch->columns[which].texts : batch->columns[which].cells;
+}
 
 /* Of the manifest and all the columns. */
 uint64_t manifest_stored_bytes(const manifest *batch);

@@ -3,6 +3,7 @@
 #include "api/batches/merger.h"
 
 #include "api/batches/alignment.h"
+#include "api/batches/texts.h"
 #include "api/classes/recode.h"
 #include "api/table/relabel.h"
 
@@ -37,7 +38,7 @@ static bool make_columns(merger *self, const manifest *first)
                 context_allows(ctx, LIMIT_scores, self->most_rows * manifest_widest(first)) &&
                 manifest_copy_sources(ctx, first, self->merged);
     for (role which = 0; done && which < ROLE_COUNT; which++)
-        done = first->columns[which].width == 0 ||
+        done = first->columns[which].width == 0 || which == ROLE_IDS ||
                (which == ROLE_TIMES && self->times != MERGE_TIMES_AS_SENT) ||
                make_column(self, &first->columns[which], &self->merged->columns[which]);
     const column_header times = {.width = 1, .cell_size = sizeof(double)};
@@ -96,7 +97,7 @@ static manifest_status append_column(const merger *self, const arrival *batch, r
     const manifest *described = batch->described;
     const column_header *stored = &described->columns[which];
     table_column *column = &self->merged->columns[which];
-    if (stored->width == 0 || column->width == 0)
+    if (stored->width == 0 || column->width == 0 || which == ROLE_IDS)
         return MANIFEST_OK;
     if (stored->cell_size > column->cell_size && !widen_column(self, column))
         return MANIFEST_FAILED;
@@ -175,6 +176,57 @@ static bool complete_times(const merger *self, const manifest *batch)
                "Some batches have times, and others have none. Send them with every batch.");
 }
 
+/* ---- Ids and row numbers -------------------------------------------------------------------- */
+
+/* Rows of batches that have no ids get none. */
+static bool make_ids(const merger *self, const manifest *batch)
+{
+    table_column *ids = &self->merged->ids;
+    if (!make_column(self, &batch->columns[ROLE_IDS], ids))
+        return false;
+    memset(ids->offsets, 0xFF, self->most_rows * sizeof *ids->offsets);
+    return ids->sources.count > 0 ||
+           name_list_extend(self->ctx, &ids->sources, &batch->sources[ROLE_IDS]);
+}
+
+static manifest_status append_ids(merger *self, const arrival *batch)
+{
+    const manifest *described = batch->described;
+    table_column *ids = &self->merged->ids;
+    if (!self->with_ids || described->columns[ROLE_IDS].width == 0)
+        return MANIFEST_OK;
+    if (ids->width == 0 && !make_ids(self, described))
+        return MANIFEST_FAILED;
+    const size_t bytes = manifest_column_bytes(described, ROLE_IDS);
+    char *texts =
+        context_reserve(self->ctx, ids->texts, &self->text_capacity, ids->text_bytes + bytes, 1);
+    if (!texts)
+        return MANIFEST_FAILED;
+    ids->texts = texts;
+    if (!batch->read(batch->argument, ROLE_IDS, texts + ids->text_bytes))
+        return MANIFEST_FAILED;
+    return texts_take_rows(ids, self->merged->rows, described->header.rows, bytes)
+               ? MANIFEST_OK
+               : MANIFEST_DAMAGED;
+}
+
+/* A batch that does not say where it dropped rows is taken to have dropped its last. */
+static bool append_gaps(const merger *self, const manifest *batch)
+{
+    table *merged = self->merged;
+    if (batch->gap_count == 0)
+        return batch->header.rows_dropped == 0 ||
+               table_add_gap(self->ctx, merged, merged->rows + batch->header.rows,
+                             batch->header.rows_dropped);
+    for (size_t i = 0; i < batch->gap_count; i++) {
+        row_gap gap;
+        memcpy(&gap, batch->gaps + i * sizeof gap, sizeof gap);
+        if (!table_add_gap(self->ctx, merged, merged->rows + gap.row, gap.count))
+            return false;
+    }
+    return true;
+}
+
 /* ---- Batches -------------------------------------------------------------------------------- */
 
 static bool note_ignored(merger *self, const name_list *names)
@@ -199,7 +251,9 @@ manifest_status merger_append(merger *self, const manifest *batch, column_source
     manifest_status status = status_of(
         context_continues(self->ctx) && (self->first.bytes || make_columns(self, batch)) &&
         align(self->ctx, batch, &self->first, &next.order) && make_room_for_counts(self, batch) &&
-        complete_times(self, batch));
+        complete_times(self, batch) && append_gaps(self, batch));
+    if (status == MANIFEST_OK)
+        status = append_ids(self, &next);
     for (role which = 0; status == MANIFEST_OK && which < ROLE_COUNT; which++)
         status = append_column(self, &next, which);
     alignment_free(self->ctx, &next.order);

@@ -11,16 +11,17 @@ typedef enum merged_times : uint8_t {
     MERGE_WITH_BATCH_TIME /* rows that have no time take `batch_time` */
 } merged_times;
 
-/* Start with the first four members. Free `merged` after a failure, too. */
+/* Start with the first five members. Free `merged` after a failure, too. */
 typedef struct merger {
     context *ctx;
     table *merged;    /* its `rows` are those appended so far */
     size_t most_rows; /* of all the batches, as they are held */
     merged_times times;
+    bool with_ids;      /* where any batch has them */
     instant batch_time; /* of the batch that is appended next */
     manifest first;     /* gives the columns their names and order */
     dictionary ignored; /* the names in merged->ignored */
-    size_t ignored_capacity;
+    size_t ignored_capacity, text_capacity;
 } merger;
 
 /* Copies the cells of one of a batch's columns, as its manifest describes them. */

@@ -30,8 +30,8 @@ void packed_write(const manifest *described, const table *batch, char *out)
     out = mempcpy(out, described->bytes, described->length);
     for (role which = 0; which < ROLE_COUNT; which++)
         if (described->columns[which].width > 0)
-            out =
-                mempcpy(out, batch->columns[which].cells, manifest_column_bytes(described, which));
+            out = mempcpy(out, column_stored_bytes(batch, which),
+                          manifest_column_bytes(described, which));
 }
 
 /* ---- Manifests ------------------------------------------------------------------------------ */
@@ -127,10 +127,24 @@ static bool copy_column(void *argument, role which, void *cells)
     return true;
 }
 
+static bool check_texts(context *ctx, const table_column *column, size_t cells)
+{
+    bool done = true;
+    for (size_t cell = 0; done && cell < cells; cell++) {
+        const char *text = cell_text(column, cell);
+        const size_t length = text ? strlen(text) : 0;
+        done = !text || (context_allows(ctx, LIMIT_label_bytes, length) &&
+                         (is_utf8_text(text, length) || accept_status(ctx, MANIFEST_DAMAGED)));
+    }
+    return done;
+}
+
 /* What a reader would have refused. */
 static bool check_column(context *ctx, const table *merged, role which)
 {
     const table_column *column = &merged->columns[which];
+    if (role_has_texts(which))
+        return check_texts(ctx, column, merged->rows * column->width);
     if (!role_has_levels(which))
         return accept_status(ctx, numbers_suit_role(column->cells, column->cell_size,
                                                     merged->rows * column->width, which)
@@ -164,10 +178,10 @@ static bool repeats_are_countable(const table *merged)
     return rows < 0x1p53;
 }
 
-bool packed_merge(context *ctx, const span *batches, size_t count, table *merged,
+bool packed_merge(context *ctx, const span *batches, size_t count, bool with_ids, table *merged,
                   bool *drop_missing)
 {
-    merger joined = {.ctx = ctx, .merged = merged};
+    merger joined = {.ctx = ctx, .merged = merged, .with_ids = with_ids};
     bool done = count > 0 ? count_rows(ctx, batches, count, &joined.most_rows)
                           : problem_set(&ctx->problem, PROBLEM_NO_ROWS,
                                         "There are no batches. Add at least one row.");

@@ -16,8 +16,8 @@ void packed_write(const manifest *described, const table *batch, char *out);
 
 /* Merges one or more packed batches into the empty `merged`; free that after a failure, too. The
  * bytes may come from anyone. Sets `drop_missing` if a batch was read with missing=drop. */
-[[nodiscard]] bool packed_merge(context *ctx, const span *batches, size_t count, table *merged,
-                                bool *drop_missing);
+[[nodiscard]] bool packed_merge(context *ctx, const span *batches, size_t count, bool with_ids,
+                                table *merged, bool *drop_missing);
 
 /* Refuses a packed batch that could not be merged with the other. It reads no cells. */
 [[nodiscard]] bool packed_check_fit(context *ctx, span batch, span other);

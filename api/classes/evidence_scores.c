@@ -268,7 +268,7 @@ static bool looks_like_confidence(const table *batch)
 
 bool check_not_confidence(const resolver *r)
 {
-    return r->comparing || r->score_width != 1 || r->batch->predictions.width == 0 ||
+    return r->score_width != 1 || r->batch->predictions.width == 0 ||
            options_has(r->chosen, OPTION_TRANSFORM) || !looks_like_confidence(r->batch) ||
            REFUSE(r, TRANSFORM_NEEDED,
                   "Every score is 0.5 or more, and no cut gives the predictions, so the scores "

@@ -132,10 +132,6 @@ static bool read_label_rows(resolver *r)
         return false;
     if (!multilabel)
         return collapse(r, ROLE_LABELS) && collapse(r, ROLE_PREDICTIONS);
-    if (r->comparing)
-        return REFUSE(r, SHAPE_MISMATCH,
-                      "A comparison takes one class in each row, and these labels are multilabel. "
-                      "Compare the models on one label's column at a time.");
     r->resolved->task = CUTLINE_MULTILABEL;
     return (batch->predictions.width == 0 ||
             has_a_column_per_class(r, ROLE_PREDICTIONS, batch->predictions.width)) &&
@@ -175,11 +171,15 @@ static bool spelt_alike(const resolver *r, const label *found, size_t labels, si
 static bool gather_classes(const resolver *r)
 {
     const table *batch = r->batch;
-    size_t count = 0, most = batch->labels.levels.count + batch->predictions.levels.count + 1;
+    const label_set *predicted = r->predicted ? r->predicted : &batch->predictions.levels;
+    size_t count = 0, most = batch->labels.levels.count + predicted->count + 1;
     label *found = context_allocate(r->ctx, most, sizeof *found);
     bool ok = found && find_used_labels(r->ctx, batch, &batch->labels, found, &count);
     size_t labels = count;
-    ok = ok && find_used_labels(r->ctx, batch, &batch->predictions, found, &count);
+    for (size_t i = 0; ok && r->predicted && i < predicted->count; i++)
+        found[count++] = predicted->items[i];
+    ok =
+        ok && (r->predicted || find_used_labels(r->ctx, batch, &batch->predictions, found, &count));
     if (ok && count == 0)
         ok = REFUSE(r, NO_ROWS, "Every row has weight or count 0. Send at least one that counts.");
     ok = ok && spelt_alike(r, found, labels, count);
@@ -302,13 +302,10 @@ static void keep_positive_scores(const resolver *r)
 /* With two classes, what the prediction's class lacks of certainty is the other's. */
 static bool undo_confidence(const resolver *r)
 {
-    if (r->comparing || r->score_width != 1 || r->batch->predictions.width == 0 ||
-        r->classes->count > 2)
+    if (r->score_width != 1 || r->batch->predictions.width == 0 || r->classes->count > 2)
         return REFUSE(r, INVALID_OPTION,
                       "`transform=confidence` needs two classes, and a prediction and one score in "
-                      "each row. %s",
-                      r->comparing ? "To compare models, send the positive class's score from each."
-                                   : "With more classes, send a score for each.");
+                      "each row. With more classes, send a score for each.");
     size_t row = first_row_outside_unit_range(r->batch);
     if (row != NO_ROW) {
         REFUSE(r, INVALID_VALUE, "With `transform=confidence`, scores must lie in [0, 1].");
@@ -330,7 +327,13 @@ static bool resolve_one_class_per_row(resolver *r)
     return check_not_confidence(r);
 }
 
-bool resolve_classes(context *ctx, table *batch, const options *chosen, bool comparing,
+static bool holds_rows_of_models(const table_column *column)
+{
+    return column->sources.count > 1 && column->width >= 2 * column->sources.count &&
+           column->width % column->sources.count == 0;
+}
+
+bool resolve_classes(context *ctx, table *batch, const options *chosen, const label_set *predicted,
                      resolved_classes *resolved)
 {
     resolver r = {.ctx = ctx,
@@ -338,16 +341,20 @@ bool resolve_classes(context *ctx, table *batch, const options *chosen, bool com
                   .chosen = chosen,
                   .resolved = resolved,
                   .classes = &resolved->classes,
-                  .score_width = comparing ? 1 : batch->scores.width,
-                  .comparing = comparing,
+                  .score_width = batch->scores.width,
+                  .predicted = predicted,
                   .stated = chosen->classes.count > 0};
     bool confidence = chosen->transform == TRANSFORM_CONFIDENCE;
     resolved->transform = chosen->metrics.transform;
+    if (holds_rows_of_models(&batch->scores) || holds_rows_of_models(&batch->predictions))
+        return REFUSE(&r, SHAPE_MISMATCH,
+                      "Several columns have a row of values each, so they are models. Compare "
+                      "them, or send one.");
     if (chosen->classes.count == 1)
         return REFUSE(&r, INVALID_OPTION, "`classes` must list two or more labels, not only %s.",
                       list_labels(&chosen->classes).text);
     bool ok = class_add_all(ctx, r.classes, chosen->classes.items, chosen->classes.count) &&
-              remove_ignored_rows(&r) &&
+              (predicted || remove_ignored_rows(&r)) &&
               (batch->labels.width > 1 ? read_label_rows(&r) : read_plain_labels(&r)) &&
               (resolved->task == CUTLINE_MULTILABEL || resolve_one_class_per_row(&r)) &&
               (!confidence || undo_confidence(&r));

@@ -10,11 +10,11 @@ typedef struct resolver {
     const options *chosen;
     resolved_classes *resolved;
     label_set *classes; /* the result's */
-    size_t score_width; /* 1 in a comparison */
-    bool comparing;
-    bool stated;           /* the request lists the classes */
-    bool by_position;      /* nothing but their order gave the score columns their classes */
-    uint32_t *label_order; /* for rows of labels: the class of each of their columns */
+    size_t score_width;
+    const label_set *predicted; /* by any model of a comparison; else NULL */
+    bool stated;                /* the request lists the classes */
+    bool by_position;           /* nothing but their order gave the score columns their classes */
+    uint32_t *label_order;      /* for rows of labels: the class of each of their columns */
 } resolver;
 
 #define REFUSE(r, kind, ...) problem_set(&(r)->ctx->problem, PROBLEM_##kind, __VA_ARGS__)

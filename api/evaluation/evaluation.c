@@ -1,15 +1,19 @@
 /* Prepares a table for the library, holds the work within the limits, and calls it. */
 #include "api/evaluation/evaluation.h"
 
+#include "api/batches/split.h"
+#include "api/classes/models.h"
 #include "api/classes/recode.h"
 #include "api/classes/resolve.h"
 #include "api/classes/vocabulary.h"
+#include "api/evaluation/comparison.h"
 #include "api/evaluation/slices.h"
 #include "api/evaluation/time_filter.h"
 #include "api/options/costs.h"
 #include "api/report/gate.h"
 #include "api/report/selection.h"
 #include "api/report/tested.h"
+#include "api/report/worst_fields.h"
 
 constexpr size_t MOST_POINTS_DRAWN = 1024;
 
@@ -24,12 +28,13 @@ typedef struct evaluation_storage {
     group_list groups;
     cutline_group_summary *group_summaries;
     answer answer;
+    model_list models;
 } evaluation_storage;
 
 /* The arguments of the library's call. */
 typedef struct job {
     cutline_data data;
-    const double **models;          /* the scores of each, in a comparison */
+    const cutline_model *models;    /* in a comparison */
     cutline_options limit_settings; /* of a second call, for the confidence limits of a gate */
 } job;
 
@@ -108,7 +113,10 @@ static bool within_limits(context *ctx, const job *work, const cutline_options *
                           size_t models)
 {
     cutline_shape shape = shape_of(&work->data);
-    shape.scored |= work->models != nullptr;
+    for (size_t m = 0; work->models && m < models; m++) {
+        shape.scored |= work->models[m].scores || work->models[m].scores_f32;
+        shape.predicted |= work->models[m].predictions != nullptr;
+    }
     const cutline_estimate each = cutline_estimate_evaluation(&shape, settings);
     return context_allows(ctx, LIMIT_groups, shape.group_count) &&
            allows_product(ctx, LIMIT_report_values, (double)models * each.report_values) &&
@@ -116,26 +124,18 @@ static bool within_limits(context *ctx, const job *work, const cutline_options *
            allows_product(ctx, LIMIT_resampled_scores, (double)models * each.resampled_scores);
 }
 
-/* A comparison widens its scores, so the library cannot tell this from the column alone. */
-static cutline_score_type score_type_of(const table *batch, const options *chosen)
-{
-    if (options_has(chosen, OPTION_SCORE_TYPE))
-        return chosen->score_type;
-    return batch->scores.sent_as;
-}
-
 cutline_data evaluation_data(const evaluation *result, const table *batch)
 {
     const resolved_classes *resolved = &result->storage->resolved;
     bool binary = resolved->task == CUTLINE_BINARY;
-    bool narrow = has_floats(&batch->scores);
+    const cutline_model own = library_model(&batch->scores, &batch->predictions, result->options);
     return (cutline_data){.task = resolved->task,
                           .rows = batch->rows,
                           .classes = binary ? 2 : resolved->classes.count,
                           .labels = batch->labels.codes,
-                          .predictions = batch->predictions.codes,
-                          .scores = narrow ? nullptr : batch->scores.numbers,
-                          .scores_f32 = narrow ? batch->scores.floats : nullptr,
+                          .predictions = own.predictions,
+                          .scores = own.scores,
+                          .scores_f32 = own.scores_f32,
                           .weights = batch->weights.numbers,
                           .counts = batch->counts.numbers,
                           .miss_costs = cost_column(batch, result->options, ROLE_MISS_COST),
@@ -145,7 +145,7 @@ cutline_data evaluation_data(const evaluation *result, const table *batch)
                           .groups = batch->groups.categories,
                           .clusters = batch->clusters.categories,
                           .group_count = result->storage->groups.count,
-                          .score_type = score_type_of(batch, result->options)};
+                          .score_type = own.score_type};
 }
 
 cutline_estimate evaluation_estimate(const evaluation *result, const table *batch)
@@ -155,11 +155,15 @@ cutline_estimate evaluation_estimate(const evaluation *result, const table *batc
     return cutline_estimate_evaluation(&shape, &result->settings);
 }
 
-static bool prepare(context *ctx, table *batch, bool comparing, evaluation *result, job *work)
+static bool prepare(context *ctx, table *batch, evaluation *result, job *work)
 {
+    const options *chosen = result->options;
     evaluation_storage *held = result->storage = context_zeroed(ctx, 1, sizeof *held);
-    if (!held || !resolve_classes(ctx, batch, result->options, comparing, &held->resolved) ||
-        !choose_settings(ctx, result->options, &held->resolved, &result->settings))
+    if (!held || (chosen->metrics.worst > 0 && !table_number_rows(ctx, batch)) ||
+        !(batch->model_count > 0 ? resolve_models(ctx, batch, chosen, &held->resolved)
+                                 : resolve_classes(ctx, batch, chosen, nullptr, &held->resolved)) ||
+        !choose_settings(ctx, chosen, &held->resolved, &result->settings) ||
+        !choose_model_settings(ctx, batch, chosen, held->resolved.task, &result->settings))
         return false;
     /* After the classes, which must not depend on which rows are kept. */
     group_list *groups = &held->groups;
@@ -180,6 +184,10 @@ static bool prepare(context *ctx, table *batch, bool comparing, evaluation *resu
     result->zero_assumed = resolved->zero_assumed;
     result->column_unused = resolved->column_unused;
     work->data = evaluation_data(result, batch);
+    if (batch->model_count > 0 && !model_list_make(ctx, batch, chosen, &held->models))
+        return false;
+    work->models = held->models.columns;
+    result->model_names = held->models.names;
     return apply_costs(ctx, batch, result->options, &work->data, &result->settings) &&
            tested_prepare(ctx, result) && selection_make(ctx, result) &&
            gate_prepare(ctx, result, &work->limit_settings);
@@ -214,13 +222,14 @@ static bool compute(context *ctx, const job *work, evaluation *result, answer *g
     cutline_error error;
     cutline_status status =
         work->models
-            ? cutline_compare(&work->data, work->models, result->report_count, settings,
-                              &ctx->runtime, &given->comparison, &error)
+            ? cutline_compare_models(&work->data, work->models, result->report_count, settings,
+                                     &ctx->runtime, &given->comparison, &error)
             : cutline_evaluate(&work->data, settings, &ctx->runtime, &given->report, &error);
-    if (given->report) /* the library has seen condensed rows as one each */
-        given->report->rows = table_rows_sent(result->batch);
     result->comparison = given->comparison;
     result->reports = given->comparison ? given->comparison->models : given->report;
+    /* The library has seen condensed rows as one each. */
+    for (size_t i = 0; result->reports && i < result->report_count; i++)
+        ((cutline_report *)result->reports)[i].rows = table_rows_sent(result->batch);
     return library_succeeded(ctx, status, &error);
 }
 
@@ -243,7 +252,8 @@ static bool summarise_groups(context *ctx, evaluation *result)
 
 static bool compute_and_judge(context *ctx, const job *work, evaluation *result)
 {
-    if (!compute(ctx, work, result, &result->storage->answer) || !summarise_groups(ctx, result))
+    if (!compute(ctx, work, result, &result->storage->answer) || !summarise_groups(ctx, result) ||
+        !worst_rows_name(ctx, result))
         return false;
     if (!work->limit_settings.parts)
         return gate_judge(ctx, result, nullptr);
@@ -259,81 +269,29 @@ bool evaluation_prepare(context *ctx, table *batch, const options *chosen, evalu
 {
     *result = (evaluation){.batch = batch, .options = chosen, .report_count = 1};
     job work = {};
-    return prepare(ctx, batch, false, result, &work) &&
+    return prepare(ctx, batch, result, &work) &&
            context_allows(ctx, LIMIT_groups, work.data.group_count) &&
            context_allows(ctx, LIMIT_resamples, result->settings.bootstrap);
 }
 
 bool evaluation_run(context *ctx, table *batch, const options *chosen, evaluation *result)
 {
-    *result = (evaluation){.batch = batch, .options = chosen, .report_count = 1};
+    *result = (evaluation){.batch = batch,
+                           .options = chosen,
+                           .report_count = batch->model_count > 0 ? batch->model_count : 1};
     job work = {};
-    if (!prepare(ctx, batch, false, result, &work) || !compute_and_judge(ctx, &work, result)) {
+    if (!prepare(ctx, batch, result, &work) || !compute_and_judge(ctx, &work, result)) {
         evaluation_free(ctx, result);
         return false;
     }
-    column_free_cells(ctx, &batch->scores); /* a slow client may hold the report for long */
+    table_free_values(ctx, batch); /* a slow client may hold the report for long */
     return true;
-}
-
-static bool has_models(context *ctx, const table *batch, const options *chosen)
-{
-    if (batch->scores.width < 2 || !batch->scores.named)
-        return problem_set(&ctx->problem, PROBLEM_MISSING_COLUMN,
-                           "A comparison needs a named column of scores for each of two or more "
-                           "models. Send \"scores\": {\"old\": [...], \"new\": [...]}, or name a "
-                           "table's columns with `scores=old,new`.");
-    if (options_has(chosen, OPTION_TASK) && chosen->task != CUTLINE_BINARY)
-        return problem_set(&ctx->problem, PROBLEM_INVALID_OPTION,
-                           "`task` must be binary in a comparison. To compare models on one class "
-                           "against the rest, set `positive` and `task=binary`.");
-    return context_allows(ctx, LIMIT_models, batch->scores.width);
-}
-
-/* Moves the row-major scores into `values`, one model after another. */
-static void split_models(context *ctx, table *batch, double *values, const double **columns)
-{
-    table_column *scores = &batch->scores;
-    for (size_t model = 0; model < scores->width; model++) {
-        columns[model] = values;
-        for (size_t cell = model; cell < batch->rows * scores->width; cell += scores->width)
-            *values++ = cell_number(scores, cell);
-    }
-    column_free_cells(ctx, scores);
-}
-
-static bool compare_models(context *ctx, table *batch, job *work, evaluation *result)
-{
-    size_t models = batch->scores.width;
-    const double **columns = context_allocate(ctx, models, sizeof *columns);
-    double *values =
-        columns ? context_allocate(ctx, models * batch->rows, sizeof *values) : nullptr;
-    bool ok = values != nullptr;
-    if (ok) {
-        split_models(ctx, batch, values, columns);
-        work->data.scores = nullptr;
-        work->data.scores_f32 = nullptr;
-        work->models = columns;
-        ok = compute_and_judge(ctx, work, result);
-    }
-    context_free(ctx, values);
-    context_free(ctx, columns);
-    return ok;
 }
 
 bool evaluation_compare(context *ctx, table *batch, const options *chosen, evaluation *result)
 {
-    *result = (evaluation){.batch = batch,
-                           .options = chosen,
-                           .report_count = batch->scores.width,
-                           .model_names = batch->scores.sources.items};
-    job work = {};
-    if (!has_models(ctx, batch, chosen) || !prepare(ctx, batch, true, result, &work) ||
-        !compare_models(ctx, batch, &work, result)) {
-        evaluation_free(ctx, result);
-        return false;
-    }
-    return true;
+    *result = (evaluation){};
+    return table_split_models(ctx, batch) && evaluation_run(ctx, batch, chosen, result);
 }
 
 void evaluation_free(context *ctx, evaluation *result)
@@ -343,9 +301,11 @@ void evaluation_free(context *ctx, evaluation *result)
         answer_free(&held->answer);
         label_set_free(ctx, &held->resolved.classes);
         group_list_free(ctx, &held->groups);
+        model_list_free(ctx, &held->models);
         context_free(ctx, held->group_summaries);
         context_free(ctx, held);
     }
+    context_free(ctx, result->worst);
     verdict_free(ctx, &result->verdict);
     tested_free(ctx, &result->tested);
     tested_free(ctx, &result->assured_changes);

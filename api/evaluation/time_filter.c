@@ -37,6 +37,9 @@ bool check_time_options(context *ctx, const options *chosen, bool comparing)
     if (options_has(chosen, OPTION_REQUIRE))
         return REFUSE(
             "`require` judges one report. In place of `step`, use a range such as `from=now-1d`.");
+    if (options_has(chosen, OPTION_WORST))
+        return REFUSE("`worst` lists the rows of one report. In place of `step`, use a range such "
+                      "as `from=now-1d`.");
     if (comparing)
         return REFUSE("A comparison has no series. Leave `step` out, or evaluate each model.");
     if (chosen->format == FORMAT_PROMETHEUS)

@@ -29,7 +29,11 @@ static bool check_encoding(context *ctx, const char *encoding)
 
 static read_settings settings_of(context *ctx, options *chosen, const body_hints *hints)
 {
-    read_settings in = {.ctx = ctx, .chosen = chosen, .comparing = hints->comparing};
+    read_settings in = {.ctx = ctx,
+                        .chosen = chosen,
+                        .comparing = hints->comparing,
+                        .storing = hints->storing,
+                        .joining = hints->joining};
     memcpy(in.unneeded, hints->unneeded, sizeof hints->unneeded);
     return in;
 }

@@ -10,8 +10,10 @@
 typedef struct body_hints {
     const char *content_type;     /* with its parameters: charset, boundary */
     const char *content_encoding; /* gzip and zstd are also known by their first bytes */
-    bool comparing;               /* score columns are models, and predictions are ignored */
-    bool unneeded[ROLE_COUNT];    /* roles that nothing will use, whose columns are not held */
+    bool comparing;               /* columns of scores and predictions are models */
+    bool storing;              /* the rows are kept for reports whose options are not known yet */
+    bool joining;              /* the rows will be matched with those of another model */
+    bool unneeded[ROLE_COUNT]; /* roles that nothing will use, whose columns are not held */
 } body_hints;
 
 typedef struct reader reader;

@@ -20,7 +20,8 @@ OPTION(PREVALENCE, "prevalence", FOR_REPORT, NUMBER(metrics.prevalence), "P",
        .details = "The classes of binary data are reweighted to it.")
 OPTION(THRESHOLD, "threshold", FOR_REPORT, NUMBERS(metrics.threshold, thresholds), "T[,T...]",
        "where the metrics are taken", .usual = "0.5",
-       .details = "Multilabel takes one for each class too. Without it, logits and margins are cut "
+       .details = "Multilabel takes one for each class too, and a comparison of binary models one "
+                  "for each model. Without it, logits and margins are cut "
                   "at 0, and other scores outside [0, 1] at the least-cost threshold.")
 OPTION(SCORE_TYPE, "score_type", FOR_REPORT,
        CHOICE(score_type, "float64", "float32", "float16", "bfloat16"), nullptr,
@@ -79,6 +80,13 @@ OPTION(TEST, "test", FOR_REPORT, TEXTS(tests), "PATH,...",
        "test these in each pair of models, such as auprc",
        .details = "Where there is no closed form, a paired bootstrap takes 1,000 resamples, or as "
                   "many as bootstrap says.")
+OPTION(BASELINE, "baseline", FOR_REPORT, TEXT(baseline), "MODEL",
+       "compare each other model with this one alone",
+       .details = "Requirements then apply to the others, and may bound change.PATH.")
+OPTION(WORST, "worst", FOR_REPORT, WHOLE(metrics.worst), "N",
+       "list this many of the rows that are most wrong",
+       .details = "They have the highest log loss, or are ranked most wrongly if the scores are not "
+                  "probabilities.")
 OPTION(MAX_POINTS, "max_points", FOR_REPORT, WHOLE_OR_ALL(metrics.max_points), "N|all",
        "most points in a curve; 0 for no curves", .usual = "256",
        .details = "A curve has 3 or more.")

@@ -52,6 +52,7 @@ typedef struct options {
     target_list at;
     name_list fields;
     name_list tests;
+    name_list baseline; /* at most one */
     name_list requirements;
     name_list by, where;
     moment from, to;

@@ -3,8 +3,10 @@
 
 #include "api/output/json.h"
 #include "api/output/markup.h"
+#include "api/output/pair_table.h"
 #include "api/output/prose.h"
 #include "api/output/target_table.h"
+#include "api/output/worst_table.h"
 #include "api/report/interval_fields.h"
 #include "api/report/schema.h"
 
@@ -104,12 +106,18 @@ void write_headline(document *out, const cutline_report *report)
     markup(out, "</dl>\n");
 }
 
-static void open_table(document *out, const char *title, const char *first_heading)
+static void open_table_of(document *out, const char *title, const char *owner,
+                          const char *first_heading)
 {
     markup(out,
-           "<section>\n<h2>%s</h2>\n<div class=\"scroll\" tabindex=\"0\"><table>\n"
+           "<section>\n<h2>%s%s</h2>\n<div class=\"scroll\" tabindex=\"0\"><table>\n"
            "<thead><tr><th>%s</th>",
-           title, first_heading);
+           title, owner, first_heading);
+}
+
+static void open_table(document *out, const char *title, const char *first_heading)
+{
+    open_table_of(out, title, "", first_heading);
 }
 
 static void open_row(document *out, const char *name)
@@ -290,16 +298,21 @@ static void write_pairs(document *out, const evaluation *result)
 {
     const cutline_comparison *comparison = result->comparison;
     open_table(out, "Differences", "Models");
-    markup(out, "<th>AUROC</th><th>DeLong p</th><th>McNemar p</th><th>Cost</th>");
+    const pair_line first = pair_line_of(result, comparison->pairs);
+    for (const pair_cell *cell = first.cells; cell->heading; cell++)
+        markup(out, "<th>%s</th>", cell->heading);
     open_body(out);
     for (size_t i = 0; i < comparison->pair_count; i++) {
         const cutline_pair *pair = &comparison->pairs[i];
-        markup(out, "<tr><th scope=\"row\"><bdi>%s</bdi> minus <bdi>%s</bdi></th><td>%s",
-               result->model_names[pair->a], result->model_names[pair->b],
-               prose_rate(pair->auroc_difference).text);
-        write_interval(out, pair->interval);
-        markup(out, "</td><td>%s</td><td>%s</td><td>%s</td>", prose_p_value(pair->p_value).text,
-               prose_p_value(pair->mcnemar_p_value).text, prose_amount(pair->cost_difference).text);
+        const pair_line line = pair_line_of(result, pair);
+        markup(out, "<tr><th scope=\"row\"><bdi>%s</bdi> minus <bdi>%s</bdi></th>",
+               result->model_names[pair->a], result->model_names[pair->b]);
+        for (const pair_cell *cell = line.cells; cell->heading; cell++) {
+            markup(out, "<td>%s", cell->value.text);
+            if (cell->interval)
+                write_interval(out, *cell->interval);
+            markup(out, "</td>");
+        }
         close_row(out);
     }
     close_table(out);
@@ -334,6 +347,27 @@ static void write_groups(document *out, const evaluation *result, const char *fi
                        first, advice_columns, group_at_recommended, report->group_count);
 }
 
+static void write_worst_rows(document *out, const evaluation *result, size_t index)
+{
+    const cutline_report *report = &result->reports[index];
+    if (report->worst_count == 0)
+        return;
+    for (size_t i = 0; i <= report->worst_count; i++) {
+        worst_line line;
+        worst_line_fill(&line, result, report, i);
+        if (i > 0)
+            open_row(out, line.cells[0]);
+        else if (result->model_names)
+            open_table_of(out, "Worst rows of ", result->model_names[index], line.cells[0]);
+        else
+            open_table(out, "Worst rows", line.cells[0]);
+        for (const char **cell = line.cells + 1; *cell; cell++)
+            markup(out, i > 0 ? "<td><bdi>%s</bdi></td>" : "<th>%s</th>", *cell);
+        (i > 0 ? close_row : open_body)(out);
+    }
+    close_table(out);
+}
+
 static void write_comparison(document *out, const evaluation *result)
 {
     size_t models = result->report_count;
@@ -345,6 +379,7 @@ static void write_comparison(document *out, const evaluation *result)
         evaluation model = *result;
         model.reports += i;
         write_groups(out, &model, result->model_names[i]);
+        write_worst_rows(out, result, i);
     }
 }
 
@@ -386,6 +421,7 @@ void write_tables(document *out, const evaluation *result)
         write_subjects(out, result, "Recommended thresholds, each class against the rest", "Class",
                        advice_columns, class_at, classes);
     write_groups(out, result, "Group");
+    write_worst_rows(out, result, 0);
 }
 
 static void write_leaf(void *out, const char *path, const cursor *leaf)
@@ -408,7 +444,7 @@ static void write_leaf(void *out, const char *path, const cursor *leaf)
 
 void write_named_fields(document *out, cursor root)
 {
-    root.holding &= root.whole ? ~IF_AT : ANY_CONDITIONS; /* the points have their own table */
+    root.holding &= root.whole ? ~(IF_AT | IF_WORST) : ANY_CONDITIONS; /* they have tables */
     root.whole = false;
     open_table(out, "Fields", "Path");
     markup(out, "<th>Value</th>");

@@ -108,6 +108,14 @@ figure prose_threshold(const cutline_recommendation *advice)
     return advice->found ? prose_cut(advice->deploy_threshold, advice->logit_threshold) : undefined;
 }
 
+static bool follows_predictions(const table *batch, const cutline_report *report)
+{
+    bool predicted = !report->scored || batch->predictions.width > 0;
+    for (size_t m = 0; m < batch->model_count; m++)
+        predicted |= batch->models[m].scores.width && batch->models[m].predictions.width;
+    return predicted;
+}
+
 phrase prose_basis(const evaluation *result, const cutline_report *report)
 {
     double threshold = report->metrics.threshold;
@@ -118,8 +126,8 @@ phrase prose_basis(const evaluation *result, const cutline_report *report)
                 return (phrase){"at each class's own threshold"};
     }
     if (isnan(threshold))
-        return result->batch->predictions.width > 0 ? (phrase){"as predicted"}
-                                                    : (phrase){"by the highest score"};
+        return follows_predictions(result->batch, report) ? (phrase){"as predicted"}
+                                                          : (phrase){"by the highest score"};
     phrase out;
     snprintf(out.text, sizeof out.text, "at threshold %s", prose_exact(threshold).text);
     return out;

@@ -2,11 +2,13 @@
 
 #include "api/output/cost_prose.h"
 #include "api/output/json.h"
+#include "api/output/pair_table.h"
 #include "api/output/prose.h"
 #include "api/output/target_table.h"
 #include "api/output/terminal.h"
 #include "api/output/test_sentence.h"
 #include "api/output/verdict_text.h"
+#include "api/output/worst_table.h"
 #include "api/report/interval_fields.h"
 #include "api/report/schema.h"
 #include "api/report/warning.h"
@@ -98,7 +100,7 @@ static void write_heading(document *out, const evaluation *result)
     else
         document_printf(&words, ", %s with %zu classes.",
                         option_describe(OPTION_TASK)->choices[report->task], report->class_count);
-    if (report->intervals || result->comparison)
+    if (report->intervals || (result->comparison && pairs_have_intervals(result)))
         document_printf(
             &words, " Brackets hold %g%% intervals.",
             100 * (result->comparison ? result->comparison->confidence : report->confidence));
@@ -218,15 +220,16 @@ static grid begin_summaries(const document *out, const char *noun, const cutline
     return sheet;
 }
 
-static void add_summary(grid *sheet, const char *name, const cutline_report *report)
+static void add_summary(grid *sheet, const char *name, const cutline_report *report,
+                        const cutline_report *whole)
 {
     const cutline_point *at = &report->metrics;
     const cutline_average *macro = &report->macro;
     ADD_CELLS(sheet, name, prose_amount((double)report->rows).text);
-    if (report->scored) {
+    if (whole->scored) {
         ADD_RATES(sheet, report->auroc);
-        if (has_auroc_interval(report))
-            add_range(sheet, report->intervals->auroc);
+        if (has_auroc_interval(whole))
+            add_range(sheet, interval_named(report->intervals, "auroc"));
         ADD_RATES(sheet, report->auprc);
     }
     if (report->task == CUTLINE_BINARY)
@@ -257,7 +260,7 @@ static void write_groups(document *out, const evaluation *result, size_t index)
     grid sheet =
         begin_summaries(out, result->model_names ? result->model_names[index] : "Group", whole);
     for (size_t i = 0; i < whole->group_count; i++)
-        add_summary(&sheet, result->group_labels[i].text, &whole->groups[i]);
+        add_summary(&sheet, result->group_labels[i].text, &whole->groups[i], whole);
     if (whole->task == CUTLINE_BINARY) {
         add_spreads(&sheet, "(mean)", whole, &result->group_summaries[index],
                     offsetof(cutline_spread, mean));
@@ -269,33 +272,62 @@ static void write_groups(document *out, const evaluation *result, size_t index)
 
 static phrase models_basis(const evaluation *result)
 {
+    const phrase first = prose_basis(result, result->reports);
     for (size_t i = 1; i < result->report_count; i++)
-        if (result->reports[i].metrics.threshold != result->reports->metrics.threshold)
-            return (phrase){"each at its own threshold"};
-    return prose_basis(result, result->reports);
+        if (strcmp(prose_basis(result, &result->reports[i]).text, first.text) != 0)
+            return isnan(result->reports[i].metrics.threshold + result->reports->metrics.threshold)
+                       ? (phrase){"each by its own rule"}
+                       : (phrase){"each at its own threshold"};
+    return first;
 }
 
 static void write_models(document *out, const evaluation *result)
 {
-    grid sheet = begin_summaries(out, "Model", result->reports);
+    const cutline_report *fullest = result->reports;
+    for (size_t i = 0; i < result->report_count && !fullest->scored; i++)
+        fullest = &result->reports[i];
+    grid sheet = begin_summaries(out, "Model", fullest);
     for (size_t i = 0; i < result->report_count; i++)
-        add_summary(&sheet, result->model_names[i], &result->reports[i]);
+        add_summary(&sheet, result->model_names[i], &result->reports[i], fullest);
     finish_titled(&sheet, out, "Models", models_basis(result));
+}
 
-    sheet = grid_begin(out);
-    ADD_CELLS(&sheet, "Model", "minus", "AUROC", "", "DeLong p", "McNemar p", "Cost");
-    grid_end_row(&sheet);
-    for (size_t i = 0; i < result->comparison->pair_count; i++) {
-        const cutline_pair *pair = &result->comparison->pairs[i];
-        ADD_CELLS(&sheet, result->model_names[pair->a], result->model_names[pair->b],
-                  prose_rate(pair->auroc_difference).text);
-        add_range(&sheet, pair->interval);
-        ADD_CELLS(&sheet, prose_p_value(pair->p_value).text,
-                  prose_p_value(pair->mcnemar_p_value).text,
-                  prose_amount(pair->cost_difference).text);
+static void write_pairs(document *out, const evaluation *result)
+{
+    grid sheet = grid_begin(out);
+    for (size_t i = 0; i <= result->comparison->pair_count; i++) {
+        const cutline_pair *pair = &result->comparison->pairs[i > 0 ? i - 1 : 0];
+        const pair_line line = pair_line_of(result, pair);
+        ADD_CELLS(&sheet, i ? result->model_names[pair->a] : "Model",
+                  i ? result->model_names[pair->b] : "minus");
+        for (const pair_cell *cell = line.cells; cell->heading; cell++) {
+            grid_cell(&sheet, i ? cell->value.text : cell->heading);
+            if (cell->interval)
+                add_range(&sheet, i ? *cell->interval : (cutline_interval){NAN, NAN});
+        }
         grid_end_row(&sheet);
     }
     finish_section(&sheet, out);
+}
+
+static void write_worst_rows(document *out, const evaluation *result, size_t index)
+{
+    const cutline_report *report = &result->reports[index];
+    if (report->worst_count == 0)
+        return;
+    grid sheet = grid_begin(out);
+    for (size_t i = 0; i <= report->worst_count; i++) {
+        worst_line line;
+        worst_line_fill(&line, result, report, i);
+        add_cells(&sheet, line.cells);
+        grid_end_row(&sheet);
+    }
+    document words = {.ctx = out->ctx};
+    document_printf(&words, "Worst rows%s%s:", result->model_names ? " of " : "",
+                    result->model_names ? result->model_names[index] : "");
+    document_text(out, "\n");
+    finish_paragraph(&words, out, 0);
+    grid_finish(&sheet, out);
 }
 
 static void write_tests(document *out, const evaluation *result)
@@ -388,19 +420,23 @@ static void write_usual(document *out, const evaluation *result)
 {
     const cutline_report *first = result->reports;
     write_heading(out, result);
-    if (result->comparison)
+    if (result->comparison) {
         write_models(out, result);
-    else
+        write_pairs(out, result);
+    } else {
         write_one_model(out, result);
+    }
     if (result->settings.at_count > 0)
         write_targets(out, result);
     if (result->comparison)
         write_tests(out, result);
     for (size_t i = 0; first->group_count > 0 && i < result->report_count; i++)
         write_groups(out, result, i);
-    for (size_t i = 0; first->scored && first->task == CUTLINE_BINARY && i < result->report_count;
-         i++)
-        write_advice(out, result, i);
+    for (size_t i = 0; i < result->report_count; i++)
+        write_worst_rows(out, result, i);
+    for (size_t i = 0; first->task == CUTLINE_BINARY && i < result->report_count; i++)
+        if (result->reports[i].scored)
+            write_advice(out, result, i);
     write_cost_notes(out, result, write_note);
 }
 
@@ -437,7 +473,8 @@ void write_text(document *out, const evaluation *result)
         write_usual(out, result);
     if (root.named && root.named->members) {
         document_text(out, root.whole ? "\n" : "");
-        root.holding &= root.whole ? ~IF_AT : ANY_CONDITIONS; /* the points have had their table */
+        root.holding &=
+            root.whole ? ~(IF_AT | IF_WORST) : ANY_CONDITIONS; /* they have had tables */
         root.whole = false;
         /* Each line starts with a name of ours, so none can close the fence. */
         const char *fence = out->markdown ? "```\n" : "";

@@ -32,8 +32,8 @@ conditions conditions_of(const evaluation *result)
            where(asked->bootstrap > 0, IF_BOOTSTRAP) | where(asked->at_count > 0, IF_AT) |
            where(!isnan(asked->assurance), IF_ASSURANCE) | where(asked->max_points > 0, IF_CURVES) |
            where(asked->transform != CUTLINE_TRANSFORM_NONE, IF_TRANSFORMED) |
-           where(batch->scores.width > 0, IF_SCORED) | where(asked->class_curves, IF_CLASS_CURVES) |
-           where(!fitted, IF_UNFITTED) |
+           where(asked->worst > 0, IF_WORST) | where(table_is_scored(batch), IF_SCORED) |
+           where(asked->class_curves, IF_CLASS_CURVES) | where(!fitted, IF_UNFITTED) |
            where(result->options->drop_missing || batch->rows_dropped > 0, IF_DROPPING) |
            where(batch->rows_ignored > 0, IF_IGNORING) | where(result->batches > 0, IF_STORED);
 }

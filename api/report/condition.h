@@ -22,6 +22,7 @@
     X(REVIEW, "the option `review_cost`")                                                          \
     X(COST_MATRIX, "the option `cost_matrix`")                                                     \
     X(TESTED, "the option `test`")                                                                 \
+    X(WORST, "the option `worst`")                                                                 \
     X(TOP_K, "the option `top_k`")                                                                 \
     X(INTERVALS, "the option `confidence` or `bootstrap`")                                         \
     X(BOOTSTRAP, "the option `bootstrap`")                                                         \

@@ -7,6 +7,13 @@
 
 constexpr size_t MOST_CLASSES_WITH_CURVES = 100;
 
+/* One of a report's worst rows, as it was sent. A label's `text` is NULL where nothing names it. */
+typedef struct named_row {
+    cutline_worst_row found;
+    size_t row;
+    label id, label, scored_class, prediction;
+} named_row;
+
 /* The table and options that it was made from must outlive it. */
 typedef struct evaluation {
     const table *batch; /* for names and row counts only: the values may be gone */
@@ -29,6 +36,7 @@ typedef struct evaluation {
     size_t group_columns;
     const cutline_group_summary *group_summaries; /* one per report that has groups */
 
+    named_row *worst; /* of one report after another */
     verdict verdict;
     tested_list tested;          /* by the option `test` */
     tested_list assured_changes; /* those that `require` bounds under `assurance` */

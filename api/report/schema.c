@@ -7,6 +7,7 @@
 #include "api/report/summary_fields.h"
 #include "api/report/test_fields.h"
 #include "api/report/verdict_fields.h"
+#include "api/report/worst_fields.h"
 
 #include <math.h>
 
@@ -420,6 +421,8 @@ const field report_fields[] = {
     FOUND(batches, FIELD_COUNT, find_batches, AMOUNT, .usual = IF_STORED),
     OBJECT(columns, column_fields, .find = find_table),
     RESULT_FIELDS,
+    LIST(worst, find_worst_rows, &worst_row_item, .needs = IF_WORST, .always = true,
+         .parts = PART(WORST)),
     OBJECT(group_summary, group_summary_fields, .find = find_group_summary, .needs = IF_GROUPS,
            .parts = PART(GROUPS)),
     LIST(groups, find_groups, ENTRY(find_group, group_fields), .needs = IF_GROUPS,
@@ -435,6 +438,7 @@ static const field pair_fields[] = {
     VALUE(interval, .parts = PART(AREAS) | PART(INTERVALS)),
     VALUE(z, .parts = PART(AREAS) | PART(INTERVALS)),
     VALUE(p_value, .parts = PART(AREAS) | PART(INTERVALS)),
+    VALUE(accuracy_difference, .parts = PART(METRICS)),
     VALUE(mcnemar_p_value, .parts = PART(METRICS)),
     VALUE(cost_difference, AMOUNT, .parts = PART(RECOMMENDED)),
     LIST(tests, find_tests, &test_entry, .needs = IF_TESTED, .always = true),

@@ -298,3 +298,16 @@ int label_compare(const label *a, const label *b)
     int order = a_length == b_length ? strcmp(a->text, b->text) : a_length < b_length ? -1 : 1;
     return a->number < 0 ? -order : order;
 }
+
+bool is_utf8_text(const char *text, size_t length)
+{
+    const utf8proc_uint8_t *at = (const utf8proc_uint8_t *)text, *end = at + length;
+    while (at < end) {
+        utf8proc_int32_t character = *at;
+        const utf8proc_ssize_t size = *at < 0x80 ? 1 : utf8proc_iterate(at, end - at, &character);
+        if (size <= 0 || character == 0)
+            return false;
+        at += size;
+    }
+    return true;
+}

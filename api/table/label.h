@@ -53,3 +53,6 @@ void label_trim(const char **text, size_t *length);
 
 /* A copy of `text` that is equal for texts that differ only in letter case; context_free it. */
 [[nodiscard]] char *label_fold_case(context *ctx, const char *text, size_t length);
+
+/* Whether the bytes are UTF-8, with no zero among them. */
+bool is_utf8_text(const char *text, size_t length);

@@ -23,7 +23,8 @@ size_t role_cell_size(role which)
     static const size_t sizes[] = {[CELL_NUMBER] = sizeof(double),
                                    [CELL_CLASS] = sizeof(cutline_label),
                                    [CELL_CATEGORY] = sizeof(uint32_t),
-                                   [CELL_TIME] = sizeof(double)};
+                                   [CELL_TIME] = sizeof(double),
+                                   [CELL_TEXT] = sizeof(uint64_t)};
     return sizes[roles[which].kind];
 }
 

@@ -11,7 +11,8 @@ typedef enum cell_kind : uint8_t {
     CELL_NUMBER,   /* a finite double, or a float where the role allows it */
     CELL_CLASS,    /* a 16-bit index into the column's levels */
     CELL_CATEGORY, /* a 32-bit index into the column's levels */
-    CELL_TIME      /* a double that holds an `instant`: whole milliseconds since 1970 */
+    CELL_TIME,     /* a double that holds an `instant`: whole milliseconds since 1970 */
+    CELL_TEXT      /* a 64-bit offset into the column's texts; it alone may be missing */
 } cell_kind;
 
 typedef struct role_description {
@@ -43,9 +44,10 @@ typedef struct role_description {
     X(SCORES, scores, .summary = "column of scores, or one per class or model",                    \
       .aliases = {"score", "y_score", "y_prob", "y_proba", "prob", "probability"},                 \
       .kind = CELL_NUMBER, .per_class = true, .per_model = true, .float32 = true, .ranked = true)  \
-    X(PREDICTIONS, predictions, .summary = "column of predicted classes, or one per label",        \
+    X(PREDICTIONS, predictions,                                                                    \
+      .summary = "column of predicted classes, or one per label or model",                         \
       .aliases = {"prediction", "y_pred", "pred", "predicted"}, .kind = CELL_CLASS,                \
-      .per_class = true, .most_levels = LIMIT_classes, .whole = true)                              \
+      .per_class = true, .per_model = true, .most_levels = LIMIT_classes, .whole = true)           \
     X(WEIGHTS, weights, .summary = "column of how much each row matters",                          \
       .aliases = {"sample_weight"}, .kind = CELL_NUMBER, .nonnegative = true,                      \
       .rule = "Weights must be 0 or more.")                                                        \
@@ -57,7 +59,9 @@ typedef struct role_description {
     X(TIMES, times, .summary = "column of dates and times, for from, to and step",                 \
       .kind = CELL_TIME)                                                                           \
     X(CLUSTERS, clusters, .summary = "column, such as the patient, whose rows are one case",       \
-      .kind = CELL_CATEGORY, .most_levels = LIMIT_scores)
+      .kind = CELL_CATEGORY, .most_levels = LIMIT_scores)                                          \
+    X(IDS, ids, .summary = "column that names each row, for worst and to match files",             \
+      .aliases = {"id"}, .kind = CELL_TEXT)
 
 /* The option of each of these may give one number for all rows, in place of a column. */
 #define COST_ROLES(X)                                                                              \
@@ -89,6 +93,11 @@ bool role_allows_shape(role which, size_t width, size_t cell_size);
 static inline bool role_has_levels(role which)
 {
     return roles[which].kind == CELL_CLASS || roles[which].kind == CELL_CATEGORY;
+}
+
+static inline bool role_has_texts(role which)
+{
+    return roles[which].kind == CELL_TEXT;
 }
 
 static inline bool role_takes_several_columns(role which)

@@ -1,4 +1,4 @@
-/* Frees what a table owns, and removes rows from it. */
+/* Keeps what a table owns, and removes rows from it. */
 #include "api/table/table.h"
 
 void name_list_free(context *ctx, name_list *names)
@@ -7,6 +7,20 @@ void name_list_free(context *ctx, name_list *names)
         context_free(ctx, names->items[i]);
     context_free(ctx, names->items);
     *names = (name_list){};
+}
+
+bool name_list_extend(context *ctx, name_list *names, const name_list *added)
+{
+    if (added->count == 0)
+        return true;
+    char **items = context_resize(ctx, names->items, names->count + added->count, sizeof *items);
+    if (!items)
+        return false;
+    names->items = items;
+    for (size_t i = 0; i < added->count; i++, names->count++)
+        if (!(items[names->count] = context_string(ctx, added->items[i], strlen(added->items[i]))))
+            return false;
+    return true;
 }
 
 void column_free_cells(context *ctx, table_column *column)
@@ -34,14 +48,100 @@ size_t table_rows_sent(const table *batch)
     return rows;
 }
 
+bool table_add_gap(context *ctx, table *batch, size_t row, size_t count)
+{
+    gap_list *gaps = &batch->gaps;
+    row_gap *items =
+        context_reserve(ctx, gaps->items, &gaps->capacity, gaps->count + 1, sizeof *items);
+    if (items) /* numbers that this cuts short are refused before they are used */
+        (gaps->items = items)[gaps->count++] = (row_gap){(uint32_t)row, (uint32_t)count};
+    return items;
+}
+
+bool table_number_rows(context *ctx, table *batch)
+{
+    if (batch->sent_rows)
+        return true;
+    if (batch->rows_dropped >= UINT32_MAX || batch->rows >= UINT32_MAX - batch->rows_dropped)
+        return problem_set(&ctx->problem, PROBLEM_LIMIT_EXCEEDED,
+                           "Rows can be numbered only up to 2^32. Send fewer.");
+    uint32_t *numbers = batch->sent_rows = context_zeroed(ctx, batch->rows, sizeof *numbers);
+    if (!numbers)
+        return false;
+    for (size_t i = 0; i < batch->gaps.count; i++)
+        if (batch->gaps.items[i].row < batch->rows)
+            numbers[batch->gaps.items[i].row] += batch->gaps.items[i].count;
+    for (uint32_t row = 0, dropped = 0; row < batch->rows; row++) {
+        dropped += numbers[row];
+        numbers[row] = row + dropped;
+    }
+    return true;
+}
+
+table_model *table_add_model(context *ctx, table *batch, const char *name)
+{
+    const size_t count = batch->model_count;
+    table_model *models = context_allows(ctx, LIMIT_models, count + 1)
+                              ? context_resize(ctx, batch->models, count + 1, sizeof *models)
+                              : nullptr;
+    if (!models)
+        return nullptr;
+    batch->models = models;
+    models[count] = (table_model){.name = context_string(ctx, name, strlen(name))};
+    return models[count].name ? &models[batch->model_count++] : nullptr;
+}
+
+size_t table_find_model(const table *batch, const char *name)
+{
+    size_t index = 0;
+    while (index < batch->model_count && strcmp(batch->models[index].name, name) != 0)
+        index++;
+    return index;
+}
+
+bool table_is_scored(const table *batch)
+{
+    bool scored = batch->scores.width > 0;
+    for (size_t m = 0; m < batch->model_count; m++)
+        scored |= batch->models[m].scores.width > 0;
+    return scored;
+}
+
+void table_free_values(context *ctx, table *batch)
+{
+    column_free_cells(ctx, &batch->scores);
+    column_free_cells(ctx, &batch->ids);
+    for (size_t m = 0; m < batch->model_count; m++) {
+        column_free_cells(ctx, &batch->models[m].scores);
+        column_free_cells(ctx, &batch->models[m].predictions);
+    }
+    context_free(ctx, batch->ids.texts);
+    context_free(ctx, batch->sent_rows);
+    batch->ids.texts = nullptr;
+    batch->sent_rows = nullptr;
+}
+
+void table_column_free(context *ctx, table_column *column)
+{
+    column_free_cells(ctx, column);
+    context_free(ctx, column->texts);
+    label_set_free(ctx, &column->levels);
+    name_list_free(ctx, &column->sources);
+    *column = (table_column){};
+}
+
 void table_free(context *ctx, table *batch)
 {
-    for (role which = 0; which < ROLE_COUNT; which++) {
-        table_column *column = &batch->columns[which];
-        column_free_cells(ctx, column);
-        label_set_free(ctx, &column->levels);
-        name_list_free(ctx, &column->sources);
+    for (role which = 0; which < ROLE_COUNT; which++)
+        table_column_free(ctx, &batch->columns[which]);
+    for (size_t m = 0; m < batch->model_count; m++) {
+        context_free(ctx, batch->models[m].name);
+        table_column_free(ctx, &batch->models[m].scores);
+        table_column_free(ctx, &batch->models[m].predictions);
     }
+    context_free(ctx, batch->models);
+    context_free(ctx, batch->gaps.items);
+    context_free(ctx, batch->sent_rows);
     context_free(ctx, batch->repeats);
     name_list_free(ctx, &batch->ignored);
     *batch = (table){};
@@ -84,16 +184,26 @@ size_t cells_remove_rows(void *cells, size_t row_size, size_t rows, const bool *
     return rows - kept;
 }
 
+static size_t column_remove_rows(const table *batch, table_column *column, const bool *marks)
+{
+    column_make_writable(batch, column);
+    return column->width > 0 ? cells_remove_rows(column->cells, column->width * column->cell_size,
+                                                 batch->rows, marks)
+                             : 0;
+}
+
 size_t table_remove_rows(table *batch, const bool *marks)
 {
-    size_t removed = 0, sent = table_rows_sent(batch);
-    for (role which = 0; which < ROLE_COUNT; which++) {
-        table_column *column = &batch->columns[which];
-        column_make_writable(batch, column);
-        if (column->width > 0)
-            removed = cells_remove_rows(column->cells, column->width * column->cell_size,
-                                        batch->rows, marks);
+    const size_t sent = table_rows_sent(batch);
+    const size_t removed = column_remove_rows(batch, &batch->labels, marks);
+    for (role which = ROLE_LABELS + 1; which < ROLE_COUNT; which++)
+        column_remove_rows(batch, &batch->columns[which], marks);
+    for (size_t m = 0; m < batch->model_count; m++) {
+        column_remove_rows(batch, &batch->models[m].scores, marks);
+        column_remove_rows(batch, &batch->models[m].predictions, marks);
     }
+    if (batch->sent_rows)
+        cells_remove_rows(batch->sent_rows, sizeof *batch->sent_rows, batch->rows, marks);
     if (batch->repeats)
         cells_remove_rows(batch->repeats, sizeof *batch->repeats, batch->rows, marks);
     batch->rows -= removed;

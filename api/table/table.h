@@ -1,5 +1,5 @@
 /* The columns of one batch, by role: what every reader makes, whatever the format.
- * All columns have `rows` rows, none is missing a value, and all numbers are finite. */
+ * All columns have `rows` rows, none but the ids is missing a value, and all numbers are finite. */
 #pragma once
 
 #include "api/table/label.h"
@@ -22,13 +22,40 @@ typedef struct table_column {
         float *floats;        /* in place of `numbers`, where has_floats says so */
         cutline_label *codes; /* classes, as indices into `levels` */
         uint32_t *categories; /* the same */
+        uint64_t *offsets;    /* into `texts`, or NO_TEXT */
     };
     /* Where `cells` are a caller's, which must not change: unused room for a copy. Else NULL. */
     void *room;
+    char *texts; /* terminated, one after another */
+    size_t text_bytes;
     label_set levels;  /* may hold labels that no row has */
     name_list sources; /* the input's columns that fill it */
     bool named;        /* each of the `width` cells comes from a source that was chosen by name */
 } table_column;
+
+constexpr uint64_t NO_TEXT = UINT64_MAX;
+
+/* One model of a comparison. Either column may be absent. */
+typedef struct table_model {
+    char *name;
+    table_column scores, predictions;
+} table_model;
+
+/* A macro, as it is a message's format. */
+#define NO_MODELS_DETAIL                                                                           \
+    "A comparison needs a named column of scores or predictions for each of two or more models. "  \
+    "Send \"scores\": {\"old\": [...], \"new\": [...]}, or name a table's columns with "           \
+    "`scores=old,new` or `predictions=old,new`."
+
+/* `count` rows were dropped just before `row`. Packed and stored batches hold these bytes. */
+typedef struct row_gap {
+    uint32_t row, count;
+} row_gap;
+
+typedef struct gap_list {
+    size_t count, capacity;
+    row_gap *items;
+} gap_list;
 
 typedef struct table {
     size_t rows;
@@ -43,15 +70,45 @@ typedef struct table {
         };
     };
     name_list ignored;
-    double *repeats; /* where rows were condensed: how many that were sent each stands for */
+    double *repeats;     /* where rows were condensed: how many that were sent each stands for */
+    gap_list gaps;       /* where the reader dropped rows, in any order */
+    uint32_t *sent_rows; /* after table_number_rows: each row's number as it was sent */
+
+    /* Readers and batches hold models side by side in `scores` and `predictions`, one source each.
+     * A comparison moves them here, and leaves only the sources there. */
+    size_t model_count;
+    table_model *models;
 } table;
 
 void name_list_free(context *ctx, name_list *names);
+
+/* Appends copies. */
+[[nodiscard]] bool name_list_extend(context *ctx, name_list *names, const name_list *added);
 
 /* Frees the columns and leaves an empty table, which is all zero. */
 void table_free(context *ctx, table *batch);
 
 size_t table_rows_sent(const table *batch);
+
+[[nodiscard]] bool table_add_gap(context *ctx, table *batch, size_t row, size_t count);
+
+/* Fills `sent_rows`, unless it is there. It must come before any table_remove_rows. */
+[[nodiscard]] bool table_number_rows(context *ctx, table *batch);
+
+/* A model with no columns yet, or NULL. It moves the others. */
+[[nodiscard]] table_model *table_add_model(context *ctx, table *batch, const char *name);
+
+/* The model's index, or `model_count`. */
+size_t table_find_model(const table *batch, const char *name);
+
+/* Whether it has scores, or any of its models has. */
+bool table_is_scored(const table *batch);
+
+/* Frees the largest of what a finished report does not read. */
+void table_free_values(context *ctx, table *batch);
+
+/* Leaves an absent column. */
+void table_column_free(context *ctx, table_column *column);
 
 /* Must come before any change to a column's cells, which may be borrowed. */
 void column_make_writable(const table *batch, table_column *column);
@@ -88,4 +145,13 @@ static inline void set_cell_level(const table_column *column, size_t cell, uint3
         column->categories[cell] = level;
     else
         column->codes[cell] = (cutline_label)level;
+}
+
+/* For columns of texts. */
+
+/* NULL where it is missing. */
+static inline char *cell_text(const table_column *column, size_t cell)
+{
+    const uint64_t offset = column->offsets[cell];
+    return offset != NO_TEXT && column->texts[offset] ? column->texts + offset : nullptr;
 }

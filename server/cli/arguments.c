@@ -161,8 +161,9 @@ static void print_option(const option_description *about)
 
 void arguments_print_help(bool comparing)
 {
-    fputs(comparing ? "Usage: cutline compare FILE --scores OLD,NEW[,...] [FLAGS]\n\n"
-                      "Evaluates each model's column of scores, and tests every pair.\n"
+    fputs(comparing ? "Usage: cutline compare FILE --scores OLD,NEW[,...] [FLAGS]\n"
+                      "       cutline compare [NAME=]FILE [NAME=]FILE... [FLAGS]\n\n"
+                      "Evaluates each model, which is a column or a file, and tests every pair.\n"
                     : "Usage: cutline evaluate FILE... [FLAGS]\n\n"
                       "Reports a classifier's metrics, and the threshold that costs least.\n",
           stdout);

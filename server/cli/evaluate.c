@@ -2,6 +2,7 @@
 #include "api/evaluator.h"
 #include "server/cli/arguments.h"
 #include "server/cli/commands.h"
+#include "server/cli/model_names.h"
 #include "server/cli/parts.h"
 #include "server/resources/arrow_module.h"
 #include "server/resources/runtime.h"
@@ -29,6 +30,36 @@ static bool read_batch(session *s, char **argv)
         ok = file_list_add(&s->ctx, &files, path);
     ok = ok && read_parts(&(part_reader){&s->ctx, s->job, s->given->charset, &s->line}, &files);
     file_list_free(&s->ctx, &files);
+    return ok;
+}
+
+static bool read_model(session *s, const char *path, span name)
+{
+    file_list files = {};
+    char *copy = context_string(&s->ctx, name.at, name.length);
+    bool ok = copy && file_list_add(&s->ctx, &files, path) &&
+              (read_parts(&(part_reader){&s->ctx, s->job, s->given->charset, &s->line}, &files) ||
+               problem_add(&s->ctx.problem, " This concerns the model \"%.80s\".", copy)) &&
+              evaluator_keep_model(s->job, copy);
+    file_list_free(&s->ctx, &files);
+    context_free(&s->ctx, copy);
+    return ok;
+}
+
+/* Each file or folder is a model. */
+static bool read_models(session *s, char **argv)
+{
+    const size_t count = s->given->path_count;
+    const char **words = context_allows(&s->ctx, LIMIT_models, count)
+                             ? context_allocate(&s->ctx, count, sizeof *words)
+                             : nullptr;
+    char **next = argv + 1;
+    for (size_t i = 0; words && i < count; i++)
+        words[i] = arguments_next_path(&next);
+    bool ok = words;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = read_model(s, model_path(words[i]), model_name(words, count, i));
+    context_free(&s->ctx, words);
     return ok;
 }
 
@@ -61,9 +92,10 @@ static int run_session(const arguments *given, char **argv, bool comparing, reso
                  .given = given,
                  .report = {.ctx = &s.ctx},
                  .line = progress_begin()};
-    s.job = evaluator_open(&s.ctx, (evaluator_setup){comparing, DIALECT_FLAGS});
-    bool ok =
-        s.job && arguments_set_options(argv, s.job) && read_batch(&s, argv) && make_report(&s);
+    const bool joining = comparing && given->path_count > 1;
+    s.job = evaluator_open(&s.ctx, (evaluator_setup){comparing, DIALECT_FLAGS, joining});
+    bool ok = s.job && arguments_set_options(argv, s.job) &&
+              (joining ? read_models : read_batch)(&s, argv) && make_report(&s);
     progress_clear(&s.line);
     ok = ok && print_report(&s);
     bool passed = ok && evaluator_passed(s.job);
@@ -86,12 +118,6 @@ static int run_command(int argc, char **argv, bool comparing)
     problem failure;
     if (!arguments_parse(argv, &given, &failure))
         return report_failure(&failure);
-    if (comparing && given.path_count > 1) {
-        problem_set(
-            &failure, PROBLEM_INVALID_OPTION,
-            "Give one file or folder. Several models go in it as columns: --scores old,new.");
-        return report_failure(&failure);
-    }
     resources *shared =
         resources_create((unsigned)given.computing.threads, given.computing.memory_budget);
     if (!shared) {

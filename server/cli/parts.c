@@ -79,7 +79,7 @@ typedef struct packed_parts {
     size_t count;
     span *items;
     const char *first_path;
-    size_t rows_dropped; /* of the parts that kept none */
+    size_t rows_dropped; /* by parts that kept none, since the last that kept some */
 } packed_parts;
 
 static bool pack_table(const part_reader *self, span *packed)
@@ -101,8 +101,12 @@ static bool pack_table(const part_reader *self, span *packed)
 static bool keep_part(const part_reader *self, const input_file *part, packed_parts *kept)
 {
     span *added = &kept->items[kept->count];
-    if (!pack_table(self, added))
+    table *batch = evaluator_table(self->job);
+    batch->rows_dropped += kept->rows_dropped;
+    if ((kept->rows_dropped > 0 && !table_add_gap(self->ctx, batch, 0, kept->rows_dropped)) ||
+        !pack_table(self, added))
         return false;
+    kept->rows_dropped = 0;
     if (kept->count++ == 0)
         kept->first_path = part->path;
     if (kept->count == 1 || packed_check_fit(self->ctx, *added, kept->items[0]))

@@ -170,7 +170,7 @@ static bool check_rows(context *ctx, const pending_batch *added, table *rows)
     label_check q = {ctx, added, .stated = options_has(added->chosen, OPTION_CLASSES)};
     options trial = with_some_positive(added->chosen, rows);
     bool fits =
-        resolve_classes(ctx, rows, &trial, false, &q.resolved) || refusal_can_pass(&q, rows);
+        resolve_classes(ctx, rows, &trial, nullptr, &q.resolved) || refusal_can_pass(&q, rows);
     for (role which = 0; fits && has_moved_columns(added) && which < ROLE_COUNT; which++)
         fits = order_is_free(&q, which);
     label_set_free(ctx, &q.resolved.classes);

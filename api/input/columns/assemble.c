@@ -1,6 +1,7 @@
 /* Drops incomplete rows, and joins the columns of each role. */
 #include "api/input/columns/assemble.h"
 
+#include "api/input/columns/ids.h"
 #include "api/input/columns/reshape.h"
 #include "api/input/columns/row_keys.h"
 #include "api/input/columns/times.h"
@@ -14,6 +15,21 @@ static void mark_incomplete(const column *source, bool *dropped)
     for (size_t row = source->first_missing; row < source->rows; row++)
         for (size_t i = 0; i < source->width; i++)
             dropped[row] |= column_is_missing(source, row * source->width + i);
+}
+
+static bool note_gaps(context *ctx, table *batch, const bool *dropped)
+{
+    const bool *end = dropped + batch->rows;
+    size_t before = 0;
+    for (const bool *at = dropped; (at = memchr(at, true, (size_t)(end - at)));) {
+        const bool *first = at;
+        while (at < end && *at)
+            at++;
+        if (!table_add_gap(ctx, batch, (size_t)(first - dropped) - before, (size_t)(at - first)))
+            return false;
+        before += (size_t)(at - first);
+    }
+    return true;
 }
 
 static bool drop_incomplete(builder *columns, table *batch)
@@ -32,7 +48,10 @@ static bool drop_incomplete(builder *columns, table *batch)
         if (all[i]->role != ROLE_IGNORED)
             all[i]->rows -= cells_remove_rows(all[i]->cells, all[i]->width * all[i]->cell_size,
                                               all[i]->rows, dropped);
+    const bool noted = note_gaps(ctx, batch, dropped);
     context_free(ctx, dropped);
+    if (!noted)
+        return false;
 
     batch->rows_dropped = batch->rows - builder_first_used(columns)->rows;
     batch->rows -= batch->rows_dropped;
@@ -103,32 +122,44 @@ static void interleave_rows(void *argument, size_t task)
     for (size_t first = task * job->task_rows;
          first < (task + 1) * job->task_rows && first < job->rows; first += TILE_ROWS) {
         size_t end = first + TILE_ROWS < job->rows ? first + TILE_ROWS : job->rows;
-        size_t size = job->sources->items[0]->cell_size;
+        size_t size = job->sources->items[0]->cell_size * job->sources->items[0]->width;
         if (size == sizeof(double))
             interleave_tile(job, first, end, sizeof(double));
         else if (size == sizeof(uint32_t))
             interleave_tile(job, first, end, sizeof(uint32_t));
-        else
+        else if (size == sizeof(cutline_label))
             interleave_tile(job, first, end, sizeof(cutline_label));
+        else
+            interleave_tile(job, first, end, size);
     }
+}
+
+/* Only models have a row of values each. */
+static bool fits_beside(const column *source, const column *first)
+{
+    if (!role_may_hold_models(source->in, source->role))
+        return source->width == 1 ||
+               column_refuse(source, 0, PROBLEM_SHAPE_MISMATCH,
+                             "has a row of %zu values. Send one value per row.", source->width);
+    return source->width == first->width ||
+           column_refuse(
+               source, 0, PROBLEM_SHAPE_MISMATCH,
+               "has a row of %zu, but \"%.100s\" one of %zu. Send all models in one form.",
+               source->width, first->name, first->width);
 }
 
 static void *interleaved(context *ctx, const column_list *sources)
 {
     const column *first = sources->items[0];
-    for (size_t i = 0; i < sources->count; i++) {
-        if (sources->items[i]->width > 1) {
-            column_refuse(sources->items[i], 0, PROBLEM_SHAPE_MISMATCH,
-                          "has a row of %zu values. Send one value per row.",
-                          sources->items[i]->width);
+    for (size_t i = 0; i < sources->count; i++)
+        if (!fits_beside(sources->items[i], first))
             return nullptr;
-        }
-    }
-    if (!context_allows(ctx, LIMIT_scores, first->rows * sources->count))
+    const size_t cells = first->rows * sources->count * first->width;
+    if (!context_allows(ctx, LIMIT_scores, cells))
         return nullptr;
     interleaving job = {sources, first->rows,
-                        (TASK_CELLS / sources->count / TILE_ROWS + 1) * TILE_ROWS,
-                        context_allocate(ctx, first->rows * sources->count, first->cell_size)};
+                        (TASK_CELLS / sources->count / first->width / TILE_ROWS + 1) * TILE_ROWS,
+                        context_allocate(ctx, cells, first->cell_size)};
     if (job.out)
         context_parallel_for(ctx, (job.rows - 1) / job.task_rows + 1, interleave_rows, &job);
     return job.out;
@@ -175,7 +206,7 @@ static bool take_role(const builder *columns, role which, table *batch)
 {
     context *ctx = columns->in.ctx;
     const column_list *sources = &columns->used[which];
-    const column *first = sources->items[0];
+    column *first = sources->items[0];
     table_column *taken = &batch->columns[which];
     if (role_has_levels(which) &&
         !take_labels(ctx, sources, batch->rows_dropped > 0, &taken->levels))
@@ -189,6 +220,9 @@ static bool take_role(const builder *columns, role which, table *batch)
     taken->named = first->width == 1 &&
                    (columns->has_models[which] || columns->in.chosen->columns[which].count);
     taken->room = sources->count == 1 ? first->room : nullptr;
+    taken->texts = first->texts;
+    taken->text_bytes = first->text_bytes;
+    first->texts = nullptr;
     taken->cells = take_cells(ctx, sources);
     return taken->cells != nullptr;
 }
@@ -209,12 +243,25 @@ static bool copy_names(context *ctx, const column_list *list, role which, name_l
     return true;
 }
 
+/* Once the options and the other columns are known. */
+static void ignore_unneeded_ids(builder *columns)
+{
+    column_list *ids = &columns->used[ROLE_IDS];
+    if (ids->count > 0 && !ids_have_a_use(&columns->in, columns->used[ROLE_SCORES].count > 0)) {
+        ids->items[0]->role = ROLE_IGNORED;
+        ids->count = 0;
+    }
+}
+
 bool assemble_table(builder *columns, table *batch)
 {
     context *ctx = columns->in.ctx;
     *batch = (table){};
-    bool done = builder_count_rows(columns, &batch->rows) && row_keys_align(columns) &&
-                reshape_columns(columns, &batch->rows) && resolve_missing(columns, batch) &&
+    if (!builder_count_rows(columns, &batch->rows))
+        return false;
+    ignore_unneeded_ids(columns);
+    bool done = row_keys_align(columns) && reshape_columns(columns, &batch->rows) &&
+                resolve_missing(columns, batch) &&
                 copy_names(ctx, &columns->all, ROLE_IGNORED, &batch->ignored);
     if (done)
         builder_sort(columns);

@@ -1,6 +1,8 @@
 /* Keeps the input's columns by role, and checks that they make a batch. */
 #include "api/input/columns/builder.h"
 
+#include "api/input/columns/ids.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -17,7 +19,6 @@ static bool append(context *ctx, column_list *list, column *added)
 
 bool builder_start(builder *self)
 {
-    self->in.unneeded[ROLE_PREDICTIONS] |= self->in.comparing;
     self->matcher.in = &self->in;
     if (!role_matcher_update(&self->matcher))
         return false;
@@ -132,6 +133,10 @@ column *builder_add(builder *self, span name, size_t position)
     label_trim(&name.at, &name.length);
     if (!match_role(&self->matcher, name, position, &match))
         return nullptr;
+    if (match.role == ROLE_IDS && !ids_are_needed(&self->in, name)) {
+        self->used[ROLE_IDS].count = 0; /* the column that `ids` names is there */
+        match = (role_match){.role = ROLE_IGNORED};
+    }
     /* Models, and the columns of a stored run, are told apart by their names. */
     position_name instead = name_position(position);
     if (match.by == MATCH_POSITION && (name.length == 0 || used_by_name(self, match.role, name)))
@@ -162,7 +167,9 @@ column *builder_add_model(builder *self, role which, span name)
 
 column *builder_add_given(builder *self, span name, role which, bool member)
 {
-    if (self->in.unneeded[which])
+    const bool is_no_model = self->in.comparing && roles[which].per_model && !member;
+    if (self->in.unneeded[which] || is_no_model ||
+        (which == ROLE_IDS && !ids_are_needed(&self->in, name)))
         return add(self, name, 0, (role_match){.role = ROLE_IGNORED});
     const uint32_t item = (uint32_t)self->used[which].count;
     if (item > 0 && !role_takes_several_columns(which)) {
@@ -211,13 +218,13 @@ static bool refuse_absent(const builder *self, role which)
 {
     problem *failure = &self->in.ctx->problem;
     const char *name = roles[which].name;
-    bool models = roles[which].per_model && self->in.comparing;
-    problem_set(failure, PROBLEM_MISSING_COLUMN,
-                "No column holds the %s. Call one \"%s\", or choose one with `%s=NAME%s`%s.", name,
-                name, name, models ? ",NAME" : "",
-                models                 ? " for two models"
-                : which == ROLE_SCORES ? "; or send classes as predictions"
-                                       : "");
+    if (roles[which].per_model && self->in.comparing)
+        problem_set(failure, PROBLEM_MISSING_COLUMN, NO_MODELS_DETAIL);
+    else
+        problem_set(failure, PROBLEM_MISSING_COLUMN,
+                    "No column holds the %s. Call one \"%s\", or choose one with `%s=NAME`%s.",
+                    name, name, name,
+                    which == ROLE_SCORES ? "; or send classes as predictions" : "");
     return list_columns(self);
 }
 

@@ -21,21 +21,20 @@ static bool holds_only_bits(const label_set *levels)
     return true;
 }
 
-/* Predictions may come as rows of 0 and 1 though the labels are sets. */
-static column *predicted_sets(const builder *columns)
+/* Predictions may come as rows of 0 and 1 though the labels are sets. Several columns are classes,
+ * unless they are models. */
+static bool predicts_sets(const builder *columns, const column *source, bool classes_stated)
 {
-    const column_list *used = &columns->used[ROLE_PREDICTIONS];
-    column *source = used->count == 1 ? used->items[0] : nullptr;
-    bool bits = source && !source->nested->items && source->width > 1 &&
-                source->width == columns->in.chosen->classes.count &&
-                holds_only_bits(&source->labels);
-    return bits ? nullptr : source;
+    const bool bits = classes_stated && !source->nested->items && source->width > 1 &&
+                      source->width == columns->in.chosen->classes.count &&
+                      holds_only_bits(&source->labels);
+    return !bits && (columns->used[ROLE_PREDICTIONS].count == 1 || columns->in.comparing);
 }
 
 static bool add_levels(context *ctx, label_set *classes, column *source)
 {
-    return !source || class_add_all(ctx, classes, holder_of(source)->labels.items,
-                                    holder_of(source)->labels.count);
+    return class_add_all(ctx, classes, holder_of(source)->labels.items,
+                         holder_of(source)->labels.count);
 }
 
 static bool list_in_order(context *ctx, const label_set *found, label_set *classes)
@@ -63,9 +62,12 @@ static bool find_classes(builder *columns)
     context *ctx = columns->in.ctx;
     options *chosen = columns->in.chosen;
     label_set found = {};
-    bool ok = add_levels(ctx, &found, columns->used[ROLE_LABELS].items[0]) &&
-              add_levels(ctx, &found, predicted_sets(columns)) &&
-              context_allows(ctx, LIMIT_classes, found.count);
+    const column_list *predictions = &columns->used[ROLE_PREDICTIONS];
+    bool ok = add_levels(ctx, &found, columns->used[ROLE_LABELS].items[0]);
+    for (size_t i = 0; ok && i < predictions->count; i++)
+        ok = !predicts_sets(columns, predictions->items[i], false) ||
+             add_levels(ctx, &found, predictions->items[i]);
+    ok = ok && context_allows(ctx, LIMIT_classes, found.count);
     if (ok && (columns->used[ROLE_SCORES].count > 0 || found.count < 2))
         ok = problem_set(&ctx->problem, PROBLEM_AMBIGUOUS_LABELS,
                          "Sets of labels do not show %s. List every class, in order, in `classes`.",
@@ -131,8 +133,11 @@ static bool spell_out(column *source)
 
 bool spell_out_class_sets(builder *columns)
 {
-    column *predictions = predicted_sets(columns);
-    return (columns->in.chosen->classes.count > 0 || find_classes(columns)) &&
-           spell_out(columns->used[ROLE_LABELS].items[0]) &&
-           (!predictions || spell_out(predictions));
+    const column_list *predictions = &columns->used[ROLE_PREDICTIONS];
+    const bool stated = columns->in.chosen->classes.count > 0;
+    bool ok = (stated || find_classes(columns)) && spell_out(columns->used[ROLE_LABELS].items[0]);
+    for (size_t i = 0; ok && i < predictions->count; i++)
+        ok = !predicts_sets(columns, predictions->items[i], stated) ||
+             spell_out(predictions->items[i]);
+    return ok;
 }

@@ -38,6 +38,7 @@ static void free_alone(column *self)
         return;
     context *ctx = self->in->ctx;
     context_free(ctx, self->room ? self->room : self->cells);
+    context_free(ctx, self->texts);
     label_set_free(ctx, &self->labels);
     dictionary_free(ctx, &self->spellings);
     context_free(ctx, self);
@@ -117,6 +118,8 @@ static bool may_be_missing(const column *self, size_t row)
 
 static bool note_missing(column *self, size_t row)
 {
+    if (role_has_texts(self->role)) /* a row is whole without its id */
+        return true;
     if (row < self->first_missing)
         self->first_missing = row;
     return may_be_missing(self, row);
@@ -136,6 +139,8 @@ bool column_put_missing(column *self, size_t cell)
 
 bool column_is_missing(const column *self, size_t cell)
 {
+    if (role_has_texts(self->role))
+        return false;
     if (column_holds_labels(self))
         return column_code(self, cell) == COLUMN_MISSING;
     return self->cell_size == sizeof(float) ? isnan(((const float *)self->cells)[cell])
@@ -215,7 +220,9 @@ bool column_set_width(column *self, size_t row, size_t width)
                              "has a row of %zu after rows of %zu. Give every row one value per "
                              "class, in the same order.",
                              width, self->width);
-    if (width > 1 && (!roles[self->role].per_class || self->in->chosen_columns[self->role] > 1))
+    const bool is_one_class =
+        self->in->chosen_columns[self->role] > 1 && !role_may_hold_models(self->in, self->role);
+    if (width > 1 && (!roles[self->role].per_class || is_one_class))
         return column_refuse(self, row, PROBLEM_SHAPE_MISMATCH,
                              "has a row of %zu values. Send one value per row.", width);
     if (width > 1 && !context_allows(self->in->ctx, LIMIT_classes, width))
@@ -397,6 +404,38 @@ static bool put_label(column *self, size_t cell, span spelling, span text, bool 
     return remember(self, spelling, code);
 }
 
+/* A data frame turns whole ids into 7.0 once one is missing. */
+static size_t id_length(span id)
+{
+    if (id.length < 3 || id.at[id.length - 2] != '.' || id.at[id.length - 1] != '0')
+        return id.length;
+    size_t digits = *id.at == '-';
+    while (id.at[digits] >= '0' && id.at[digits] <= '9')
+        digits++;
+    return digits == id.length - 2 ? digits : id.length;
+}
+
+bool column_put_id(column *self, size_t cell, span text)
+{
+    context *ctx = self->in->ctx;
+    if (!is_utf8_text(text.at, text.length))
+        return column_refuse(self, cell / self->width, PROBLEM_INVALID_VALUE,
+                             "has an id that is not UTF-8 text. Save the file as UTF-8, or name "
+                             "its charset.");
+    const size_t offset = self->text_bytes, length = id_length(text);
+    char *texts =
+        context_allows(ctx, LIMIT_label_bytes, length)
+            ? context_reserve(ctx, self->texts, &self->text_capacity, offset + length + 1, 1)
+            : nullptr;
+    if (!texts)
+        return locate(self, cell / self->width);
+    *(char *)mempcpy(texts + offset, text.at, length) = '\0';
+    self->texts = texts;
+    self->text_bytes += length + 1;
+    ((uint64_t *)self->cells)[cell] = offset;
+    return true;
+}
+
 bool column_put_known(column *self, size_t cell, span spelling)
 {
     uint32_t code = dictionary_find(&self->spellings, spelling.at, spelling.length);
@@ -410,6 +449,8 @@ bool column_put_text(column *self, size_t cell, span spelling, span text)
     label_trim(&text.at, &text.length);
     if (text.length == 0)
         return column_put_missing(self, cell);
+    if (role_has_texts(self->role))
+        return column_put_id(self, cell, text);
     if (roles[self->role].kind == CELL_TIME)
         return put_time_text(self, cell, text);
     return column_holds_labels(self)

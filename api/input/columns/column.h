@@ -16,11 +16,17 @@ constexpr uint32_t COLUMN_MISSING = UINT32_MAX;
 typedef struct read_settings {
     context *ctx;
     options *chosen;
-    bool comparing;
+    bool comparing, storing, joining;  /* as in body_hints */
     bool unneeded[ROLE_COUNT];         /* columns of these roles are ignored */
     bool options_pending;              /* the body may still say missing=drop, or list classes */
     size_t chosen_columns[ROLE_COUNT]; /* how many the role's option stands for, so far */
 } read_settings;
+
+/* Whether several columns of the role may be models, each with a row of values. */
+static inline bool role_may_hold_models(const read_settings *in, role which)
+{
+    return roles[which].per_model && (in->comparing || in->storing);
+}
 
 /* Whether the limits let a role have so many columns. */
 [[nodiscard]] bool role_allows_columns(const read_settings *in, role which, size_t count);
@@ -72,6 +78,9 @@ typedef struct column {
 
     time_form time_form;
 
+    char *texts; /* of ids */
+    size_t text_bytes, text_capacity;
+
     bool is_option; /* it turned out not to be a column */
     bool has_percentages;
     cutline_score_type sent_as; /* as in a table */
@@ -110,6 +119,9 @@ void column_own_cells(column *self);
 [[nodiscard]] bool column_put_text(column *self, size_t cell, span spelling, span text);
 [[nodiscard]] bool column_put_number(column *self, size_t cell, double value);
 [[nodiscard]] bool column_put_missing(column *self, size_t cell);
+
+/* For a column of ids. The text must be trimmed; if it is empty, the id is missing. */
+[[nodiscard]] bool column_put_id(column *self, size_t cell, span text);
 
 /* For a column of times, in a format that marks its values as such. */
 [[nodiscard]] bool column_put_instant(column *self, size_t cell, instant when);

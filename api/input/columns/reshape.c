@@ -183,7 +183,9 @@ static const row_shape *shape_of_role(const builder *columns, role which, row_sh
     const column_list *used = &columns->used[which];
     if (used->count == 0)
         return nullptr;
-    bool joined = used->count > 1 && !(columns->in.comparing && roles[which].per_model);
+    bool models = role_may_hold_models(&columns->in, which) &&
+                  (columns->in.comparing || used->items[0]->width > 1);
+    bool joined = used->count > 1 && !models;
     *shape = joined ? (row_shape){1, {used->count}} : column_shape(used->items[0]);
     return shape;
 }
@@ -195,9 +197,11 @@ static bool find_layout(const builder *columns, const column *labels, row_layout
     const options *chosen = columns->in.chosen;
     bool has_task = options_has(chosen, OPTION_TASK);
     /* Predicted sets may differ in size where the true ones happen not to. */
-    bool ragged =
-        labels->nested->items || (options_ask_for(chosen, CUTLINE_MULTILABEL) &&
-                                  predictions->count == 1 && predictions->items[0]->nested->items);
+    const bool may_be_sets = options_ask_for(chosen, CUTLINE_MULTILABEL) &&
+                             (predictions->count == 1 || columns->in.comparing);
+    bool ragged = labels->nested->items;
+    for (size_t i = 0; may_be_sets && i < predictions->count; i++)
+        ragged |= predictions->items[i]->nested->items != nullptr;
     *layout = (row_layout){ROW_IS_A_CASE, .classes = 1, .class_stride = 1};
     if (columns->used[ROLE_LABELS].count > 1 || (ragged && !has_task))
         return true;

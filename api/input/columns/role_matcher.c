@@ -1,6 +1,8 @@
 /* Matches the input's column names to roles. */
 #include "api/input/columns/role_matcher.h"
 
+#include "api/input/columns/ids.h"
+
 #include <stdio.h>
 
 /* A slot is a role and one of its option's items, as item x ROLE_COUNT + role. */
@@ -161,6 +163,16 @@ static role_match match_pattern(const role_matcher *self, const char *folded)
     return best ? match_at(best->slot, MATCH_PATTERN) : (role_match){.role = ROLE_IGNORED};
 }
 
+static bool takes_usual_role(const read_settings *in, role usual, span name, role_match patterned)
+{
+    if (usual == ROLE_IGNORED || in->unneeded[usual] || options_has(in->chosen, role_option(usual)))
+        return false;
+    if (usual == ROLE_IDS) /* among a pattern's classes, id is Indonesian */
+        return patterned.role == ROLE_IGNORED && ids_are_needed(in, name);
+    /* A model is chosen by its own name. */
+    return !(in->comparing && roles[usual].per_model);
+}
+
 static role_match best_match(const role_matcher *self, span name, const char *folded,
                              size_t position)
 {
@@ -172,11 +184,10 @@ static role_match best_match(const role_matcher *self, span name, const char *fo
         return match_at(slot, MATCH_POSITION);
     if (folded && (slot = find(&self->folded_names, folded)) != DICTIONARY_ABSENT)
         return match_at(slot, MATCH_FOLDED_NAME);
-    role usual = usual_role(name);
-    if (usual != ROLE_IGNORED && !self->in->unneeded[usual] &&
-        !options_has(self->in->chosen, role_option(usual)))
-        return match_at(usual, MATCH_USUAL_NAME);
-    return match_pattern(self, folded);
+    const role usual = usual_role(name);
+    const role_match patterned = match_pattern(self, folded);
+    return takes_usual_role(self->in, usual, name, patterned) ? match_at(usual, MATCH_USUAL_NAME)
+                                                              : patterned;
 }
 
 bool match_role(const role_matcher *self, span name, size_t position, role_match *match)

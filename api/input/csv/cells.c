@@ -61,6 +61,17 @@ static bool put_single(csv_cells *self, column *target, span field)
            pattern_add_value(self->sequence.ctx, &self->sequence.layout, target, 0, field, style);
 }
 
+static bool put_id(csv_cells *self, column *target, span field)
+{
+    span text;
+    bool quoted;
+    return column_begin_row(target, self->sequence.rows, 1) &&
+           csv_unquote(self, field, &text, &quoted) &&
+           column_put_text(target, self->sequence.rows, field, text) &&
+           pattern_add_value(self->sequence.ctx, &self->sequence.layout, target, 0, field,
+                             (notation){});
+}
+
 /* ---- Lists ---------------------------------------------------------------------------------- */
 
 static bool is_listed_class(const column *target, span text)
@@ -114,6 +125,8 @@ bool csv_put_field(csv_cells *self, column *target, span field)
     records *sequence = &self->sequence;
     if (!target || target->role == ROLE_IGNORED)
         return pattern_add_value(sequence->ctx, &sequence->layout, nullptr, 0, field, (notation){});
+    if (role_has_texts(target->role))
+        return put_id(self, target, field);
     bool quoted;
     span text = field_content(field, &quoted);
     label_trim(&text.at, &text.length);

@@ -47,7 +47,9 @@ bool pattern_add_value(context *ctx, pattern *self, column *target, size_t offse
         return add_step(ctx, self, added, spelling);
 
     added = (step){.style = style, .target = target, .offset = offset};
-    if (column_holds_labels(target)) {
+    if (role_has_texts(target->role)) {
+        added.kind = STEP_ID;
+    } else if (column_holds_labels(target)) {
         added.kind = target->spelled_out ? STEP_LABEL : STEP_DIGIT;
         self->spells_labels |= target->spelled_out;
     } else {

@@ -13,6 +13,7 @@ typedef enum step_kind : uint8_t {
     STEP_DIGIT,          /* a label of one digit */
     STEP_LABEL,
     STEP_DATE,
+    STEP_ID,
     STEP_KEY,
     STEP_SKIP,
     STEP_SKIP_KEY

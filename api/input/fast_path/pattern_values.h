@@ -1,6 +1,7 @@
 /* Matches one value or literal of a learned layout. */
 #pragma once
 
+#include "api/input/columns/ids.h"
 #include "api/input/columns/row_keys.h"
 #include "api/input/fast_path/pattern.h"
 
@@ -110,6 +111,22 @@ static inline const char *match_date(const matcher *self, const step *current, c
     return match_missing(self->layout, current, at, cell);
 }
 
+/* Only an id that is spelled as it is, with or without quotes. */
+static inline const char *match_id(const matcher *self, const step *current, const char *at,
+                                   char *cell)
+{
+    const char *next = self->layout->skip(at, self->end, self->layout->separator);
+    if (!next || next > self->end || (current->style.strict && strchr("[{nN", *at)))
+        return nullptr;
+    const bool quoted = next - at >= 2 && *at == '"' && next[-1] == '"';
+    const char *first = at + quoted, *last = next - quoted;
+    const span id = {first, (size_t)(last - first)};
+    if (id.length > LONGEST_NOTED_ID || bytes_find(first, last, '"', '\\', '"') < last)
+        return nullptr;
+    *(uint64_t *)cell = id_note(id, self->end);
+    return next;
+}
+
 /* Most weights and counts show by their spelling that they are allowed. */
 static inline bool suits_role(const step *current, const char *at, const char *next)
 {
@@ -142,6 +159,8 @@ ALWAYS_INLINE const char *match_value(matcher *self, const step *current, const 
         return match_label(current, at, self->end, cell);
     case STEP_DATE:
         return match_date(self, current, at, cell);
+    case STEP_ID:
+        return match_id(self, current, at, cell);
     case STEP_KEY:
     case STEP_SKIP_KEY:
         next = *at == '"' ? self->layout->skip(at, self->end, self->layout->separator) : nullptr;

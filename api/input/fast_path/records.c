@@ -5,6 +5,8 @@
  * number of threads. */
 #include "api/input/fast_path/records.h"
 
+#include "api/input/columns/ids.h"
+
 static constexpr size_t LEAST_SLICES = 3;
 
 static void match_slice(void *argument, size_t index)
@@ -82,7 +84,8 @@ static bool adopt(records *sequence, window *text, const lookahead *ahead, const
         if (done->first_row != sequence->rows)
             memmove(cells + sequence->rows * row_size, cells + done->first_row * row_size,
                     rows * row_size);
-        if (!column_claim(target, sequence->rows, sequence->rows + rows))
+        if (!column_claim(target, sequence->rows, sequence->rows + rows) ||
+            !column_keep_ids(target, sequence->rows, ahead->end))
             return false;
     }
     sequence->rows += rows;
@@ -112,7 +115,8 @@ static bool take_rows(records *sequence, window *text, size_t rows, const char *
     for (size_t i = 0; rows > sequence->rows && i < layout->step_count; i++) {
         const step *current = &layout->steps[i];
         if (current->target && current->offset == 0 &&
-            !column_claim(current->target, sequence->rows, rows))
+            !(column_claim(current->target, sequence->rows, rows) &&
+              column_keep_ids(current->target, sequence->rows, text->end)))
             return false;
     }
     sequence->rows = rows;

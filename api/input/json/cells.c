@@ -1,6 +1,7 @@
 /* From scanned JSON values to cells. */
 #include "api/input/json/cells.h"
 
+#include "api/input/columns/ids.h"
 #include "api/input/columns/nested.h"
 
 static const notation json_notation = {.mark = '.', .strict = true};
@@ -194,6 +195,12 @@ bool json_put_value(json_reader *self, column *target, span value)
     if (target->role == ROLE_IGNORED)
         return pattern_add_value(self->ctx, &self->sequence.layout, nullptr, 0, value,
                                  json_notation);
+    /* Ids that are read only in case `worst` comes may be anything, such as a text's tokens. */
+    if (target->role == ROLE_IDS && json_opens_container(value.at) &&
+        !ids_have_a_use(target->in, true)) {
+        self->sequence.layout.usable = false;
+        return column_claim(target, row + 1, row + 1);
+    }
     if (*value.at == '[')
         return put_array(self, target, value);
     if (*value.at == '{')

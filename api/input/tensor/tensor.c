@@ -244,9 +244,24 @@ ALWAYS_INLINE bool put_sized(column *target, size_t first, const dtype *type, co
            put_labels(target, first, type, elements, count, size);
 }
 
+static bool put_ids(column *target, size_t first, const dtype *type, const char *elements,
+                    size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        char text[NUMBER_MAX_LENGTH];
+        const uint64_t bits = bits_at(elements, i, type->size);
+        const bool known = isfinite(value_of(type, bits, type->size));
+        if (!column_put_id(target, first + i, known ? spelled(text, type, bits) : (span){"", 0}))
+            return false;
+    }
+    return true;
+}
+
 bool tensor_put(column *target, size_t first_cell, const dtype *type, const char *elements,
                 size_t count)
 {
+    if (role_has_texts(target->role))
+        return put_ids(target, first_cell, type, elements, count);
     if (!column_holds_labels(target) && target->cell_size == sizeof(float))
         return put_floats(target, first_cell, type, elements, count);
     switch (type->size) {
