@@ -2,8 +2,8 @@
 
 from typing import Any, Self
 
-from cutline._columns import read
-from cutline._core import READING_OPTIONS, Job, check_fit
+from cutline._columns import options_for_packed, read_into, split_keywords
+from cutline._core import READING_OPTIONS, REPORT_OPTIONS, Job, check_fit
 from cutline._error import Error
 from cutline._evaluate import report_of
 from cutline._options import spell_options
@@ -28,6 +28,7 @@ class Accumulator:
         """Forgets the rows, and keeps the options."""
         self._batches: list[bytes] = []
         self._only_counts = True
+        self._dropped = 0  # rows of batches that kept none
 
     def update(
         self, labels: Any = None, scores: Any = None, *, data: Any = None, **options: Any
@@ -35,20 +36,24 @@ class Accumulator:
         """Copies a batch, given as to `evaluate`. One that is refused changes nothing."""
         given = {"labels": labels, "scores": scores, **options}
         keywords = self._options | {k: v for k, v in given.items() if v is not None}
+        columns, spelt = split_keywords(keywords, data is not None)
+        # Whether the report's options suit the rows depends on whether models are then compared.
+        job = Job({name: text for name, text in spelt.items() if name not in REPORT_OPTIONS})
         try:
-            job, spelt = read(keywords, data)
+            read_into(job, columns, data)
         except Error as refusal:
-            # A mask may leave a batch empty. Rows that were dropped must not go uncounted.
-            if refusal.code == "no_rows" and "missing" not in keywords:
-                return
-            raise
+            if refusal.code != "no_rows":
+                raise
+            self._dropped += job.rows_dropped()  # a mask or `missing` may leave a batch empty
+            return
         only_counts = job.condense()
-        self._add([job.pack()], only_counts, spelt)
+        self._add([job.pack()], only_counts, options_for_packed(job, spelt))
 
     def merge(self, *others: Self) -> Self:
         """Adds the batches of other accumulators, which stay as they are."""
         for other in others:
             self._add(other._batches, other._only_counts, other._options)
+            self._dropped += other._dropped
         return self
 
     def compute(self, **options: Any) -> Report:
@@ -61,7 +66,7 @@ class Accumulator:
 
     def _merged(self, options: dict[str, str], comparing: bool = False) -> Job:
         job = Job(options, comparing)
-        job.read_packed(tuple(self._batches))
+        job.read_packed(tuple(self._batches), self._dropped)
         return job
 
     def _add(self, batches: list[bytes], only_counts: bool, options: dict[str, str]) -> None:
@@ -70,6 +75,8 @@ class Accumulator:
             if self._options.get(name, text) != text:
                 detail = f"{name} is {text} here, but {self._options[name]} in the accumulator."
                 raise Error(f"{detail} Give every batch the same.", "batch_mismatch")
+        if lasting.keys() - self._options.keys():
+            Job(lasting)
         if batches and self._batches:
             check_fit(batches[0], self._batches[0])
         self._options |= lasting
@@ -83,4 +90,4 @@ class Accumulator:
         if sum(map(len, self._batches)) >= 2 * len(self._batches[0]):
             job = self._merged({})
             job.condense()
-            self._batches = [job.pack()]
+            self._batches, self._dropped = [job.pack()], 0

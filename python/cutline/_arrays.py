@@ -2,8 +2,9 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Iterable
-from itertools import count
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,8 @@ from cutline._options import is_scalar, scalar_text
 
 # The type's name as safetensors has it, or TIME; the elements; and any texts that they index.
 Array = tuple[str, NDArray[Any], tuple[str, ...] | None]
+# The same for rows that lie end to end, and then their number, their rank and each one's shape.
+Ragged = tuple[str, NDArray[Any], tuple[str, ...] | None, int, int, bytes]
 
 TYPE_NAMES = {np.dtype(bool): "BOOL"} | {
     np.dtype(f"{kind}{size}"): f"{kind.upper()}{8 * size}"
@@ -23,7 +26,7 @@ TYPE_NAMES = {np.dtype(bool): "BOOL"} | {
 
 
 class NotRectangularError(Exception):
-    """The rows are sets, lists of names or lists of unequal length, which JSON can hold."""
+    """The rows are sets, lists of names or lists of unequal length."""
 
 
 def is_from(value: object, library: str, kind: str) -> bool:
@@ -81,10 +84,14 @@ def from_numpy(array: NDArray[Any]) -> Array:
     raise Error(f"An array of {array.dtype} holds no numbers or labels.", "unsupported_format")
 
 
+def are_tensors(items: Any) -> bool:
+    return len(items) > 0 and all(is_from(item, "torch", "Tensor") for item in items)
+
+
 def from_sequence(items: Any) -> Array:
     if len(items) and isinstance(items[0], str):  # NumPy would pad every text to the longest
         return from_objects(np.fromiter(items, object, len(items)))
-    if len(items) and all(is_from(item, "torch", "Tensor") for item in items):
+    if are_tensors(items):
         if any(item.shape != items[0].shape for item in items):
             raise NotRectangularError
         return from_torch(sys.modules["torch"].stack(items))
@@ -94,6 +101,8 @@ def from_sequence(items: Any) -> Array:
         raise NotRectangularError from None
     if array.dtype.kind in "OSU" and not is_scalar(items[0]):
         raise NotRectangularError
+    if array.dtype == np.float64 and (np.abs(array) >= 2**53).any():
+        return from_objects(np.array(items, object))  # whole numbers among floats would be rounded
     return from_numpy(array)
 
 
@@ -115,7 +124,8 @@ def from_pandas(series: Any) -> Array:
     if series.dtype.kind in "biuf" and not series.hasnans:
         return from_numpy(np.asarray(series))
     if series.dtype.kind == "f":
-        return from_numpy(series.to_numpy(np.float64, na_value=np.nan))
+        kind = getattr(series.dtype, "numpy_dtype", None)
+        return from_numpy(series.to_numpy(kind, na_value=np.nan))
     if series.dtype.kind == "M" and getattr(series.dtype, "tz", None):
         return from_numpy(np.asarray(series, f"datetime64[{series.dtype.unit}]"))  # in UTC
     try:
@@ -125,8 +135,7 @@ def from_pandas(series: Any) -> Array:
         return from_sequence(series.tolist())
 
 
-def values_of(values: Any) -> Array | object:
-    """An Array, or else the capsule of an Arrow stream. Contiguous numbers stay where they are."""
+def from_rectangle(values: Any) -> Array | object:
     if type(values) is np.ndarray:
         return from_numpy(values)
     if isinstance(values, (list, tuple)):
@@ -143,21 +152,66 @@ def values_of(values: Any) -> Array | object:
         capsule: object = values.__arrow_c_stream__()
         return capsule
     if is_from(values, "numpy.ma", "MaskedArray"):
-        return from_numpy(np.where(values.mask, np.array(None), values.data))
+        gap = np.nan if values.dtype.kind == "f" else np.array(None)
+        return from_numpy(np.where(values.mask, gap, values.data))
     if hasattr(values, "toarray"):  # one of SciPy's sparse matrices
         return from_numpy(values.toarray())
-    if hasattr(values, "__array__"):
-        return from_numpy(np.asarray(values))
+    return from_numpy(np.asarray(values))
+
+
+def items_of(row: Any) -> Any:
+    """A row as something that has a length, or None if it is missing."""
+    if isinstance(row, Mapping):
+        raise Error(
+            "A row is a mapping. Pass one mapping or frame of whole columns.", "shape_mismatch"
+        )
+    if is_scalar(row):
+        return None if is_missing(row) else [row]
+    if isinstance(row, (list, np.ndarray)) or is_from(row, "torch", "Tensor"):
+        return row
+    return np.asarray(row) if hasattr(row, "__array__") else list(row)
+
+
+def from_rows(values: Any) -> Ragged:
+    rows = [row if type(row) is list else items_of(row) for row in values]
+    filled = [row for row in rows if row is not None and len(row)]
+    if all(type(row) is list and is_scalar(row[0]) for row in filled):
+        shapes = [(len(row),) for row in filled]
+        elements = from_sequence(list(chain.from_iterable(filled)))
+    elif are_tensors(filled):
+        shapes = [row.shape for row in filled]
+        elements = from_torch(sys.modules["torch"].cat([row.flatten() for row in filled]))
+    else:
+        try:
+            arrays = [np.asarray(row) for row in filled]
+        except ValueError:
+            raise NotRectangularError from None
+        shapes = [row.shape for row in arrays]
+        elements = from_numpy(np.concatenate(arrays, axis=None))
+    if elements[1].ndim > 1 or len(set(map(len, shapes))) > 1:
+        raise NotRectangularError
+    lengths = np.array([-1 if row is None else len(row) for row in rows])
+    extents = np.zeros((len(rows), len(shapes[0]) if shapes else 1), np.int64)
+    extents[:, 0] = lengths
+    if shapes:
+        extents[lengths > 0] = shapes
+    return *elements, len(rows), extents.shape[1], extents.tobytes()
+
+
+def values_of(values: Any) -> Array | Ragged | object:
+    """The elements, or the capsule of an Arrow stream. Contiguous numbers stay where they are."""
     if isinstance(values, (set, frozenset)):
         raise Error("A set has no order, so it cannot be a column. Pass a list.", "invalid_value")
-    return from_sequence(list(values))
-
-
-def plain(value: Any) -> Any:
-    """For json.dumps: the lists and scalars in what it does not know."""
-    for method in "tolist", "to_pylist", "to_list":
-        if hasattr(value, method):
-            return getattr(value, method)()
-    if not is_scalar(value):
-        return list(value)
-    return None if is_missing(value) else scalar_text(value)
+    if not isinstance(values, (np.ndarray, list, tuple)) and not any(
+        hasattr(values, way) for way in ("__array__", "__arrow_c_stream__", "toarray")
+    ):
+        values = list(values)  # a generator can be read only once
+    with suppress(NotRectangularError):
+        return from_rectangle(values)
+    with suppress(NotRectangularError):
+        return from_rows(values)
+    raise Error(
+        "The lists within a row differ in length, or rows differ in depth. Give every case the "
+        "same number of values.",
+        "shape_mismatch",
+    )

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from typing import Any, Self
 
-from cutline._columns import read
+from cutline._columns import options_for_packed, read
 from cutline._options import spell_options
 from cutline._report import Report, Section, decode, parse_report
 
@@ -74,7 +74,7 @@ class Client:
 
     def _report(self, route: str, keywords: dict[str, Any], data: Any) -> Report:
         job, options = read(keywords, data, route == "compare")
-        body = job.pack()
+        body, options = job.pack(), options_for_packed(job, options)
 
         def write(format: str, plot: str | None) -> str:
             query = options | form_options(format, plot)
@@ -101,6 +101,7 @@ class Run:
     ) -> Section:
         """Stores a batch, in place of any that has its name, and gives the server's receipt."""
         job, query = read({"labels": labels, "scores": scores, **options}, data)
+        query = options_for_packed(job, query)
         job.condense()
         path = ("runs", self.name, "batches", str(batch))
         receipt: Section = decode(self._http.request("PUT", path, query, job.pack()).text())

@@ -1,11 +1,10 @@
 """Reads a call's arguments into a job: arrays under their roles, and a frame or a file."""
 
-import json
 import os
 from collections.abc import Mapping
 from typing import Any
 
-from cutline._core import ROLES, Job
+from cutline._core import READING_OPTIONS, ROLES, Job
 from cutline._error import Error
 from cutline._options import is_scalar, spell_options
 
@@ -20,6 +19,8 @@ def members_of(value: Any) -> list[tuple[Any, Any]] | None:
         if hasattr(value, "items"):
             return list(value.items())
         return [(name, value[name]) for name in getattr(value, "column_names", value.columns)]
+    if names := getattr(getattr(value, "dtype", None), "names", None):  # a structured array
+        return [(name, value[name]) for name in names]
     return None
 
 
@@ -43,33 +44,14 @@ def split_keywords(keywords: dict[str, Any], has_data: bool) -> tuple[list[Colum
     return columns, spell_options(options)
 
 
-def read_as_json(job: Job, columns: list[Column]) -> None:
-    from cutline._arrays import plain
-
-    body: dict[str, Any] = {}
-    for name, role, member, values in columns:
-        holder = body.setdefault(role, {}) if role and member else body
-        holder[name] = [] if values is None else values
-    job.read_json(json.dumps(body, default=plain).encode())
-
-
 def read_columns(job: Job, columns: list[Column], frame: object | None = None) -> None:
     import cutline._arrays as arrays
 
-    try:
-        converted = [
-            (name, role, member, None if values is None else arrays.values_of(values))
-            for name, role, member, values in columns
-        ]
-    except arrays.NotRectangularError:
-        if frame is not None:
-            raise Error(
-                "Rows of unequal length cannot be joined to a frame. Put them in the frame.",
-                "shape_mismatch",
-            ) from None
-        read_as_json(job, columns)
-    else:
-        job.read_columns(converted, frame)
+    converted = [
+        (name, role, member, None if values is None else arrays.values_of(values))
+        for name, role, member, values in columns
+    ]
+    job.read_columns(converted, frame)
 
 
 def read_frame(job: Job, columns: list[Column], data: Any) -> None:
@@ -97,12 +79,7 @@ def paths_in(data: Any) -> tuple[bytes, ...]:
     return tuple(os.fsencode(path) for path in paths if os.lstat(path))
 
 
-def read(
-    keywords: dict[str, Any], data: Any, comparing: bool = False
-) -> tuple[Job, dict[str, str]]:
-    """A job that holds the rows, and the options that it was given."""
-    columns, options = split_keywords(keywords, data is not None)
-    job = Job(options, comparing)
+def read_into(job: Job, columns: list[Column], data: Any) -> None:
     if data is None:
         read_columns(job, columns)
     elif not (paths := paths_in(data)):
@@ -114,4 +91,24 @@ def read(
         )
     else:
         job.read_files(paths)
+
+
+def options_for_packed(job: Job, options: dict[str, str]) -> dict[str, str]:
+    """Packed rows hold no options, so those that the input has set must travel beside them."""
+    added = job.given() - options.keys()
+    if lost := sorted(added - READING_OPTIONS - {"classes"}):
+        raise Error(
+            f"The file sets {', '.join(lost)}, but only its rows are kept. Pass them as keywords.",
+            "invalid_option",
+        )
+    return options | spell_options({"classes": job.classes()}) if "classes" in added else options
+
+
+def read(
+    keywords: dict[str, Any], data: Any, comparing: bool = False
+) -> tuple[Job, dict[str, str]]:
+    """A job that holds the rows, and the options that it was given."""
+    columns, options = split_keywords(keywords, data is not None)
+    job = Job(options, comparing)
+    read_into(job, columns, data)
     return job, options

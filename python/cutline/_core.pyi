@@ -7,6 +7,7 @@ VERSION: str
 PACKED_TYPE: str
 ROLES: frozenset[str]
 READING_OPTIONS: frozenset[str]  # those that apply to one batch alone
+REPORT_OPTIONS: frozenset[str]  # those that no batch depends on
 ENTRY_NAMES: frozenset[str]  # the members that name an entry of a report's list
 
 @final
@@ -18,9 +19,17 @@ class Job:
         """A flag for each column: whether it gets a role. Their values are not looked at."""
 
     def read_columns(self, columns: Sequence[Column], frame: object | None, /) -> None: ...
-    def read_json(self, body: bytes, /) -> None: ...
     def read_files(self, paths: tuple[bytes, ...], /) -> None: ...
-    def read_packed(self, batches: tuple[bytes, ...], /) -> None: ...
+    def read_packed(self, batches: tuple[bytes, ...], dropped: int, /) -> None:
+        """`dropped` counts the rows of further batches, which kept none."""
+
+    def rows_dropped(self) -> int:
+        """Also after a refusal because no row was left."""
+
+    def given(self) -> set[str]:
+        """The options that are set. Reading may add some."""
+
+    def classes(self) -> list[str]: ...
     def condense(self) -> bool:
         """Keeps the rows as counts where that is smaller. Says whether they are of that kind."""
 

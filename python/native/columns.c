@@ -31,9 +31,11 @@ static bool hold_levels(PyObject *texts, memory_array *array)
 
 static bool hold_array(PyObject *values, Py_buffer *view, memory_array *array)
 {
-    const char *type;
+    const char *type, *extents = nullptr;
     PyObject *elements, *levels;
-    if (!PyArg_ParseTuple(values, "sOO", &type, &elements, &levels) ||
+    Py_ssize_t rows = 0, rank = 0, extents_size;
+    if (!PyArg_ParseTuple(values, "sOO|nny#", &type, &elements, &levels, &rows, &rank, &extents,
+                          &extents_size) ||
         PyObject_GetBuffer(elements, view, PyBUF_C_CONTIGUOUS) != 0)
         return false;
     bool instants = strcmp(type, "TIME") == 0;
@@ -42,7 +44,8 @@ static bool hold_array(PyObject *values, Py_buffer *view, memory_array *array)
                             .elements = view->buf,
                             .rank = (size_t)view->ndim,
                             .shape = (const uint64_t *)view->shape,
-                            .instants = instants};
+                            .instants = instants,
+                            .ragged = {(size_t)rows, (size_t)rank, (const int64_t *)extents}};
     bool coded = levels != Py_None;
     if (!array->type || array->type->size != (size_t)view->itemsize ||
         (coded && strcmp(type, "I32") != 0)) {

@@ -4,6 +4,7 @@
 #include "api/batches/packed.h"
 #include "api/evaluator.h"
 #include "python/native/columns.h"
+#include "python/native/names.h"
 #include "python/native/process.h"
 #include "python/native/session.h"
 #include "server/cli/parts.h"
@@ -101,18 +102,6 @@ static bool bytes_of(PyObject *object, span *found)
     return true;
 }
 
-static PyObject *job_read_json(job *self, PyObject *body)
-{
-    span bytes;
-    if (!bytes_of(body, &bytes))
-        return nullptr;
-    session_release_gil(&self->work);
-    bool done = evaluator_begin_body(self->evaluator, "application/json", nullptr) &&
-                evaluator_feed(self->evaluator, bytes.at, bytes.length) &&
-                evaluator_end_body(self->evaluator);
-    return none_if(session_take_gil(&self->work, done));
-}
-
 typedef bool span_reader(job *self, const span *items, size_t count);
 
 /* Runs a reader without the GIL, on a tuple of bytes. */
@@ -156,12 +145,46 @@ static bool read_packed(job *self, const span *batches, size_t count)
     return evaluator_read_packed(self->evaluator, batches, count);
 }
 
-static PyObject *job_read_packed(job *self, PyObject *batches)
+static PyObject *job_read_packed(job *self, PyObject *arguments)
 {
-    return read_tuple(self, batches, read_packed);
+    PyObject *batches;
+    Py_ssize_t dropped;
+    if (!PyArg_ParseTuple(arguments, "On", &batches, &dropped))
+        return nullptr;
+    PyObject *outcome = read_tuple(self, batches, read_packed);
+    evaluator_table(self->evaluator)->rows_dropped += (size_t)dropped;
+    evaluator_options(self->evaluator)->drop_missing |= dropped > 0;
+    return outcome;
+}
+
+static PyObject *job_rows_dropped(job *self, PyObject *)
+{
+    return PyLong_FromSize_t(evaluator_table(self->evaluator)->rows_dropped);
 }
 
 /* ---- Results -------------------------------------------------------------------------------- */
+
+static PyObject *job_given(job *self, PyObject *)
+{
+    PyObject *names = PySet_New(nullptr);
+    for (option which = 0; names && which < OPTION_COUNT; which++)
+        if (options_has(evaluator_options(self->evaluator), which) &&
+            !add_name(names, option_describe(which)->name))
+            Py_CLEAR(names);
+    return names;
+}
+
+static PyObject *job_classes(job *self, PyObject *)
+{
+    const label_set *classes = &evaluator_options(self->evaluator)->classes;
+    PyObject *texts = PyList_New((Py_ssize_t)classes->count);
+    for (size_t i = 0; texts && i < classes->count; i++) {
+        PyObject *text = PyUnicode_FromString(classes->items[i].text);
+        if (!text || PyList_SetItem(texts, (Py_ssize_t)i, text) != 0)
+            Py_CLEAR(texts);
+    }
+    return texts;
+}
 
 static PyObject *job_condense(job *self, PyObject *)
 {
@@ -218,6 +241,8 @@ static PyObject *text_of(const document *whole)
 static PyObject *job_finish(job *self, PyObject *)
 {
     [[gnu::cleanup(document_free)]] document whole = {.ctx = &self->work.ctx};
+    /* The report may be drawn later. */
+    evaluator_options(self->evaluator)->metrics.parts |= CUTLINE_PART(COST_THRESHOLDS);
     session_release_gil(&self->work);
     bool done = evaluator_finish(self->evaluator) && write_whole(self, FORMAT_JSON, 0, &whole);
     /* A report may be kept for long, and must hold neither the caller's arrays nor our copies. */
@@ -248,9 +273,11 @@ static PyObject *job_write(job *self, PyObject *arguments)
 static PyMethodDef methods[] = {
     {"find_used", (PyCFunction)job_find_used, METH_O, nullptr},
     {"read_columns", (PyCFunction)job_read_columns, METH_VARARGS, nullptr},
-    {"read_json", (PyCFunction)job_read_json, METH_O, nullptr},
     {"read_files", (PyCFunction)job_read_files, METH_O, nullptr},
-    {"read_packed", (PyCFunction)job_read_packed, METH_O, nullptr},
+    {"read_packed", (PyCFunction)job_read_packed, METH_VARARGS, nullptr},
+    {"rows_dropped", (PyCFunction)job_rows_dropped, METH_NOARGS, nullptr},
+    {"given", (PyCFunction)job_given, METH_NOARGS, nullptr},
+    {"classes", (PyCFunction)job_classes, METH_NOARGS, nullptr},
     {"condense", (PyCFunction)job_condense, METH_NOARGS, nullptr},
     {"pack", (PyCFunction)job_pack, METH_NOARGS, nullptr},
     {"finish", (PyCFunction)job_finish, METH_NOARGS, nullptr},

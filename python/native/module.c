@@ -5,6 +5,7 @@
 #include "api/batches/packed.h"
 #include "api/report/path.h"
 #include "api/report/schema.h"
+#include "python/native/names.h"
 
 static PyObject *check_fit(PyObject *, PyObject *arguments)
 {
@@ -35,14 +36,6 @@ static PyObject *sense_of(PyObject *, PyObject *name)
 
 /* ---- Sets of names -------------------------------------------------------------------------- */
 
-static bool add_name(PyObject *names, const char *text)
-{
-    PyObject *name = PyUnicode_InternFromString(text);
-    bool added = name && PySet_Add(names, name) == 0;
-    Py_XDECREF(name);
-    return added;
-}
-
 static bool list_roles(PyObject *names)
 {
     for (role which = 0; which < ROLE_COUNT; which++)
@@ -57,6 +50,16 @@ static bool list_reading_options(PyObject *names)
         const option_description *about = option_describe(which);
         bool reading = about->use == FOR_READING || about->kind == &column_name_kind;
         if (reading && !add_name(names, about->name))
+            return false;
+    }
+    return true;
+}
+
+static bool list_report_options(PyObject *names)
+{
+    for (option which = 0; which < OPTION_COUNT; which++) {
+        const option_description *about = option_describe(which);
+        if (about->use == FOR_REPORT && !add_name(names, about->name))
             return false;
     }
     return true;
@@ -104,6 +107,7 @@ static int fill_module(PyObject *module)
                   add_object(module, "PACKED_TYPE", PyUnicode_FromString(PACKED_MEDIA_TYPE)) &&
                   add_set(module, "ROLES", list_roles) &&
                   add_set(module, "READING_OPTIONS", list_reading_options) &&
+                  add_set(module, "REPORT_OPTIONS", list_report_options) &&
                   add_set(module, "ENTRY_NAMES", list_entry_names);
     return filled ? 0 : -1;
 }

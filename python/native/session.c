@@ -4,6 +4,8 @@
 #include "server/resources/arrow_module.h"
 #include "server/resources/clock.h"
 
+#include <unistd.h>
+
 /* Taking the GIL may cost a wait of 5 ms, so it is done seldom. */
 static constexpr int64_t POLL_INTERVAL = SECOND / 10;
 
@@ -43,7 +45,9 @@ void session_end(session *self)
 void session_release_gil(session *self)
 {
     self->caller = pthread_self();
-    self->next_poll = clock_now() + POLL_INTERVAL;
+    /* Only the main thread runs handlers. Another that asked for the GIL while Python shuts down
+     * would be ended on the spot, with workers still using its stack. */
+    self->next_poll = gettid() == getpid() ? clock_now() + POLL_INTERVAL : INT64_MAX;
     self->released = PyEval_SaveThread();
 }
 

@@ -75,7 +75,13 @@ def test_any_type_of_float(kind: Any) -> None:
     assert report.log_loss == pytest.approx(metrics.log_loss(LABELS, SCORES))
 
 
-@pytest.mark.parametrize("make", [dict, pd.DataFrame, pl.DataFrame, pl.LazyFrame, pa.table])
+def structured(columns: dict[str, Any]) -> Any:
+    return pd.DataFrame(columns).to_records(index=False)
+
+
+@pytest.mark.parametrize(
+    "make", [dict, pd.DataFrame, pl.DataFrame, pl.LazyFrame, pa.table, structured]
+)
 def test_frames_with_columns_by_name_and_arrays_beside_them(make: Callable[[Any], Any]) -> None:
     frame = make(COLUMNS | {"score": 1 - SCORES})
     report = cutline.evaluate("truth", "p", data=frame, positive="sick", groups="site")
@@ -143,6 +149,52 @@ def test_sentences_and_sets() -> None:
     assert sets.metrics.hamming_loss == 1 / 4
 
 
+@pytest.mark.parametrize("hold", [list, iter, pd.Series, lambda rows: [r.tolist() for r in rows]])
+def test_sentences_are_their_tokens(hold: Callable[[Any], Any]) -> None:
+    def sentences(tokens: Any) -> Any:
+        return hold(np.split(tokens, [0, 2, 4, 5, 5, 40, ROWS]))
+
+    whole = {"labels": CLASSES, "scores": ROWS_OF_SCORES, "weights": SCORES, "groups": SITES}
+    split: dict[str, Any] = {role: sentences(tokens) for role, tokens in whole.items()}
+    assert cutline.evaluate(**split, task="multiclass") == cutline.evaluate(**whole)
+
+
+def test_images_of_unequal_size_beside_a_frame() -> None:
+    masks = [CLASSES[:60].reshape(6, 10), CLASSES[60:].reshape(12, 20)]
+    scores = [ROWS_OF_SCORES[:60].reshape(6, 10, 3), ROWS_OF_SCORES[60:].reshape(12, 20, 3)]
+    frame = pl.DataFrame({"site": ["a", "b"]})
+    report = cutline.evaluate(masks, scores, data=frame, groups="site", task="multiclass")
+    assert report.log_loss == pytest.approx(metrics.log_loss(CLASSES, ROWS_OF_SCORES))
+    assert [group.rows for group in report.groups] == [60, 240]
+
+
+def test_rows_that_are_missing_empty_or_a_single_name() -> None:
+    labels, predictions = [None, ["a", "b"], "a", [], None], [["a"], ["a"], ["a"], ["b"], []]
+    report = cutline.evaluate(labels, predictions=predictions, task="multilabel", missing="drop")
+    assert (report.rows, report.rows_dropped) == (3, 2)
+    assert report.metrics.hamming_loss == pytest.approx(2 / 6)
+    with pytest.raises(cutline.Error, match="infinite") as caught:
+        cutline.evaluate([[0, 1, 1], [0, 1]], [[0.1, 0.7, 0.7], [0.2, np.inf]], task="binary")
+    assert caught.value.row == 1
+
+
+NARROW = np.array([0.1, 0.7, 0.7, 0.2], np.float32)
+
+
+@pytest.mark.parametrize(
+    ("labels", "scores"),
+    [
+        ([0, 1, 1, 0], np.ma.masked_array(NARROW, [False, False, False, True])),
+        ([0, 1, 1, 0], pd.Series([*NARROW[:3], None], dtype="Float32")),
+        ([0, 1, 1, 0], pd.Series([*NARROW[:3], None], dtype="float[pyarrow]")),
+        ([[0], [1, 1, 0]], [NARROW[:1], NARROW[1:]]),
+    ],
+)
+def test_float32_scores_meet_a_threshold_that_they_equal(labels: Any, scores: Any) -> None:
+    report = cutline.evaluate(labels, scores, threshold=0.7, missing="drop", task="binary")
+    assert report.metrics.recall == 1
+
+
 MISSING = {
     "None": ["a", None, "b", "a"],
     "NaN": np.array(["a", np.nan, "b", "a"], object),
@@ -168,6 +220,12 @@ def test_a_missing_value_is_refused_or_dropped(groups: Any) -> None:
     )
     report = cutline.evaluate(**columns, missing="drop")
     assert (report.rows_dropped, report.auroc, len(report.groups)) == (1, 1, 2)
+
+
+def test_large_whole_numbers_beside_a_missing_one_stay_apart() -> None:
+    groups = [2**60 + 1, 2**60 + 1, 2**60 + 2, np.nan]
+    report = cutline.evaluate(LABELS[:4], SCORES[:4], groups=groups, missing="drop")
+    assert [int(group.group) for group in report.groups] == groups[1:3]
 
 
 def test_times_of_any_kind() -> None:
@@ -198,6 +256,17 @@ def test_a_report_is_the_servers_in_every_form(server: str) -> None:
         str(report),
         report.recommended.cost,
     )
+
+
+@pytest.mark.parametrize("fields", ["curves", "curves.cost,curves.roc,recommended", "auroc"])
+def test_a_report_of_some_fields_is_drawn_or_refused(fields: str) -> None:
+    report = cutline.evaluate(LABELS, SCORES, fields=fields)
+    assert report.render("html").endswith("</html>\n")
+    for kind in "roc", "pr", "cost", "confusion", "calibration":
+        try:
+            assert "<svg" in report.plot(kind)
+        except cutline.Error as refusal:
+            assert refusal.code == "invalid_option"
 
 
 def test_flat_has_every_single_number_by_its_path() -> None:
@@ -241,6 +310,9 @@ def test_options_of_any_shape() -> None:
         ({"weights": -SCORES}, "invalid_value", "0 or more"),
         ({"weights": {"a": SCORES, "b": SCORES}}, "shape_mismatch", "several"),
         ({"scores": SCORES * 1j}, "unsupported_format", "complex"),
+        ({"labels": [[0, 1], [1]], "scores": [[0, 1], [1]]}, "shape_mismatch", "sentences"),
+        ({"scores": [[[0.5], [0.5, 0.5]], [[1]]], "task": "binary"}, "shape_mismatch", "within"),
+        ({"labels": [{"a": 1, "b": 0}], "task": "multilabel"}, "shape_mismatch", "mapping"),
         ({"format": "html"}, "invalid_option", "render"),
         ({"data": 7}, "unsupported_format", "frame"),
     ],

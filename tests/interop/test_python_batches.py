@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from typing import Any
 
 import cutline
@@ -43,6 +44,10 @@ CASES: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
     ),
     "series": ({"labels": LABELS, "scores": SCORES, "times": DAYS}, {"step": "1d"}),
     "costs": ({"labels": LABELS, "scores": SCORES, "miss_cost": CLASSES * 5}, {"hit_cost": 0.5}),
+    "clusters": (
+        {"labels": LABELS, "scores": SCORES, "clusters": np.arange(ROWS) % 40},
+        {"confidence": 0.9, "at": {"fpr": [0.1, 0.2]}, "require": ["auroc>=0.6", "ece<0.01"]},
+    ),
 }
 EACH_CASE = pytest.mark.parametrize(("columns", "options"), CASES.values(), ids=CASES)
 
@@ -102,6 +107,49 @@ def test_an_accumulator_copies_and_a_refusal_changes_nothing() -> None:
             seen.update(LABELS, SCORES, **wrong)
         assert caught.value.code == "batch_mismatch"
     assert seen.compute() == cutline.evaluate(LABELS, SCORES)
+
+
+def test_a_batch_that_keeps_no_row_counts_as_dropped() -> None:
+    predicted = np.where(SCORES < 0.3, np.nan, CLASSES[::-1])
+    ranks = [cutline.Accumulator(missing="drop") for _ in range(2)]
+    for row in range(ROWS):
+        ranks[row % 2].update(CLASSES[row : row + 1], predictions=predicted[row : row + 1])
+    ranks[0].update([], predictions=[])
+    report = cutline.Accumulator().merge(*ranks).compute()
+    assert report.rows_dropped == np.sum(SCORES < 0.3)
+    assert report == cutline.evaluate(CLASSES, predictions=predicted, missing="drop")
+
+
+def test_an_accumulator_takes_the_options_of_a_comparison() -> None:
+    options: dict[str, Any] = {"test": "auprc", "bootstrap": 20, "fields": "pairs"}
+    seen, models = cutline.Accumulator(**options), {"old": SCORES[::-1], "new": SCORES}
+    seen.update(LABELS, models)
+    assert seen.compare() == cutline.compare(LABELS, models, **options)
+
+
+def test_sets_keep_their_names_and_others_are_not_mixed_in(server: str) -> None:
+    first, second = (
+        dict[str, Any](labels=[{"a"}, {"a", name}], predictions=[{"a"}, {name}], task="multilabel")
+        for name in ("b, c", "d")
+    )
+    client, seen = cutline.Client(server), cutline.Accumulator()
+    expected, run = cutline.evaluate(**first), client.run("sets")
+    assert [each.label for each in expected.classes] == ["a", "b, c"]
+    for add in seen.update, run.add:
+        add(**first)
+        with pytest.raises(cutline.Error, match="classes"):
+            add(**second)
+    for report in client.evaluate(**first), seen.compute(), run.report():
+        assert report.classes == expected.classes
+
+
+def test_the_options_in_a_file_are_not_lost(server: str, tmp_path: Path) -> None:
+    path, client = tmp_path / "batch.json", cutline.Client(server)
+    path.write_text('{"labels": [0, 1], "scores": [0.9, 0.1], "positive": 0}')
+    for send in client.evaluate, client.run("file").add, cutline.Accumulator().update:
+        with pytest.raises(cutline.Error, match="sets positive"):
+            send(data=path)
+    assert client.evaluate(data=path, positive=0).auroc == cutline.evaluate(data=path).auroc == 1
 
 
 def test_masks_take_bytes(server: str) -> None:

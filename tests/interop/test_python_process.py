@@ -47,6 +47,18 @@ CALLS: dict[str, dict[str, Any]] = {
         "scores": MANY.reshape(4, 6, 10, 3).transpose(0, 3, 1, 2),
         "weights": ONE[:4],
     },
+    "padded tokens": {
+        "labels": np.where(ONE < 0.2, -100, THREE).reshape(4, 60),
+        "scores": MANY.reshape(4, 60, 3),
+        "weights": (ONE + 1).reshape(4, 60),
+    },
+    "holed masks": {
+        "labels": HOLED.reshape(4, 6, 10),
+        "scores": ONE.reshape(4, 1, 6, 10),
+        "weights": ONE[:4],
+        "missing": "drop",
+    },
+    "lower": {"direction": "lower", "transform": "sigmoid"},
     "groups": {"groups": THREE, "where": {"groups": [0, 2]}},
     "series": {"times": DAYS, "step": "1d", "from_": "2027-01-02"},
     "costs": {"labels": PADDED, "miss_cost": ONE * 9, "hit_cost": ONE / 9},
@@ -106,6 +118,21 @@ def test_another_thread_runs_meanwhile_and_its_signal_stops_the_call() -> None:
         CUTLINE_MAX_RESAMPLED_SCORES="1e15",
     )
     assert output == "1\n"
+
+
+def test_python_exits_cleanly_while_a_daemon_thread_evaluates() -> None:
+    script = """
+        import cutline, numpy as np, threading, time
+        class Slow:
+            def __del__(self, sleep=time.sleep):
+                sleep(0.3)
+        slow, scores = Slow(), np.random.default_rng(0).random(100_000)
+        call = {"args": (scores[::-1] < scores, scores), "kwargs": {"bootstrap": 100_000}}
+        threading.Thread(target=cutline.evaluate, daemon=True, **call).start()
+        time.sleep(0.3)
+        print(threading.active_count())
+    """
+    assert run(script, CUTLINE_MAX_RESAMPLED_SCORES="1e15") == "2\n"
 
 
 def test_children_of_a_busy_parent_have_workers_and_its_reports() -> None:

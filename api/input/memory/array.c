@@ -6,12 +6,15 @@
 static constexpr size_t FIRST_PIECE_CELLS = 1 << 10;
 static constexpr size_t PIECE_CELLS = 1 << 16;
 
+static bool check_rank(const column *target, size_t rank)
+{
+    return (rank >= 1 && rank <= 1 + MAX_ROW_AXES) ||
+           column_refuse(target, SIZE_MAX, PROBLEM_SHAPE_MISMATCH,
+                         "has %zu dimensions. Give it from 1 to %zu.", rank, 1 + MAX_ROW_AXES);
+}
+
 static bool claim_cells(column *target, const memory_array *array)
 {
-    if (array->rank < 1 || array->rank > 1 + MAX_ROW_AXES)
-        return column_refuse(target, SIZE_MAX, PROBLEM_SHAPE_MISMATCH,
-                             "has %zu dimensions. Give it from 1 to %zu.", array->rank,
-                             1 + MAX_ROW_AXES);
     row_shape shape = {.rank = array->rank - 1};
     for (size_t axis = 0; axis < shape.rank; axis++)
         shape.extents[axis] = array->shape[1 + axis];
@@ -30,7 +33,7 @@ static bool put_instants(column *target, size_t first, const char *elements, siz
 {
     for (size_t cell = first; cell < first + count; cell++) {
         int64_t when;
-        memcpy(&when, elements + cell * sizeof when, sizeof when);
+        memcpy(&when, elements + (cell - first) * sizeof when, sizeof when);
         bool put;
         if (when == NO_INSTANT) {
             put = column_put_missing(target, cell);
@@ -48,12 +51,12 @@ static bool put_instants(column *target, size_t first, const char *elements, siz
 }
 
 /* `codes` has the column's code for each level, or COLUMN_MISSING until a cell has shown it. */
-static bool put_levels(column *target, size_t first, const memory_array *array, size_t count,
-                       uint32_t *codes)
+static bool put_levels(column *target, size_t first, const memory_array *array,
+                       const char *elements, size_t count, uint32_t *codes)
 {
     for (size_t cell = first; cell < first + count; cell++) {
         uint32_t level;
-        memcpy(&level, array->elements + cell * sizeof level, sizeof level);
+        memcpy(&level, elements + (cell - first) * sizeof level, sizeof level);
         if (level < array->level_count && codes[level] != COLUMN_MISSING) {
             column_set_code(target, cell, codes[level]);
             continue;
@@ -67,21 +70,20 @@ static bool put_levels(column *target, size_t first, const memory_array *array, 
     return true;
 }
 
-static bool put_piece(column *target, size_t first, const memory_array *array, size_t count,
-                      uint32_t *codes)
+/* Fills the cells from `first` on with the elements from `from` on. */
+static bool put_piece(column *target, size_t first, const memory_array *array, size_t from,
+                      size_t count, uint32_t *codes)
 {
+    const char *elements = array->elements + from * array->type->size;
     if (array->levels)
-        return put_levels(target, first, array, count, codes);
+        return put_levels(target, first, array, elements, count, codes);
     if (array->instants)
-        return put_instants(target, first, array->elements, count);
-    return tensor_put(target, first, array->type, array->elements + first * array->type->size,
-                      count);
+        return put_instants(target, first, elements, count);
+    return tensor_put(target, first, array->type, elements, count);
 }
 
-bool array_fill(column *target, const memory_array *array, bool alone)
+static bool fill_regular(column *target, const memory_array *array, uint32_t *codes)
 {
-    context *ctx = target->in->ctx;
-    tensor_prepare(target, array->type, alone);
     if (!claim_cells(target, array))
         return false;
     const size_t cells = target->rows * target->width;
@@ -90,13 +92,51 @@ bool array_fill(column *target, const memory_array *array, bool alone)
         target->cells = (void *)array->elements;
         return true;
     }
-    uint32_t *codes = context_allocate(ctx, array->level_count, sizeof *codes);
-    bool done = codes && memset(codes, 0xFF, array->level_count * sizeof *codes);
-    for (size_t first = 0, count; done && first < cells; first += count) {
+    for (size_t first = 0, count; first < cells; first += count) {
         count = first == 0 ? FIRST_PIECE_CELLS : PIECE_CELLS;
         count = count < cells - first ? count : cells - first;
-        done = context_continues(ctx) && put_piece(target, first, array, count, codes);
+        if (!context_continues(target->in->ctx) ||
+            !put_piece(target, first, array, first, count, codes))
+            return false;
     }
+    return true;
+}
+
+static bool fill_ragged(column *target, const memory_array *array, uint32_t *codes)
+{
+    context *ctx = target->in->ctx;
+    const ragged_rows *rows = &array->ragged;
+    for (size_t row = 0, from = 0; row < rows->count; row++) {
+        const int64_t *extents = rows->extents + row * rows->rank;
+        if (extents[0] < 0) {
+            if (!column_claim(target, row + 1, row + 1))
+                return false;
+            continue;
+        }
+        row_shape shape = {.rank = rows->rank};
+        for (size_t axis = 0; axis < shape.rank; axis++)
+            shape.extents[axis] = (size_t)extents[axis];
+        size_t count = shape_cells(&shape), cell;
+        column *holder;
+        if (!context_continues(ctx) ||
+            !column_begin_nested_row(target, row, &shape, &holder, &cell))
+            return false;
+        if (count > 0 && !put_piece(holder, cell, array, from, count, codes))
+            return problem_locate(&ctx->problem, nullptr, (int64_t)row, -1);
+        from += count;
+    }
+    return true;
+}
+
+bool array_fill(column *target, const memory_array *array, bool alone)
+{
+    context *ctx = target->in->ctx;
+    if (!check_rank(target, array->rank + array->ragged.rank))
+        return false;
+    tensor_prepare(target, array->type, alone);
+    uint32_t *codes = context_allocate(ctx, array->level_count, sizeof *codes);
+    bool done = codes && memset(codes, 0xFF, array->level_count * sizeof *codes) &&
+                (array->ragged.extents ? fill_ragged : fill_regular)(target, array, codes);
     context_free(ctx, codes);
     return done;
 }

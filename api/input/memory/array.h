@@ -7,6 +7,12 @@
 /* NumPy's NaT. */
 constexpr int64_t NO_INSTANT = INT64_MIN;
 
+/* The shapes of rows that need not be alike. A first extent below 0 marks a missing row. */
+typedef struct ragged_rows {
+    size_t count, rank;
+    const int64_t *extents; /* count x rank */
+} ragged_rows;
+
 typedef struct memory_array {
     const dtype *type;
     const char *elements; /* in row-major order */
@@ -16,6 +22,7 @@ typedef struct memory_array {
     /* If there are any, the elements are I32 indices into them. One out of range is missing. */
     const span *levels;
     size_t level_count;
+    ragged_rows ragged; /* if it has extents, the array is flat and holds these rows end to end */
 } memory_array;
 
 /* The column borrows numbers that are already as it would hold them. `alone` is as for
