@@ -88,6 +88,16 @@ static body_hints hints_of(const evaluator *self)
                         .joining = self->joining};
 }
 
+bool evaluator_is_comparing(const evaluator *self)
+{
+    return self->comparing;
+}
+
+bool evaluator_check_options(const evaluator *self)
+{
+    return check_paths(self) && check_time_options(self->ctx, &self->chosen, self->comparing);
+}
+
 bool evaluator_begin_body(evaluator *self, const char *content_type, const char *content_encoding)
 {
     body_hints hints = hints_of(self);

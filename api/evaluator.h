@@ -36,6 +36,11 @@ void evaluator_read_for_storing(evaluator *self);
 /* Whether a caller that fills the table should give it ids, where there are any. */
 bool evaluator_needs_ids(const evaluator *self);
 
+bool evaluator_is_comparing(const evaluator *self);
+
+/* For a caller that has no body: refuses the options that no rows could suit. */
+[[nodiscard]] bool evaluator_check_options(const evaluator *self);
+
 /* Starts the body. Either header may be NULL, and neither is kept. */
 [[nodiscard]] bool evaluator_begin_body(evaluator *self, const char *content_type,
                                         const char *content_encoding);

@@ -41,6 +41,8 @@ static const setting all_settings[] = {
     {"port", "N", "0 takes a free one", NUMBER(port, 0, UINT16_MAX)},
     {"token", "TOKEN", "ask clients for this bearer token", TEXT(token)},
     {"token-file", "FILE", "read the token from a file", TEXT(token_file)},
+    {"read-token", "TOKEN", "a second token, which may only read", TEXT(read_token)},
+    {"read-token-file", "FILE", "read that token from a file", TEXT(read_token_file)},
     {"tls-cert", "FILE", "serve HTTPS with this PEM certificate chain", TEXT(tls_cert)},
     {"tls-key", "FILE", "the certificate's PEM key", TEXT(tls_key)},
     {"cors-origins", "LIST", "origins whose pages may call the service", TEXT(cors_origins)},

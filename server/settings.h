@@ -11,7 +11,7 @@
 typedef struct settings {
     const char *host;
     uint64_t port;
-    const char *token, *token_file;
+    const char *token, *token_file, *read_token, *read_token_file;
     const char *tls_cert, *tls_key;
     const char *cors_origins; /* separated by commas */
     bool log;

@@ -19,11 +19,13 @@ REPORTING = {"classes", "report"}
 OPERATIONS = {
     "evaluate": (READING | REPORTING, False),
     "compare": (READING | REPORTING, False),
+    "listRuns": (REPORTING, True),
     "runReport": (REPORTING, True),
     "runCompare": (REPORTING, True),
     "addBatch": (READING, True),
     "putBatch": (READING, True),
 }
+NOT_IN_A_LIST = {"step", "window", "format", "plot"}
 SECTIONS = {"Columns": {"columns", "reading"}, "Classes": {"classes"}, "The report": {"report"}}
 
 
@@ -102,6 +104,7 @@ def write_specification(spec: Json, rows: list[Json]) -> None:
     for operation in (o for path in spec["paths"].values() for o in path.values()):
         if operation["operationId"] in OPERATIONS:
             uses, stored = OPERATIONS[operation["operationId"]]
+            left_out = NOT_IN_A_LIST if operation["operationId"] == "listRuns" else set()
             own = [
                 given
                 for given in operation["parameters"]
@@ -110,7 +113,9 @@ def write_specification(spec: Json, rows: list[Json]) -> None:
             operation["parameters"] = own + [
                 {"$ref": PARAMETER + row["name"]}
                 for row in rows
-                if uses_of(row) & uses and (stored or not row["runs_only"])
+                if uses_of(row) & uses
+                and (stored or not row["runs_only"])
+                and row["name"] not in left_out
             ]
 
 

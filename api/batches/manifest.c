@@ -2,6 +2,7 @@
 #include "api/batches/manifest.h"
 
 #include "api/batches/texts.h"
+#include "api/classes/ignore.h"
 #include "api/classes/recode.h"
 #include "api/table/relabel.h"
 
@@ -309,14 +310,14 @@ static bool append_column_texts(encoder *out, const table *batch, role which)
             append_labels(out, column->levels.items, column->levels.count));
 }
 
-static bool append_classes(encoder *out, const table *batch)
+static bool append_classes(encoder *out, const table *batch, const options *chosen)
 {
     if (batch->labels.width > 1 || batch->predictions.width > 1)
         return true;
     size_t count = 0, most = batch->labels.levels.count + batch->predictions.levels.count;
     label *found = context_allocate(out->ctx, most, sizeof *found);
     bool done = found && find_used_labels(out->ctx, batch, &batch->labels, found, &count) &&
-                find_used_labels(out->ctx, batch, &batch->predictions, found, &count) &&
+                find_counted_predictions(out->ctx, batch, chosen, found, &count) &&
                 append_labels(out, found, count);
     out->made->header.class_count = (uint32_t)count;
     context_free(out->ctx, found);
@@ -350,7 +351,7 @@ bool manifest_make(context *ctx, table *batch, manifest_setup setup, manifest *m
     done = done && append_gaps(&out, batch);
     for (role which = 0; done && which < ROLE_COUNT; which++)
         done = batch->columns[which].width == 0 || append_column_texts(&out, batch, which);
-    if (!done || !append_classes(&out, batch) || !append_names(&out, &batch->ignored))
+    if (!done || !append_classes(&out, batch, setup.chosen) || !append_names(&out, &batch->ignored))
         return false;
 
     memcpy(made->bytes, header, sizeof *header);

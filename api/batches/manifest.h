@@ -42,7 +42,7 @@ typedef struct manifest {
     manifest_header header;
     column_header columns[ROLE_COUNT];
     name_list sources[ROLE_COUNT], levels[ROLE_COUNT], ignored;
-    name_list classes; /* the single labels, then predictions, of rows that have any weight */
+    name_list classes; /* the single labels of rows with any weight, then predictions that count */
     size_t gap_count;
     const char *gaps; /* not aligned */
     char *bytes;
@@ -53,6 +53,7 @@ typedef struct manifest {
 typedef struct manifest_setup {
     bool drop_missing;
     bool unchecked; /* leaves the columns' checksums at 0, for cells that go to no disk */
+    const struct options *chosen; /* which say what labels are ignored; NULL for none */
 } manifest_setup;
 
 /* Drops from the batch's columns the levels that no row has. Either way, free the manifest

@@ -5,6 +5,7 @@
 #include "api/batches/alignment.h"
 #include "api/batches/texts.h"
 #include "api/classes/recode.h"
+#include "api/evaluation/time_filter.h"
 #include "api/table/relabel.h"
 
 /* A batch on its way in. */
@@ -32,11 +33,12 @@ static bool make_column(const merger *self, const column_header *stored, table_c
 static bool make_columns(merger *self, const manifest *first)
 {
     context *ctx = self->ctx;
-    self->first.length = first->length;
-    self->first.bytes = context_string(ctx, first->bytes, first->length);
+    const manifest *layout = self->layout ? self->layout : first;
+    self->first.length = layout->length;
+    self->first.bytes = context_string(ctx, layout->bytes, layout->length);
     bool done = self->first.bytes && manifest_decode(ctx, &self->first) == MANIFEST_OK &&
                 context_allows(ctx, LIMIT_scores, self->most_rows * manifest_widest(first)) &&
-                manifest_copy_sources(ctx, first, self->merged);
+                manifest_copy_sources(ctx, layout, self->merged);
     for (role which = 0; done && which < ROLE_COUNT; which++)
         done = first->columns[which].width == 0 || which == ROLE_IDS ||
                (which == ROLE_TIMES && self->times != MERGE_TIMES_AS_SENT) ||
@@ -263,6 +265,43 @@ manifest_status merger_append(merger *self, const manifest *batch, column_source
     merged->rows += batch->header.rows;
     merged->rows_dropped += batch->header.rows_dropped;
     return status_of(note_ignored(self, &batch->ignored));
+}
+
+static bool resize_cells(const merger *self, void **cells, size_t row_size)
+{
+    void *moved = *cells ? context_resize(self->ctx, *cells, self->most_rows, row_size) : nullptr;
+    if (moved)
+        *cells = moved;
+    return moved || !*cells;
+}
+
+bool merger_reserve(merger *self, size_t rows)
+{
+    if (rows <= self->most_rows)
+        return true;
+    table *merged = self->merged;
+    self->most_rows = rows + rows / 4;
+    void *repeats = merged->repeats;
+    bool done = context_allows(self->ctx, LIMIT_scores, rows * manifest_widest(&self->first)) &&
+                resize_cells(self, &repeats, sizeof *merged->repeats);
+    merged->repeats = repeats;
+    for (table_column *column = merged->columns; done && column < merged->columns + ROLE_COUNT;
+         column++)
+        done = resize_cells(self, &column->cells, column->width * column->cell_size);
+    return done;
+}
+
+bool merger_keep_range(merger *self, size_t first, time_range range)
+{
+    table tail = table_slice(self->merged, first, self->merged->rows - first);
+    bool *outside = context_allocate(self->ctx, tail.rows, sizeof *outside);
+    if (!outside)
+        return false;
+    if (mark_rows_outside(&tail, range, outside) > 0)
+        table_remove_rows(&tail, outside);
+    self->merged->rows = first + tail.rows;
+    context_free(self->ctx, outside);
+    return true;
 }
 
 void merger_free(merger *self)

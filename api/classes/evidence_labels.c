@@ -134,7 +134,10 @@ bool check_no_void_label(const resolver *r)
         return false;
     const table_column *predictions = &r->batch->predictions;
     bool is_index = outlier->number >= 0 && outlier->number < (double)r->score_width;
-    bool unpredicted = predictions->width > 0 && !column_has_label(r->batch, predictions, outlier);
+    const wider_labels *wider = r->batch->wider;
+    bool unpredicted = predictions->width > 0 &&
+                       !column_has_label(r->batch, predictions, outlier) &&
+                       !(wider && label_set_find(&wider->predicted, outlier) != LABEL_ABSENT);
     bool claims = r->score_width > 0 && claims_a_column(r, outlier, rest);
     return named || is_index || !(unpredicted || claims) ||
            REFUSE(

@@ -2,6 +2,7 @@
 #include "api/classes/ignore.h"
 
 #include "api/classes/evidence.h"
+#include "api/classes/recode.h"
 #include "api/classes/vocabulary.h"
 
 /* What torch's losses and the transformers library pad labels with. */
@@ -18,6 +19,31 @@ bool label_is_ignored(const options *chosen, const label *value)
     if (!options_has(chosen, OPTION_IGNORE_LABEL))
         return label_compare(value, &usual_padding) == 0 && !is_declared_class(chosen, value);
     return !ignores_no_label(chosen) && class_find(&chosen->ignore_label, value) != LABEL_ABSENT;
+}
+
+bool find_counted_predictions(context *ctx, const table *batch, const options *chosen, label *found,
+                              size_t *count)
+{
+    const table_column *labels = &batch->labels, *predictions = &batch->predictions;
+    if (!chosen || predictions->width == 0)
+        return find_used_labels(ctx, batch, predictions, found, count);
+    size_t unseen = predictions->levels.count;
+    bool *seen = context_zeroed(ctx, unseen + labels->levels.count, sizeof *seen);
+    if (!seen)
+        return false;
+    bool *ignored = seen + unseen;
+    for (size_t code = 0; code < labels->levels.count; code++)
+        ignored[code] = label_is_ignored(chosen, &labels->levels.items[code]);
+    for (size_t row = 0; row < batch->rows && unseen > 0; row++) {
+        const cutline_label code = predictions->codes[row];
+        if (!seen[code] && !ignored[labels->codes[row]] && row_is_present(batch, row)) {
+            seen[code] = true;
+            found[(*count)++] = predictions->levels.items[code];
+            unseen--;
+        }
+    }
+    context_free(ctx, seen);
+    return true;
 }
 
 /* A row of several labels is ignored only if they all are. */

@@ -173,7 +173,8 @@ static bool gather_classes(const resolver *r)
     const table *batch = r->batch;
     const label_set *predicted = r->predicted ? r->predicted : &batch->predictions.levels;
     size_t count = 0, most = batch->labels.levels.count + predicted->count + 1;
-    label *found = context_allocate(r->ctx, most, sizeof *found);
+    const label_set *wider = batch->wider ? &batch->wider->classes : &(label_set){};
+    label *found = context_allocate(r->ctx, most + wider->count, sizeof *found);
     bool ok = found && find_used_labels(r->ctx, batch, &batch->labels, found, &count);
     size_t labels = count;
     for (size_t i = 0; ok && r->predicted && i < predicted->count; i++)
@@ -183,6 +184,9 @@ static bool gather_classes(const resolver *r)
     if (ok && count == 0)
         ok = REFUSE(r, NO_ROWS, "Every row has weight or count 0. Send at least one that counts.");
     ok = ok && spelt_alike(r, found, labels, count);
+    for (size_t i = 0; ok && i < wider->count; i++)
+        if (!label_is_ignored(r->chosen, &wider->items[i]))
+            found[count++] = wider->items[i];
     if (ok)
         qsort(found, count, sizeof *found, label_order);
     for (size_t i = 0; ok && i < count; i++)

@@ -29,6 +29,8 @@ bool check_time_options(context *ctx, const options *chosen, bool comparing)
     if (options_has(chosen, OPTION_TIME))
         return REFUSE("`time` is the time of a stored batch. To choose the column of each row's "
                       "time, set `times`.");
+    if (options_has(chosen, OPTION_KEEP))
+        return REFUSE("`keep` says when the batches of a stored run expire. Give it with a batch.");
     if (!options_has(chosen, OPTION_STEP)) {
         return !options_has(chosen, OPTION_WINDOW) ||
                REFUSE("`window` needs a step, such as `step=1d`. For one report on the last days, "
@@ -79,6 +81,23 @@ bool table_time_range(context *ctx, const table *batch, time_range *extent)
     return true;
 }
 
+size_t mark_rows_outside(const table *batch, time_range range, bool *outside)
+{
+    const double *times = batch->times.numbers, from = (double)range.from, to = (double)range.to;
+    const size_t rows = batch->rows;
+    size_t marked = 0;
+    for (size_t row = 0; row < rows; row++)
+        marked += outside[row] = (times[row] < from) | (times[row] >= to);
+    return marked;
+}
+
+bool refuse_empty_range(context *ctx, time_range extent)
+{
+    return problem_set(&ctx->problem, PROBLEM_NO_ROWS,
+                       "No row lies between `from` and `to`. The rows are from %s to %s.",
+                       instant_format(extent.from).text, instant_format(extent.to - 1).text);
+}
+
 bool keep_rows_in_range(context *ctx, table *batch, const options *chosen)
 {
     if (!has_range(chosen))
@@ -88,19 +107,13 @@ bool keep_rows_in_range(context *ctx, table *batch, const options *chosen)
     bool *outside = context_allocate(ctx, batch->rows, sizeof *outside);
     if (!outside)
         return false;
-    const time_range range = chosen_range(chosen);
-    const double *times = batch->times.numbers, from = (double)range.from, to = (double)range.to;
     const size_t rows = batch->rows;
-    size_t removed = 0;
-    for (size_t row = 0; row < rows; row++)
-        removed += outside[row] = (times[row] < from) | (times[row] >= to);
+    const size_t removed = mark_rows_outside(batch, chosen_range(chosen), outside);
     if (removed > 0 && removed < rows)
         table_remove_rows(batch, outside);
     context_free(ctx, outside);
     time_range extent;
     if (removed == rows && table_time_range(ctx, batch, &extent))
-        return problem_set(&ctx->problem, PROBLEM_NO_ROWS,
-                           "No row lies between `from` and `to`. The rows are from %s to %s.",
-                           instant_format(extent.from).text, instant_format(extent.to - 1).text);
+        return refuse_empty_range(ctx, extent);
     return true;
 }

@@ -208,6 +208,19 @@ static bool read_duration(context *ctx, const option_item *item, void *value, vo
                "a whole number above 0 and a unit (ms, s, m, h, d, w, mo or y), such as 7d");
 }
 
+/* Whoever means six months by 6m would lose all but six minutes. */
+static bool read_lifetime(context *ctx, const option_item *item, void *value, void *)
+{
+    const char *unit = item->text + strspn(item->text, "0123456789");
+    *(duration *)value = (duration){};
+    return strcmp(item->text, "forever") == 0 || strcmp(item->text, "none") == 0 ||
+           (strcmp(unit, "m") != 0 && strcmp(unit, "ms") != 0 &&
+            duration_read(item->text, value)) ||
+           option_refuse(ctx, item,
+                         "forever, or a whole number above 0 and a unit (s, min, h, d, w, mo or "
+                         "y), such as 90d");
+}
+
 const option_kind number_kind = {"number", false, read_number};
 const option_kind whole_kind = {"integer", false, read_whole};
 const option_kind whole_or_all_kind = {"integer or all", false, read_whole};
@@ -218,6 +231,7 @@ const option_kind column_name_kind = {"string", true, read_column};
 const option_kind text_kind = {"string", false, read_text};
 const option_kind moment_kind = {"string", false, read_moment};
 const option_kind duration_kind = {"string", false, read_duration};
+const option_kind lifetime_kind = {"string", false, read_lifetime};
 const option_kind number_or_column_kind = {"number or string", true, read_number_or_column};
 
 static bool same_numbers(const void *first, const void *second)

@@ -38,7 +38,8 @@ typedef struct option_storage {
 } option_storage;
 
 extern const option_kind number_kind, whole_kind, whole_or_all_kind, choice_kind, transform_kind,
-    label_name_kind, column_name_kind, text_kind, moment_kind, duration_kind, number_or_column_kind;
+    label_name_kind, column_name_kind, text_kind, moment_kind, duration_kind, lifetime_kind,
+    number_or_column_kind;
 extern const option_storage number_list_storage, name_list_storage, label_set_storage;
 
 /* Reads "1000", "1000.0" or "1e3". */

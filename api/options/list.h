@@ -120,6 +120,10 @@ OPTION(TIME_FORMAT, "time_format", FOR_READING,
 OPTION(TIME, "time", FOR_READING, MOMENT(time), "TIME",
        "time of a stored batch that has no column of times", .runs_only = true,
        .details = "Without it, a new batch takes its arrival, and a replaced one keeps its time.")
+OPTION(KEEP, "keep", FOR_READING, LIFETIME(keep), "DURATION",
+       "delete the run's batches once all their rows are this old", .runs_only = true,
+       .usual = "forever",
+       .details = "The run keeps it, as in 90d, until a later batch gives another value.")
 OPTION(FROM, "from", FOR_REPORT, MOMENT(from), "TIME",
        "keep the rows from this time on",
        .details = "A time is a date in ISO 8601, a Unix time, or relative, as in now-7d or now-7d/d.")

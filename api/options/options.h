@@ -57,7 +57,8 @@ typedef struct options {
     name_list by, where;
     moment from, to;
     duration step, window;
-    moment time; /* of a stored batch */
+    moment time;   /* of a stored batch */
+    duration keep; /* of a stored run; all zero for ever */
     time_format time_format;
     output_format format;
     plot_kind plot;

@@ -25,6 +25,7 @@
 #define TEXTS(path)         TEXT(path), .list = true
 #define MOMENT(path)        KIND(moment_kind, path)                      /* moment */
 #define DURATION(path)      KIND(duration_kind, path)                    /* duration */
+#define LIFETIME(path)      KIND(lifetime_kind, path)                    /* duration */
 #define TARGETS(path)       KIND(target_kind, path), .list = true        /* target_list */
 /* A double, or else a name_list. */
 #define NUMBER_OR_COLUMN(number, name) KIND(number_or_column_kind, number), .members[1] = MEMBER(name)

@@ -211,6 +211,15 @@ bool series_evaluate(series_maker *self, table *rows, size_t first, size_t count
     return done;
 }
 
+bool series_add_work(context *ctx, series_work *total, const series_work *more)
+{
+    return allows_product(ctx, LIMIT_series_scores, total->scores += more->scores) &&
+           allows_product(ctx, LIMIT_resampled_scores,
+                          total->resampled_scores += more->resampled_scores) &&
+           allows_product(ctx, LIMIT_report_values, total->report_values += more->report_values) &&
+           allows_product(ctx, LIMIT_series_values, total->numbers += more->numbers);
+}
+
 /* ---- The end -------------------------------------------------------------------------------- */
 
 static void free_numbers(series_maker *self)

@@ -4,6 +4,11 @@
 
 #include "api/series/gather.h"
 
+/* What the limits on a series bound. */
+typedef struct series_work {
+    double scores, resampled_scores, report_values, numbers;
+} series_work;
+
 /* All zero has not begun. The options must outlive it. */
 typedef struct series_maker {
     context *ctx;
@@ -12,9 +17,7 @@ typedef struct series_maker {
     /* One for each step. A caller may copy any until series_finish, or put a copy into one that is
      * empty, which is then not evaluated. */
     step_numbers *numbers;
-    struct {
-        double scores, resampled_scores, report_values, numbers;
-    } work; /* so far, which the limits bound */
+    series_work work; /* so far */
     gathered_series result;
 } series_maker;
 
@@ -30,6 +33,9 @@ typedef struct series_maker {
  * caller with several tables sees that they resolve alike, and gives one even if no step has rows.
  */
 [[nodiscard]] bool series_evaluate(series_maker *self, table *rows, size_t first, size_t count);
+
+/* For work that a copy of the maker did. Refuses a total that is past a limit. */
+[[nodiscard]] bool series_add_work(context *ctx, series_work *total, const series_work *more);
 
 /* Fills `result`. A step that has no numbers by now is empty. */
 [[nodiscard]] bool series_finish(series_maker *self);

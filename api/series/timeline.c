@@ -154,14 +154,8 @@ void timeline_free(context *ctx, timeline *made)
 
 table timeline_rows(const timeline *made, time_range range)
 {
-    table rows = made->rows;
     if (!made->edges)
-        return rows;
+        return made->rows;
     const size_t first = made->starts[span_of(made, (double)range.from)];
-    rows.rows = made->starts[span_of(made, (double)range.to)] - first;
-    for (table_column *column = rows.columns; column < rows.columns + ROLE_COUNT; column++)
-        if (column->cells)
-            column->cells = (char *)column->cells + first * column->width * column->cell_size;
-    rows.repeats = rows.repeats ? rows.repeats + first : nullptr;
-    return rows;
+    return table_slice(&made->rows, first, made->starts[span_of(made, (double)range.to)] - first);
 }

@@ -107,6 +107,17 @@ bool table_is_scored(const table *batch)
     return scored;
 }
 
+table table_slice(const table *batch, size_t first, size_t count)
+{
+    table rows = *batch;
+    rows.rows = count;
+    for (table_column *column = rows.columns; column < rows.columns + ROLE_COUNT; column++)
+        if (column->cells)
+            column->cells = (char *)column->cells + first * column->width * column->cell_size;
+    rows.repeats = rows.repeats ? rows.repeats + first : nullptr;
+    return rows;
+}
+
 void table_free_values(context *ctx, table *batch)
 {
     column_free_cells(ctx, &batch->scores);

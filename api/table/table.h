@@ -57,6 +57,12 @@ typedef struct gap_list {
     row_gap *items;
 } gap_list;
 
+/* The labels of a whole run, for a table that has only some of its rows. */
+typedef struct wider_labels {
+    label_set classes; /* the labels and predictions of rows that count */
+    label_set predicted;
+} wider_labels;
+
 typedef struct table {
     size_t rows;
     size_t rows_dropped; /* under missing=drop */
@@ -78,6 +84,7 @@ typedef struct table {
      * A comparison moves them here, and leaves only the sources there. */
     size_t model_count;
     table_model *models;
+    const wider_labels *wider; /* borrowed, and used to resolve the classes; may be NULL */
 } table;
 
 void name_list_free(context *ctx, name_list *names);
@@ -109,6 +116,9 @@ void table_free_values(context *ctx, table *batch);
 
 /* Leaves an absent column. */
 void table_column_free(context *ctx, table_column *column);
+
+/* Some rows of a table, as one that shares its cells and owns nothing. */
+table table_slice(const table *batch, size_t first, size_t count);
 
 /* Must come before any change to a column's cells, which may be borrowed. */
 void column_make_writable(const table *batch, table_column *column);

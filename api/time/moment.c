@@ -3,8 +3,10 @@
 #include "api/base/number.h"
 #include "api/time/settle.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdcountof.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -37,6 +39,22 @@ bool duration_read(const char *text, duration *length)
 {
     const char *end = take_duration(text, true, length);
     return end && !*end;
+}
+
+duration_text duration_format(duration length)
+{
+    static const struct {
+        const char *name;
+        int64_t ms;
+    } units[] = {{"d", DAY_MS}, {"h", HOUR_MS}, {"min", MINUTE_MS}, {"s", SECOND_MS}};
+    size_t unit = 0;
+    while (unit + 1 < countof(units) && length.ms % units[unit].ms != 0)
+        unit++;
+    duration_text made;
+    snprintf(made.text, sizeof made.text, "%" PRId64 "%s",
+             length.months ? length.months : length.ms / units[unit].ms,
+             length.months ? "mo" : units[unit].name);
+    return made;
 }
 
 static bool read_relative(const char *text, moment *when)

@@ -14,6 +14,13 @@ typedef struct moment {
 /* A whole number above 0, and ms, s, m, h, d, w, mo (or M) or y. */
 [[nodiscard]] bool duration_read(const char *text, duration *length);
 
+/* For a length of whole seconds, in the largest unit that fits, but for weeks and years. */
+typedef struct duration_text {
+    char text[24];
+} duration_text;
+
+duration_text duration_format(duration length);
+
 /* A date that can be read in one way only, a Unix time, or now[-DURATION][/UNIT]. A query turns a
  * + into a space, so a space is taken for one. */
 [[nodiscard]] bool moment_read(const char *text, moment *when);

@@ -6,7 +6,9 @@
 #include "server/monitoring/counters.h"
 #include "server/monitoring/request_log.h"
 #include "server/resources/machine.h"
+#include "server/resources/result_cache.h"
 #include "server/routes/routes.h"
+#include "server/runs/expiry.h"
 #include "server/store/database.h"
 
 #include <ctype.h>
@@ -23,6 +25,10 @@ static constexpr size_t BUDGET_PER_CONNECTION = 768 << 10;
 static constexpr size_t MOST_CONNECTIONS_BY_DEFAULT = 4096;
 static constexpr size_t OTHER_THREADS = CONNECTIONS_OVER_LIMIT + 8;
 static constexpr size_t OTHER_DESCRIPTORS = CONNECTIONS_OVER_LIMIT + 2 * MAX_READERS + 64;
+
+/* The cache of results has a fixed part of the budget, so what it holds never costs a request. */
+static constexpr uint64_t CACHE_SHARE = 32;
+static constexpr uint64_t LARGEST_CACHE = 128 << 20;
 
 /* Leaves `text` NULL if `path` is. */
 static bool read_file(const char *flag, const char *path, char **text, problem *failure)
@@ -59,31 +65,46 @@ static bool fits_in_header(const char *token)
 }
 
 /* Every user of the machine can read a process's arguments. */
-static bool move_token_out_of_arguments(service *shared, problem *failure)
+static bool move_out_of_arguments(const char *given, char **text, problem *failure)
 {
-    const char *given = shared->settings.token;
     if (!given)
         return true;
-    shared->token_text = strdup(given);
+    *text = strdup(given);
     explicit_bzero((char *)given, strlen(given));
-    return shared->token_text ||
+    return *text ||
            problem_set(failure, PROBLEM_OVERLOADED, "There is too little memory to start.");
 }
 
-static bool load_token(service *shared, problem *failure)
+/* Points `token` into `text`, wherever it came from. */
+static bool load_token(const char *flag, const char **token, const char *file, char **text,
+                       problem *failure)
 {
-    settings *chosen = &shared->settings;
-    if (chosen->token && chosen->token_file)
-        return problem_set(failure, PROBLEM_INVALID_OPTION,
-                           "Give --token or --token-file, not both.");
-    if (!move_token_out_of_arguments(shared, failure) ||
-        !read_file("token-file", chosen->token_file, &shared->token_text, failure))
+    char file_flag[32];
+    snprintf(file_flag, sizeof file_flag, "%s-file", flag);
+    if (*token && file)
+        return problem_set(failure, PROBLEM_INVALID_OPTION, "Give --%s or --%s, not both.", flag,
+                           file_flag);
+    if (!move_out_of_arguments(*token, text, failure) || !read_file(file_flag, file, text, failure))
         return false;
-    if (shared->token_text)
-        chosen->token = trim(shared->token_text);
-    return !chosen->token || fits_in_header(chosen->token) ||
+    if (*text)
+        *token = trim(*text);
+    return !*token || fits_in_header(*token) ||
            problem_set(failure, PROBLEM_INVALID_OPTION,
                        "The token must be printable ASCII, with no spaces or line breaks.");
+}
+
+static bool load_tokens(service *shared, problem *failure)
+{
+    settings *chosen = &shared->settings;
+    if (!load_token("token", &chosen->token, chosen->token_file, &shared->token_text, failure) ||
+        !load_token("read-token", &chosen->read_token, chosen->read_token_file,
+                    &shared->read_token_text, failure))
+        return false;
+    return !chosen->read_token ||
+           (chosen->token && strcmp(chosen->token, chosen->read_token) != 0) ||
+           problem_set(failure, PROBLEM_INVALID_OPTION,
+                       "--read-token needs a --token that differs from it, or its holder could "
+                       "change runs too.");
 }
 
 static bool load_tls(service *shared, problem *failure)
@@ -134,10 +155,21 @@ static bool choose_max_connections(service *shared, problem *failure)
                        possible);
 }
 
+static bool open_runs(service *shared)
+{
+    const settings *chosen = &shared->settings;
+    const uint64_t cache_bytes =
+        smaller(resources_memory_budget(shared->resources) / CACHE_SHARE, LARGEST_CACHE);
+    resources_set_aside(shared->resources, cache_bytes);
+    return (shared->results = result_cache_create(cache_bytes)) &&
+           (shared->runs = run_store_open(chosen->data_dir, chosen->max_storage_bytes)) &&
+           (shared->expiry = expiry_start(shared->runs, shared->resources, &chosen->limits));
+}
+
 bool service_open(service *shared, problem *failure)
 {
     const settings *chosen = &shared->settings;
-    if (!load_token(shared, failure) || !load_tls(shared, failure) ||
+    if (!load_tokens(shared, failure) || !load_tls(shared, failure) ||
         !check_origin_list(chosen, failure))
         return false;
 
@@ -150,10 +182,8 @@ bool service_open(service *shared, problem *failure)
     shared->route_count = route_count;
     shared->counters = counters_create(route_count);
     shared->log = chosen->log ? request_log_open(STDOUT_FILENO) : nullptr;
-    shared->runs =
-        chosen->runs ? run_store_open(chosen->data_dir, chosen->max_storage_bytes) : nullptr;
     if (!shared->resources || !shared->counters || (chosen->log && !shared->log) ||
-        (chosen->runs && !shared->runs))
+        (chosen->runs && !open_runs(shared)))
         return problem_set(failure, PROBLEM_OVERLOADED,
                            "There is too little memory, or too few threads, to start.");
     return choose_max_connections(shared, failure);
@@ -161,11 +191,14 @@ bool service_open(service *shared, problem *failure)
 
 void service_close(service *shared)
 {
+    expiry_stop(shared->expiry);
     run_store_close(shared->runs);
+    result_cache_destroy(shared->results);
     request_log_close(shared->log);
     free(shared->counters);
     resources_destroy(shared->resources);
     free(shared->tls_key);
     free(shared->tls_certificate);
     free(shared->token_text);
+    free(shared->read_token_text);
 }

@@ -32,12 +32,17 @@ static const char *bearer_token(const request *req)
 
 bool check_token(request *req)
 {
-    const char *secret = req->service->settings.token;
-    if (!secret)
+    const settings *chosen = &req->service->settings;
+    if (!chosen->token)
         return true;
     const char *given = bearer_token(req);
-    if (given && equals_secret(given, secret))
+    if (given && equals_secret(given, chosen->token))
         return true;
+    if (given && chosen->read_token && equals_secret(given, chosen->read_token))
+        return strcmp(req->method, "GET") == 0 || strcmp(req->method, "HEAD") == 0 ||
+               problem_set(&req->ctx.problem, PROBLEM_FORBIDDEN,
+                           "This token may only read, with GET. Nothing was changed. Send the "
+                           "server's --token for anything else.");
     return reply_add_header(&req->reply, "WWW-Authenticate", "Bearer") &&
            problem_set(&req->ctx.problem, PROBLEM_UNAUTHORIZED,
                        "%s Send the server's token as \"Authorization: Bearer TOKEN\".",

@@ -75,8 +75,7 @@ static bool check_capacity(exchange *self)
 
 static bool open_evaluator(request *req, const route *found)
 {
-    evaluator_setup setup = {.comparing = found->input == TAKES_MODELS,
-                             .dialect = request_dialect(req)};
+    evaluator_setup setup = {.comparing = found->comparing, .dialect = request_dialect(req)};
     req->evaluator = evaluator_open(&req->ctx, setup);
     return req->evaluator && read_query_options(req);
 }
@@ -89,7 +88,7 @@ static bool begin_body(request *req)
 
 static bool takes_body(const route *found)
 {
-    return found && found->input >= TAKES_BATCH;
+    return found && found->input == TAKES_BATCH;
 }
 
 /* All that can be settled before the body. */
@@ -209,6 +208,8 @@ void exchange_end(exchange *self, bool completed)
     req->client->phase = CLIENT_UPLOADING;
     delivery_end(&self->output);
     release_data(self);
+    context_free(&req->ctx, req->if_match);
+    context_free(&req->ctx, req->if_none_match);
     request_resources_end(&self->resources);
 
     /* Closing a socket with unread bytes resets it, and a client that reads only once it has sent

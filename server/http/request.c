@@ -5,10 +5,38 @@
 
 #include <fnmatch.h>
 #include <microhttpd.h>
+#include <strings.h>
 
 const char *request_header(const request *req, const char *name)
 {
     return MHD_lookup_connection_value(req->connection, MHD_HEADER_KIND, name);
+}
+
+typedef struct header_lines {
+    const char *name;
+    document text;
+} header_lines;
+
+static enum MHD_Result join_line(void *argument, enum MHD_ValueKind /*kind*/, const char *name,
+                                 const char *value)
+{
+    header_lines *lines = argument;
+    if (strcasecmp(name, lines->name) == 0)
+        document_printf(&lines->text, "%s%s", lines->text.text ? ", " : "", value);
+    return MHD_YES;
+}
+
+bool request_join_header(request *req, const char *name, char **joined)
+{
+    if (!request_header(req, name))
+        return true;
+    header_lines lines = {name, {.ctx = &req->ctx}};
+    MHD_get_connection_values(req->connection, MHD_HEADER_KIND, join_line, &lines);
+    if (!lines.text.failed)
+        *joined =
+            context_string(&req->ctx, lines.text.text ? lines.text.text : "", lines.text.length);
+    document_free(&lines.text);
+    return *joined;
 }
 
 typedef struct header_search {

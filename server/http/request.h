@@ -14,6 +14,7 @@ typedef struct request {
     const char *parameters[REQUEST_MAX_PARAMETERS];
     /* Has the options and the body, where the route takes them; else NULL. */
     evaluator *evaluator;
+    char *if_match, *if_none_match; /* all their lines, once a route has joined them; or NULL */
     reply reply;
 
     const char *method; /* as known_method gives it */
@@ -25,11 +26,16 @@ typedef struct request {
 /* NULL if absent. A header's name matches in any letter case. */
 const char *request_header(const request *req, const char *name);
 
+/* For a header that holds a list: all its lines, joined by ", ". It leaves `joined`, which is for
+ * context_free, NULL if there is none. */
+[[nodiscard]] bool request_join_header(request *req, const char *name, char **joined);
+
 /* A `*` in the pattern stands for any text. */
 bool request_has_header(const request *req, const char *pattern);
 
 /* Calls `visit` with each decoded name and value of the query, in order, until it returns false.
- * A name with no `=` has the value "". True if all were visited. */
+ * A name with no `=` has the value "". The texts last as long as the request. True if all
+ * were visited. */
 bool request_each_query(request *req,
                         bool (*visit)(void *argument, const char *name, const char *value),
                         void *argument);

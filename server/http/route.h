@@ -11,8 +11,7 @@ typedef bool route_handler(request *req);
 typedef enum route_input : unsigned char {
     TAKES_NOTHING, /* the query is the handler's to read or to ignore */
     TAKES_OPTIONS, /* the query's, in req->evaluator */
-    TAKES_BATCH,   /* those, and the body */
-    TAKES_MODELS   /* the same, with each score column a model */
+    TAKES_BATCH    /* those, and the body */
 } route_input;
 
 typedef struct route {
@@ -20,7 +19,8 @@ typedef struct route {
     const char *path;   /* as in the OpenAPI document: /v1/runs/{run} */
     route_handler *handle;
     route_input input;
-    bool public; /* needs no token, and other sites may link to or embed it */
+    bool comparing; /* each score column is a model */
+    bool public;    /* needs no token, and other sites may link to or embed it */
     /* May be NULL. Runs after the token and the query are checked and before the body is read, so
      * it can refuse early or add options. */
     route_handler *admit;

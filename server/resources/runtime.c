@@ -105,6 +105,11 @@ void resources_destroy(resources *shared)
     free(shared);
 }
 
+void resources_set_aside(resources *shared, uint64_t bytes)
+{
+    shared->memory.total -= bytes;
+}
+
 unsigned resources_threads(const resources *shared)
 {
     return shared->threads;

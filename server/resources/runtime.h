@@ -23,6 +23,9 @@ void resources_unlock_after_fork(resources *shared);
 /* NULL is allowed. */
 void resources_destroy(resources *shared);
 
+/* Before any request: takes a part of the budget away from them. */
+void resources_set_aside(resources *shared, uint64_t bytes);
+
 unsigned resources_threads(const resources *shared);
 uint64_t resources_memory_budget(const resources *shared);
 uint64_t resources_memory_used(resources *shared);

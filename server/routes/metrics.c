@@ -1,6 +1,7 @@
 /* GET /metrics: the counters, in Prometheus's text format. */
 #include "server/monitoring/counters.h"
 #include "server/resources/clock.h"
+#include "server/resources/result_cache.h"
 #include "server/routes/handlers.h"
 
 #include <inttypes.h>
@@ -50,6 +51,7 @@ static void write_durations(document *out, const route_counters *of_route, const
 static void write_totals(document *out, const service *shared)
 {
     const counters *totals = shared->counters;
+    const cache_usage cache = result_cache_usage(shared->results);
     const struct {
         const char *name, *type, *help;
         uint64_t value;
@@ -66,6 +68,9 @@ static void write_totals(document *out, const service *shared)
          resources_memory_used(shared->resources)},
         {"memory_budget_bytes", "gauge", "The memory budget.",
          resources_memory_budget(shared->resources)},
+        {"cache_bytes", "gauge", "Memory that cached results of runs hold.", cache.bytes},
+        {"cache_hits_total", "counter", "Results found in the cache.", cache.hits},
+        {"cache_misses_total", "counter", "Results that had to be computed.", cache.misses},
     };
     for (size_t i = 0; i < countof(samples); i++) {
         describe(out, samples[i].name, samples[i].type, samples[i].help);

@@ -3,18 +3,12 @@
 
 #include "api/output/json_syntax.h"
 
-#include <stdcountof.h>
-
-static const option run_options[] = {OPTION_POSITIVE,  OPTION_CLASSES,      OPTION_TASK,
-                                     OPTION_TRANSFORM, OPTION_IGNORE_LABEL, OPTION_DIRECTION};
-enum { RUN_OPTION_COUNT = countof(run_options) };
+#include <assert.h>
+#include <string.h>
 
 static bool belongs_to_run(option which)
 {
-    for (size_t i = 0; i < RUN_OPTION_COUNT; i++)
-        if (run_options[i] == which)
-            return true;
-    return false;
+    return option_describe(which)->use == FOR_CLASSES;
 }
 
 static bool shapes_reading(option which)
@@ -72,46 +66,68 @@ static void write_labels(document *out, const label_set *labels)
     document_text(out, "]");
 }
 
-static void write_value(document *out, const options *chosen, option which)
+/* Each of these options is a choice, or holds labels. */
+static void write_value(document *out, const options *chosen, const option_description *about)
 {
-    const char *const *choices = option_describe(which)->choices;
-    if (which == OPTION_TASK)
-        write_json_string(out, choices[chosen->task]);
-    else if (which == OPTION_DIRECTION)
-        write_json_string(out, choices[chosen->metrics.direction]);
-    else if (which == OPTION_TRANSFORM)
-        write_json_string(out, choices[chosen->transform]);
-    else if (which == OPTION_IGNORE_LABEL)
-        write_labels(out, &chosen->ignore_label);
-    else
-        write_labels(out, which == OPTION_POSITIVE ? &chosen->positive : &chosen->classes);
+    const void *value = (const char *)chosen + about->members->offset;
+    if (about->choices) {
+        size_t choice = 0;
+        memcpy(&choice, value, about->members->size); /* little-endian, as the store is */
+        write_json_string(out, about->choices[choice]);
+    } else {
+        assert(about->members->storage == &label_set_storage);
+        write_labels(out, value);
+    }
 }
 
 char *run_options_encode(context *ctx, const options *chosen)
 {
     document out = {.ctx = ctx};
-    const char *joint = "";
     document_text(&out, "{");
-    for (size_t i = 0; i < RUN_OPTION_COUNT; i++) {
-        if (!options_has(chosen, run_options[i]))
-            continue;
-        document_printf(&out, "%s\"%s\":", joint, option_describe(run_options[i])->name);
-        write_value(&out, chosen, run_options[i]);
-        joint = ",";
+    for (option which = 0; which < OPTION_COUNT; which++) {
+        const option_description *about = option_describe(which);
+        if (belongs_to_run(which) && options_has(chosen, which)) {
+            put_key(&out, about->name, strlen(about->name));
+            write_value(&out, chosen, about);
+        }
     }
+    if (chosen->keep.ms || chosen->keep.months)
+        put_string(&out, KEY("keep"), duration_format(chosen->keep).text);
     document_text(&out, "}");
     char *text = out.failed ? nullptr : context_string(ctx, out.text, out.length);
     document_free(&out);
     return text;
 }
 
+bool run_options_keep(context *ctx, const char *kept, duration *keep)
+{
+    json_t *object = json_loads(kept, 0, nullptr);
+    const char *text = json_string_value(json_object_get(object, "keep"));
+    if (!text || !duration_read(text, keep))
+        *keep = (duration){};
+    const bool done = object || problem_out_of_memory(&ctx->problem);
+    json_decref(object);
+    return done;
+}
+
+bool run_options_differ(const char *first, const char *second)
+{
+    json_t *a = json_loads(first, 0, nullptr), *b = json_loads(second, 0, nullptr);
+    json_object_del(a, "keep");
+    json_object_del(b, "keep");
+    const bool differ = !json_equal(a, b);
+    json_decref(a);
+    json_decref(b);
+    return differ;
+}
+
 bool run_options_apply(context *ctx, const char *kept, options *chosen, problem_kind conflict)
 {
     json_t *object = json_loads(kept, 0, nullptr); /* which has passed its checksum */
     bool done = object || problem_out_of_memory(&ctx->problem);
-    for (size_t i = 0; done && i < RUN_OPTION_COUNT; i++) {
-        const char *name = option_describe(run_options[i])->name;
-        const json_t *value = json_object_get(object, name);
+    for (option which = 0; done && which < OPTION_COUNT; which++) {
+        const char *name = option_describe(which)->name;
+        const json_t *value = belongs_to_run(which) ? json_object_get(object, name) : nullptr;
         done = !value || options_set_json(ctx, chosen, name, value);
         if (!done && ctx->problem.kind == PROBLEM_INVALID_OPTION)
             problem_set(&ctx->problem, conflict,

@@ -11,5 +11,11 @@ bool options_suit_report(context *ctx, const options *chosen);
 /* Those of the options that a run keeps, as a JSON object; context_free it. */
 char *run_options_encode(context *ctx, const options *chosen);
 
-/* Adds them to `chosen`. A different value there is a problem of the kind `conflict`. */
+/* The `keep` among them, or all zero. */
+[[nodiscard]] bool run_options_keep(context *ctx, const char *kept, duration *keep);
+
+/* Whether two such objects differ in anything else. */
+bool run_options_differ(const char *first, const char *second);
+
+/* Adds all but `keep` to `chosen`. A different value there is a problem of the kind `conflict`. */
 bool run_options_apply(context *ctx, const char *kept, options *chosen, problem_kind conflict);

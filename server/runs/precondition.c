@@ -3,9 +3,10 @@
 
 #include <string.h>
 
-static bool is_wildcard(const char *header)
+/* No tag holds a space, so this finds a * on any of the header's lines. */
+bool is_wildcard(const char *header)
 {
-    return strcmp(header, "*") == 0;
+    return *header == '*' || strstr(header, ", *");
 }
 
 /* Each report's tag holds the revision, which is too long and random to occur by chance. The tags

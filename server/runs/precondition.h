@@ -8,6 +8,8 @@ typedef struct preconditions {
     const char *if_match, *if_none_match;
 } preconditions;
 
+bool is_wildcard(const char *header);
+
 /* A tag is that of any report on the run as it stands, and `*` asks whether the request's target
  * exists. `batch` names the target, or is NULL if that is the run. */
 [[nodiscard]] bool preconditions_hold(context *ctx, preconditions given, const run *whole,

@@ -3,6 +3,7 @@
 
 #include "api/options/options.h"
 #include "server/runs/precondition.h"
+#include "server/runs/removal.h"
 #include "server/store/database.h"
 
 typedef struct submission {
@@ -10,12 +11,12 @@ typedef struct submission {
     const char *batch_name; /* NULL is replaced by `new_name` */
     table *batch;           /* its values are spoilt */
     options *chosen;        /* gains those that the run keeps */
-    uint64_t memory_budget; /* of the request that will read the run */
     preconditions preconditions;
 
     /* Filled on success. */
     char new_name[ID_LENGTH + 1];
     bool replaced;
+    removed_amount expired;
     uint64_t run_batches, run_rows;
 } submission;
 

@@ -346,6 +346,32 @@ bool store_within_quota(const run_store *store, connection *db, uint64_t added, 
 
 /* ---- Deleting ------------------------------------------------------------------------------- */
 
+static bool try_removal(context *ctx, run_store *store, transaction *work, void *argument)
+{
+    connection *db = &store->writer;
+    int format;
+    return ready_writer(ctx, store) &&
+           finish(store, begin(db, &format) && schema_upgrade(db, format) && work(db, argument));
+}
+
+bool store_remove(context *ctx, run_store *store, transaction *work, void *argument)
+{
+    if (is_absent(store))
+        return true;
+    pthread_mutex_lock(&store->writing);
+    bool done = try_removal(ctx, store, work, argument);
+    if (!done && disk_was_full(ctx)) {
+        give_up_reserve(store);
+        done = try_removal(ctx, store, work, argument);
+    }
+    if (done) {
+        store->swept = false;
+        tidy(store);
+    }
+    pthread_mutex_unlock(&store->writing);
+    return done;
+}
+
 typedef struct deletion {
     run_store *store;
     const char *name;

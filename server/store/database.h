@@ -32,6 +32,10 @@ constexpr unsigned MAX_READERS = 32;
 [[nodiscard]] bool store_delete_run(context *ctx, run_store *store, const char *name,
                                     transaction *allows, void *argument);
 
+/* A write that only takes data away, and hands the space back. On a full disk it is tried again
+ * with the reserve. While there is no store, it succeeds without calling `work`. */
+[[nodiscard]] bool store_remove(context *ctx, run_store *store, transaction *work, void *argument);
+
 /* NULL if no folder is known. */
 const char *store_file_path(const run_store *store);
 

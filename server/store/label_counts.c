@@ -44,31 +44,31 @@ bool label_counts_replace(connection *db, const run *whole, const manifest *adde
     return !db->failed;
 }
 
-bool label_counts_classes(connection *db, const run *whole, label_set *classes)
+static bool add_labels(connection *db, const run *whole, sql_value part, label_set *labels)
 {
     sqlite3_stmt *row = sql_query(db, "SELECT label FROM labels WHERE run = ? AND part = ?",
-                                  VALUES(INTEGER(whole->id), MANIFEST_PART));
+                                  VALUES(INTEGER(whole->id), part));
     while (sql_step(db, row)) {
         const char *text = sql_text(row, 0);
         uint32_t index;
-        if (!label_set_add_text(db->ctx, classes, text, strlen(text), &index))
+        if (!label_set_add_text(db->ctx, labels, text, strlen(text), &index))
             return false;
     }
     return !db->failed;
 }
 
-static size_t count_distinct(connection *db, const run *whole, sql_value part)
+bool label_counts_classes(connection *db, const run *whole, label_set *classes)
 {
-    return (size_t)sql_integer(db, "SELECT count(*) FROM labels WHERE run = ? AND part = ?",
-                               VALUES(INTEGER(whole->id), part));
+    return add_labels(db, whole, MANIFEST_PART, classes);
+}
+
+bool label_counts_list(connection *db, const run *whole, role which, label_set *levels)
+{
+    return add_labels(db, whole, part_of(which), levels);
 }
 
 size_t label_counts_levels(connection *db, const run *whole, role which)
 {
-    return count_distinct(db, whole, part_of(which));
-}
-
-size_t label_counts_class_count(connection *db, const run *whole)
-{
-    return count_distinct(db, whole, MANIFEST_PART);
+    return (size_t)sql_integer(db, "SELECT count(*) FROM labels WHERE run = ? AND part = ?",
+                               VALUES(INTEGER(whole->id), part_of(which)));
 }

@@ -18,6 +18,9 @@ typedef struct new_labels {
 /* Adds the run's classes, as a manifest lists them, to the set. */
 [[nodiscard]] bool label_counts_classes(connection *db, const run *whole, label_set *classes);
 
-/* How many distinct values the run has in a column, and how many classes. */
+/* The same for the distinct values of a column. */
+[[nodiscard]] bool label_counts_list(connection *db, const run *whole, role which,
+                                     label_set *levels);
+
+/* How many of those there are. */
 size_t label_counts_levels(connection *db, const run *whole, role which);
-size_t label_counts_class_count(connection *db, const run *whole);

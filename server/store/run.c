@@ -60,14 +60,23 @@ bool run_find_revision(connection *db, run *wanted)
     return !db->failed;
 }
 
-sqlite3_stmt *runs_after(connection *db, const char *name)
+/* No UTF-8 holds the byte FF, so all names with the prefix sort before it and that byte. */
+sqlite3_stmt *runs_after(connection *db, const char *name, const char *prefix)
 {
-    return sql_query(db,
-                     "SELECT name AS run, batches AS batches, rows AS rows, bytes AS bytes, "
-                     "strftime(?1, created, 'unixepoch') AS created, "
-                     "strftime(?1, updated, 'unixepoch') AS updated "
-                     "FROM runs WHERE name > ?2 AND NOT " HAS_TOMBSTONE " ORDER BY name",
-                     VALUES(TEXT("%Y-%m-%dT%H:%M:%SZ"), TEXT(name), TEXT(db->tombstones)));
+    return sql_query(
+        db,
+        "SELECT name AS run, batches AS batches, rows AS rows, bytes AS bytes, "
+        "strftime(?1, created, 'unixepoch') AS created, "
+        "strftime(?1, updated, 'unixepoch') AS updated, options FROM runs "
+        "WHERE name >= max(?2, ?3) AND name <> ?2 AND name < ?3 || x'FF' AND NOT " HAS_TOMBSTONE
+        " ORDER BY name",
+        VALUES(TEXT("%Y-%m-%dT%H:%M:%SZ"), TEXT(name), TEXT(prefix), TEXT(db->tombstones)));
+}
+
+sqlite3_stmt *runs_with_keep(connection *db)
+{
+    return sql_query(db, "SELECT name FROM runs WHERE name NOT NULL AND instr(options, ?)",
+                     VALUES(TEXT("\"keep\":")));
 }
 
 bool run_create(connection *db, run *added)

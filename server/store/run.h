@@ -15,22 +15,18 @@ typedef struct run {
     char *options;            /* those kept with it, as a JSON object */
 } run;
 
-/* At least as many rows as the store holds of it. That is below `rows`, which counts those sent,
- * only where batches are condensed, as no row takes less than two codes. */
-static inline uint64_t run_rows_held(const run *whole)
-{
-    uint64_t most = whole->bytes / (2 * sizeof(cutline_label));
-    return whole->rows < most ? whole->rows : most;
-}
-
 /* Succeeds for a run that is not there, too. */
 [[nodiscard]] bool run_find(connection *db, run *wanted);
 
 /* Fills only `id` and `revision`, and so works on a damaged run. */
 [[nodiscard]] bool run_find_revision(connection *db, run *wanted);
 
-/* The runs whose names sort after `name`, with a column for each member of a listed run. */
-sqlite3_stmt *runs_after(connection *db, const char *name);
+/* The runs whose names start with `prefix` and sort after `name`, with a column for each member of
+ * a listed run, and last their options. */
+sqlite3_stmt *runs_after(connection *db, const char *name, const char *prefix);
+
+/* The names of all runs that have a `keep`, and perhaps of some others. */
+sqlite3_stmt *runs_with_keep(connection *db);
 
 /* Gives an empty run its id. */
 [[nodiscard]] bool run_create(connection *db, run *added);

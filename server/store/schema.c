@@ -23,8 +23,15 @@ static const char *const upgrades[] = {
     "PRAGMA application_id = 0x6375746C;"
     "PRAGMA user_version = 1",
 
+    "ALTER TABLE batches ADD COLUMN revision INTEGER;"
     "ALTER TABLE batches ADD COLUMN time INTEGER;"
-    "UPDATE batches SET time = 1000 * (SELECT updated FROM runs WHERE runs.id = run);"
+    "ALTER TABLE batches ADD COLUMN earliest INTEGER;"
+    "ALTER TABLE batches ADD COLUMN latest INTEGER;"
+    "ALTER TABLE batches ADD COLUMN rows INTEGER;"
+    "ALTER TABLE batches ADD COLUMN crc INTEGER;"
+    "UPDATE batches SET revision = random(), (time, earliest, latest) = ("
+        "SELECT 1000 * updated, 1000 * updated, 1000 * updated FROM runs WHERE runs.id = run);"
+    "CREATE INDEX batches_by_time ON batches (run, latest, earliest);"
     "PRAGMA user_version = 2",
 };
 // clang-format on

@@ -7,7 +7,7 @@
 #include <sqlite3.h>
 
 /* Well above the number of distinct statements in server/store/. */
-constexpr size_t SQL_MAX_STATEMENTS = 64;
+constexpr size_t SQL_MAX_STATEMENTS = 96;
 
 typedef struct connection {
     sqlite3 *handle;

@@ -33,7 +33,8 @@ static bool is_usable_name(const char *name)
 
 bool admit_to_runs(request *req)
 {
-    if (!may_reach_runs(req))
+    if (!may_reach_runs(req) || !request_join_header(req, "If-Match", &req->if_match) ||
+        !request_join_header(req, "If-None-Match", &req->if_none_match))
         return false;
     for (size_t i = 0; i < REQUEST_MAX_PARAMETERS; i++)
         if (req->parameters[i] && !is_usable_name(req->parameters[i]))

@@ -1,21 +1,20 @@
-/* GET /v1/runs/{run}: the report over all of a run's batches. */
+/* GET /v1/runs/{run} and GET /v1/runs/{run}/compare: the report on a run's rows. */
 #include "server/routes/runs/routes.h"
 
-#include "api/batches/manifest.h"
-#include "api/evaluation/time_filter.h"
-#include "server/runs/merge.h"
+#include "server/routes/runs/paging.h"
 #include "server/runs/option_scope.h"
 #include "server/store/database.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
-typedef struct reading {
+typedef struct reporting {
     request *req;
-    run whole;
-    char etag[sizeof "W/\"-01234567\"" + ID_LENGTH];
+    run_reading reading;
+    char etag[sizeof "W/\"-0123456789abcdef\"" + ID_LENGTH];
     bool unchanged; /* the client has this report */
-} reading;
+} reporting;
 
 bool admit_report(request *req)
 {
@@ -24,72 +23,81 @@ bool admit_report(request *req)
 
 static bool digest_pair(void *argument, const char *name, const char *value)
 {
-    uint32_t *digest = argument;
-    *digest = checksum_text(checksum_text(*digest, name), value);
+    digest_text(argument, name);
+    digest_text(argument, value);
     return true;
+}
+
+/* Any option counts unless it is known not to. The reading takes in the range that `from` and `to`
+ * come to, so a step is the same to every series that has it. */
+static bool digest_if_it_counts(void *argument, const char *name, const char *value)
+{
+    const option which = option_named(name, strlen(name));
+    return which == OPTION_FROM || which == OPTION_TO || which == OPTION_FORMAT ||
+           which == OPTION_PLOT || is_paging_option(name) || digest_pair(argument, name, value);
+}
+
+run_reading reading_for(request *req, evaluator *job, const char *run_name)
+{
+    run_reading made = {job, req->service->resources, req->service->results,
+                        .whole.name = run_name};
+    request_each_query(req, digest_if_it_counts, &made.inputs);
+    return made;
 }
 
 /* The run's revision, and a digest of all else that shapes the reply. Weak, because the reply may
  * be compressed. */
-static void make_etag(reading *job)
+static void make_etag(reporting *job)
 {
-    const char *const *formats = option_describe(OPTION_FORMAT)->choices;
-    uint32_t digest = 0;
-    digest_pair(&digest, cutline_version(),
-                formats[evaluator_options(job->req->evaluator)->format]);
-    request_each_query(job->req, digest_pair, &digest);
-    const time_range range =
-        chosen_range(evaluator_options(job->req->evaluator)); /* now-7d moves */
-    digest_pair(&digest, instant_format(range.from).text, instant_format(range.to).text);
-    snprintf(job->etag, sizeof job->etag, "W/\"%s-%08" PRIx32 "\"", job->whole.revision, digest);
+    evaluator *asked = job->req->evaluator;
+    digest all = run_reading_digest(&job->reading);
+    digest_pair(&all, cutline_version(), evaluator_media_type(asked));
+    digest_text(&all, evaluator_is_comparing(asked) ? "comparison" : "report");
+    request_each_query(job->req, digest_pair, &all);
+    uint64_t start;
+    memcpy(&start, all.bytes, sizeof start);
+    snprintf(job->etag, sizeof job->etag, "W/\"%s-%016" PRIx64 "\"", job->reading.whole.revision,
+             start);
 }
 
 /* No tag can hold a quote, so ours is in the list wherever its quoted text is. */
 static bool client_has(const request *req, const char *etag)
 {
-    const char *held = request_header(req, "If-None-Match");
-    return held && (strcmp(held, "*") == 0 || strstr(held, etag + strlen("W/")));
+    const char *held = req->if_none_match;
+    return held && (is_wildcard(held) || strstr(held, etag + strlen("W/")));
 }
 
 static bool read_run(connection *db, void *argument)
 {
-    reading *job = argument;
-    request *req = job->req;
-    if (!run_find(db, &job->whole))
+    reporting *job = argument;
+    const run *whole = &job->reading.whole;
+    if (!run_reading_open(db, &job->reading))
         return false;
-    if (!job->whole.id)
+    if (!whole->id)
         return true;
-    preconditions guard = {.if_match = request_header(req, "If-Match")};
-    if (!preconditions_hold(db->ctx, guard, &job->whole, nullptr, true))
+    const preconditions guard = {.if_match = job->req->if_match};
+    if (!preconditions_hold(db->ctx, guard, whole, nullptr, true))
         return false;
     make_etag(job);
-    job->unchanged = client_has(req, job->etag);
-    return job->unchanged ||
-           (run_options_apply(db->ctx, job->whole.options, evaluator_options(req->evaluator),
-                              PROBLEM_INVALID_OPTION) &&
-            merge_run(db, &job->whole, asks_for_times(evaluator_options(req->evaluator)),
-                      evaluator_table(req->evaluator),
-                      &evaluator_options(req->evaluator)->drop_missing));
+    job->unchanged = client_has(job->req, job->etag);
+    return job->unchanged || run_reading_load(&job->reading);
 }
 
-static bool answer(const reading *job)
+static bool answer(const reporting *job)
 {
     request *req = job->req;
-    if (job->unchanged) {
-        reply_begin(&req->reply, 304, nullptr);
-        return true;
-    }
-    evaluator_count_batches(req->evaluator, job->whole.batches);
-    return reply_report(&req->reply, req->evaluator);
+    return job->unchanged ? reply_begin(&req->reply, 304, nullptr) != nullptr
+                          : reply_report(&req->reply, req->evaluator);
 }
 
 bool route_run_report(request *req)
 {
-    reading job = {req, .whole.name = req->parameters[0]};
-    bool done = store_read(&req->ctx, req->service->runs, read_run, &job) &&
-                (job.whole.id || refuse_unknown_run(req)) && answer(&job) &&
+    reporting job = {req, .reading = reading_for(req, req->evaluator, req->parameters[0])};
+    bool done = evaluator_check_options(req->evaluator) &&
+                store_read(&req->ctx, req->service->runs, read_run, &job) &&
+                (job.reading.whole.id || refuse_unknown_run(req)) && answer(&job) &&
                 reply_add_header(&req->reply, "Cache-Control", "private, no-cache") &&
                 reply_add_header(&req->reply, "ETag", job.etag);
-    run_free(&req->ctx, &job.whole);
+    run_reading_free(&req->ctx, &job.reading);
     return done;
 }

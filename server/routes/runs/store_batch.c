@@ -9,6 +9,7 @@
 
 bool admit_batch(request *req)
 {
+    evaluator_read_for_storing(req->evaluator);
     return admit_to_runs(req) && options_suit_batch(&req->ctx, evaluator_options(req->evaluator));
 }
 
@@ -25,11 +26,12 @@ static void finish_receipt(document *out, const submission *sent)
 {
     document_text(out, ",\"batch\":");
     write_json_string(out, sent->batch_name);
-    document_printf(out,
-                    ",\"rows\":%zu,\"rows_dropped\":%zu,\"run_batches\":%" PRIu64
-                    ",\"run_rows\":%" PRIu64 "}\n",
-                    table_rows_sent(sent->batch), sent->batch->rows_dropped, sent->run_batches,
-                    sent->run_rows);
+    document_printf(
+        out, ",\"rows\":%zu,\"rows_dropped\":%zu,\"run_batches\":%" PRIu64 ",\"run_rows\":%" PRIu64,
+        table_rows_sent(sent->batch), sent->batch->rows_dropped, sent->run_batches, sent->run_rows);
+    if (sent->expired.batches > 0)
+        document_printf(out, ",\"batches_expired\":%" PRIu64, sent->expired.batches);
+    document_text(out, "}\n");
 }
 
 bool route_store_batch(request *req)
@@ -39,7 +41,6 @@ bool route_store_batch(request *req)
         .batch_name = req->parameters[1],
         .batch = evaluator_table(req->evaluator),
         .chosen = evaluator_options(req->evaluator),
-        .memory_budget = resources_memory_budget(req->service->resources),
         .preconditions = preconditions_of(req),
     };
     /* The body may have brought more options. */
