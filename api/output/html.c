@@ -1,7 +1,7 @@
 #include "api/output/html.h"
 
-#include "api/options/costs.h"
 #include "api/output/cost_prose.h"
+#include "api/output/cut_table.h"
 #include "api/output/html_tables.h"
 #include "api/output/markup.h"
 #include "api/output/plots/svg.h"
@@ -87,43 +87,6 @@ static void write_footer(document *out, const evaluation *result)
     markup(out, "Made by cutline %s.</p>\n</footer>\n", cutline_version());
 }
 
-static void write_list(document *out, const char *name, const double *values, size_t count)
-{
-    markup(out, " data-%s=\"[", name);
-    document_numbers(out, values, count);
-    markup(out, "]\"");
-}
-
-/* Whether `curves.cost` gives the recommendation at other cost ratios, and there is a trade-off. */
-static bool follows_cost_table(const evaluation *result)
-{
-    const cutline_options *chosen = &result->options->metrics;
-    return !result->comparison && result->reports->curves.roc.points > 0 &&
-           !has_money_costs(result->batch, result->options) &&
-           chosen->objective == CUTLINE_OBJECTIVE_COST && isnan(chosen->min_recall) &&
-           isnan(chosen->min_precision) && isnan(chosen->max_fpr) && isnan(chosen->max_alert_rate);
-}
-
-/* The page's slider reads this, so that one upload gives it the plots and `curves.cost`. */
-static void write_cost_table(document *out, const evaluation *result)
-{
-    const cutline_report *report = result->reports;
-    const cutline_cost_table *hull = &report->curves.cost;
-    markup(out,
-           "<div id=\"costs\" hidden=\"\" data-ratio=\"%g\" data-positives=\"%g\" "
-           "data-negatives=\"%g\"",
-           report->recommended.cost_ratio, report->positives, report->negatives);
-    write_list(out, "min-cost-ratio", hull->min_cost_ratio, hull->points);
-    markup(out, " data-lower=\"%d\"", result->settings.direction == CUTLINE_LOWER);
-    write_list(out, "threshold", hull->deploy_threshold ? hull->deploy_threshold : hull->threshold,
-               hull->points);
-    if (hull->logit_threshold)
-        write_list(out, "logit", hull->logit_threshold, hull->points);
-    write_list(out, "fp", hull->fp, hull->points);
-    write_list(out, "fn", hull->fn, hull->points);
-    markup(out, "></div>\n");
-}
-
 static void write_advice(document *out, const evaluation *result)
 {
     if (result->reports->task != CUTLINE_BINARY || !result->reports->scored)
@@ -137,8 +100,7 @@ static void write_advice(document *out, const evaluation *result)
         markup(out, "</p>\n");
     }
     markup(out, "</section>\n");
-    if (follows_cost_table(result))
-        write_cost_table(out, result);
+    write_cut_table(out, result);
 }
 
 static void write_note(document *out, const char *owner, const char *note)

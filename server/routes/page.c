@@ -21,11 +21,29 @@ static const struct {
     {"page.css", "text/css" UTF_8, (const char[]){
 #embed "../web/page.css" suffix(, 0)
     }},
+    {"calls.js", "text/javascript" UTF_8, (const char[]){
+#embed "../web/calls.js" suffix(, 0)
+    }},
+    {"columns.js", "text/javascript" UTF_8, (const char[]){
+#embed "../web/columns.js" suffix(, 0)
+    }},
+    {"cuts.js", "text/javascript" UTF_8, (const char[]){
+#embed "../web/cuts.js" suffix(, 0)
+    }},
+    {"decision.js", "text/javascript" UTF_8, (const char[]){
+#embed "../web/decision.js" suffix(, 0)
+    }},
+    {"dom.js", "text/javascript" UTF_8, (const char[]){
+#embed "../web/dom.js" suffix(, 0)
+    }},
+    {"figures.js", "text/javascript" UTF_8, (const char[]){
+#embed "../web/figures.js" suffix(, 0)
+    }},
+    {"marks.js", "text/javascript" UTF_8, (const char[]){
+#embed "../web/marks.js" suffix(, 0)
+    }},
     {"page.js", "text/javascript" UTF_8, (const char[]){
 #embed "../web/page.js" suffix(, 0)
-    }},
-    {"explorer.js", "text/javascript" UTF_8, (const char[]){
-#embed "../web/explorer.js" suffix(, 0)
     }},
     {"preview.js", "text/javascript" UTF_8, (const char[]){
 #embed "../web/preview.js" suffix(, 0)
@@ -38,6 +56,18 @@ static const struct {
     }},
     {"settings.js", "text/javascript" UTF_8, (const char[]){
 #embed "../web/settings.js" suffix(, 0)
+    }},
+    {"sources.js", "text/javascript" UTF_8, (const char[]){
+#embed "../web/sources.js" suffix(, 0)
+    }},
+    {"status.js", "text/javascript" UTF_8, (const char[]){
+#embed "../web/status.js" suffix(, 0)
+    }},
+    {"trend.js", "text/javascript" UTF_8, (const char[]){
+#embed "../web/trend.js" suffix(, 0)
+    }},
+    {"view.js", "text/javascript" UTF_8, (const char[]){
+#embed "../web/view.js" suffix(, 0)
     }},
     {"icon.svg", "image/svg+xml" UTF_8, (const char[]){
 #embed "../web/icon.svg" suffix(, 0)

@@ -1,184 +1,202 @@
-// Joins the parts: a source of rows goes to the server, and its HTML report comes back.
-import { explore, onRatioChange } from "./explorer.js";
-import { glance } from "./preview.js";
-import { listRuns } from "./runs.js";
-import { address, curlCommand, quoted, send, useToken } from "./service.js";
-import * as settings from "./settings.js";
+// Joins the parts: a view names a source of rows and its options, and the server's report comes back.
+import { languages } from "./calls.js";
+import { resetColumns } from "./columns.js";
+import { chosenThreshold, isKnown, onDecision, showDecision } from "./decision.js";
+import { element, make, on } from "./dom.js";
+import { onPrefix, showRuns } from "./runs.js";
+import { address, send, useToken } from "./service.js";
+import { showRatio, showSettings, viewOfSettings } from "./settings.js";
+import { onFile, sourceOf } from "./sources.js";
+import { clearProblem, clearProgress, showProblem, showProgress } from "./status.js";
+import { onPeriod, showPeriod, showTrend } from "./trend.js";
+import { callOf, changed, remember, viewInAddress } from "./view.js";
 
-const LONGEST_INLINE_DATA = 2000;
-const element = (id) => document.getElementById(id);
-const on = (id, type, listener) =>
-  element(id).addEventListener(type, (event) => {
-    event.preventDefault();
-    listener(event);
-  });
+// A cut that has rested this long goes into the address, and to the server.
+const REST_MS = 300;
+// A report that took longer is not asked for again after every move.
+const QUICK_MS = 2000;
 
-let source = null; // {name, curl} and either {body} or {run}
-let shown = null; // {path, query, html, ratio}: the report on the page
-let chosenRatio = null; // null until the user sets one
+let view = new URLSearchParams();
+let source;
+let shown = null; // {call, html, quick}: the report on the page
 let pending = new AbortController();
+let resting = null;
 
-function showProblem(problem) {
-  const needsToken = problem.status === 401;
-  const firstAsk = needsToken && element("token").value === "";
-  element("problem").textContent = problem.message;
-  element("problem").hidden = firstAsk;
-  if (!needsToken) return;
-  element("sign-in").hidden = false;
-  element("token").select();
-}
+const callText = () => address(callOf(view).path, callOf(view).query);
+const isStale = () => shown !== null && shown.call !== callText();
 
-// `share` is how much is uploaded, or null once the reply is in.
-function showProgress(share) {
-  element("busy").hidden = share === null;
-  element("result").setAttribute("aria-busy", share !== null);
-  const percent = Math.floor(100 * share);
-  element("stage").textContent = share < 1 ? `Uploading, ${percent}%` : "Evaluating";
-  if (share < 1) element("progress").value = share;
-  else element("progress").removeAttribute("value");
-}
-
-function withRatio(query) {
-  const full = new URLSearchParams(query);
-  if (chosenRatio !== null) full.set("cost_ratio", chosenRatio);
-  return full;
-}
-
-const isStale = () => shown.ratio !== null && chosenRatio !== null && chosenRatio !== shown.ratio;
-
-function showCommand() {
-  const url = address(shown.path, withRatio(shown.query));
-  element("command").textContent = curlCommand(url, source.curl);
-  element("copied").textContent = "";
-  element("stale").hidden = !isStale();
-  element("report-ratio").textContent = shown.ratio;
-}
-
-function showReport(path, query, html) {
-  // The server escaped all that is in it. Its head is left out: the page has the same styles.
-  const report = element("report");
-  report.innerHTML = html.slice(html.indexOf("<article"));
-  if (source.body) settings.showColumnsOf(report);
-  settings.showPositiveOf(report);
-  shown = { path, query, html, ratio: explore(report, chosenRatio) };
-  showCommand();
-  element("result").hidden = false;
-}
-
-// True if the report is now on the page.
-async function evaluate(path, query) {
+function stop() {
   pending.abort();
   pending = new AbortController();
-  element("problem").hidden = true;
-  showProgress(source.body ? 0 : 1);
-  const asked = withRatio(query);
-  asked.set("format", "html");
-  try {
-    const { signal } = pending;
-    const html = await send(address(path, asked), { ...source, signal, onProgress: showProgress });
-    showReport(path, query, html);
-    return true;
-  } catch (problem) {
-    element("result").hidden = true;
-    showProblem(problem);
-    return false;
-  } finally {
-    showProgress(null);
+  clearTimeout(resting);
+  clearProgress();
+  element("result").ariaBusy = false;
+  return pending.signal;
+}
+
+function unfold(panel) {
+  for (const button of document.querySelectorAll("header [aria-controls]")) {
+    const id = button.getAttribute("aria-controls");
+    button.ariaExpanded = id === panel;
+    element(id).hidden = id !== panel;
   }
 }
 
-function evaluateSettings() {
-  const query = settings.settingsQuery();
-  if (query.has("cost_ratio")) chosenRatio = null;
-  if (!source.body) return evaluate(`v1/runs/${encodeURIComponent(source.run)}`, query);
-  return evaluate(settings.isComparing() ? "v1/compare" : "v1/evaluate", query);
+function showCall() {
+  for (const [name, write] of Object.entries(languages))
+    element(name).textContent = write(source, callOf(view));
+  element("copied").textContent = "";
+  element("result").classList.toggle("stale", isStale());
+  element("stale").hidden = !isStale() || shown.quick;
 }
 
-async function open(chosen) {
-  pending.abort();
-  source = chosen;
-  chosenRatio = null;
-  element("result").hidden = true;
-  const preview = chosen.body ? await glance(chosen.body) : new Map();
-  if (source !== chosen) return;
-  element("source-name").textContent = chosen.name;
-  element("settings").hidden = false;
-  settings.resetSettings(preview);
-  evaluateSettings();
+function showReport(html) {
+  // The server escaped all that is in it. Its head is left out: the page has the same styles.
+  const report = element("report");
+  report.innerHTML = html.slice(html.indexOf("<article"));
+  element("lead").replaceChildren(...report.querySelectorAll("article > :is(.summary, .verdict)"));
+  showDecision(report, view);
+  element("result").hidden = element("take-button").hidden = false;
+  showCall();
+  showTrend(view, chosenThreshold());
 }
 
-function openFile(file) {
-  open({ name: file.name, body: file, curl: { data: `--data-binary ${quoted(`@${file.name}`)}` } });
+// True once the view's report is on the page.
+async function evaluate() {
+  const [signal, started] = [stop(), performance.now()];
+  const { path, query } = callOf(view);
+  const { body } = source;
+  clearProblem();
+  showProgress(0, body?.size);
+  element("result").ariaBusy = true;
+  try {
+    const url = address(path, changed(query, { format: "html" }));
+    const html = await send(url, { body, signal, onProgress: showProgress });
+    shown = { call: callText(), html, quick: performance.now() - started < QUICK_MS };
+    showReport(html);
+    return true;
+  } catch (problem) {
+    element("result").hidden = element("take-button").hidden = true;
+    unfold(problem.status === 401 ? null : "setup");
+    showProblem(problem);
+    return false;
+  } finally {
+    stop();
+  }
 }
 
-function openText(text) {
-  const inline = text.length <= LONGEST_INLINE_DATA;
-  const rows = text.replace(/\r\n?/g, "\n");
-  const data = inline ? `--data-raw ${quoted(rows)}` : "--data-binary @rows.txt";
-  open({ name: "Pasted rows", body: new Blob([text]), curl: { data } });
+// Only what the server accepted goes into the address, so a secret typed as an option stays out.
+async function change(next) {
+  view = next;
+  if (!(await evaluate())) return false;
+  remember(view);
+  showSettings(view, element("result"));
+  showPeriod(view);
+  showRuns(view, showProblem);
+  return true;
 }
 
-async function openExample() {
-  const url = address("web/example.csv");
-  const curl = { pipe: `curl -s ${quoted(url)} |`, data: "--data-binary @-" };
-  open({ name: "example.csv", body: new Blob([await send(url)]), curl });
+function showResult() {
+  unfold(null);
+  scrollTo(0, 0);
+  element("result").focus({ preventScroll: true });
 }
 
-const showRuns = () => listRuns((run) => open({ name: run, run, curl: {} }), showProblem);
+function showSource(next) {
+  const same = source && next && source.name === next.name && source.run === next.run;
+  if (!same) element("result").hidden = element("take-button").hidden = true;
+  source = next;
+  document.title = source ? `${source.name} · cutline` : "cutline";
+  document.body.classList.toggle("start", !source);
+  element("source-name").textContent = source?.name ?? "";
+  element("settings").hidden = element("setup-button").hidden = !source;
+  resetColumns(source?.columns ?? []);
+  showSettings(view);
+  showPeriod(source ? view : new URLSearchParams());
+  unfold(source ? null : "setup");
+}
 
-// From a drop or a paste.
-function openTransfer(transfer) {
-  const text = transfer.getData("text/plain");
-  if (transfer.files.length > 0 && !text.includes("\n")) openFile(transfer.files[0]);
-  else if (text.trim()) openText(text);
+async function open(next) {
+  const signal = stop();
+  view = next;
+  clearProblem();
+  const found = await sourceOf(view).catch(showProblem);
+  if (signal.aborted) return;
+  showSource(found);
+  if (source) {
+    element("runs").hidden = true;
+    if (await change(view)) showResult();
+    return;
+  }
+  showRuns(view, showProblem);
+  if (view.has("file"))
+    showProblem({ message: `Choose “${view.get("file")}” again to see this view of it.` });
+}
+
+function visit(next) {
+  remember(next);
+  open(next);
+}
+
+function moveCut(changes) {
+  stop();
+  view = changed(view, changes);
+  showRatio(view.get("cost_ratio"));
+  showCall();
+  resting = setTimeout(() => {
+    remember(view);
+    if (isStale() && (shown.quick || !isKnown())) evaluate();
+  }, REST_MS);
 }
 
 async function download() {
-  if (isStale() && !(await evaluate(shown.path, shown.query))) return;
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([shown.html], { type: "text/html" }));
-  link.download = `${source.name.replace(/\.[a-z]+(\.gz|\.zst)?$/i, "")}-report.html`;
-  link.click();
-  URL.revokeObjectURL(link.href);
+  if (isStale() && !(await evaluate())) return;
+  const href = URL.createObjectURL(new Blob([shown.html], { type: "text/html" }));
+  const name = source.name.replace(/\.[a-z]+(\.gz|\.zst)?$/i, "");
+  make("a", { href, download: `${name}-report.html` }).click();
+  URL.revokeObjectURL(href);
 }
 
 // The Clipboard API is missing on plain HTTP, which is how a server on a LAN is often reached.
-function copyCommand() {
-  getSelection().selectAllChildren(element("command"));
+function copy(language) {
+  getSelection().selectAllChildren(element(language));
   element("copied").textContent = document.execCommand("copy") ? "Copied" : "Selected: now copy it";
 }
 
-on("choose", "click", () => element("file").click());
-on("file", "change", ({ target }) => {
-  if (target.files.length > 0) openFile(target.files[0]);
-  target.value = ""; // so that the same file can be chosen again
+// For what leaves the report as it is.
+function changeBeside(changes, show) {
+  view = changed(view, changes);
+  remember(view);
+  show();
+}
+
+onFile((file) => {
+  const awaited = !source && view.get("file") === file;
+  visit(awaited ? view : new URLSearchParams({ file }));
 });
-on("example", "click", () => openExample().catch(showProblem));
-on("typed", "submit", () => openText(element("rows").value));
-on("settings", "submit", evaluateSettings);
-on("update", "click", () => evaluate(shown.path, shown.query));
+onDecision(moveCut);
+onPeriod(
+  (changes) => change(changed(view, changes)),
+  (changes) => changeBeside(changes, () => showTrend(view, chosenThreshold())),
+);
+onPrefix((changes) => changeBeside(changes, () => showRuns(view, showProblem)), showProblem);
+on("example", "click", () => visit(new URLSearchParams({ example: "1" })));
+on("settings", "submit", async () => (await change(viewOfSettings(view))) && showResult());
+on("update", "click", evaluate);
+on("cancel", "click", () => {
+  stop();
+  if (element("result").hidden) unfold("setup");
+  else showCall();
+});
 on("download", "click", download);
-on("copy", "click", copyCommand);
+for (const name of Object.keys(languages)) on(`copy-${name}`, "click", () => copy(name));
+for (const panel of ["setup", "take"])
+  on(`${panel}-button`, "click", () => unfold(element(panel).hidden ? panel : null));
 on("sign-in", "submit", () => {
   useToken(element("token").value.trim());
-  element("sign-in").hidden = element("problem").hidden = true;
-  showRuns();
-  if (source) evaluateSettings();
+  element("sign-in").hidden = true;
+  open(view);
 });
-onRatioChange((ratio) => {
-  chosenRatio = ratio;
-  showCommand();
-});
+addEventListener("popstate", () => open(viewInAddress()));
 
-document.addEventListener("paste", (event) => {
-  if (!event.target.closest?.("input, textarea")) openTransfer(event.clipboardData);
-});
-for (const type of ["dragover", "dragleave", "drop"])
-  document.addEventListener(type, (event) => {
-    if (!event.dataTransfer.types.includes("Files")) return;
-    event.preventDefault();
-    element("drop").classList.toggle("ready", type === "dragover");
-    if (type === "drop") openFile(event.dataTransfer.files[0]);
-  });
-
-showRuns();
+open(viewInAddress());

@@ -1,4 +1,4 @@
-// Talks to the server, and says the same in curl.
+// Talks to the server. The token stays in this module.
 
 let token = "";
 
@@ -6,7 +6,9 @@ export function useToken(text) {
   token = text;
 }
 
-export class Problem extends Error {
+export const hasToken = () => token !== "";
+
+class Problem extends Error {
   constructor(status, message) {
     super(message);
     this.status = status;
@@ -34,7 +36,7 @@ export function send(url, { body, signal, onProgress } = {}) {
     if (body) {
       // The server tells the format by the bytes; a browser goes by the file's name.
       request.setRequestHeader("Content-Type", "application/octet-stream");
-      request.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
+      request.upload.onprogress = ({ loaded, total }) => onProgress(loaded, total);
     }
     request.onload = () =>
       request.status === 200 ? resolve(request.responseText) : reject(problemOf(request));
@@ -45,20 +47,15 @@ export function send(url, { body, signal, onProgress } = {}) {
   });
 }
 
+// A space is %20, and lists and paths stay readable.
+export const queryText = (query) =>
+  String(new URLSearchParams(query))
+    .replaceAll("+", "%20")
+    .replace(/%2C|%2F|%3A/g, decodeURIComponent);
+
+// Relative to the page, and without any password that the page's own address holds.
 export function address(path, query = []) {
-  const url = new URL(path, document.baseURI);
-  // A space is %20, and the commas of a list stay readable.
-  url.search = String(new URLSearchParams(query)).replaceAll("+", "%20").replaceAll("%2C", ",");
+  const url = new URL(path, location.origin + location.pathname);
+  url.search = queryText(query);
   return url.href;
-}
-
-// One word to a shell. Control characters could act on the terminal as they are pasted.
-export function quoted(text) {
-  return `'${text.replace(/[^\P{Cc}\n\t]/gu, "?").replaceAll("'", "'\\''")}'`;
-}
-
-// `pipe` goes before the command and `data` among its arguments. The token is never shown.
-export function curlCommand(url, { pipe = "", data = "" }) {
-  const header = token && '-H "Authorization: Bearer $CUTLINE_TOKEN"';
-  return [pipe, "curl", header, data, quoted(url)].filter(Boolean).join(" ");
 }

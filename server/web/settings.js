@@ -1,75 +1,48 @@
-// The form that says what each column holds, and the query that it stands for.
+// The form of options, and the view that it stands for. A control's name is its option's.
+import { addColumnsTo, showColumns } from "./columns.js";
+import { element, setValue } from "./dom.js";
+import { only, RUN_KEYS, SOURCE_KEYS, without } from "./view.js";
 
-const MOST_SUGGESTIONS = 100;
-const { columns, column, classes, positive, options, models, compare } = Object.fromEntries(
-  [...document.querySelectorAll("#settings [id]")].map((element) => [element.id, element]),
-);
+const COSTS_IN_MONEY = ["miss_cost", "false_alarm_cost", "hit_cost"];
+const form = element("settings");
+const controls = new Map([...form.querySelectorAll("[name]")].map((input) => [input.name, input]));
 
-// By column name: {values, select}.
-const cards = new Map();
+// The keys that other parts of the page set.
+const keptElsewhere = (view) =>
+  view.has("run") ? [...SOURCE_KEYS, ...RUN_KEYS, "from", "to"] : SOURCE_KEYS;
 
-function addCard(name, values) {
-  const card = column.content.cloneNode(true);
-  card.querySelector(".name").textContent = name;
-  card.querySelector(".sample").textContent = values.slice(0, 4).join(", ");
-  const select = card.querySelector("select");
-  select.setAttribute("aria-label", name);
-  cards.set(name, { values, select });
-  columns.append(card);
+function showOption(name, value) {
+  const control = controls.get(name);
+  if (control?.type !== "checkbox") return control && setValue(control, value);
+  control.checked = control.value === value;
+  return control.checked;
 }
 
-function namesIn(role) {
-  return [...cards].filter(([, { select }]) => select.value === role).map(([name]) => name);
+// `report` tells what the server chose by itself, and is missing until there is one.
+export function showSettings(view, report) {
+  form.reset();
+  element("roles").hidden = view.has("run");
+  element("positive").placeholder = report?.querySelector("#positive-class")?.textContent ?? "";
+  const rest = without(view, [...keptElsewhere(view), "cut", ...showColumns(view, report)]);
+  element("options").value = [...new Set(rest.keys())]
+    .map((name) => [name, rest.getAll(name).join(",")])
+    .filter(([name, value]) => !showOption(name, value))
+    .map(([name, value]) => `${name}=${value.replace(/[%&]/g, encodeURIComponent)}`)
+    .join("&");
 }
 
-function offerChoices() {
-  const labels = cards.get(namesIn("labels")[0])?.values ?? [];
-  classes.replaceChildren(...labels.slice(0, MOST_SUGGESTIONS).map((text) => new Option("", text)));
-  models.hidden = namesIn("scores").length < 2;
-}
+export const showRatio = (ratio) => showOption("cost_ratio", ratio ?? "");
 
-// The server's own choices are shown, but sent back only once the user has changed one.
-let edited = false;
-
-columns.addEventListener("change", () => {
-  edited = true;
-  offerChoices();
-});
-
-export function resetSettings(preview) {
-  edited = false;
-  cards.clear();
-  columns.replaceChildren();
-  positive.form.reset();
-  positive.placeholder = "";
-  for (const [name, values] of preview) addCard(name, values);
-  offerChoices();
-}
-
-export function showColumnsOf(report) {
-  for (const list of report.querySelectorAll("[data-role]"))
-    for (const { textContent: name } of list.querySelectorAll("code")) {
-      if (!cards.has(name)) addCard(name, []);
-      cards.get(name).select.value = list.dataset.role === "ignored" ? "" : list.dataset.role;
-    }
-  offerChoices();
-}
-
-export function showPositiveOf(report) {
-  positive.placeholder = report.querySelector("#positive-class")?.textContent ?? "";
-}
-
-export function isComparing() {
-  return compare.checked && !models.hidden;
-}
-
-export function settingsQuery() {
-  const query = new URLSearchParams();
-  for (const { select } of edited || isComparing() ? cards.values() : [])
-    if (select.value && !query.has(select.value)) query.set(select.value, namesIn(select.value));
-  if (positive.value) query.set("positive", positive.value);
+// A dragged cut is left behind, since new options call for a new recommendation.
+export function viewOfSettings(before) {
+  const view = only(before, keptElsewhere(before));
+  for (const [name, value] of new FormData(form)) if (value.trim()) view.set(name, value.trim());
+  addColumnsTo(view);
+  if (COSTS_IN_MONEY.some((name) => (view.get(name) ?? "none") !== "none"))
+    view.delete("cost_ratio");
+  if (!view.has("compare")) view.delete("baseline");
   // Typed by hand, so a plus sign is one: 1e+3.
-  for (const [name, value] of new URLSearchParams(options.value.trim().replaceAll("+", "%2B")))
-    query.set(name.trim(), value.trim());
-  return query;
+  const typed = new URLSearchParams(element("options").value.trim().replaceAll("+", "%2B"));
+  for (const name of typed.keys()) view.set(name.trim(), typed.getAll(name).join(",").trim());
+  return view;
 }
