@@ -89,10 +89,12 @@ static void write_footer(document *out, const evaluation *result)
 
 static void write_advice(document *out, const evaluation *result)
 {
-    if (result->reports->task != CUTLINE_BINARY || !result->reports->scored)
+    if (result->task != CUTLINE_BINARY || !table_is_scored(result->batch))
         return;
     markup(out, "<section class=\"advice\">\n<h2>Recommendation</h2>\n");
     for (size_t i = 0; i < result->report_count; i++) {
+        if (!result->reports[i].scored)
+            continue;
         markup(out, "<p>");
         if (result->comparison)
             markup(out, "<b><bdi>%s</bdi>.</b> ", result->model_names[i]);

@@ -35,13 +35,16 @@ static const field *last_step(const path *steps)
     return steps->steps[steps->depth - 1];
 }
 
-/* Under `assurance`, estimates need a limit. Sizes, p-values and intervals are no estimates. */
+/* Under `assurance`, estimates need a limit. Sizes, p-values and intervals are no estimates, so
+ * of a pair only the differences are. */
 static bool needs_limit(const evaluation *result, const requirement *rule)
 {
     const field *number = last_step(&rule->steps);
-    return !isnan(result->options->metrics.assurance) && number->kind == FIELD_NUMBER &&
-           !rule->of_comparison &&
-           path_parts(&rule->steps, 0, 0) & ~(CUTLINE_PART(GROUPS) | CUTLINE_PART(CLASSES));
+    if (isnan(result->options->metrics.assurance) || number->kind != FIELD_NUMBER)
+        return false;
+    if (rule->of_comparison)
+        return strstr(number->name, "difference");
+    return path_parts(&rule->steps, 0, 0) & ~(CUTLINE_PART(GROUPS) | CUTLINE_PART(CLASSES));
 }
 
 /* Each interval has its metric's path, under `intervals` in the same report. */
@@ -56,8 +59,9 @@ static bool find_interval(context *ctx, const requirement *rule, conditions hold
             last_step(found)->kind == FIELD_INTERVAL) ||
            problem_set(&ctx->problem, PROBLEM_INVALID_OPTION,
                        "%s has no confidence limit, so `assurance` cannot hold for it. Require it "
-                       "in a request without that.",
-                       rule->field);
+                       "in a request without that%s.",
+                       rule->field,
+                       rule->of_comparison ? ", or bound a change from a baseline" : "");
 }
 
 bool gate_prepare(context *ctx, evaluation *result, cutline_options *assured)
@@ -218,6 +222,18 @@ static bool is_fitted(const cutline_report *report)
     return report->warnings >> CUTLINE_WARN_THRESHOLD_FITTED & 1;
 }
 
+/* Whether a value of the pairs rests on a threshold that some model had fitted. */
+static bool pairs_are_fitted(const evaluation *result, const requirement *rule)
+{
+    cutline_parts parts = path_parts(&rule->steps, 0, 0);
+    for (size_t i = 0; strstr(rule->own_path, ".tests.") && i < result->tested.count; i++)
+        parts |= result->tested.places[i].parts;
+    bool fitted = false;
+    for (size_t model = 0; model < result->report_count; model++)
+        fitted |= is_fitted(&result->reports[model]);
+    return fitted && parts & CUTLINE_PART(METRICS);
+}
+
 static bool judge_models(judging *job, const evaluation *result, const evaluation *assured)
 {
     const requirement *rule = job->rule;
@@ -268,6 +284,7 @@ static bool judge(context *ctx, const evaluation *result, const evaluation *assu
         return false;
     if (!rule.of_comparison)
         return judge_models(&job, result, assured);
+    job.fitted = pairs_are_fitted(result, &rule);
     return judge_from(&job, (walkers){.of[ESTIMATE] = {cursor_at_root(result), &rule.steps, 0}});
 }
 

@@ -101,7 +101,9 @@ bool tested_add(context *ctx, const evaluation *result, option source, const cha
     cutline_field place;
     if (!resolve(ctx, source, conditions_of(result), text, &found, &place))
         return false;
-    const size_t entries = place.holder == CUTLINE_IN_CLASS ? result->class_count : 1;
+    const size_t entries = place.holder == CUTLINE_IN_CLASS   ? result->class_count
+                           : place.holder == CUTLINE_IN_POINT ? result->settings.at_count
+                                                              : 1;
     if (!make_room(ctx, list, list->count + entries))
         return false;
     for (; place.index < entries; place.index++) {

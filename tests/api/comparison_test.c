@@ -47,6 +47,56 @@ Test(comparison, scores_meet_predictions)
              "'models.0.worst.0.id':'c','pairs.0.accuracy_difference':0.5}");
 }
 
+Test(comparison, options_for_scores_pass_over_a_model_that_has_none)
+{
+    COMPARED(
+        "label,a,b\n0,.9,0\n0,.6,1\n1,.7,1\n1,.2,1\n",
+        "scores=a&predictions=b&direction=lower&at=recall:1&review_cost=0.1&test=points.fpr",
+        "{'models.0.points.0.fp':1,'models.1.metrics.fp':1,'pairs.0.tests.0.difference':null}");
+}
+
+Test(comparison, one_name_in_both_roles_is_one_model)
+{
+    COMPARED("{'labels':[0,1,1],'scores':{'a':[0.1,0.2,0.9],'b':[0.3,0.2,0.9]},"
+             "'predictions':{'a':[0,1,1]}}",
+             nullptr, "{'models.0.metrics.accuracy':1,'models.1.auroc':0.5,'models.2':'(absent)'}");
+    COMPARED("label,a,b,prediction\n0,.1,.2,x\n1,.9,.8,\n", "scores=a,b",
+             "{'models.2':'(absent)','models.0.columns.ignored':['prediction']}");
+}
+
+Test(comparison, every_model_loses_a_row_whose_labels_are_unknown)
+{
+    COMPARED("{'labels':[[1,0],[null,0],[0,1],[0,1]],'weights':[1,50,2,4],"
+             "'predictions':{'a':[0,0,1,0],'b':[1,1,1,1]}}",
+             "missing=drop",
+             "{'models.1.rows_dropped':1,'models.0.confusion_matrix.counts':[[1,0],[4,2]],"
+             "'models.1.confusion_matrix.counts':[[0,1],[0,6]]}");
+}
+
+Test(comparison, models_may_predict_sets_of_names)
+{
+    COMPARED("{'labels':[['x'],['x','y'],[]],'predictions':{'a':[['x'],['y','x'],['z']],"
+             "'b':[['y'],['x'],[]]}}",
+             "task=multilabel",
+             "{'models.1.classes.2.label':'z','pairs.0.accuracy_difference':0.3333333333333333}");
+}
+
+Test(comparison, tests_each_point)
+{
+    COMPARED(THREE, "scores=a,c&at=fpr:0,recall:1&test=points.recall",
+             "{'pairs.0.tests.0.field':'points.0.recall','pairs.0.tests.0.difference':0.5,"
+             "'pairs.0.tests.1.difference':0,'pairs.0.tests.2':'(absent)'}");
+}
+
+Test(comparison, no_pair_passes_a_gate_by_accident)
+{
+    COMPARED("label,a,b\n0,10,20\n0,60,30\n1,40,50\n1,90,80\n",
+             "scores=a,b&require=pairs.accuracy_difference<=1",
+             "{'passed':false,'checks.0.reason':'threshold_fitted'}");
+    COMPARED(THREE, "scores=b,a&require=pairs.auroc_difference>0&assurance=0.95",
+             "{'code':'invalid_option','detail':'~no confidence limit'}");
+}
+
 Test(comparison, each_binary_model_has_its_threshold)
 {
     COMPARED(THREE, "scores=a,b&threshold=0.3,0.45",
@@ -110,6 +160,10 @@ Test(worst, ids_are_not_read_for_nothing)
 {
     EXPECT("id,label,score\n\xff,1,0.9\nb,0,0.2\n", nullptr, "{'columns.ignored':['id']}");
     EXPECT("key,label,p\na,1,0.9\nb,0,0.2\n", "ids=key&scores=*", "{'columns.scores':['p']}");
+    EXPECT("label,en,id\nen,0.9,0.1\nid,0.2,0.8\n", "scores=*&worst=1",
+           "{'columns.scores':['en','id']}");
+    EXPECT("{'ids':[[7,8],[9]],'labels':[0,1],'scores':[0.1,0.2]}", nullptr,
+           "{'columns.ignored':['ids']}");
     REFUSED("key,label,score\na,1,0.9\n", "ids=kee", "missing_column", "kee");
     REFUSED("id,label,score\n\xff,1,0.9\n", "worst=1", "invalid_value", "UTF-8");
 }

@@ -230,7 +230,7 @@ Test(confidence, needs_two_classes_and_predictions)
     expect_reply((exchange){.body = "{'labels':[1,0],'scores':{'a':[1,1],'b':[1,1]}}",
                             .query = query,
                             .comparing = true},
-                 "{'code':'invalid_option','detail':'~compare'}");
+                 "{'code':'invalid_option','detail':'~a prediction'}");
 }
 
 /* ---- Rival models --------------------------------------------------------------------------- */

@@ -132,11 +132,11 @@ Test(labels, names_are_not_judged_against_indices)
     EXPECT("{'labels':[1,2],'predictions':[1,'unsure']}", "", "{'metrics.accuracy':0.5}");
 }
 
-Test(labels, a_comparison_refuses_multilabel_rows)
+Test(labels, each_multilabel_model_needs_a_score_for_each_label)
 {
     expect_reply((exchange){.body = "{'labels':[[1,1],[0,1]],'scores':{'a':[1,0],'b':[0,1]}}",
                             .comparing = true},
-                 "{'code':'shape_mismatch','detail':'~multilabel'}");
+                 "{'code':'shape_mismatch','detail':'~one value for each class'}");
 }
 
 Test(labels, the_order_of_classes_and_groups_is_not_that_of_the_rows)

@@ -41,7 +41,7 @@ static bool is_field(const cutline_field *field)
 {
     static constexpr size_t SIZES[] = {[CUTLINE_IN_REPORT] = sizeof(cutline_report),
                                        [CUTLINE_IN_CLASS] = sizeof(cutline_class),
-                                       [CUTLINE_IN_POINT] = 0};
+                                       [CUTLINE_IN_POINT] = sizeof(cutline_target_point)};
     return (unsigned)field->holder < countof(SIZES) && field->offset < SIZES[field->holder] &&
            field->offset % alignof(double) == 0;
 }

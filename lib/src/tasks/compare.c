@@ -42,7 +42,9 @@ static void spare_unscored(cutline_options *options)
     options->thresholds = nullptr;
     options->transform = CUTLINE_TRANSFORM_NONE;
     options->objective = CUTLINE_OBJECTIVE_COST;
-    options->top_k = options->worst = 0;
+    options->direction = CUTLINE_HIGHER;
+    options->review_cost = options->max_review_rate = NAN;
+    options->top_k = options->worst = options->at_count = 0;
 }
 
 static cutline_options options_for(const contest *all, size_t index, bool any_scored)
@@ -137,6 +139,15 @@ static bool compare(cl_arena *scratch, const contest *all, cutline_comparison *r
            cl_test_fields(job, &all->options, models, result, pairs);
 }
 
+static bool tests_absent_point(const cutline_options *options)
+{
+    for (size_t i = 0; options->tests && i < options->test_count; i++)
+        if (options->tests[i].holder == CUTLINE_IN_POINT &&
+            options->tests[i].index >= options->at_count)
+            return true;
+    return false;
+}
+
 /* The models are `models`, or else those that have these `scores`. */
 static cutline_status run_contest(contest all, const double *const *scores,
                                   const cutline_runtime *runtime, cutline_comparison **comparison,
@@ -149,6 +160,8 @@ static cutline_status run_contest(contest all, const double *const *scores,
         return refuse(CUTLINE_INVALID_DATA, "scores", "must be those of binary models", error);
     if (all.options.baseline >= all.count && all.options.baseline != CUTLINE_NO_BASELINE)
         return refuse(CUTLINE_INVALID_OPTION, "baseline", "must be one of the models", error);
+    if (tests_absent_point(&all.options))
+        return refuse(CUTLINE_INVALID_OPTION, "tests", "must name points that `at` has", error);
     void *result = nullptr;
     cl_job *job = cl_job_start(runtime, sizeof **comparison, &result);
     cl_arena scratch = {.job = job};

@@ -25,6 +25,10 @@ double cl_field_value(const cutline_report *report, const cutline_field *field)
     const void *holder = report;
     if (field->holder == CUTLINE_IN_CLASS)
         holder = field->index < report->class_count ? &report->classes[field->index] : nullptr;
+    if (field->holder == CUTLINE_IN_POINT)
+        holder = report->points && report->points[field->index].found
+                     ? &report->points[field->index]
+                     : nullptr;
     return holder ? *(const double *)((const char *)holder + field->offset) : NAN;
 }
 

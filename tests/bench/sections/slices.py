@@ -1,4 +1,4 @@
-"""What `where` adds to a request, against evaluating the rows that it drops."""
+"""What `where` adds to a request, against evaluating the rows that it drops; and what ids add."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -14,7 +14,23 @@ from measure import Row, race
 from services import EVALUATE
 
 
+def ids_rows(bench: Bench) -> Iterator[Row]:
+    batch = sigmoid(bench.size(1_000_000))
+    if not bench.wants(work := f"worst, with {len(batch.labels):,} distinct ids in CSV"):
+        return
+    rows = enumerate(zip(batch.labels.tolist(), batch.scores.tolist(), strict=True))
+    lines = (f"case-{row},{label},{score!r}\n" for row, (label, score) in rows)
+    body = ("id,label,score\n" + "".join(lines)).encode()
+    send = Connection(bench.server).send
+    named, unnamed = race(
+        partial(send, request(f"{EVALUATE}&worst=20", body, "text/csv")),
+        partial(send, request(f"{EVALUATE}&worst=20&ids=none", body, "text/csv")),
+    )
+    yield Row(work, named.seconds, "cutline with ids=none", unnamed.seconds, floor=True)
+
+
 def run(bench: Bench) -> Iterator[Row]:
+    yield from ids_rows(bench)
     batch = sigmoid(bench.size(1_000_000))
     send = Connection(bench.server).send
     for groups in (2, 100):
