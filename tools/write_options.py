@@ -126,6 +126,10 @@ def write_rates(spec: Json, rates: list[Json]) -> None:
             "type": ["number", "null"],
             "description": f"The {rate['summary']}.",
         }
+    names = ["threshold", "cost", *(rate["name"] for rate in rates), "f_beta"]
+    spec["components"]["schemas"]["PointIntervals"]["properties"] = {
+        name: {"$ref": "#/components/schemas/OpenInterval"} for name in names
+    }
 
 
 def write_group_summary(spec: Json, rates: list[Json]) -> None:

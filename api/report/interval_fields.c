@@ -14,6 +14,27 @@ static void find_class(cursor *at)
     at->value = at->report->classes[at->index].intervals;
 }
 
+static void find_points(cursor *at, const cutline_target_point *points)
+{
+    at->value = points;
+    at->length = points ? at->result->settings.at_count : 0;
+}
+
+static void find_own_points(cursor *at)
+{
+    find_points(at, at->report->points);
+}
+
+static void find_class_points(cursor *at)
+{
+    find_points(at, at->report->classes[at->index].points);
+}
+
+static void find_point(cursor *at)
+{
+    at->value = ((const cutline_target_point *)at->value)[at->index].intervals;
+}
+
 /* The average that holds them is at the cursor. */
 static void find_average(cursor *at)
 {
@@ -54,6 +75,15 @@ static const field averages_fields[] = {
     {}};
 #undef HOLDER
 
+#define HOLDER cutline_point_intervals
+#define RATE(member, ...) VALUE(member),
+static const field point_interval_fields[] = {
+    VALUE(threshold), VALUE(cost), CUTLINE_RATES(RATE) VALUE(f_beta), {}};
+#undef HOLDER
+#define OF_POINTS(finder, when)                                                                       \
+    LIST(points, finder, ENTRY(find_point, point_interval_fields),                                 \
+         .needs = IF_AT | IF_BOOTSTRAP | (when), .parts = PART(POINTS) | PART(BOOTSTRAP))
+
 #define HOLDER cutline_intervals
 static const field metric_fields[] = {
     CLOSED_FORM(accuracy, METRICS, 0),
@@ -79,6 +109,7 @@ static const field class_fields[] = {
     CLOSED_FORM(auroc, AREAS, 0),
     CLOSED_FORM(auroc_delong, AREAS, 0),
     RESAMPLED(auprc, AREAS, 0),
+    OF_POINTS(find_class_points, IF_MANY_CLASSES),
     {}};
 
 const field intervals_fields[] = {
@@ -89,6 +120,7 @@ const field intervals_fields[] = {
     AVERAGED(auroc, AREAS, IF_MANY_CLASSES),
     AVERAGED(auprc, AREAS, IF_MANY_CLASSES),
     OBJECT(metrics, metric_fields, .usual = IF_UNFITTED),
+    OF_POINTS(find_own_points, IF_BINARY),
     LIST(classes, find_classes, ENTRY(find_class, class_fields), .parts = PART(CLASSES)),
     OBJECT(averages, averages_fields, .find = find_report, .needs = IF_BOOTSTRAP,
            .usual = IF_MANY_CLASSES),

@@ -115,6 +115,25 @@ def test_points_are_the_best_real_cuts(evaluate: Evaluate, batch: Batch) -> None
             assert cut == 0 or point["threshold"] == close(cuts[cut])
 
 
+def test_points_have_intervals_at_their_own_paths(evaluate: Evaluate) -> None:
+    rows = draw("plain", 4000)
+    got = evaluate(rows.body, at="fpr:0.1,threshold:0.5", bootstrap=2000, threshold=0.5)
+    own_cut, given = got["intervals"]["points"]
+    assert given["threshold"] == [0.5, 0.5]
+    for rate in ("recall", "precision", "alert_rate"):
+        assert given[rate] == pytest.approx(got["intervals"]["metrics"][rate], abs=0.003)
+
+    def recall(hits: Numbers, alarms: Numbers) -> float:
+        return float(np.mean(hits > np.quantile(alarms, 0.9)))
+
+    samples = rows.score[rows.positive], rows.score[~rows.positive]
+    found = stats.bootstrap(samples, recall, n_resamples=2000, method="percentile", rng=1)
+    assert own_cut["recall"] == pytest.approx(found.confidence_interval, abs=0.005)
+
+    sure = evaluate(rows.body, at="fpr:0.1", require="points.recall>=0.1", assurance=0.975)
+    assert sure["checks"][0]["limit"] == pytest.approx(own_cut["recall"][0], abs=0.005)
+
+
 def test_calibration(evaluate: Evaluate, batch: Batch) -> None:
     got = evaluate(batch.body, fields="calibration,curves.isotonic")
     y, p, mass, x = batch.positive, batch.score, batch.mass, special.logit(batch.score)
