@@ -11,6 +11,7 @@
 #include "api/evaluation/time_filter.h"
 #include "api/options/costs.h"
 #include "api/report/gate.h"
+#include "api/report/plotted.h"
 #include "api/report/selection.h"
 #include "api/report/tested.h"
 #include "api/report/worst_fields.h"
@@ -70,18 +71,8 @@ static bool choose_settings(context *ctx, const options *chosen, const resolved_
                              resolved->classes.count <= MOST_CLASSES_WITH_CURVES ||
                              options_has(chosen, OPTION_MAX_POINTS);
     bool drawn = chosen->format == FORMAT_SVG || chosen->format == FORMAT_HTML;
-    if (drawn)
-        settings->parts |= CUTLINE_PART(COST_THRESHOLDS);
     if (drawn && settings->max_points > MOST_POINTS_DRAWN)
         settings->max_points = MOST_POINTS_DRAWN;
-
-    if (chosen->fields.count > 0 && chosen->format == FORMAT_SVG)
-        return problem_set(
-            &ctx->problem, PROBLEM_INVALID_OPTION,
-            "`fields` does not apply to `format=svg`. Choose the picture with `plot`.");
-    if (options_has(chosen, OPTION_PLOT) && chosen->format != FORMAT_SVG)
-        return problem_set(&ctx->problem, PROBLEM_INVALID_OPTION,
-                           "`plot` applies only with `format=svg`. Add that, or leave `plot` out.");
     return lists_one_per_class(ctx, resolved, OPTION_COST_RATIO, &chosen->cost_ratios) &&
            lists_one_per_class(ctx, resolved, OPTION_THRESHOLD, &chosen->thresholds);
 }
@@ -190,7 +181,7 @@ static bool prepare(context *ctx, table *batch, evaluation *result, job *work)
     result->model_names = held->models.names;
     return apply_costs(ctx, batch, result->options, &work->data, &result->settings) &&
            tested_prepare(ctx, result) && selection_make(ctx, result) &&
-           gate_prepare(ctx, result, &work->limit_settings);
+           plotted_prepare(ctx, result) && gate_prepare(ctx, result, &work->limit_settings);
 }
 
 bool library_succeeded(context *ctx, cutline_status status, const cutline_error *error)

@@ -47,6 +47,8 @@ bool check_time_options(context *ctx, const options *chosen, bool comparing)
     if (chosen->format == FORMAT_PROMETHEUS)
         return REFUSE("Prometheus makes its own series from single reports. In place of `step`, "
                       "use a range such as `from=now-1d`.");
+    if (options_has(chosen, OPTION_X_SCALE))
+        return REFUSE("`x_scale` does not apply to a series.");
     if (plotted && chosen->plot != PLOT_SERIES)
         return REFUSE("With `step`, the only plot is `plot=series`. For another, choose one range "
                       "with `from` and `to`.");

@@ -138,8 +138,12 @@ OPTION(FORMAT, "format", FOR_REPORT,
        CHOICE(format, "json", "text", "html", "svg", "markdown", "csv", "prometheus"), nullptr,
        "form of the report")
 OPTION(PLOT, "plot", FOR_REPORT,
-       CHOICE(plot, "roc", "pr", "cost", "confusion", "calibration", "series"),
+       CHOICE(plot, "roc", "pr", "cost", "confusion", "calibration", "histogram",
+              "thresholds", "gains", "net_benefit", "groups", "series"),
        nullptr, "what an SVG shows", .usual = "roc")
+OPTION(X_SCALE, "x_scale", FOR_REPORT, CHOICE(x_scale, "auto", "linear", "log"), nullptr,
+       "scale along the bottom of plots", .usual = "auto",
+       .details = "On a ROC curve, `log` shows the low false positive rates.")
 
 /* Last, each role has an option that chooses its columns. */
 #define X(NAME, name, ...)                                                                         \

@@ -24,8 +24,14 @@ typedef enum plot_kind {
     PLOT_COST,
     PLOT_CONFUSION,
     PLOT_CALIBRATION,
+    PLOT_HISTOGRAM,
+    PLOT_THRESHOLDS,
+    PLOT_GAINS,
+    PLOT_NET_BENEFIT,
+    PLOT_GROUPS,
     PLOT_SERIES
 } plot_kind;
+typedef enum x_scale : uint8_t { X_SCALE_AUTO, X_SCALE_LINEAR, X_SCALE_LOG } x_scale;
 
 typedef enum header_rule : uint8_t { HEADER_AUTO, HEADER_NONE, HEADER_FIRST } header_rule;
 
@@ -62,10 +68,12 @@ typedef struct options {
     time_format time_format;
     output_format format;
     plot_kind plot;
+    x_scale x_scale;
     name_list columns[ROLE_COUNT]; /* chosen by name; given but empty for "none" */
 
-    instant now;     /* from which all of the request's relative times count */
-    dialect dialect; /* in which warnings name options */
+    instant now;      /* from which all of the request's relative times count */
+    bool drawn_later; /* the caller may ask for any plot of the finished report */
+    dialect dialect;  /* in which warnings name options */
     bool given[OPTION_COUNT];
     /* For lists given as text: the first value, and how often it came while no other did. */
     char *first_text[OPTION_COUNT];

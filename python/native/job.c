@@ -241,8 +241,7 @@ static PyObject *text_of(const document *whole)
 static PyObject *job_finish(job *self, PyObject *)
 {
     [[gnu::cleanup(document_free)]] document whole = {.ctx = &self->work.ctx};
-    /* The report may be drawn later. */
-    evaluator_options(self->evaluator)->metrics.parts |= CUTLINE_PART(COST_THRESHOLDS);
+    evaluator_options(self->evaluator)->drawn_later = true;
     session_release_gil(&self->work);
     bool done = evaluator_finish(self->evaluator) && write_whole(self, FORMAT_JSON, 0, &whole);
     /* A report may be kept for long, and must hold neither the caller's arrays nor our copies. */

@@ -36,6 +36,8 @@ static const evaluation *run(const char *query, const char *body, bool comparing
     evaluator_close(job);
     bounds = limits_default();
     job = evaluator_open(&ctx, (evaluator_setup){.comparing = comparing});
+    if (!strstr(query, "format="))
+        cr_assert(evaluator_set(job, "format", "html")); /* which computes all that plots need */
     char *pairs = strdup(query);
     for (char *rest = pairs, *value; (value = strsep(&rest, "&")) && *value;) {
         const char *name = strsep(&value, "=");

@@ -4,6 +4,7 @@
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { STEPS = 7, USUAL_DIGITS = 6, LONG_LABEL_DIGITS = 8 };
 
@@ -25,17 +26,22 @@ axis axis_unit(const char *title)
     return scale;
 }
 
-/* The first of 1, 2, 5, 10, 20 and so on that reaches `least`. */
-static double round_step(double least)
+double round_step(double least)
 {
     double unit = pow(10, floor(log10(least)));
+    least *= 1 - 1e-12;
     return unit * (least <= unit ? 1 : least <= 2 * unit ? 2 : least <= 5 * unit ? 5 : 10);
 }
 
 axis axis_linear(const char *title, double low, double high)
 {
+    return axis_linear_with(title, low, high, STEPS);
+}
+
+axis axis_linear_with(const char *title, double low, double high, double steps)
+{
     axis scale = {.title = title, .low = fmax(low, -DBL_MAX), .high = fmin(high, DBL_MAX)};
-    double step = round_step(scale.high / STEPS - scale.low / STEPS);
+    double step = round_step(scale.high / steps - scale.low / steps);
     double digits = ceil(log10(fmax(fabs(scale.low), fabs(scale.high)) / step)) + 1;
     if (!(digits < LONG_LABEL_DIGITS)) { /* only two such labels fit */
         int shown = (int)fmin(digits + 1, DBL_DECIMAL_DIG);
@@ -54,7 +60,7 @@ axis axis_logarithmic(const char *title, double low, double high)
 {
     static const double multiples[] = {1, 2, 5};
     high = fmin(high, DBL_MAX);
-    axis scale = {.title = title, .logarithmic = true, .low = log10(low), .high = log10(high)};
+    axis scale = {.title = title, .scale = AXIS_LOG, .low = log10(low), .high = log10(high)};
     double decades = scale.high - scale.low;
     int stride = (int)ceil(decades / STEPS);
     for (int power = (int)floor(scale.low); stride > 0 && power <= scale.high; power += stride)
@@ -66,11 +72,47 @@ axis axis_logarithmic(const char *title, double low, double high)
     return scale;
 }
 
+/* The ticks are 0.5, and so many zeros or nines on either side. */
+axis axis_logit(const char *title, double low, double high)
+{
+    constexpr int MOST_NINES = 4;
+    axis scale = {.title = title, .scale = AXIS_LOGIT, .low = low, .high = high};
+    const int stride = (int)ceil((high - low) / M_LN10 / STEPS);
+    for (int nines = (int)ceil(low / M_LN10 / stride) * stride; nines <= DBL_DIG; nines += stride) {
+        const double rest = pow(10, -abs(nines));
+        const double value = nines == 0 ? 0.5 : nines < 0 ? rest : 1 - rest;
+        if (!axis_holds(&scale, value) || scale.tick_count == AXIS_MAX_TICKS)
+            continue;
+        add_tick(&scale, value, "%s%.*g", USUAL_DIGITS);
+        if (nines > MOST_NINES)
+            snprintf(scale.ticks[scale.tick_count - 1].label.text, sizeof(figure), "1−%g", rest);
+    }
+    return scale;
+}
+
+double axis_place(axis_scale scale, double value)
+{
+    if (scale == AXIS_LINEAR)
+        return value;
+    if (value <= 0)
+        return -INFINITY;
+    return scale == AXIS_LOG ? log10(value) : value >= 1 ? INFINITY : log(value / (1 - value));
+}
+
+/* In halves, since the whole span may overflow. */
+static double unbounded_share(const axis *scale, double value)
+{
+    return (axis_place(scale->scale, value) / 2 - scale->low / 2) /
+           (scale->high / 2 - scale->low / 2);
+}
+
+bool axis_holds(const axis *scale, double value)
+{
+    return !(fabs(unbounded_share(scale, value) - 0.5) > 0.5 + 1e-9);
+}
+
 double axis_share(const axis *scale, double value)
 {
-    if (scale->logarithmic)
-        value = log10(value);
-    /* In halves, since the whole span may overflow. */
-    double share = (value / 2 - scale->low / 2) / (scale->high / 2 - scale->low / 2);
+    const double share = unbounded_share(scale, value);
     return share > 1 ? 1 : share > 0 ? share : 0;
 }

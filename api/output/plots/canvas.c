@@ -32,26 +32,52 @@ void sheet_close(document *out)
     markup(out, "</svg>\n");
 }
 
-void sheet_frame(document *out, double left, double width, double height, double x_title_y,
-                 const char *x_title, const char *y_title)
+static const struct {
+    const char *name, *note;
+} scales[] = {[AXIS_LINEAR] = {"linear", ""},
+              [AXIS_LOG] = {"log", " (log scale)"},
+              [AXIS_LOGIT] = {"logit", " (log-odds scale)"}};
+
+static void write_scale(document *out, const char *name, const axis *along)
 {
+    if (along->low < along->high)
+        markup(out, " data-%s=\"%s %g %g\"", name, scales[along->scale].name, along->low,
+               along->high);
+}
+
+void sheet_frame(document *out, double left, double width, double height, double x_title_y,
+                 const axis *x, const axis *y)
+{
+    markup(out, "<rect class=\"frame\" x=\"%f\" y=\"%f\" width=\"%f\" height=\"%f\"", left, TOP,
+           width, height);
+    write_scale(out, "x", x);
+    write_scale(out, "y", y);
     markup(out,
-           "<rect class=\"frame\" x=\"%f\" y=\"%f\" width=\"%f\" height=\"%f\" fill=\"none\" "
-           "stroke=\"currentColor\" stroke-opacity=\".45\"/>\n"
-           "<g text-anchor=\"middle\" font-size=\"13\">\n<text x=\"%f\" y=\"%f\">%s</text>\n"
-           "<text transform=\"translate(15 %f) rotate(-90)\">%s</text>\n</g>\n",
-           left, TOP, width, height, left + width / 2, x_title_y, x_title, TOP + height / 2,
-           y_title);
+           " fill=\"none\" stroke=\"currentColor\" stroke-opacity=\".45\"/>\n"
+           "<g text-anchor=\"middle\" font-size=\"13\">\n<text x=\"%f\" y=\"%f\">%s%s</text>\n"
+           "<text transform=\"translate(15 %f) rotate(-90)\">%s%s</text>\n</g>\n",
+           left + width / 2, x_title_y, x->title, scales[x->scale].note, TOP + height / 2, y->title,
+           scales[y->scale].note);
+}
+
+static double across(const canvas *plot, double share)
+{
+    return plot->frame.left + plot->frame.width * share;
+}
+
+static double upward(const canvas *plot, double share)
+{
+    return TOP + plot->frame.height * (1 - share);
 }
 
 static double pixel_x(const canvas *plot, double x)
 {
-    return LEFT + SIDE * axis_share(&plot->x, x);
+    return across(plot, axis_share(&plot->x, x));
 }
 
 static double pixel_y(const canvas *plot, double y)
 {
-    return TOP + SIDE * (1 - axis_share(&plot->y, y));
+    return upward(plot, axis_share(&plot->y, y));
 }
 
 static void write_stroke(document *out, const pen *ink)
@@ -83,19 +109,23 @@ static void write_marker(document *out, const char *part, symbol look, const pen
         markup(out, " r=\"%f\" fill=\"%s\" stroke=\"#fff\"/>\n", 2.5 + ink->width, ink->colour);
 }
 
-static void write_bar(document *out, const pen *ink, double x, double y, double width,
-                      double height)
+static void write_bar(document *out, const char *part, const pen *ink, double x, double y,
+                      double width, double height, const char *tooltip)
 {
     markup(out,
-           "<rect x=\"%f\" y=\"%f\" width=\"%f\" height=\"%f\" fill=\"%s\" fill-opacity=\"%f\"/>\n",
-           x, y, width, height, ink->colour, ink->opacity);
+           "<rect class=\"%s\" x=\"%f\" y=\"%f\" width=\"%f\" height=\"%f\" fill=\"%s\" "
+           "fill-opacity=\"%f\">",
+           part, x, y, width, height, ink->colour, ink->opacity);
+    if (tooltip)
+        markup(out, "<title>%s</title>", tooltip);
+    markup(out, "</rect>\n");
 }
 
 static void write_axes(const canvas *plot)
 {
     static const pen grid = {"currentColor", nullptr, 1, 0.09};
     document *out = plot->out;
-    double bottom = TOP + SIDE;
+    double bottom = upward(plot, 0);
     for (const tick *at = plot->x.ticks; at < plot->x.ticks + plot->x.tick_count; at++) {
         double x = pixel_x(plot, at->value), half = text_width(at->label.text) * FONT / 2;
         write_line(out, "grid", &grid, x, TOP, x, bottom);
@@ -104,11 +134,12 @@ static void write_axes(const canvas *plot)
     }
     for (const tick *at = plot->y.ticks; at < plot->y.ticks + plot->y.tick_count; at++) {
         double y = pixel_y(plot, at->value);
-        write_line(out, "grid", &grid, LEFT, y, LEFT + SIDE, y);
+        write_line(out, "grid", &grid, across(plot, 0), y, across(plot, 1), y);
         markup(out, "<text class=\"y\" x=\"%f\" y=\"%f\" dy=\"4\" text-anchor=\"end\">%s</text>\n",
-               LEFT - 6, y, at->label.text);
+               across(plot, 0) - 6, y, at->label.text);
     }
-    sheet_frame(out, LEFT, SIDE, SIDE, bottom + 37, plot->x.title, plot->y.title);
+    sheet_frame(out, plot->frame.left, plot->frame.width, plot->frame.height, bottom + 37, &plot->x,
+                &plot->y);
 }
 
 static void write_legend_entry(document *out, const legend_entry *entry, double y)
@@ -117,11 +148,12 @@ static void write_legend_entry(document *out, const legend_entry *entry, double 
     if (entry->look == SYMBOL_LINE)
         write_line(out, "swatch", entry->ink, left, y, left + SWATCH, y);
     else if (entry->look == SYMBOL_BAR)
-        write_bar(out, entry->ink, left + 6, y - 6, 12, 12);
+        write_bar(out, "swatch", entry->ink, left + 6, y - 6, 12, 12, nullptr);
     else
         write_marker(out, "swatch", entry->look, entry->ink, left + SWATCH / 2, y);
     markup(out, "<text class=\"name\" x=\"%f\" y=\"%f\">", name_x, y + 4);
-    markup_fitted(out, entry->name, (right - name_x) / FONT - text_width(entry->value) - 1);
+    markup_fitted(out, entry->name ? entry->name : entry->made_name,
+                  (right - name_x) / FONT - text_width(entry->value) - 1);
     markup(out, "</text>\n<text class=\"%s\" x=\"%f\" y=\"%f\" text-anchor=\"end\">%s</text>\n",
            entry->part ? entry->part : "value", right, y + 4, entry->value);
 }
@@ -138,9 +170,11 @@ legend_entry *canvas_explain(canvas *plot, symbol look, const pen *ink, const ch
     return entry;
 }
 
-void canvas_open(const canvas *plot)
+void canvas_open(canvas *plot)
 {
-    double height = TOP + SIDE + AXIS_HEIGHT + LEGEND_ROW * (double)plot->legend_count + 8;
+    if (plot->frame.width == 0)
+        plot->frame = (typeof(plot->frame)){LEFT, SIDE, SIDE};
+    double height = upward(plot, 0) + AXIS_HEIGHT + LEGEND_ROW * (double)plot->legend_count + 8;
     sheet_open(plot->out, plot->name, &plot->words, SHEET_WIDTH, height);
     write_axes(plot);
 }
@@ -149,14 +183,14 @@ void canvas_close(const canvas *plot)
 {
     for (size_t i = 0; i < plot->legend_count; i++)
         write_legend_entry(plot->out, &plot->legend[i],
-                           TOP + SIDE + AXIS_HEIGHT + LEGEND_ROW * ((double)i + 0.5));
+                           upward(plot, 0) + AXIS_HEIGHT + LEGEND_ROW * ((double)i + 0.5));
     sheet_close(plot->out);
 }
 
 void canvas_line(const canvas *plot, const char *part, const pen *ink, double y_left,
                  double y_right)
 {
-    write_line(plot->out, part, ink, LEFT, pixel_y(plot, y_left), LEFT + SIDE,
+    write_line(plot->out, part, ink, across(plot, 0), pixel_y(plot, y_left), across(plot, 1),
                pixel_y(plot, y_right));
 }
 
@@ -166,10 +200,49 @@ void canvas_marker(const canvas *plot, const char *part, symbol look, const pen 
     write_marker(plot->out, part, look, ink, pixel_x(plot, x), isnan(y) ? y : pixel_y(plot, y));
 }
 
-void canvas_bar(const canvas *plot, const pen *ink, double x_left, double x_right, double y)
+void canvas_segment(const canvas *plot, const char *part, const pen *ink, double x1, double y1,
+                    double x2, double y2)
 {
-    double left = pixel_x(plot, x_left) + 1, top = pixel_y(plot, y);
-    write_bar(plot->out, ink, left, top, pixel_x(plot, x_right) - 1 - left, TOP + SIDE - top);
+    write_line(plot->out, part, ink, pixel_x(plot, x1), pixel_y(plot, y1), pixel_x(plot, x2),
+               pixel_y(plot, y2));
+}
+
+void canvas_upright(const canvas *plot, const char *part, const pen *ink, double x)
+{
+    write_line(plot->out, part, ink, pixel_x(plot, x), TOP, pixel_x(plot, x), upward(plot, 0));
+}
+
+void canvas_diagonal(const canvas *plot, const char *part, const pen *ink)
+{
+    write_line(plot->out, part, ink, across(plot, 0), upward(plot, 0), across(plot, 1), TOP);
+}
+
+void canvas_row(const canvas *plot, double y, const char *name, const char *value)
+{
+    markup(plot->out, "<text class=\"y\" x=\"%f\" y=\"%f\" dy=\"4\" text-anchor=\"end\">",
+           plot->frame.left - 6, pixel_y(plot, y));
+    markup_fitted(plot->out, name, (plot->frame.left - 6 - MARGIN) / FONT);
+    markup(
+        plot->out,
+        "</text>\n<text class=\"row\" x=\"%f\" y=\"%f\" dy=\"4\" text-anchor=\"end\">%s</text>\n",
+        LEFT + SIDE, pixel_y(plot, y), value);
+}
+
+void canvas_bar(const canvas *plot, const char *part, const pen *ink, double left, double right,
+                double top, const char *tooltip)
+{
+    constexpr double GAP = 0.5;
+    write_bar(plot->out, part, ink, across(plot, left) + GAP / 2, upward(plot, top),
+              plot->frame.width * (right - left) - GAP, plot->frame.height * top, tooltip);
+}
+
+/* Below it and to its right, where a ROC curve is not, unless the frame ends there. */
+void canvas_number(const canvas *plot, size_t number, double x, double y)
+{
+    markup(plot->out,
+           "<text class=\"number\" x=\"%f\" y=\"%f\" text-anchor=\"middle\" font-size=\"11\" "
+           "font-weight=\"bold\">%zu</text>\n",
+           across(plot, x) + (x < 0.95 ? 9 : -9), upward(plot, y) + (y > 0.06 ? 16 : -8), number);
 }
 
 /* The inner <svg> clips the line to the frame, so moving it takes only a new transform. */
@@ -205,6 +278,22 @@ void trace_to(trace *line, double x, double y)
     line->y = pixel_y(line->plot, y);
     if (fabs(line->x - line->drawn_x) + fabs(line->y - line->drawn_y) >= line->resolution)
         draw_last_point(line);
+}
+
+void trace_straight(trace *line, double from_x, double from_y, double x, double y)
+{
+    constexpr double PIECES = 100;
+    const axis *scale = &line->plot->x;
+    if (scale->scale == AXIS_LOG && from_x < x && from_y != y)
+        for (long piece = lrint(ceil(PIECES * axis_share(scale, from_x))); piece < PIECES;
+             piece++) {
+            const double at =
+                pow(10, scale->low + (scale->high - scale->low) * (double)piece / PIECES);
+            if (at >= x)
+                break;
+            trace_to(line, at, from_y + (y - from_y) * (at - from_x) / (x - from_x));
+        }
+    trace_to(line, x, y);
 }
 
 void trace_end(trace *line)

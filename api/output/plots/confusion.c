@@ -211,7 +211,8 @@ void draw_confusion(document *out, const evaluation *result)
     sheet_open(out, sheet_width > 1.25 * SHEET_WIDTH ? "confusion wide" : "confusion", &words,
                sheet_width, ceil(title_y + 12));
     draw_cells(&map);
-    sheet_frame(out, map.left, width, height, title_y, "Predicted class", "True class");
+    sheet_frame(out, map.left, width, height, title_y, &(axis){.title = "Predicted class"},
+                &(axis){.title = "True class"});
     draw_names(&map, bottom);
     draw_key(out, map.left + width + 12, fmin(height, 400));
     sheet_close(out);

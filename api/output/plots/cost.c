@@ -108,10 +108,11 @@ static double unit_of(const series_list *lines, const series *line)
 }
 
 /* On both, a linear scale would press the minimum against an edge under heavy skew. */
-static axis threshold_axis(double low, double high, double lowest_best)
+static axis threshold_axis(double low, double high, double lowest_best, x_scale asked)
 {
-    if (low > 0 && lowest_best > low && high > 30 * lowest_best)
-        return axis_logarithmic("Threshold (log scale)", low / 1.1, high * 1.1);
+    const bool squeezed = asked == X_SCALE_AUTO && lowest_best > low && high > 30 * lowest_best;
+    if (low > 0 && (squeezed || asked == X_SCALE_LOG))
+        return axis_logarithmic("Threshold", low / 1.1, high * 1.1);
     if (low >= 0 && high < 1.001 && high - low > 0.7)
         return axis_unit("Threshold");
     double margin = high / 40 - low / 40;
@@ -121,13 +122,13 @@ static axis threshold_axis(double low, double high, double lowest_best)
 static axis cost_axis(double low, double high, bool per_case)
 {
     if (low > 0 && high > 20 * low)
-        return axis_logarithmic(per_case ? "Cost per case (log scale)" : "Cost (log scale)",
-                                low / 1.5, high * 1.2);
+        return axis_logarithmic(per_case ? "Cost per case" : "Cost", low / 1.5, high * 1.2);
     return axis_linear(per_case ? "Cost per case" : "Cost", 0, high > 0 ? high * 1.05 : 1);
 }
 
-static void choose_axes(canvas *plot, const series_list *lines, const cutline_options *asked)
+static void choose_axes(canvas *plot, const series_list *lines, const options *chosen)
 {
+    const cutline_options *asked = &chosen->metrics;
     cut low = {INFINITY, INFINITY}, high = {-INFINITY, 0}, next;
     double lowest_best = INFINITY;
     for (const series *line = lines->items; line < lines->items + lines->count; line++) {
@@ -140,7 +141,7 @@ static void choose_axes(canvas *plot, const series_list *lines, const cutline_op
         if (line->name && (!lines->grouped || line == &lines->items[lines->count - 1]))
             lowest_best = smaller(lowest_best, cheapest(line).threshold);
     }
-    plot->x = threshold_axis(low.threshold, high.threshold, lowest_best);
+    plot->x = threshold_axis(low.threshold, high.threshold, lowest_best, chosen->x_scale);
     plot->y = cost_axis(low.cost, high.cost, lines->grouped);
 }
 
@@ -186,7 +187,7 @@ void draw_cost(canvas *plot, const evaluation *result, const series_list *lines)
         only->recommended->point.cost > cheapest(only).cost * (1 + 1e-9))
         dearer = &only->recommended->point;
 
-    choose_axes(plot, lines, &result->options->metrics);
+    choose_axes(plot, lines, result->options);
     explain_series(plot, lines, lines->grouped ? describe_cost_per_case : describe_cost);
     if (only)
         explain_threshold(plot, SYMBOL_DOT, "Minimum",

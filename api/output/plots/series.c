@@ -34,7 +34,8 @@ static series from_report(const cutline_report *report, const char *name)
                     .positives = report->positives,
                     .negatives = report->negatives,
                     .intervals = report->intervals,
-                    .recommended = &report->recommended};
+                    .recommended = &report->recommended,
+                    .points = report->points};
 }
 
 static series model_at(const evaluation *result, size_t index)
@@ -58,16 +59,29 @@ static series class_at(const evaluation *result, size_t index)
                     .positives = class->support,
                     .negatives = class->metrics.fp + class->metrics.tn,
                     .intervals = class->intervals,
-                    .recommended = &class->recommended};
+                    .recommended = &class->recommended,
+                    .points = class->points};
 }
 
 static bool has_curve(const series *line, plot_kind plot)
 {
-    const size_t points[] = {[PLOT_ROC] = line->curves.roc.points,
-                             [PLOT_PR] = line->curves.pr.points,
-                             [PLOT_COST] = line->positives > 0 ? line->curves.cost.points : 0,
-                             [PLOT_CALIBRATION] = line->curves.calibration.points};
-    return points[plot] > 0;
+    const cutline_curves *curves = &line->curves;
+    switch (plot) {
+    case PLOT_ROC:
+        return curves->roc.points > 0;
+    case PLOT_GAINS: /* which an average has not */
+        return curves->roc.points > 0 && line->positives > 0 && line->negatives > 0;
+    case PLOT_PR:
+        return curves->pr.points > 0;
+    case PLOT_COST:
+        return curves->cost.points > 0 && line->positives > 0;
+    case PLOT_CALIBRATION: /* only probabilities have the bins */
+        return curves->isotonic.points > 0 && curves->calibration.points > 0;
+    case PLOT_NET_BENEFIT:
+        return curves->net_benefit.points > 0;
+    default:
+        return curves->histogram.points > 0;
+    }
 }
 
 static void add(series_list *lines, plot_kind plot, series line, const pen *ink)
@@ -145,10 +159,11 @@ void series_choose(const evaluation *result, plot_kind plot, series_list *lines)
     const cutline_report *report = result->reports;
     bool binary = report->task == CUTLINE_BINARY;
     bool has_averages = plot == PLOT_ROC || plot == PLOT_PR;
+    bool of_all_rows = plot == PLOT_HISTOGRAM || plot == PLOT_THRESHOLDS;
     *lines = (series_list){};
     if (result->comparison) {
         add_members(result, plot, lines, "models", result->report_count, model_at);
-    } else if (report->group_count > 0 && (binary || has_averages)) {
+    } else if (report->group_count > 0 && !of_all_rows && (binary || has_averages)) {
         lines->grouped = true;
         add_members(result, plot, lines, "groups", report->group_count, group_at);
         add(lines, plot, from_report(report, "All rows"), &summary_pen);
@@ -161,6 +176,10 @@ void series_choose(const evaluation *result, plot_kind plot, series_list *lines)
         add(lines, plot, from_average(&report->micro, "Micro average"), &micro_pen);
     }
     const double money = result->settings.false_alarm_cost;
-    for (size_t i = 0; i < lines->count; i++)
-        lines->items[i].false_alarm_cost = isnan(money) ? 1 : money;
+    const size_t asked = result->settings.at_count;
+    for (series *line = lines->items; line < lines->items + lines->count; line++) {
+        line->false_alarm_cost = isnan(money) ? 1 : money;
+        if (line->points)
+            line->point_count = asked < MAX_MARKED_POINTS ? asked : MAX_MARKED_POINTS;
+    }
 }

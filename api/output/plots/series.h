@@ -10,10 +10,12 @@ typedef struct series {
     double auroc, auprc, ece, positives, negatives;
     const cutline_intervals *intervals;        /* may be NULL */
     const cutline_recommendation *recommended; /* NULL for an average */
-    double false_alarm_cost;                   /* the unit of the cost table */
+    const cutline_target_point *points;
+    size_t point_count;      /* of those that are marked */
+    double false_alarm_cost; /* the unit of the cost table */
 } series;
 
-enum { MAX_NAMED_SERIES = 12, MAX_FAINT_SERIES = 26 };
+enum { MAX_NAMED_SERIES = 12, MAX_FAINT_SERIES = 26, MAX_MARKED_POINTS = 9 };
 
 /* In drawing order, and each has the plot's curve. Past MAX_NAMED_SERIES, the few with the lowest
  * AUROC are named and an even sample of the others is faint, so the work stays bounded. */

@@ -3,6 +3,8 @@
 #include "api/output/plots/confusion.h"
 #include "api/output/plots/cost.h"
 #include "api/output/plots/curves.h"
+#include "api/output/plots/groups.h"
+#include "api/output/plots/scores.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -10,7 +12,8 @@
 static const struct {
     const char *name, *title;
     void (*draw)(canvas *plot, const evaluation *result, const series_list *lines);
-    const char *absent; /* why scores may give no such curve */
+    const char *absent;  /* why scores may give no such curve */
+    cutline_parts extra; /* what it needs of the parts that are not computed by default */
 } curve_plots[] = {
     [PLOT_ROC] = {"roc", "ROC curve", draw_roc,
                   "A ROC curve needs both positive and negative rows. Try `plot=confusion`."},
@@ -21,7 +24,17 @@ static const struct {
          "A cost curve needs a positive row, and a single cost ratio. Try `plot=confusion`."},
     [PLOT_CALIBRATION] =
         {"calibration", "Calibration", draw_calibration,
-         "A calibration curve needs scores in [0, 1]. For logits, set `transform`."},
+         "A calibration curve needs scores in [0, 1]. For logits, set `transform`.",
+         CUTLINE_PART(ISOTONIC_CURVE)},
+    [PLOT_HISTOGRAM] = {"histogram", "Scores of each class", draw_histogram,
+                        "A histogram needs a row that has weight.", CUTLINE_PART(HISTOGRAM)},
+    [PLOT_THRESHOLDS] = {"thresholds", "Rates by threshold", draw_thresholds,
+                         "This plot needs a row that has weight.", CUTLINE_PART(HISTOGRAM)},
+    [PLOT_GAINS] = {"gains", "Gains curve", draw_gains,
+                    "A gains curve needs both positive and negative rows. Try `plot=confusion`."},
+    [PLOT_NET_BENEFIT] = {"net_benefit", "Net benefit", draw_net_benefit,
+                          "A decision curve needs scores in [0, 1]. For logits, set `transform`.",
+                          CUTLINE_PART(NET_BENEFIT_CURVE)},
 };
 
 static void write_subtitle(heading *words, const evaluation *result, const series_list *lines,
@@ -44,8 +57,10 @@ static void write_subtitle(heading *words, const evaluation *result, const serie
                  lines->items[0].recommended ? "each class against the rest"
                                              : "the macro average of each group");
 
-    bool brackets = lines->items[0].intervals &&
-                    (plot == PLOT_ROC || (plot == PLOT_PR && result->options->metrics.bootstrap));
+    const bool resampled = result->settings.bootstrap > 0;
+    bool brackets =
+        lines->items[0].intervals && (plot == PLOT_ROC || (plot == PLOT_PR && resampled) ||
+                                      (plot == PLOT_GAINS && resampled && lines->items[0].points));
     if (brackets)
         snprintf(text + strlen(text), size - strlen(text), "; %g%% intervals",
                  100 * report->confidence);
@@ -59,6 +74,9 @@ static const char *why_no_curve(const evaluation *result, plot_kind plot)
         return "This plot needs curves, which `max_points=0` leaves out.";
     if (!result->settings.class_curves)
         return "This plot needs each class's curves. With so many classes, set `max_points`.";
+    if (curve_plots[plot].extra & ~result->settings.parts)
+        return "This report was made without the plot's curve. Name that in `fields`, such as "
+               "curves.histogram or classes.curves.net_benefit.";
     return curve_plots[plot].absent;
 }
 
@@ -68,6 +86,18 @@ static const char *why_no_confusion(const evaluation *result)
         return "Each model has its own confusion matrix. Evaluate one model to plot it.";
     if (!result->reports->confusion)
         return "Multilabel data has no confusion matrix. The report gives each label's counts.";
+    return nullptr;
+}
+
+static const char *why_not_one_classifier(const evaluation *result)
+{
+    if (!result->reports->scored)
+        return nullptr;
+    if (result->comparison)
+        return "Each model has its own scores. Evaluate one model to plot them.";
+    if (result->task != CUTLINE_BINARY)
+        return "This plot is of a binary task. Evaluate one class's column of scores, with "
+               "`positive` and `task=binary`.";
     return nullptr;
 }
 
@@ -81,6 +111,10 @@ const char *plot_draw(document *out, const evaluation *result, plot_kind plot)
             draw_confusion(out, result);
         return reason;
     }
+    if (plot == PLOT_GROUPS)
+        return draw_groups(out, result);
+    if ((plot == PLOT_HISTOGRAM || plot == PLOT_THRESHOLDS) && why_not_one_classifier(result))
+        return why_not_one_classifier(result);
     series_list lines;
     series_choose(result, plot, &lines);
     if (lines.count == 0)
