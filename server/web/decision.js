@@ -4,7 +4,16 @@ import { element, on } from "./dom.js";
 import { amount, percent } from "./figures.js";
 import { markCut, shareAlong } from "./marks.js";
 
-const LONG_STRIDE = 10;
+const STRIDES = {
+  Home: -Infinity,
+  PageDown: -10,
+  ArrowDown: -1,
+  ArrowLeft: -1,
+  ArrowRight: 1,
+  ArrowUp: 1,
+  PageUp: 10,
+  End: Infinity,
+};
 const [histogram, slider] = [element("histogram"), element("slider")];
 
 let cuts = null;
@@ -59,6 +68,7 @@ function show(typing) {
     best: best ? nameOf(best) : "",
   });
   element("better").hidden = advised;
+  element("result").classList.toggle("own-cut", !advised);
   showOutcome(cut);
   markCut(element("result"), cut);
 
@@ -81,19 +91,23 @@ export function showDecision(report, view) {
   element("decision").hidden = !cuts;
   if (!cuts) return;
   histogram.replaceChildren(...report.querySelectorAll(".plot.histogram"));
+  // The decision has its own matrix, at its own threshold.
+  report.querySelector(".plot.confusion")?.remove();
   histogram.hidden = histogram.children.length === 0;
   ratio = cuts.ratio;
   threshold = view.has("cut") ? Number(view.get("cut")) : null;
   show(document.activeElement.id);
 }
 
-function moveTo(value, typing) {
+function setThreshold(value, typing) {
   threshold = value;
-  const cut = chosenCut();
-  const stillBest = cut && callAlike(cut, cuts.recommendedAt(ratio));
-  if (cut?.cost_ratio && !stillBest) ratio = cut.cost_ratio;
   show(typing);
   announce({ cut: threshold, cost_ratio: ratio });
+}
+
+function moveTo(cut) {
+  if (cut.cost_ratio && !callAlike(cut, cuts.recommendedAt(ratio))) ratio = cut.cost_ratio;
+  setThreshold(cut.threshold);
 }
 
 function setRatio(value, typing) {
@@ -108,21 +122,19 @@ function dragTo({ clientX }) {
   const share = Math.min(Math.max((clientX - left) / width, 0), 1);
   const distance = (cut) => Math.abs(shareAlong(frame, "x", cut.threshold) - share);
   const nearest = cuts.ascending.reduce((a, b) => (distance(b) < distance(a) ? b : a));
-  if (nearest.threshold !== threshold) moveTo(nearest.threshold);
+  if (nearest.threshold !== threshold) moveTo(nearest);
 }
 
 function stepBy(event) {
   const { ascending } = cuts;
-  const [up, all] = [{ ArrowRight: 1, ArrowUp: 1, PageUp: LONG_STRIDE }, ascending.length];
-  const down = { ArrowLeft: -1, ArrowDown: -1, PageDown: -LONG_STRIDE };
-  const stride = { ...up, ...down, Home: -all, End: all }[event.key];
+  const stride = STRIDES[event.key];
   if (!stride || event.altKey) return; // Alt with an arrow is Back or Forward
   event.preventDefault();
   const now = chosenThreshold() ?? ascending.at(-1).threshold;
   const ahead = ascending.filter((cut) => Math.sign(cut.threshold - now) === Math.sign(stride));
   if (stride < 0) ahead.reverse();
   const next = ahead[Math.min(Math.abs(stride), ahead.length) - 1];
-  if (next) moveTo(next.threshold);
+  if (next) moveTo(next);
 }
 
 // Calls `listener` with the changes to the view, whenever the user moves the cut or the ratio.
@@ -142,8 +154,9 @@ export function onDecision(listener) {
   histogram.addEventListener("keydown", stepBy);
   on("slider", "input", () => setRatio(Number((10 ** slider.value).toPrecision(2)), "slider"));
   on("ratio", "input", ({ target }) => target.value > 0 && setRatio(target.valueAsNumber, "ratio"));
+  // A typed threshold leaves the ratio alone, and so tells what it costs at the user's own.
   on("threshold", "input", ({ target: { value } }) => {
-    if (value.trim() && Number.isFinite(Number(value))) moveTo(Number(value), "threshold");
+    if (value.trim() && Number.isFinite(Number(value))) setThreshold(Number(value), "threshold");
   });
   for (const id of ["ratio", "threshold"]) on(id, "blur", () => cuts && show());
   on("use-best", "click", () => {

@@ -15,7 +15,7 @@ const AXES = {
 const SCALES = {
   linear: (value) => value,
   log: (value) => Math.log10(Math.max(value, 0)),
-  logit: (value) => Math.log10(Math.max(value, 0) / Math.max(1 - value, 0)),
+  logit: (value) => Math.log(Math.max(value, 0) / Math.max(1 - value, 0)),
 };
 
 // How far along an axis of the frame a value lies, from 0 to 1.

@@ -3,7 +3,7 @@ import { languages } from "./calls.js";
 import { resetColumns } from "./columns.js";
 import { chosenThreshold, isKnown, onDecision, showDecision } from "./decision.js";
 import { element, make, on } from "./dom.js";
-import { onPrefix, showRuns } from "./runs.js";
+import { hideRuns, onPrefix, showRuns } from "./runs.js";
 import { address, send, useToken } from "./service.js";
 import { showRatio, showSettings, viewOfSettings } from "./settings.js";
 import { onFile, sourceOf } from "./sources.js";
@@ -23,7 +23,7 @@ let pending = new AbortController();
 let resting = null;
 
 const callText = () => address(callOf(view).path, callOf(view).query);
-const isStale = () => shown !== null && shown.call !== callText();
+const isStale = () => shown.call !== callText();
 
 function stop() {
   pending.abort();
@@ -61,10 +61,11 @@ function showReport(html) {
   showTrend(view, chosenThreshold());
 }
 
-// True once the view's report is on the page.
-async function evaluate() {
+// True once its report is on the page. Only what the server accepts becomes the view, so a secret
+// that is typed as an option stays out of the address.
+async function evaluate(next = view) {
   const [signal, started] = [stop(), performance.now()];
-  const { path, query } = callOf(view);
+  const { path, query } = callOf(next);
   const { body } = source;
   clearProblem();
   showProgress(0, body?.size);
@@ -72,12 +73,12 @@ async function evaluate() {
   try {
     const url = address(path, changed(query, { format: "html" }));
     const html = await send(url, { body, signal, onProgress: showProgress });
+    view = next;
     shown = { call: callText(), html, quick: performance.now() - started < QUICK_MS };
     showReport(html);
     return true;
   } catch (problem) {
     element("result").hidden = element("take-button").hidden = true;
-    unfold(problem.status === 401 ? null : "setup");
     showProblem(problem);
     return false;
   } finally {
@@ -85,26 +86,26 @@ async function evaluate() {
   }
 }
 
-// Only what the server accepted goes into the address, so a secret typed as an option stays out.
 async function change(next) {
-  view = next;
-  if (!(await evaluate())) return false;
+  if (!(await evaluate(next))) return false;
   remember(view);
   showSettings(view, element("result"));
   showPeriod(view);
-  showRuns(view, showProblem);
+  if (view.has("run")) showRuns(view, showProblem);
   return true;
 }
 
-function showResult() {
+// The result takes the screen, or else the form that can mend the problem.
+async function present(next) {
+  if (!(await change(next))) return unfold(element("sign-in").hidden ? "setup" : null);
   unfold(null);
   scrollTo(0, 0);
   element("result").focus({ preventScroll: true });
 }
 
 function showSource(next) {
-  const same = source && next && source.name === next.name && source.run === next.run;
-  if (!same) element("result").hidden = element("take-button").hidden = true;
+  element("result").hidden = element("take-button").hidden = true;
+  hideRuns();
   source = next;
   document.title = source ? `${source.name} · cutline` : "cutline";
   document.body.classList.toggle("start", !source);
@@ -118,16 +119,12 @@ function showSource(next) {
 
 async function open(next) {
   const signal = stop();
-  view = next;
   clearProblem();
-  const found = await sourceOf(view).catch(showProblem);
+  const found = await sourceOf(next).catch(showProblem);
   if (signal.aborted) return;
+  view = next;
   showSource(found);
-  if (source) {
-    element("runs").hidden = true;
-    if (await change(view)) showResult();
-    return;
-  }
+  if (source) return present(view);
   showRuns(view, showProblem);
   if (view.has("file"))
     showProblem({ message: `Choose “${view.get("file")}” again to see this view of it.` });
@@ -181,12 +178,11 @@ onPeriod(
 );
 onPrefix((changes) => changeBeside(changes, () => showRuns(view, showProblem)), showProblem);
 on("example", "click", () => visit(new URLSearchParams({ example: "1" })));
-on("settings", "submit", async () => (await change(viewOfSettings(view))) && showResult());
-on("update", "click", evaluate);
+on("settings", "submit", () => present(viewOfSettings(view)));
+on("update", "click", () => evaluate());
 on("cancel", "click", () => {
   stop();
   if (element("result").hidden) unfold("setup");
-  else showCall();
 });
 on("download", "click", download);
 for (const name of Object.keys(languages)) on(`copy-${name}`, "click", () => copy(name));

@@ -30,7 +30,7 @@ function measureCell(run, { field, lessIsBetter }) {
 }
 
 function rowOf(run, view, measures) {
-  const target = changed(only(view, [...SHARED, "prefix"]), { run: run.run });
+  const target = changed(only(view, [...SHARED, "prefix", "step", "reference"]), { run: run.run });
   const link = make("a", { href: `#${queryText(target)}`, dir: "auto" }, run.run);
   if (run.run === view.get("run")) link.ariaCurrent = "page";
   const cells = run.error
@@ -62,15 +62,17 @@ async function offerReferences() {
   element("run-names").replaceChildren(...runs.map(({ run }) => new Option("", run)));
 }
 
+export function hideRuns() {
+  pending.abort();
+  element("runs").hidden = true;
+  element("runs").ariaBusy = false;
+}
+
 // Calls fail(problem) if a page cannot be had.
 export async function showRuns(view, fail, after) {
   pending.abort();
   pending = new AbortController();
   const section = element("runs");
-  if (view.has("file") || view.has("example")) {
-    section.hidden = true;
-    return;
-  }
   const prefix = view.get("prefix") ?? (view.get("run") ? familyOf(view.get("run")) : "");
   // Only under a prefix, since each number costs an evaluation.
   const measures = prefix ? MEASURES : [];

@@ -1,5 +1,4 @@
 // A stored run's range of time, and its plots over that range.
-import { namesIn } from "./columns.js";
 import { element, make, on, setValue } from "./dom.js";
 import { address, send } from "./service.js";
 import { changed, only, runPath } from "./view.js";
@@ -47,7 +46,8 @@ function captionOf({ threshold, reference, fields }) {
 async function figureOf(view, chart, signal) {
   const query = changed(only(view, SHARED), { ...chart, format: "svg" });
   if (!query.has("step")) query.set("step", usualStep(view));
-  if (!query.has("by") && namesIn("groups").length > 0) query.set("by", "none");
+  const grouped = element("report").querySelector("[data-role='groups']");
+  if (grouped && !query.has("by")) query.set("by", "none");
   const figure = make("figure", {}, make("figcaption", {}, captionOf(chart)));
   try {
     // The server escaped all that is in it.

@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
+from web_page import Page
 
 ROOT = Path(__file__).resolve().parents[2]
 PATIENCE_SECONDS = 60
@@ -100,3 +101,15 @@ def browser() -> Iterator[webdriver.Chrome]:
     options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
     with webdriver.Chrome(options, Service(driver)) as started:
         yield started
+
+
+@pytest.fixture
+def page(browser: webdriver.Chrome, server: str) -> Iterator[Page]:
+    """The page, which must raise no error and break no rule of its security policy."""
+    opened = Page(browser)
+    opened.go(server)
+    yield opened
+    browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+    browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": []})
+    log = browser.execute("getLog", {"type": "browser"})["value"]
+    assert [entry for entry in log if entry["source"] != "network"] == []

@@ -1,106 +1,22 @@
-"""Drives the page in headless Chromium, and holds what it shows against the JSON report."""
+"""The page with a file: reading it, the controls, the address, the calls and the layout."""
 
 import gzip
 import json
 import os
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
-from urllib.parse import quote
 
 import pytest
 import requests
 from selenium import webdriver
-from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
-from selenium.webdriver.remote.webelement import WebElement
-from selenium.webdriver.support.select import Select
-from selenium.webdriver.support.wait import WebDriverWait
+from web_page import EXAMPLE, HOSTILE, Page, cells_of, report_of
 
-ROOT = Path(__file__).resolve().parents[2]
-EXAMPLE = ROOT / "server" / "web" / "example.csv"
-HOSTILE = "<img src=x onerror=alert(1)>"
 PATIENTS = "outcome;old;new\n" + "".join(
     f"{'Poor' if row % 3 == 0 else 'Good'};{row * 7 % 11};{row % 5 + 3 * (row % 3 == 0)}\n"
     for row in range(60)
 )
-
-
-class Page:
-    def __init__(self, browser: webdriver.Chrome) -> None:
-        self.browser = browser
-
-    def __getitem__(self, selector: str) -> WebElement:
-        return self.browser.find_element(By.CSS_SELECTOR, selector)
-
-    def script(self, source: str, *arguments: object) -> Any:
-        return self.browser.execute_script(source, *arguments)
-
-    def texts(self, selector: str) -> list[str]:
-        source = "return [...document.querySelectorAll(arguments[0])].map((e) => e.textContent)"
-        return list(self.script(source, selector))
-
-    def wait(self, condition: Callable[[], object]) -> None:
-        WebDriverWait(self.browser, 60, poll_frequency=0.02).until(lambda _: condition())
-
-    def wait_for(self, selector: str, text: str = "") -> None:
-        """Until it shows, and no request is under way."""
-        source = """
-            const found = document.querySelector(arguments[0]);
-            return document.getElementById("busy").hidden && found?.checkVisibility()
-                && found.textContent.includes(arguments[1])"""
-        self.wait(lambda: self.script(source, selector, text))
-
-    def load_example(self) -> None:
-        self["#example"].click()
-        self.wait_for("#explorer")
-
-    def choose_file(self, path: Path, content: str | bytes) -> None:
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        self["#file"].send_keys(str(path))
-        self.wait_for("#source-name", path.name)
-
-    def set_roles(self, **roles: str) -> None:
-        for column, role in roles.items():
-            Select(self[f"select[aria-label='{column}']"]).select_by_visible_text(role)
-
-    def type_ratio(self, ratio: float) -> None:
-        self["#ratio"].send_keys(Keys.CONTROL, "a", Keys.NULL, repr(ratio))
-
-    def uploads(self) -> int:
-        names = self.script("return performance.getEntriesByType('resource').map((e) => e.name)")
-        return sum("/v1/evaluate" in name for name in names)
-
-    def marker(self, plot: str) -> tuple[float, float]:
-        """Where it is on the screen, as a share of the frame."""
-        frame, dot = self[f"#curves .{plot} .frame"].rect, self[f"#curves .{plot} .cut"].rect
-        x = dot["x"] + dot["width"] / 2 - frame["x"]
-        y = dot["y"] + dot["height"] / 2 - frame["y"]
-        return x / frame["width"], 1 - y / frame["height"]
-
-    def run_command(self, folder: Path, **variables: str) -> Any:
-        command, environment = self.texts("#command")[0], os.environ | variables
-        return json.loads(
-            subprocess.check_output(["bash", "-c", command], cwd=folder, env=environment)
-        )
-
-
-@pytest.fixture
-def page(browser: webdriver.Chrome, server: str) -> Iterator[Page]:
-    """The page, which must raise no error and break no rule of its security policy."""
-    browser.get(server)
-    yield Page(browser)
-    browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
-    browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": []})
-    log = browser.execute("getLog", {"type": "browser"})["value"]
-    assert [entry for entry in log if entry["source"] != "network"] == []
-
-
-def example_report(server: str, **options: float) -> Any:
-    url = f"{server}/v1/evaluate"
-    return requests.post(url, params=options, data=EXAMPLE.read_bytes(), timeout=60).json()
 
 
 def test_curl_gets_a_usage_text_whose_commands_work(server: str, tmp_path: Path) -> None:
@@ -129,75 +45,104 @@ def test_markup_comes_with_a_strict_policy(server: str, path: str) -> None:
 
 
 def test_the_example_is_what_its_generator_makes() -> None:
-    generator = ROOT / "tests" / "output" / "make_example.py"
+    generator = EXAMPLE.parents[2] / "tests" / "output" / "make_example.py"
     assert subprocess.check_output([sys.executable, generator]) == EXAMPLE.read_bytes()
 
 
-def test_the_slider_agrees_with_the_server_without_asking_it(page: Page, server: str) -> None:
+def test_it_loads_nothing_from_elsewhere(page: Page, server: str) -> None:
     page.load_example()
-    break_evens = example_report(server)["curves"]["cost"]["min_cost_ratio"][1::6]
-    for ratio in (0.1, 1, 10, 250, *break_evens):
-        page.type_ratio(ratio)
-        cut = example_report(server, cost_ratio=ratio)["recommended"]
-        for name in ("threshold", "tp", "fp", "fn", "tn"):
-            assert float(page[f"#{name}"].text.replace(",", "")) == cut[name], (ratio, name)
-        assert page.marker("roc") == pytest.approx((cut["fpr"], cut["recall"]), abs=0.005)
-        assert page.marker("pr") == pytest.approx((cut["recall"], cut["precision"]), abs=0.005)
-    assert page.uploads() == 1
+    names = page.script("return performance.getEntriesByType('resource').map((e) => e.name)")
+    assert any("/v1/evaluate" in name for name in names)
+    assert [name for name in names if not name.startswith(server + "/")] == []
 
 
-def test_the_moved_tangent_is_the_one_the_server_draws(page: Page, server: str) -> None:
+@pytest.mark.parametrize("screen", [(1280, 720), (360, 740)])
+def test_the_form_folds_away_and_the_decision_leads(page: Page, screen: tuple[int, int]) -> None:
+    page.emulate(*screen)
     page.load_example()
-    page.type_ratio(30)
-    url = f"{server}/v1/evaluate?cost_ratio=30&format=svg"
-    svg = requests.post(url, data=EXAMPLE.read_bytes(), timeout=60).text
-    moved, drawn = page.script(
-        """return [document, new DOMParser().parseFromString(arguments[0], "image/svg+xml")].map(
-               (root) => root.querySelector(".tangent").getAttribute("transform")
-                             .match(/-?[\\d.]+/g).map(Number))""",
-        svg,
-    )
-    assert moved == pytest.approx(drawn, abs=0.01)
-    assert all(f">{text}<" in svg for text in page.texts("#curves .roc :is(.slope, .threshold)"))
+    assert not page["#setup"].is_displayed()
+    for part in ("#threshold", "#answer dl", "#saving", "#histogram .frame"):
+        assert page.in_first_screen(part), part
 
 
-def test_it_works_by_keyboard(page: Page, server: str) -> None:
-    def tab_to(name: str) -> None:
-        for _ in range(30):
-            webdriver.ActionChains(page.browser).send_keys(Keys.TAB).perform()
-            if page.browser.switch_to.active_element == page[name]:
-                return
-        pytest.fail(f"Tab never reaches {name}.")
-
-    tab_to("#example")
-    page.browser.switch_to.active_element.send_keys(Keys.ENTER)
-    page.wait_for("#explorer")
-    tab_to("#slider")
-    page.browser.switch_to.active_element.send_keys(Keys.ARROW_RIGHT * 20)
-    assert page["#ratio"].get_property("value") == "10"
-    wanted = example_report(server, cost_ratio=10)["recommended"]["threshold"]
-    assert float(page["#threshold"].text) == wanted
+def test_a_verdict_stands_above_the_decision(page: Page, server: str) -> None:
+    page.go(f"{server}/#example=1&require=auroc>=0.999")
+    page.wait_for(".verdict.failed")
+    assert page[".verdict"].rect["y"] < page["#decision"].rect["y"]
+    assert page.in_first_screen("#threshold")
 
 
-def test_columns_and_the_positive_class_are_picked(page: Page, tmp_path: Path) -> None:
+def test_columns_the_positive_class_and_models_are_picked(page: Page, tmp_path: Path) -> None:
     page.choose_file(tmp_path / "it's $HOME.csv", PATIENTS)
     page.wait_for("#problem", "outcome")
     page.set_roles(outcome="labels", new="scores")
-    page["#evaluate"].click()
+    page.evaluate()
     page.wait_for("#problem", "Poor")
     assert page.script("return [...classes.options].map((o) => o.value)") == ["Poor", "Good"]
 
-    page["#positive"].send_keys("Poor", Keys.ENTER)
-    page.wait_for("#explorer")
-    page.type_ratio(4)
-    cut = page.run_command(tmp_path)["recommended"]
-    assert (cut["cost_ratio"], cut["threshold"]) == (4, float(page["#threshold"].text))
+    page.evaluate(positive="Poor", cost_ratio=4)
+    cut = page.run_curl(tmp_path)["recommended"]
+    assert (cut["cost_ratio"], cells_of(cut)) == (4, page.cells())
 
     page.set_roles(old="scores")
-    page["#compare"].click()
-    page["#evaluate"].click()
-    page.wait_for("#report", "old minus new")
-    assert [model["name"] for model in page.run_command(tmp_path)["models"]] == ["old", "new"]
+    page.evaluate(compare=True, baseline="old")
+    page.wait_for("#report", "new minus old")
+    compared = page.run_curl(tmp_path)
+    assert [model["name"] for model in compared["models"]] == ["old", "new"]
+    assert page.run_python(tmp_path)["pairs"] == compared["pairs"]
+
+
+@pytest.mark.parametrize(
+    ("controls", "options"),
+    [
+        ({"min_recall": 0.9}, {"min_recall": "0.9"}),
+        (
+            {"objective": "highest recall", "min_precision": 0.8},
+            {"objective": "recall", "min_precision": "0.8"},
+        ),
+        (
+            {"cost_ratio": 3, "miss_cost": 200, "false_alarm_cost": 7},
+            {"miss_cost": "200", "false_alarm_cost": "7"},
+        ),
+        ({"prevalence": 0.5, "confidence": "99%"}, {"prevalence": "0.5", "confidence": "0.99"}),
+    ],
+)
+def test_controls_stand_for_options(
+    page: Page, server: str, controls: dict[str, object], options: dict[str, str]
+) -> None:
+    page.load_example()
+    page.evaluate(**controls)
+    assert page.view() == {"example": "1"} | options
+    wanted = report_of(server, None, **options)["recommended"]
+    assert page.cells() == pytest.approx(cells_of(wanted), abs=0.005)
+    assert page.number("#cost") == pytest.approx(wanted["cost"], abs=0.005)
+
+
+def test_groups_are_chosen_and_narrowed(page: Page, tmp_path: Path) -> None:
+    page.choose_file(tmp_path / "example.csv.gz", gzip.compress(EXAMPLE.read_bytes()))
+    page.wait_for("#decision")
+    page.set_roles(channel="groups")  # which only the report could tell of a packed file
+    page.evaluate()
+    page.wait_for("#report .roc", "wallet")
+    assert len(page.run_curl(tmp_path)["groups"]) == 3
+
+    page.unfold("setup")
+    page[".slice [type=checkbox]"].send_keys(Keys.SPACE)
+    page.type(".slice [list]", "wallet")
+    page.evaluate()
+    assert sum(page.cells().values()) == EXAMPLE.read_text().count("wallet")
+    assert "groups" not in page.run_curl(tmp_path)
+
+
+def test_a_column_that_the_server_chose_is_turned_off(page: Page, tmp_path: Path) -> None:
+    page.choose_file(tmp_path / "weighed.csv", 'label,"a, b",score,weights\n0,1,0.2,5\n1,7,0.7,3\n')
+    page.wait_for("#tp", "3")
+    page.set_roles(weights="\N{EN DASH}")
+    page.evaluate()
+    assert page.cells()["tp"] == 1
+    page.set_roles(**{"a, b": "weights"})
+    page.evaluate()
+    assert page.cells()["tp"] == page.run_python(tmp_path)["recommended"]["tp"] == 7
 
 
 @pytest.mark.parametrize(
@@ -218,17 +163,8 @@ def test_columns_are_offered_for_files_as_they_are_saved(
     page.wait_for("#problem")
     assert page.texts(".column :is(.name, .sample)")[:3] == ["sick", "yes, no", "risk"]
     page.set_roles(sick="labels", risk="scores")
-    page["#evaluate"].click()
+    page.evaluate()
     page.wait_for("#threshold", "0.9")
-
-
-def test_the_report_fills_in_columns_that_a_glance_cannot(page: Page, tmp_path: Path) -> None:
-    page.choose_file(tmp_path / "example.csv.gz", gzip.compress(EXAMPLE.read_bytes()))
-    page.wait_for("#explorer")
-    page.set_roles(channel="groups")
-    page["#evaluate"].click()
-    page.wait_for("#curves", "wallet")
-    assert len(page.run_command(tmp_path)["groups"]) == 3
 
 
 @pytest.mark.parametrize("gesture", ["drop", "paste"])
@@ -246,96 +182,156 @@ def test_a_file_is_dropped_or_rows_are_pasted(page: Page, gesture: str, tmp_path
         rows,
     )
     page.wait_for("#threshold", "0.8")
-    assert page.run_command(tmp_path)["auroc"] == 0.75
+    assert page.run_curl(tmp_path)["auroc"] == page.run_python(tmp_path)["auroc"] == 0.75
 
 
-def test_upload_progress_shows(page: Page, tmp_path: Path) -> None:
+def test_back_and_forward_pass_through_the_views(page: Page, server: str, tmp_path: Path) -> None:
+    page.choose_file(tmp_path / "mine.csv", EXAMPLE.read_bytes())
+    page.wait_for("#decision")
+    first = page.cells()
+    page.evaluate(min_recall=0.9)
+    second = page.cells()
+    assert first != second
+
+    page.browser.back()
+    page.wait(lambda: page.cells() == first)
+    assert page.value("[name=min_recall]") == ""
+    page.browser.back()
+    page.wait_for("#drop")
+    assert not page["#result"].is_displayed()
+    page.browser.forward()
+    page.wait_for("#decision")
+    page.browser.forward()
+    page.wait(lambda: page.cells() == second)
+    assert page.browser.current_url == f"{server}/#file=mine.csv&min_recall=0.9"
+
+
+def test_a_reload_asks_for_the_file_and_keeps_its_view(
+    page: Page, server: str, tmp_path: Path
+) -> None:
+    page.go(f"{server}/#file=mine.csv&groups=channel&confidence=0.97&beta=2&cost_ratio=5")
+    page.wait_for("#problem", "mine.csv")
+    page.choose_file(tmp_path / "mine.csv", EXAMPLE.read_bytes())
+    page.wait_for("#ratio", "5")
+    assert page.value("select[aria-label=channel]") == "groups"
+    assert page.value("#options") == "confidence=0.97&beta=2"
+    before = page.view()
+    page.evaluate()
+    assert page.view() == before | {"labels": "label", "scores": "score"}
+
+
+def test_a_large_upload_shows_progress_and_is_not_repeated_unasked(
+    page: Page, tmp_path: Path
+) -> None:
     page.script(
         """window.stages = [];
-           new MutationObserver(() => busy.hidden || stages.push(stage.textContent))
+           new MutationObserver(() => stages.push([stage.textContent, progress.position]))
                .observe(stage, {childList: true})"""
     )
-    page.choose_file(tmp_path / "long.csv", "label,score\n" + "0,0.25\n1,0.75\n" * 100_000)
-    page.wait_for("#explorer")
+    page.browser.set_network_conditions(latency=0, throughput=500_000)
+    try:
+        page.offer_file(tmp_path / "long.csv", "label,score\n" + "0,0.25\n1,0.75\n" * 100_000)
+        page.wait(page["#cancel"].is_displayed)
+        page["#cancel"].click()
+        page.wait_for("#settings")
+        page.evaluate()
+    finally:
+        page.browser.delete_network_conditions()
     stages = page.script("return stages")
-    assert (stages[0], stages[-1]) == ("Uploading, 0%", "Evaluating")
+    assert (stages[0][0], stages[-1][0]) == ("Uploading, 0.0 of 1.4 MB", "Evaluating")
+    assert any(0.2 < share < 0.8 for _, share in stages)
 
-
-def test_the_download_is_at_the_sliders_ratio(page: Page, server: str, tmp_path: Path) -> None:
-    behavior = {"behavior": "allow", "downloadPath": str(tmp_path)}
-    page.browser.execute_cdp_cmd("Browser.setDownloadBehavior", behavior)
-    page.load_example()
-    page.type_ratio(10)
-    assert page["#stale"].is_displayed()
-    page["#download"].click()
-    url = f"{server}/v1/evaluate?cost_ratio=10&format=html"
-    wanted = requests.post(url, data=EXAMPLE.read_bytes(), timeout=60).content
-    saved = tmp_path / "example-report.html"
-    page.wait(lambda: saved.exists() and saved.read_bytes() == wanted)
+    page.type("#ratio", 7)
+    page.wait(lambda: "cost_ratio" in page.view())
+    assert page.script("return stages") == stages
+    page["#update"].click()
+    page.wait_for_report()
     assert not page["#stale"].is_displayed()
 
 
-def test_the_command_is_copied(page: Page, tmp_path: Path) -> None:
+def test_the_download_is_at_the_sliders_ratio(page: Page, tmp_path: Path) -> None:
+    behavior = {"behavior": "allow", "downloadPath": str(tmp_path)}
+    page.browser.execute_cdp_cmd("Browser.setDownloadBehavior", behavior)
     page.load_example()
-    page["#copy"].click()
-    page["#options"].send_keys(Keys.CONTROL, "v")
-    assert page["#options"].get_property("value") == page.texts("#command")[0]
-    assert page.run_command(tmp_path)["rows"] == 3000
+    page.unfold("take")
+    page.type("#ratio", 17)
+    page["#download"].click()
+    saved = tmp_path / "example-report.html"
+    page.wait(lambda: saved.exists() and saved.read_text().endswith("</html>\n"))
+    assert "a miss costs 17 false alarms" in saved.read_text()
+
+
+def test_the_call_is_copied_as_curl_and_as_python(page: Page, server: str, tmp_path: Path) -> None:
+    page.go(f"{server}/#example=1&cost_ratio=2.5&groups=channel&cut=0.25")
+    page.wait_for("#decision")
+    page.script("document.body.appendChild(document.createElement('textarea')).id = 'pad'")
+    page.unfold("take")
+    for language in ("curl", "python"):
+        page[f"#copy-{language}"].click()
+        page["#pad"].send_keys(Keys.CONTROL, "a", "v")
+        assert page.value("#pad") == page.texts(f"#{language}")[0]
+    for report in (page.run_curl(tmp_path), page.run_python(tmp_path)):
+        assert (report["recommended"]["cost_ratio"], len(report["groups"])) == (2.5, 3)
+        assert cells_of(report["points"][0]) == page.cells()
 
 
 def test_names_stay_text(page: Page, tmp_path: Path) -> None:
     rows = f"label,score,{HOSTILE}\n{HOSTILE},0.9,a\nb,0.2,{HOSTILE}\n"
-    page.choose_file(tmp_path / f"{HOSTILE}.csv", rows)
+    page.choose_file(tmp_path / f'"{HOSTILE}\'.csv', rows)
     page.wait_for("#problem", HOSTILE)
-    page["#positive"].send_keys(HOSTILE, Keys.ENTER)
+    page.set_roles(label="labels", score="scores", **{HOSTILE: "groups"})
+    page.evaluate(positive=HOSTILE)
     page.wait_for("#positive-class", HOSTILE)
-    assert page.texts("main img") == []
-    assert page.run_command(tmp_path)["positive"] == HOSTILE
+    assert len(page.texts("img")) == 1  # the icon
+    assert page.run_curl(tmp_path)["positive"] == page.run_python(tmp_path)["positive"] == HOSTILE
 
 
-def test_it_asks_for_the_token_then_lists_and_opens_runs(
-    page: Page, start_server: Callable[..., str], tmp_path: Path
-) -> None:
-    token = "open-sesame-0123456789"
-    server = start_server("--token", token)
-    names = [f"{HOSTILE}?#%", *(f"epoch-{epoch:03}" for epoch in range(100))]
-    with requests.Session() as session:
-        session.headers["Authorization"] = f"Bearer {token}"
-        for name in names:
-            url = f"{server}/v1/runs/{quote(name, safe='')}/batches/0"
-            session.put(url, data="label,score\n0,0.2\n1,0.7\n").raise_for_status()
+def test_it_works_by_keyboard(page: Page, server: str) -> None:
+    def press_on(selector: str, *keys: str) -> None:
+        for _ in range(80):
+            if page.browser.switch_to.active_element == page[selector]:
+                webdriver.ActionChains(page.browser).send_keys(*keys).perform()
+                return
+            webdriver.ActionChains(page.browser).send_keys(Keys.TAB).perform()
+        pytest.fail(f"Tab never reaches {selector}.")
 
-    page.browser.get(server)
-    page.wait_for("#sign-in")
-    page["#token"].send_keys("wrong", Keys.ENTER)
-    page.wait_for("#problem", "token")
-    page["#token"].send_keys(token, Keys.ENTER)
-    page.wait_for("#runs")
-    page["#runs summary"].click()
-    page["#more-runs"].click()
-    page.wait(lambda: page.texts("#run-rows button") == names)
-    assert not page["#more-runs"].is_displayed()
+    press_on("#example", Keys.ENTER)
+    page.wait_for("#decision")
+    assert page.browser.switch_to.active_element == page["#result"]
+    press_on("#histogram", Keys.HOME)
+    assert page.cells()["fn"] == 0
+    press_on("#histogram", Keys.END)
+    assert page.cells()["tp"] == 0
+    press_on("#histogram", Keys.PAGE_DOWN, Keys.PAGE_DOWN, Keys.ARROW_RIGHT)
+    assert page.cells() == cells_of(report_of(server, threshold=page.value("#threshold"))["metrics"])
+    press_on("#slider", Keys.HOME, Keys.ARROW_RIGHT * 80)
+    assert page.cells() == cells_of(report_of(server, cost_ratio=10)["recommended"])
 
-    page["#run-rows button"].click()
-    page.wait_for("#threshold", "0.7")
-    assert token not in page.browser.page_source
-    assert page.run_command(tmp_path, CUTLINE_TOKEN=token)["batches"] == 1
+    press_on("#setup-button", Keys.ENTER)
+    press_on("[name=min_recall]", "1", Keys.ENTER)
+    page.wait(lambda: page.cells()["fn"] == 0)
+    assert not page["#setup"].is_displayed()
 
 
-def test_it_fits_a_phone_and_follows_dark_mode(page: Page) -> None:
-    phone = {"width": 340, "height": 700, "deviceScaleFactor": 1, "mobile": False}
-    page.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
-    dark = {"name": "prefers-color-scheme", "value": "dark"}
-    page.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": [dark]})
+@pytest.mark.parametrize("panel", ["result", "setup", "take"])
+def test_it_fits_a_phone(page: Page, server: str, panel: str) -> None:
+    page.emulate(360, 740)
+    page.go(f"{server}/#example=1&groups=channel&confidence=0.95&cut=0.123456789012345")
+    page.wait_for("#decision")
+    page.unfold(panel)
+    assert page.sticking_out() == []
+
+
+def test_it_follows_dark_mode(page: Page) -> None:
+    page.emulate(1100, 800, "dark")
     page.load_example()
-    assert page.script("return document.documentElement.scrollWidth") <= phone["width"]
-    background, ink = page.script(
-        """return [getComputedStyle(document.body).backgroundColor,
-                   getComputedStyle(document.querySelector(".plot text")).color]
+    background, *inks = page.script(
+        """const style = (selector) => getComputedStyle(document.querySelector(selector));
+           return [style("body").backgroundColor, style(".plot text").color, style("#ratio").color]
                .map((colour) => Math.max(...colour.match(/\\d+/g)))"""
     )
     assert background < 50
-    assert ink > 200
+    assert min(inks) > 200
 
 
 def test_long_names_fit_their_plots(page: Page, tmp_path: Path) -> None:
