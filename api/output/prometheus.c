@@ -18,9 +18,19 @@ typedef struct exposition {
 
 static void put_name(document *out, const char *path)
 {
+    /* promtool refuses a name that holds one of its types. */
+    static const char summary[] = "group_summary";
+    const char *renamed = strstr(path, summary);
     document_text(out, "cutline_");
-    for (; *path; path++)
-        document_append(out, *path == '.' ? "_" : path, 1);
+    while (*path) {
+        if (path == renamed) {
+            document_text(out, "across_groups");
+            path += strlen(summary);
+        } else {
+            document_append(out, *path == '.' ? "_" : path, 1);
+            path++;
+        }
+    }
 }
 
 static document *metric_for(exposition *self, const char *path)
