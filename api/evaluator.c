@@ -4,6 +4,7 @@
 #include "api/batches/join.h"
 #include "api/batches/packed.h"
 #include "api/evaluation/evaluation.h"
+#include "api/evaluation/reference.h"
 #include "api/evaluation/time_filter.h"
 #include "api/input/reader.h"
 #include "api/output/writer.h"
@@ -25,6 +26,8 @@ struct evaluator {
     size_t batches;
     evaluation result;
     series_maker series;
+    evaluator *reference;
+    options of_reference; /* borrowed from both */
 };
 
 static bool check_paths(const evaluator *self)
@@ -51,6 +54,7 @@ void evaluator_close(evaluator *self)
 {
     if (!self)
         return;
+    evaluator_close(self->reference);
     reader_close(self->input);
     context_free(self->ctx, self->held.bytes);
     evaluation_free(self->ctx, &self->result);
@@ -200,6 +204,28 @@ bool evaluator_keep_model(evaluator *self, const char *name)
 void evaluator_count_batches(evaluator *self, size_t batches)
 {
     self->batches = batches;
+}
+
+evaluator *evaluator_open_reference(evaluator *self)
+{
+    if (self->comparing) {
+        problem_set(&self->ctx->problem, PROBLEM_INVALID_OPTION,
+                    "`reference` does not apply to a comparison.");
+        return nullptr;
+    }
+    self->reference = evaluator_open(self->ctx, (evaluator_setup){.dialect = self->chosen.dialect});
+    return self->reference &&
+                   reference_copy_class_options(self->ctx, &self->chosen, &self->reference->chosen)
+               ? self->reference
+               : nullptr;
+}
+
+bool evaluator_finish_reference(evaluator *self)
+{
+    evaluator *earlier = self->reference;
+    self->of_reference = reference_options(&self->chosen, &earlier->chosen, &earlier->batch);
+    self->chosen.reference_result = &earlier->result;
+    return evaluation_run(self->ctx, &earlier->batch, &self->of_reference, &earlier->result);
 }
 
 series_maker *evaluator_begin_series(evaluator *self, time_range extent)

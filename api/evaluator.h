@@ -80,6 +80,12 @@ table *evaluator_table(evaluator *self);
 /* Notes how many stored batches the table was merged from, for the report. */
 void evaluator_count_batches(evaluator *self, size_t batches);
 
+/* With `reference`: gives an evaluator for that run's own options and table, which `self` owns.
+ * Call it before `self` gets the options that its run keeps, and finish it before any other work.
+ */
+[[nodiscard]] evaluator *evaluator_open_reference(evaluator *self);
+[[nodiscard]] bool evaluator_finish_reference(evaluator *self);
+
 /* With `step`, for a caller that supplies the rows a range at a time (api/series/series.h) in place
  * of the table. `extent` holds all of them. The evaluator finishes and frees the series. */
 [[nodiscard]] struct series_maker *evaluator_begin_series(evaluator *self, time_range extent);

@@ -14,6 +14,8 @@ bool table_is_condensable(const table *batch)
         if (which != ROLE_COUNTS &&
             batch->columns[which].width != (which == ROLE_LABELS || which == ROLE_PREDICTIONS))
             return false;
+    if (unlabelled_level(batch) != LABEL_ABSENT) /* the library counts such rows one by one */
+        return false;
     if (!batch->repeats)
         return batch->counts.width == 0;
     return memcmp(batch->counts.numbers, batch->repeats, batch->rows * sizeof(double)) == 0;

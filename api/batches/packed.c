@@ -58,7 +58,8 @@ static bool find_columns(packed_batch *batch, span cells)
         if (batch->described.columns[which].width == 0)
             continue;
         size_t bytes = manifest_column_bytes(&batch->described, which);
-        bool unnamed = batch->described.sources[which].count == 0 && which != ROLE_COUNTS;
+        bool unnamed = batch->described.sources[which].count == 0 && which != ROLE_COUNTS &&
+                       !(which == ROLE_LABELS && batch->described.columns[which].width == 1);
         if (bytes == 0 || bytes > cells.length || unnamed)
             return false;
         batch->columns[which] = cells.at;

@@ -4,6 +4,7 @@
 #include "api/classes/ignore.h"
 #include "api/classes/recode.h"
 #include "api/classes/resolve.h"
+#include "api/classes/unlabelled.h"
 #include "api/classes/vocabulary.h"
 #include "api/table/relabel.h"
 
@@ -181,9 +182,10 @@ bool resolve_models(context *ctx, table *batch, const options *chosen, resolved_
     contest all = {ctx, batch, chosen, {}};
     table_model *leader = &batch->models[leading_model(batch)];
     table_column sent = {};
-    bool done =
-        remove_ignored(ctx, batch, chosen) && gather_predicted(ctx, batch, &all.predicted) &&
-        copy_labels(&all, &batch->labels, &sent) && resolve_leader(&all, leader, &sent, resolved);
+    bool done = remove_unlabelled(ctx, batch) && remove_ignored(ctx, batch, chosen) &&
+                gather_predicted(ctx, batch, &all.predicted) &&
+                copy_labels(&all, &batch->labels, &sent) &&
+                resolve_leader(&all, leader, &sent, resolved);
     for (table_model *model = batch->models; done && model < batch->models + batch->model_count;
          model++) {
         resolved_classes own = {};

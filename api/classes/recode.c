@@ -23,7 +23,8 @@ bool find_used_labels(context *ctx, const table *batch, const table_column *colu
         cutline_label code = column->codes[row];
         if (!seen[code] && row_is_present(batch, row)) {
             seen[code] = true;
-            found[(*count)++] = column->levels.items[code];
+            if (strcmp(column->levels.items[code].text, UNLABELLED_TEXT) != 0)
+                found[(*count)++] = column->levels.items[code];
             unseen--;
         }
     }

@@ -6,6 +6,7 @@
 #include "api/classes/evidence.h"
 #include "api/classes/ignore.h"
 #include "api/classes/recode.h"
+#include "api/classes/unlabelled.h"
 #include "api/classes/vocabulary.h"
 
 #include <stdlib.h>
@@ -84,7 +85,8 @@ static bool recode(const resolver *r, role where, code_finder *code_of)
         return false;
     for (size_t i = 0; i < column->levels.count; i++)
         map[i] = code_of(r, &column->levels.items[i]);
-    size_t stray = recode_labels(r->batch, column, map);
+    const table rows = where == ROLE_LABELS ? *r->batch : with_unlabelled(r);
+    size_t stray = recode_labels(&rows, column, map);
     context_free(r->ctx, map);
     return stray == NO_ROW || refuse_cell(r, where, stray);
 }
@@ -170,7 +172,7 @@ static bool spelt_alike(const resolver *r, const label *found, size_t labels, si
 /* The labels that rows have, in an order that does not depend on the order of the rows. */
 static bool gather_classes(const resolver *r)
 {
-    const table *batch = r->batch;
+    const table *batch = r->batch, all = with_unlabelled(r);
     const label_set *predicted = r->predicted ? r->predicted : &batch->predictions.levels;
     size_t count = 0, most = batch->labels.levels.count + predicted->count + 1;
     const label_set *wider = batch->wider ? &batch->wider->classes : &(label_set){};
@@ -179,11 +181,10 @@ static bool gather_classes(const resolver *r)
     size_t labels = count;
     for (size_t i = 0; ok && r->predicted && i < predicted->count; i++)
         found[count++] = predicted->items[i];
-    ok =
-        ok && (r->predicted || find_used_labels(r->ctx, batch, &batch->predictions, found, &count));
-    if (ok && count == 0)
+    ok = ok && (r->predicted || find_used_labels(r->ctx, &all, &all.predictions, found, &count));
+    if (ok && count == 0 && (!r->unlabelled || r->score_width == 0))
         ok = REFUSE(r, NO_ROWS, "Every row has weight or count 0. Send at least one that counts.");
-    ok = ok && spelt_alike(r, found, labels, count);
+    ok = ok && (count == 0 || spelt_alike(r, found, labels, count));
     for (size_t i = 0; ok && i < wider->count; i++)
         if (!label_is_ignored(r->chosen, &wider->items[i]))
             found[count++] = wider->items[i];
@@ -217,9 +218,12 @@ static bool read_plain_labels(resolver *r)
                       r->batch->predictions.width);
     if (r->stated)
         return true;
-    return gather_classes(r) && check_letter_case(r) && check_hard_labels(r) &&
-           check_no_void_label(r) && check_not_models(r) &&
-           (r->score_width < 2 || infer_column_classes(r));
+    if (!gather_classes(r))
+        return false;
+    if (r->classes->count == 0)
+        return assume_classes(r);
+    return check_letter_case(r) && check_hard_labels(r) && check_no_void_label(r) &&
+           check_not_models(r) && (r->score_width < 2 || infer_column_classes(r));
 }
 
 /* ---- The task ------------------------------------------------------------------------------- */
@@ -279,9 +283,10 @@ static bool choose_task(const resolver *r)
 static bool scores_are_rankable(const resolver *r)
 {
     bool distances = r->chosen->metrics.direction == CUTLINE_LOWER;
+    const table all = with_unlabelled(r);
     size_t row = distances || options_has(r->chosen, OPTION_TRANSFORM)
                      ? NO_ROW
-                     : first_row_outside_unit_range(r->batch);
+                     : first_row_outside_unit_range(&all);
     if (row == NO_ROW)
         return true;
     REFUSE(r, TRANSFORM_NEEDED,
@@ -310,7 +315,8 @@ static bool undo_confidence(const resolver *r)
         return REFUSE(r, INVALID_OPTION,
                       "`transform=confidence` needs two classes, and a prediction and one score in "
                       "each row. With more classes, send a score for each.");
-    size_t row = first_row_outside_unit_range(r->batch);
+    const table all = with_unlabelled(r);
+    size_t row = first_row_outside_unit_range(&all);
     if (row != NO_ROW) {
         REFUSE(r, INVALID_VALUE, "With `transform=confidence`, scores must lie in [0, 1].");
         return at_cell(r, ROLE_SCORES, row, 0);
@@ -358,10 +364,11 @@ bool resolve_classes(context *ctx, table *batch, const options *chosen, const la
         return REFUSE(&r, INVALID_OPTION, "`classes` must list two or more labels, not only %s.",
                       list_labels(&chosen->classes).text);
     bool ok = class_add_all(ctx, r.classes, chosen->classes.items, chosen->classes.count) &&
-              (predicted || remove_ignored_rows(&r)) &&
+              (predicted || remove_ignored_rows(&r)) && hide_unlabelled(&r) &&
               (batch->labels.width > 1 ? read_label_rows(&r) : read_plain_labels(&r)) &&
               (resolved->task == CUTLINE_MULTILABEL || resolve_one_class_per_row(&r)) &&
               (!confidence || undo_confidence(&r));
+    restore_unlabelled(&r);
     context_free(ctx, r.label_order);
     if (ok && resolved->task != CUTLINE_BINARY && stated_positive(&r))
         return REFUSE(&r, INVALID_OPTION,

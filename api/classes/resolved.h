@@ -10,4 +10,6 @@ typedef struct resolved_classes {
     cutline_transform transform; /* what is left for the library to apply */
     bool zero_assumed;           /* a score column went to a class 0 that no row has */
     bool column_unused; /* of two score columns, one was left that is not the other's complement */
+    bool partly_labelled;   /* some codes are CUTLINE_NO_LABEL */
+    size_t assumed_columns; /* the scores in a row, where no label tells their classes; else 0 */
 } resolved_classes;

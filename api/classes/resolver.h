@@ -15,6 +15,8 @@ typedef struct resolver {
     bool stated;                /* the request lists the classes */
     bool by_position;           /* nothing but their order gave the score columns their classes */
     uint32_t *label_order;      /* for rows of labels: the class of each of their columns */
+    bool *unlabelled;           /* marks the rows with no label while they are hidden; else NULL */
+    double *sent_counts;        /* the table's own, meanwhile */
 } resolver;
 
 #define REFUSE(r, kind, ...) problem_set(&(r)->ctx->problem, PROBLEM_##kind, __VA_ARGS__)

@@ -7,6 +7,7 @@
 #include "api/classes/resolve.h"
 #include "api/classes/vocabulary.h"
 #include "api/evaluation/comparison.h"
+#include "api/evaluation/reference.h"
 #include "api/evaluation/slices.h"
 #include "api/evaluation/time_filter.h"
 #include "api/options/costs.h"
@@ -30,6 +31,7 @@ typedef struct evaluation_storage {
     cutline_group_summary *group_summaries;
     answer answer;
     model_list models;
+    size_t *reference_groups;
 } evaluation_storage;
 
 /* The arguments of the library's call. */
@@ -87,6 +89,7 @@ static cutline_shape shape_of(const cutline_data *data)
                            .predicted = data->predictions,
                            .weighted = data->weights,
                            .clustered = data->clusters,
+                           .partly_labelled = data->partly_labelled,
                            .cost_columns = (size_t)(data->miss_costs != nullptr) +
                                            (data->false_alarm_costs != nullptr) +
                                            (data->hit_costs != nullptr)};
@@ -124,6 +127,7 @@ cutline_data evaluation_data(const evaluation *result, const table *batch)
                           .rows = batch->rows,
                           .classes = binary ? 2 : resolved->classes.count,
                           .labels = batch->labels.codes,
+                          .partly_labelled = resolved->partly_labelled,
                           .predictions = own.predictions,
                           .scores = own.scores,
                           .scores_f32 = own.scores_f32,
@@ -172,6 +176,8 @@ static bool prepare(context *ctx, table *batch, evaluation *result, job *work)
     result->group_columns = groups->width;
     result->group_case_variants = groups->case_variants;
     result->task = resolved->task;
+    result->resolved = resolved;
+    result->partly_labelled = resolved->partly_labelled;
     result->zero_assumed = resolved->zero_assumed;
     result->column_unused = resolved->column_unused;
     work->data = evaluation_data(result, batch);
@@ -179,7 +185,8 @@ static bool prepare(context *ctx, table *batch, evaluation *result, job *work)
         return false;
     work->models = held->models.columns;
     result->model_names = held->models.names;
-    return apply_costs(ctx, batch, result->options, &work->data, &result->settings) &&
+    return reference_apply(ctx, result, groups->count, &held->reference_groups) &&
+           apply_costs(ctx, batch, result->options, &work->data, &result->settings) &&
            tested_prepare(ctx, result) && selection_make(ctx, result) &&
            plotted_prepare(ctx, result) && gate_prepare(ctx, result, &work->limit_settings);
 }
@@ -293,6 +300,7 @@ void evaluation_free(context *ctx, evaluation *result)
         label_set_free(ctx, &held->resolved.classes);
         group_list_free(ctx, &held->groups);
         model_list_free(ctx, &held->models);
+        context_free(ctx, held->reference_groups);
         context_free(ctx, held->group_summaries);
         context_free(ctx, held);
     }

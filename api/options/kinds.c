@@ -138,6 +138,14 @@ static bool read_transform(context *ctx, const option_item *item, void *value, v
     return true;
 }
 
+/* `second` says whether rows are dropped, which a stored batch may say too. */
+static bool read_missing(context *ctx, const option_item *item, void *value, void *second)
+{
+    const bool read = read_choice(ctx, item, value, nullptr);
+    *(bool *)second = read && *(missing_rule *)value == MISSING_DROP;
+    return read;
+}
+
 static bool is_blank(const char *text)
 {
     return text[strspn(text, " \t")] == '\0';
@@ -226,6 +234,7 @@ const option_kind whole_kind = {"integer", false, read_whole};
 const option_kind whole_or_all_kind = {"integer or all", false, read_whole};
 const option_kind choice_kind = {"string", false, read_choice};
 const option_kind transform_kind = {"string", false, read_transform};
+const option_kind missing_kind = {"string", false, read_missing};
 const option_kind label_name_kind = {"label", true, read_label};
 const option_kind column_name_kind = {"string", true, read_column};
 const option_kind text_kind = {"string", false, read_text};

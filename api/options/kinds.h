@@ -17,6 +17,12 @@ typedef enum score_transform {
     TRANSFORM_CONFIDENCE = CUTLINE_TRANSFORM_SIGMOID + 1
 } score_transform;
 
+typedef enum missing_rule : uint8_t {
+    MISSING_REFUSE,
+    MISSING_DROP,
+    MISSING_UNLABELLED
+} missing_rule;
+
 /* One item of a value, as text. */
 typedef struct option_item {
     const option_description *about;
@@ -38,8 +44,8 @@ typedef struct option_storage {
 } option_storage;
 
 extern const option_kind number_kind, whole_kind, whole_or_all_kind, choice_kind, transform_kind,
-    label_name_kind, column_name_kind, text_kind, moment_kind, duration_kind, lifetime_kind,
-    number_or_column_kind;
+    missing_kind, label_name_kind, column_name_kind, text_kind, moment_kind, duration_kind,
+    lifetime_kind, number_or_column_kind;
 extern const option_storage number_list_storage, name_list_storage, label_set_storage;
 
 /* Reads "1000", "1000.0" or "1e3". */

@@ -94,9 +94,10 @@ OPTION(CLASS_AXIS, "class_axis", FOR_READING, NUMBER(class_axis), "N",
        "axis of the scores that runs over the classes", .range = RANGE(-7, 7),
        .details = "Axes count from 0, or from -1 for the last. It is needed only where the shapes "
                   "fit two.")
-OPTION(MISSING, "missing", FOR_READING, CHOICE(drop_missing, "refuse", "drop"), nullptr,
+OPTION(MISSING, "missing", FOR_READING, MISSING_RULES(missing, drop_missing), nullptr,
        "what to do with incomplete rows", .usual = "refuse",
-       .details = "A cell is missing if it is empty, null, NA or NaN.")
+       .details = "A cell is missing if it is empty, null, NA or NaN. With unlabelled, a row may "
+                  "lack its label, and nothing else.")
 OPTION(BY, "by", FOR_REPORT, TEXTS(by), "NAME,...",
        "report by these of the group columns, or by none")
 OPTION(WHERE, "where", FOR_REPORT, TEXTS(where), "NAME:VALUE,...",
@@ -134,6 +135,9 @@ OPTION(STEP, "step", FOR_REPORT, DURATION(step), "DURATION",
        .details = "The units are ms, s, m, h, d, w, mo and y.")
 OPTION(WINDOW, "window", FOR_REPORT, DURATION(window), "DURATION",
        "let each step cover this long, up to its end")
+OPTION(REFERENCE, "reference", FOR_REPORT, TEXT(reference), "RUN",
+       "add the drift of the scores from those of this run", .runs_only = true,
+       .details = "All of its rows count, whatever from and to say.")
 OPTION(FORMAT, "format", FOR_REPORT,
        CHOICE(format, "json", "text", "html", "svg", "markdown", "csv", "prometheus"), nullptr,
        "form of the report")

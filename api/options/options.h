@@ -53,6 +53,7 @@ typedef struct options {
     cutline_score_type score_type;
     cutline_task task;
     double class_axis;
+    missing_rule missing;
     bool drop_missing;
     header_rule header;
     target_list at;
@@ -63,8 +64,10 @@ typedef struct options {
     name_list by, where;
     moment from, to;
     duration step, window;
-    moment time;   /* of a stored batch */
-    duration keep; /* of a stored run; all zero for ever */
+    moment time;                               /* of a stored batch */
+    duration keep;                             /* of a stored run; all zero for ever */
+    name_list reference;                       /* at most one */
+    const struct evaluation *reference_result; /* once that run has been read */
     time_format time_format;
     output_format format;
     plot_kind plot;
@@ -91,6 +94,13 @@ static inline bool options_has(const options *chosen, option which)
 static inline bool options_ask_for(const options *chosen, cutline_task task)
 {
     return options_has(chosen, OPTION_TASK) && chosen->task == task;
+}
+
+/* Whether the input need have no column of labels. */
+static inline bool options_allow_no_labels(const options *chosen)
+{
+    return options_has(chosen, OPTION_LABELS) ? chosen->columns[ROLE_LABELS].count == 0
+                                              : chosen->missing == MISSING_UNLABELLED;
 }
 
 /* The option with this name, or OPTION_COUNT. */

@@ -17,6 +17,8 @@
                             .choices = (const char *const[]){__VA_ARGS__, nullptr}
 #define TRANSFORMS(path, part) KIND(transform_kind, path), .members[1] = MEMBER(part),             \
     .choices = (const char *const[]){"none", "softmax", "sigmoid", "confidence", nullptr}
+#define MISSING_RULES(path, drops) KIND(missing_kind, path), .members[1] = MEMBER(drops),          \
+    .choices = (const char *const[]){"refuse", "drop", "unlabelled", nullptr}
 #define LABEL(path)         KIND(label_name_kind, path)                  /* label_set */
 #define LABELS(path)        LABEL(path), .list = true
 #define COLUMN(path)        KIND(column_name_kind, path)                 /* name_list */

@@ -34,6 +34,7 @@ conditions conditions_of(const evaluation *result)
            where(asked->transform != CUTLINE_TRANSFORM_NONE, IF_TRANSFORMED) |
            where(asked->worst > 0, IF_WORST) | where(table_is_scored(batch), IF_SCORED) |
            where(asked->class_curves, IF_CLASS_CURVES) | where(!fitted, IF_UNFITTED) |
+           where(result->partly_labelled, IF_UNLABELLED) | where(asked->reference, IF_REFERENCE) |
            where(result->options->drop_missing || batch->rows_dropped > 0, IF_DROPPING) |
            where(batch->rows_ignored > 0, IF_IGNORING) | where(result->batches > 0, IF_STORED);
 }

@@ -35,6 +35,8 @@
     X(UNFITTED, "a threshold that is chosen in advance")                                           \
     X(DROPPING, "`missing=drop`")                                                                  \
     X(IGNORING, "rows with the label that is ignored")                                             \
+    X(UNLABELLED, "rows with no label")                                                            \
+    X(REFERENCE, "the option `reference`")                                                         \
     X(STORED, "a stored run")                                                                      \
     X(NAMED, "to be named") /* never true, so that an extra comes only through `fields` */
 

@@ -47,7 +47,9 @@ static const field calibration_fields[] = {
 #undef HOLDER
 
 #define HOLDER cutline_histogram
-static const field histogram_fields[] = {ARRAY(threshold), ARRAY(positives), ARRAY(negatives), {}};
+static const field histogram_fields[] = {
+    ARRAY(threshold), ARRAY(positives), ARRAY(negatives),
+    ARRAY(unlabelled, .needs = IF_BINARY, .usual = IF_UNLABELLED), {}};
 #undef HOLDER
 
 #define HOLDER cutline_net_benefit

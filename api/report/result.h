@@ -19,6 +19,8 @@ typedef struct evaluation {
     const table *batch; /* for names and row counts only: the values may be gone */
     const options *options;
     cutline_task task;
+    const struct resolved_classes *resolved;
+    bool partly_labelled;
     cutline_options settings; /* as the library got them */
     struct selection *fields; /* NULL for the usual report */
 

@@ -2,6 +2,7 @@
 
 #include "api/report/band_fields.h"
 #include "api/report/curve_fields.h"
+#include "api/report/drift_fields.h"
 #include "api/report/interval_fields.h"
 #include "api/report/row.h"
 #include "api/report/summary_fields.h"
@@ -273,6 +274,8 @@ static const field calibration_fields[] = {
               .parts = PART(BANDS)),                                                               \
     OBJECT_AT(by_expected_cost, by_expected_cost, point_fields + 1, .find = find_pointee,          \
               .needs = (when), .usual = IF_PRICED | IF_SCORED, .parts = PART(BY_EXPECTED_COST))
+#define DRIFT(fields, when)                                                                        \
+    OBJECT_AT(drift, drift, fields, .find = find_pointee, .needs = (when) | IF_REFERENCE)
 #define METRIC(member, ...) VALUE_AT(member, metrics.member, .parts = PART(METRICS), __VA_ARGS__)
 
 #define HOLDER cutline_class
@@ -294,6 +297,7 @@ static const field class_fields[] = {
     VALUE(auroc, MORE, .parts = PART(AREAS)),
     VALUE(auprc, MORE, .parts = PART(AREAS)),
     ADVICE_FIELDS(IF_MANY_CLASSES),
+    DRIFT(drift_fields, IF_MANY_CLASSES),
     OBJECT_AT(curves, curves, curves_fields, .needs = IF_MANY_CLASSES | IF_CURVES,
               .usual = IF_SCORED | IF_CLASS_CURVES),
     {}};
@@ -366,7 +370,9 @@ static const field averages_fields[] = {
     OBJECT_AT(weighted, weighted, weighted_fields),
     {}};
 
-#define SIZE_FIELDS FOUND(task, FIELD_TEXT, find_task), VALUE(rows, AMOUNT)
+#define SIZE_FIELDS                                                                                \
+    FOUND(task, FIELD_TEXT, find_task), VALUE(rows, AMOUNT),                                       \
+    VALUE(rows_unlabelled, AMOUNT, .usual = IF_UNLABELLED)
 
 /* What every report holds, be it of a batch, a model or a group. */
 #define RESULT_FIELDS                                                                              \
@@ -390,6 +396,7 @@ static const field averages_fields[] = {
     OBJECT_AT(by_expected_cost, by_expected_cost, decided_classes_fields, .find = find_pointee,    \
               .needs = IF_MULTICLASS | IF_COST_MATRIX, .usual = IF_SCORED,                         \
               .parts = PART(BY_EXPECTED_COST)),                                                    \
+    DRIFT(drift_fields, IF_BINARY), DRIFT(distance_fields, IF_MANY_CLASSES),                       \
     VALUE(confidence, .needs = IF_INTERVALS),                                                      \
     OBJECT(intervals, intervals_fields, .find = find_intervals, .needs = IF_INTERVALS), \
     OBJECT(confusion_matrix, confusion_fields, .needs = IF_ONE_CLASS_A_ROW, .parts = PART(METRICS)), \

@@ -89,6 +89,14 @@ static bool add_partial_auroc(context *ctx, evaluation *result, conditions holdi
     return true;
 }
 
+bool selection_names_drift(const name_list *paths)
+{
+    for (size_t i = 0; i < paths->count; i++)
+        if (strstr(paths->items[i], "drift"))
+            return true;
+    return false;
+}
+
 bool selection_make(context *ctx, evaluation *result)
 {
     const name_list *paths = &result->options->fields;
@@ -112,6 +120,10 @@ bool selection_make(context *ctx, evaluation *result)
         else if (!add_path(ctx, result, holding, paths->items[i]))
             return false;
     if (partial && !add_partial_auroc(ctx, result, holding))
+        return false;
+    /* To give `reference` is to ask for drift. */
+    if (holding & IF_REFERENCE && !root->whole && !selection_names_drift(paths) &&
+        !add_path(ctx, result, holding, "drift"))
         return false;
     if (root->whole) {
         root->parts = CUTLINE_ALL_PARTS;

@@ -12,3 +12,6 @@
 
 /* NULL is allowed. */
 void selection_free(context *ctx, selection *named);
+
+/* Whether some path leads through `drift`. */
+bool selection_names_drift(const name_list *paths);

@@ -3,14 +3,24 @@
 #include "api/batches/manifest.h"
 #include "api/report/path.h"
 #include "api/report/schema.h"
+#include "api/report/selection.h"
 
-#include <stdcountof.h>
 #include <stdio.h>
 
-static const struct {
+typedef struct usual_path {
     const char *path;
     conditions needs;
-} headline[] = {
+} usual_path;
+
+static const usual_path of_drift[] = {
+    {"drift.psi", IF_REFERENCE},
+    {"drift.ks", IF_REFERENCE},
+    {"drift.alert_rate", IF_REFERENCE | IF_BINARY},
+    {"drift.regret", IF_REFERENCE | IF_BINARY},
+    {},
+};
+
+static const usual_path headline[] = {
     {"auroc", IF_SCORED},
     {"auprc", IF_SCORED},
     {"metrics.accuracy", 0},
@@ -20,6 +30,8 @@ static const struct {
     {"averages.macro.f1", IF_MANY_CLASSES},
     {"log_loss", IF_SCORED},
     {"prevalence", IF_BINARY},
+    {"rows_unlabelled", IF_REFERENCE},
+    {},
 };
 
 static bool is_default(const char *text)
@@ -77,10 +89,10 @@ static bool add_path(path_list *list, const char *text)
             append_name(list->ctx, list->paths, &list->capacity, in_groups));
 }
 
-static bool add_headline(path_list *list, conditions holding)
+static bool add_usual(path_list *list, const usual_path *usual, conditions holding)
 {
-    for (size_t i = 0; i < countof(headline); i++)
-        if (!(headline[i].needs & ~holding) && !add_path(list, headline[i].path))
+    for (; usual->path; usual++)
+        if (!(usual->needs & ~holding) && !add_path(list, usual->path))
             return false;
     return true;
 }
@@ -89,11 +101,11 @@ bool series_paths(context *ctx, const options *chosen, conditions holding, name_
 {
     const field *groups = field_named(schema_root(false)->members, "groups");
     path_list list = {ctx, paths, 0, holding & IF_GROUPS ? field_members(groups) : nullptr};
-    bool done =
-        add_path(&list, "rows") && (chosen->fields.count > 0 || add_headline(&list, holding));
+    bool done = add_path(&list, "rows") &&
+                (chosen->fields.count > 0 || add_usual(&list, headline, holding));
     for (size_t i = 0; done && i < chosen->fields.count; i++) {
         const char *text = chosen->fields.items[i];
-        done = is_default(text) ? add_headline(&list, holding) : add_path(&list, text);
+        done = is_default(text) ? add_usual(&list, headline, holding) : add_path(&list, text);
     }
-    return done;
+    return done && (selection_names_drift(&chosen->fields) || add_usual(&list, of_drift, holding));
 }

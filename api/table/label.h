@@ -26,6 +26,9 @@ constexpr uint32_t LABEL_ABSENT = DICTIONARY_ABSENT;
 /* In a row of labels, this stands for a cell that was missing. */
 constexpr char UNKNOWN_LABEL_TEXT[] = "null";
 
+/* The one label of a row that has none yet. No class can be empty. Stored batches hold this. */
+constexpr char UNLABELLED_TEXT[] = "";
+
 /* Adds the label that `text` spells, unless it is there, and gives its index. true, True and
  * TRUE are one boolean, which is not the number 1. Refuses text that is too long or not UTF-8. */
 [[nodiscard]] bool label_set_add(context *ctx, label_set *set, const char *text, size_t length,

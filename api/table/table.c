@@ -38,6 +38,12 @@ void column_make_writable(const table *batch, table_column *column)
     column->room = nullptr;
 }
 
+uint32_t unlabelled_level(const table *batch)
+{
+    const label none = {LABEL_TEXT, (char *)UNLABELLED_TEXT, 0};
+    return batch->labels.width == 1 ? label_set_find(&batch->labels.levels, &none) : LABEL_ABSENT;
+}
+
 size_t table_rows_sent(const table *batch)
 {
     if (!batch->repeats)

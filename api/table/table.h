@@ -97,6 +97,9 @@ void table_free(context *ctx, table *batch);
 
 size_t table_rows_sent(const table *batch);
 
+/* The level of the rows that have no label yet, if there may be any; else LABEL_ABSENT. */
+uint32_t unlabelled_level(const table *batch);
+
 [[nodiscard]] bool table_add_gap(context *ctx, table *batch, size_t row, size_t count);
 
 /* Fills `sent_rows`, unless it is there. It must come before any table_remove_rows. */

@@ -25,6 +25,34 @@ static bool find_part(connection *db, run_reading *self)
     return true;
 }
 
+static bool blame_reference(context *ctx)
+{
+    return problem_add(&ctx->problem, " This concerns the `reference`.");
+}
+
+static bool open_reference(connection *db, run_reading *self)
+{
+    context *ctx = db->ctx;
+    const name_list *names = &evaluator_options(self->job)->reference;
+    if (names->count == 0)
+        return true;
+    evaluator *job = evaluator_open_reference(self->job);
+    run_reading *earlier = self->reference =
+        job ? context_zeroed(ctx, 1, sizeof *earlier) : nullptr;
+    if (!earlier)
+        return false;
+    *earlier = (run_reading){job, .whole.name = names->items[0]};
+    if (!run_reading_open(db, earlier))
+        return blame_reference(ctx);
+    if (!earlier->whole.id)
+        return problem_set(&ctx->problem, PROBLEM_NOT_FOUND,
+                           "`reference` names \"%.200s\", but there is no such run.",
+                           names->items[0]);
+    const digest theirs = run_reading_digest(earlier);
+    digest_add(&self->inputs, theirs.bytes, sizeof theirs.bytes);
+    return true;
+}
+
 bool run_reading_open(connection *db, run_reading *self)
 {
     options *chosen = evaluator_options(self->job);
@@ -36,7 +64,8 @@ bool run_reading_open(connection *db, run_reading *self)
     self->part.range = chosen_range(chosen);
     digest_add(&self->inputs, &chosen->dialect, sizeof chosen->dialect);
     digest_text(&self->inputs, self->whole.options);
-    return run_options_apply(db->ctx, self->whole.options, chosen, PROBLEM_INVALID_OPTION) &&
+    return open_reference(db, self) &&
+           run_options_apply(db->ctx, self->whole.options, chosen, PROBLEM_INVALID_OPTION) &&
            (!asks_for_times(chosen) || asks_for_series(self) || find_part(db, self));
 }
 
@@ -95,6 +124,9 @@ bool run_reading_load(run_reading *self)
         return problem_set(&self->source.db->ctx->problem, PROBLEM_NO_ROWS,
                            "All batches of run \"%s\" have been deleted, or have expired.",
                            self->whole.name);
+    if (self->reference &&
+        !(run_reading_load(self->reference) && evaluator_finish_reference(self->job)))
+        return blame_reference(self->source.db->ctx);
     if (asks_for_series(self))
         return load_series(self);
     return asks_for_times(evaluator_options(self->job)) ? load_part(self) : load_whole(self);
@@ -102,6 +134,9 @@ bool run_reading_load(run_reading *self)
 
 void run_reading_free(context *ctx, run_reading *self)
 {
+    if (self->reference)
+        run_reading_free(ctx, self->reference);
+    context_free(ctx, self->reference);
     batch_list_free(ctx, &self->part.batches);
     run_source_free(ctx, &self->source);
     run_free(ctx, &self->whole);

@@ -17,7 +17,8 @@ typedef struct run_reading {
     run whole;
 
     run_source source;
-    run_part part; /* what one report with `from` or `to` reads */
+    run_part part;                 /* what one report with `from` or `to` reads */
+    struct run_reading *reference; /* of the run that the option names, or NULL */
 } run_reading;
 
 /* Finds the run, and gives the evaluator the options that it keeps. It reads no rows, and succeeds

@@ -60,18 +60,28 @@ static bool drop_incomplete(builder *columns, table *batch)
                        "Every row has a missing value, so `missing=drop` leaves none.");
 }
 
-/* One missing label of several need not cost its row, which only the task can tell. */
-static bool keep_as_unknown(column *source)
+static bool fill_missing_labels(column *source, const char *text)
 {
     uint32_t unknown;
-    if (!label_set_add(source->in->ctx, &source->labels, UNKNOWN_LABEL_TEXT,
-                       strlen(UNKNOWN_LABEL_TEXT), &unknown))
+    if (!label_set_add(source->in->ctx, &source->labels, text, strlen(text), &unknown))
         return false;
     for (size_t cell = 0; cell < source->rows * source->width; cell++)
         if (column_is_missing(source, cell))
             column_set_code(source, cell, unknown);
     source->first_missing = SIZE_MAX;
     return true;
+}
+
+/* One missing label of several need not cost its row, which only the task can tell. */
+static bool keep_missing_labels(const builder *columns, column *source)
+{
+    const bool several = source->width * columns->used[ROLE_LABELS].count > 1;
+    if (columns->in.chosen->missing != MISSING_UNLABELLED)
+        return !several || fill_missing_labels(source, UNKNOWN_LABEL_TEXT);
+    return several ? column_refuse(source, source->first_missing, PROBLEM_MISSING_VALUE,
+                                   "has a missing value, but `missing=unlabelled` takes one label "
+                                   "in each row. For rows of labels, pass `missing=drop`.")
+                   : fill_missing_labels(source, UNLABELLED_TEXT);
 }
 
 static bool resolve_missing(builder *columns, table *batch)
@@ -85,9 +95,8 @@ static bool resolve_missing(builder *columns, table *batch)
         if (!column_check_fractions(source) || !column_resolve_missing(source) ||
             !column_check_percentages(source) || !column_settle_times(source))
             return false;
-        bool among_labels =
-            source->role == ROLE_LABELS && source->width * columns->used[ROLE_LABELS].count > 1;
-        if (among_labels && source->first_missing != SIZE_MAX && !keep_as_unknown(source))
+        if (source->role == ROLE_LABELS && source->first_missing != SIZE_MAX &&
+            !keep_missing_labels(columns, source))
             return false;
         incomplete |= source->first_missing != SIZE_MAX;
     }
@@ -200,6 +209,16 @@ static bool take_labels(context *ctx, const column_list *sources, bool rows_drop
     return true;
 }
 
+static bool leave_unlabelled(context *ctx, table *batch)
+{
+    batch->labels =
+        (table_column){.width = 1,
+                       .cell_size = sizeof(cutline_label),
+                       .cells = context_zeroed(ctx, batch->rows, sizeof(cutline_label))};
+    return batch->labels.cells &&
+           label_set_add(ctx, &batch->labels.levels, UNLABELLED_TEXT, 0, &(uint32_t){});
+}
+
 /* ---- The table ------------------------------------------------------------------------------ */
 
 static bool take_role(const builder *columns, role which, table *batch)
@@ -269,6 +288,8 @@ bool assemble_table(builder *columns, table *batch)
         done = columns->used[which].count == 0 ||
                (copy_names(ctx, &columns->used[which], which, &batch->columns[which].sources) &&
                 take_role(columns, which, batch));
+    if (done && batch->labels.width == 0 && !columns->in.unneeded[ROLE_LABELS])
+        done = leave_unlabelled(ctx, batch);
     if (!done) {
         size_t dropped = batch->rows_dropped; /* a part that keeps no row still counts them */
         table_free(ctx, batch);

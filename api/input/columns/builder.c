@@ -224,7 +224,9 @@ static bool refuse_absent(const builder *self, role which)
         problem_set(failure, PROBLEM_MISSING_COLUMN,
                     "No column holds the %s. Call one \"%s\", or choose one with `%s=NAME`%s.",
                     name, name, name,
-                    which == ROLE_SCORES ? "; or send classes as predictions" : "");
+                    which == ROLE_SCORES   ? "; or send classes as predictions"
+                    : which == ROLE_LABELS ? "; or send none yet, with the name none"
+                                           : "");
     return list_columns(self);
 }
 
@@ -275,7 +277,8 @@ bool builder_check_roles(const builder *self)
     for (role which = 0; which < ROLE_COUNT; which++)
         if (!check_chosen(self, which))
             return false;
-    if (self->used[ROLE_LABELS].count == 0 && !self->in.unneeded[ROLE_LABELS])
+    if (self->used[ROLE_LABELS].count == 0 && !self->in.unneeded[ROLE_LABELS] &&
+        !options_allow_no_labels(self->in.chosen))
         return refuse_absent(self, ROLE_LABELS);
     return self->used[ROLE_SCORES].count + self->used[ROLE_PREDICTIONS].count > 0 ||
            refuse_absent(self, ROLE_SCORES);

@@ -106,6 +106,8 @@ static bool refuse_missing(const column *self, size_t row)
     column_refuse(self, row, PROBLEM_MISSING_VALUE,
                   "has a missing value (empty, null, NA or NaN). Fill it in, or pass "
                   "`missing=drop` to skip such rows.");
+    if (self->role == ROLE_LABELS)
+        problem_add(&self->in->ctx->problem, " For labels that come later, `missing=unlabelled`.");
     if (roles[self->role].kind == CELL_CLASS)
         problem_add(&self->in->ctx->problem, " If NA or null is a class, list it in `classes`.");
     return false;
@@ -113,7 +115,10 @@ static bool refuse_missing(const column *self, size_t row)
 
 static bool may_be_missing(const column *self, size_t row)
 {
-    return self->in->chosen->drop_missing || self->in->options_pending || refuse_missing(self, row);
+    const options *chosen = self->in->chosen;
+    return chosen->drop_missing || self->in->options_pending ||
+           (chosen->missing == MISSING_UNLABELLED && self->role == ROLE_LABELS) ||
+           refuse_missing(self, row);
 }
 
 static bool note_missing(column *self, size_t row)

@@ -47,7 +47,8 @@ typedef uint16_t cutline_label;
 #define CUTLINE_MAX_CLASSES 65535
 #define CUTLINE_MAX_VALUES 4000000000U
 
-/* In multilabel `labels`: this class is not known for this row, so the cell counts nowhere. */
+/* In multilabel `labels`: this class is not known for this row, so the cell counts only for drift.
+ * Other tasks take it under `partly_labelled`. */
 #define CUTLINE_NO_LABEL 0xFFFF
 
 /* The type that a model gave its scores in. */
@@ -88,6 +89,9 @@ typedef struct cutline_data {
      * the place of the option of its name. With many classes, it holds for each against the rest.
      */
     const double *miss_costs, *false_alarm_costs, *hit_costs;
+    /* Lets a binary or multiclass label be CUTLINE_NO_LABEL. Such a row counts for drift, and in
+     * binary data for the histogram and the operating points' alert rates. Not in a comparison. */
+    bool partly_labelled;
 } cutline_data;
 
 /* One model's columns in a comparison, as in cutline_data: scores or predictions or both. */
@@ -215,6 +219,8 @@ typedef struct cutline_field {
 #define CUTLINE_NO_BASELINE SIZE_MAX
 #define CUTLINE_MIN_POINTS 3 /* both ends and the recommended point */
 
+typedef struct cutline_report cutline_report;
+
 /* Start from cutline_default_options(). An option that cannot apply to the data is an error. */
 typedef struct cutline_options {
     double cost_ratio; /* cost of a false negative / cost of a false positive; default 1 */
@@ -258,6 +264,13 @@ typedef struct cutline_options {
     double review_cost;        /* of a row that a person decides; adds `bands` */
     double max_review_rate;    /* the greatest share of the cases that may be reviewed */
     const double *cost_matrix; /* multiclass: classes x classes, true class by row; 0 to 1e100 */
+
+    bool keep_scores; /* in the report, so that it can be a later one's `reference` */
+    /* Adds `drift`. It must have the same task, classes, transform and direction. */
+    const cutline_report *reference;
+    /* For each group, the same one in the reference, or CUTLINE_NO_GROUP. If this is NULL, each
+     * group is held against all of the reference. */
+    const size_t *reference_groups;
 } cutline_options;
 
 /* Which x86 vector instructions a call may choose at run time. The results are the same. */
@@ -347,7 +360,9 @@ typedef struct cutline_error {
       "McNemar's test is left out: it needs a threshold chosen in advance, and no weights.")       \
     X(ZERO_WIDTH_INTERVAL, "zero_width_interval",                                                  \
       CUTLINE_PART(INTERVALS) | CUTLINE_PART(BOOTSTRAP),                                           \
-      "An interval is left out because these rows show no variation to estimate it from.")
+      "An interval is left out because these rows show no variation to estimate it from.")         \
+    X(NO_LABELS, "no_labels", CUTLINE_ALL_PARTS,                                                   \
+      "No row has a label, so only drift, the histogram and alert rates are defined.")
 
 typedef enum cutline_warning {
 #define CUTLINE_ENUMERATE(name, code, parts, message) CUTLINE_WARN_##name,
@@ -441,6 +456,17 @@ typedef struct cutline_calibration_fit {
     double miscalibration, discrimination, uncertainty; /* brier = first - second + third */
 } cutline_calibration_fit;
 
+/* How the scores differ from those of a reference, and what its threshold does now. */
+typedef struct cutline_drift {
+    double psi; /* the population stability index, on the reference's deciles */
+    double ks;  /* the largest gap between the two distribution functions */
+    /* The rest is NaN if the reference recommends nothing. */
+    double threshold; /* that it recommends */
+    double alert_rate, reference_alert_rate;
+    double cost;   /* of that threshold, on the rows that have a label */
+    double regret; /* `cost` minus that of the threshold that is recommended now */
+} cutline_drift;
+
 /* From the highest threshold to the lowest. No points where the curve is undefined. */
 typedef struct cutline_curve {
     size_t points;
@@ -469,6 +495,7 @@ typedef struct cutline_calibration {
 typedef struct cutline_histogram {
     size_t points;
     const double *threshold, *positives, *negatives;
+    const double *unlabelled; /* NULL if every row has a label */
 } cutline_histogram;
 
 /* The decision curve: (tp - fp x t / (1 - t)) / total at each threshold t, and the same where every
@@ -521,6 +548,7 @@ typedef struct cutline_class {
     cutline_warnings warnings;
     const cutline_bands *bands;            /* as in cutline_report */
     const cutline_point *by_expected_cost; /* the same */
+    const cutline_drift *drift;            /* NULL without a reference */
 } cutline_class;
 
 typedef struct cutline_average_intervals {
@@ -548,7 +576,9 @@ typedef struct cutline_worst_row {
     double misranked;
 } cutline_worst_row;
 
-typedef struct cutline_report cutline_report;
+/* The distinct scores of a report, with their masses. */
+typedef struct cutline_kept_scores cutline_kept_scores;
+
 struct cutline_report {
     cutline_task task;
     size_t rows;
@@ -599,6 +629,11 @@ struct cutline_report {
 
     size_t worst_count;
     const cutline_worst_row *worst; /* from the worst on; NULL in a group */
+
+    size_t rows_unlabelled; /* of `rows` */
+    /* NULL without a reference. With many classes, it has only the largest of their psi and ks. */
+    const cutline_drift *drift;
+    const cutline_kept_scores *kept_scores; /* NULL without `keep_scores` */
 
     cutline_warnings warnings; /* those about one class are in its entry */
 };
@@ -662,6 +697,7 @@ typedef struct cutline_shape {
     size_t threads;                    /* how many the runtime's `parallel_for` uses */
     bool clustered;                    /* whether it has clusters */
     size_t cost_columns;               /* how many of the three it has */
+    bool partly_labelled;              /* as in cutline_data */
 } cutline_shape;
 
 /* Upper bounds for one evaluation. They are doubles so that no shape overflows them. */

@@ -146,6 +146,6 @@ bool cl_histogram(cl_job *job, const cl_tally *tally, size_t max_points, const d
         positives[i] = mass.positive;
         negatives[i] = mass.negative;
     }
-    *histogram = (cutline_histogram){work.count, threshold, positives, negatives};
+    *histogram = (cutline_histogram){work.count, threshold, positives, negatives, nullptr};
     return true;
 }

@@ -116,7 +116,8 @@ static findings inspect(const cutline_data *data, cl_range rows)
         found.mass += weight * cases;
         found.cases += cases;
     }
-    if (!labels_in_range(data, data->labels, rows, data->task == CUTLINE_MULTILABEL))
+    if (!labels_in_range(data, data->labels, rows,
+                         data->task == CUTLINE_MULTILABEL || data->partly_labelled))
         found.error = cl_fault("labels", out_of_range);
     else if (!labels_in_range(data, data->predictions, rows, false))
         found.error = cl_fault("predictions", out_of_range);

@@ -158,6 +158,10 @@ static cutline_status run_contest(contest all, const double *const *scores,
         return refuse(CUTLINE_INVALID_DATA, "scores", "must be those of two or more models", error);
     if (scores && all.data->task != CUTLINE_BINARY)
         return refuse(CUTLINE_INVALID_DATA, "scores", "must be those of binary models", error);
+    if (all.data->partly_labelled)
+        return refuse(CUTLINE_INVALID_DATA, "labels", "must all be known in a comparison", error);
+    if (all.options.reference || all.options.keep_scores)
+        return refuse(CUTLINE_INVALID_OPTION, "reference", "does not apply to a comparison", error);
     if (all.options.baseline >= all.count && all.options.baseline != CUTLINE_NO_BASELINE)
         return refuse(CUTLINE_INVALID_OPTION, "baseline", "must be one of the models", error);
     if (tests_absent_point(&all.options))

@@ -1,4 +1,5 @@
 /* The public functions for one evaluation. */
+#include "base/unlabelled.h"
 #include "tasks/check.h"
 #include "tasks/groups.h"
 #include "tasks/prepare.h"
@@ -8,6 +9,15 @@
 const char *cutline_version()
 {
     return CUTLINE_VERSION;
+}
+
+static bool add_worst_of_labelled(cl_job *job, const cl_settings *settings, cutline_data rows,
+                                  cutline_report *report)
+{
+    CL_SCOPED cl_arena scratch = {.job = job};
+    const bool hides = report->rows_unlabelled > 0 && settings->options.worst > 0;
+    return (!hides || cl_hide_unlabelled(&scratch, &rows)) &&
+           cl_add_worst(job, settings, &rows, report);
 }
 
 cutline_status cutline_evaluate(const cutline_data *data, const cutline_options *options,
@@ -26,7 +36,8 @@ cutline_status cutline_evaluate(const cutline_data *data, const cutline_options 
     cutline_data rows = *data;
     cl_settings settings;
     if (job && cl_prepare(&scratch, &rows, options, &settings, error) &&
-        cl_report(job, &settings, &rows, result) && cl_add_worst(job, &settings, &rows, result))
+        cl_report(job, &settings, &rows, result) &&
+        add_worst_of_labelled(job, &settings, rows, result))
         cl_add_groups(job, &settings, &rows, result);
     cl_release(&scratch);
     cutline_status status = cl_finish(job, &result, error);

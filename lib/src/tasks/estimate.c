@@ -133,6 +133,16 @@ static double copied_bytes_per_row(const sizes *of)
     return scores * copies * sizeof(double) + (of->groups > 0 ? row + sizeof(uint32_t) : 0);
 }
 
+/* Upper bounds on the copies and tallies that drift and rows with no label take. */
+static double drift_bytes_per_row(const sizes *of)
+{
+    constexpr double PER_TALLY = 96;
+    const double wholes = of->groups > 0 ? 2 : 1, threads = fmax(1, (double)of->shape->threads);
+    const bool drifts = of->options->reference || of->options->keep_scores;
+    return PER_TALLY * (of->options->keep_scores * wholes * of->columns +
+                        drifts * 2 * fmin(threads, of->columns) + of->shape->partly_labelled * 4);
+}
+
 /* A row of many cases is drawn case by case, or by a binomial that costs as much as 20 of them. */
 static double draws(const sizes *of)
 {
@@ -272,7 +282,8 @@ cutline_estimate cutline_estimate_evaluation(const cutline_shape *shape,
         .bytes = FIXED_BYTES + report_bytes + interval_bytes(&of) + cluster_bytes(&of) +
                  reevaluation_bytes(&of, averages) + reevaluation_bytes(&of, tests) +
                  of.rows * (ranking_bytes_per_row(&of) + cost_bytes_per_row(&of) +
-                            copied_bytes_per_row(&of) + worst_bytes_per_row(&of)),
+                            copied_bytes_per_row(&of) + drift_bytes_per_row(&of) +
+                            worst_bytes_per_row(&of)),
         .report_values = values,
         .resampled_scores = resampled_scores(&of) + reevaluated_scores(&of, averages) +
                             reevaluated_scores(&of, tests),

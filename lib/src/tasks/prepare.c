@@ -5,6 +5,7 @@
 #include "base/rows.h"
 #include "base/softmax.h"
 #include "tasks/check.h"
+#include "tasks/drift.h"
 
 static bool passes(cl_job *job, cutline_error found, cutline_status status, cutline_error *error)
 {
@@ -48,6 +49,7 @@ bool cl_prepare(cl_arena *arena, cutline_data *data, const cutline_options *opti
     cl_score_kind kind = CL_OTHER_SCORES;
     if (!passes(job, cl_check_shape(data), CUTLINE_INVALID_DATA, error) ||
         !passes(job, cl_check_options(chosen, data), CUTLINE_INVALID_OPTION, error) ||
+        !passes(job, cl_check_reference(settings, data), CUTLINE_INVALID_OPTION, error) ||
         !passes(job, cl_check_values(job, data, &kind), CUTLINE_INVALID_DATA, error) ||
         (chosen->transform == CUTLINE_TRANSFORM_SOFTMAX && !cl_softmax_log_odds(arena, data)) ||
         (settings->format.negated && !cl_negate_scores(arena, data)))
@@ -55,6 +57,7 @@ bool cl_prepare(cl_arena *arena, cutline_data *data, const cutline_options *opti
 
     settings->probabilities =
         !settings->format.negated && (settings->format.log_odds || kind == CL_PROBABILITIES);
+    settings->unlabelled_rows = data->partly_labelled && data->task != CUTLINE_MULTILABEL;
     cl_settle_prices(chosen, data);
     settle_decision_rule(data, kind, settings);
     if (chosen->bootstrap && isnan(chosen->confidence))

@@ -20,6 +20,7 @@ typedef struct cl_settings {
     cl_decision_rule decision;
     cl_score_format format;
     bool probabilities;          /* or their log-odds, in the whole batch */
+    bool unlabelled_rows;        /* some rows of one label each may lack it */
     double z;                    /* for `confidence` */
     const cutline_report *whole; /* in a group, the report of all rows */
     /* In a resample, what spares it from sorting; else nullptr. The first is by class. */

@@ -1,11 +1,13 @@
 #include "tasks/task.h"
 
 #include "base/clusters.h"
+#include "tasks/alerts.h"
 #include "tasks/average_intervals.h"
 #include "tasks/by_task.h"
+#include "tasks/drift.h"
 
-bool cl_report(cl_job *job, const cl_settings *settings, const cutline_data *data,
-               cutline_report *report)
+static bool report_labelled(cl_job *job, const cl_settings *settings, const cutline_data *data,
+                            cutline_report *report)
 {
     CL_SCOPED cl_arena scratch = {.job = job};
     cutline_data rows = *data;
@@ -15,4 +17,13 @@ bool cl_report(cl_job *job, const cl_settings *settings, const cutline_data *dat
     return (!settings->whole || cl_number_clusters(&scratch, &rows)) &&
            cl_report_by_task(job, settings, &rows, report) &&
            cl_add_average_intervals(job, settings, &rows, report);
+}
+
+bool cl_report(cl_job *job, const cl_settings *settings, const cutline_data *data,
+               cutline_report *report)
+{
+    return (settings->unlabelled_rows
+                ? cl_report_partly_labelled(job, settings, data, report_labelled, report)
+                : report_labelled(job, settings, data, report)) &&
+           cl_add_drift(job, settings, data, report);
 }

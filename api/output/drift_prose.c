@@ -1,0 +1,51 @@
+#include "api/output/drift_prose.h"
+
+#include "api/output/prose.h"
+
+#include <math.h>
+
+static void describe_drift(document *words, const cutline_drift *drift)
+{
+    document_printf(words, "Against the reference, the scores have a PSI of %s and a KS of %s.",
+                    prose_rate(drift->psi).text, prose_rate(drift->ks).text);
+    if (isnan(drift->threshold))
+        return;
+    document_printf(words, " Its threshold, %s, flags %s of the cases now, and flagged %s then.",
+                    prose_exact(drift->threshold).text, prose_percent(drift->alert_rate).text,
+                    prose_percent(drift->reference_alert_rate).text);
+    if (!isnan(drift->regret))
+        document_printf(words, " It costs %s, which is %s %s than the one recommended now.",
+                        prose_amount(drift->cost).text, prose_amount(fabs(drift->regret)).text,
+                        drift->regret < 0 ? "less" : "more");
+}
+
+static size_t most_drifted_class(const cutline_report *report)
+{
+    size_t most = 0;
+    for (size_t k = 1; k < report->class_count; k++)
+        most = report->classes[k].drift->psi > report->classes[most].drift->psi ? k : most;
+    return most;
+}
+
+void write_drift_notes(document *out, const evaluation *result, cost_note_visitor *visit)
+{
+    const cutline_report *report = result->reports;
+    [[gnu::cleanup(document_free)]] document words = {.ctx = out->ctx};
+    if (report->rows_unlabelled > 0) {
+        document_printf(&words, "Rows with no label yet: %s of %s.",
+                        prose_amount((double)report->rows_unlabelled).text,
+                        prose_amount((double)report->rows).text);
+        if (!words.failed)
+            visit(out, nullptr, words.text);
+        words.length = 0;
+    }
+    if (report->drift) {
+        const bool binary = report->task == CUTLINE_BINARY;
+        const size_t most = binary ? 0 : most_drifted_class(report);
+        document_text(&words, binary ? "" : "No class has drifted more. ");
+        describe_drift(&words, binary ? report->drift : report->classes[most].drift);
+        if (!words.failed)
+            visit(out, binary ? nullptr : class_name(result, most), words.text);
+    }
+    out->failed |= words.failed;
+}

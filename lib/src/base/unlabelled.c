@@ -1,0 +1,30 @@
+#include "base/unlabelled.h"
+
+#include "base/rows.h"
+
+bool cl_hide_unlabelled(cl_arena *arena, cutline_data *data)
+{
+    cutline_label *labels = cl_take(arena, data->rows, sizeof *labels);
+    double *counts = cl_take(arena, data->rows, sizeof *counts);
+    if (!labels || !counts)
+        return false;
+    for (size_t row = 0; row < data->rows; row++) {
+        const bool known = data->labels[row] != CUTLINE_NO_LABEL;
+        labels[row] = known ? data->labels[row] : 0;
+        counts[row] = known ? cl_cases(data, row) : 0;
+    }
+    data->labels = labels;
+    data->counts = counts;
+    return true;
+}
+
+bool cl_mark_label(cl_arena *arena, cutline_label marked, cutline_data *data)
+{
+    cutline_label *labels = cl_take(arena, data->rows, sizeof *labels);
+    if (!labels)
+        return false;
+    for (size_t row = 0; row < data->rows; row++)
+        labels[row] = data->labels[row] == marked;
+    data->labels = labels;
+    return true;
+}
