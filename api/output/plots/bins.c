@@ -77,7 +77,7 @@ static bool is_stray(double so_far, double all)
 static range include_bulk(range places, const cutline_report *model, axis_scale kind)
 {
     const double positives = model->positives, negatives = model->negatives;
-    edge_walk before = {&model->curves.histogram}, at = before;
+    edge_walk before = {.bins = &model->curves.histogram}, at = before;
     for (; next_edge(&at); before = at) {
         const bool outside = (is_stray(at.tp, positives) && is_stray(at.fp, negatives)) ||
                              (is_stray(positives - before.tp, positives) &&

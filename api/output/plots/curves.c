@@ -51,7 +51,7 @@ typedef struct walk {
 static walk walk_along(const series *line, const plotted_rate *across, bool finely)
 {
     walk at = {line, across == &FPR ? 0 : line->positives / (line->positives + line->negatives),
-               .edge = {&line->curves.histogram}};
+               .edge = {.bins = &line->curves.histogram}};
     at.edges_left = finely && line->curves.roc.max_error > 0 && next_edge(&at.edge);
     return at;
 }

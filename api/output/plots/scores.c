@@ -143,7 +143,7 @@ void draw_thresholds(canvas *plot, const evaluation *result, const series_list *
     canvas_open(plot);
     for (rate_kind kind = 0; kind < RATE_KINDS; kind++) {
         trace path = trace_begin(plot, pens[kind]);
-        for (edge_walk at = {&only->curves.histogram}; next_edge(&at);)
+        for (edge_walk at = {.bins = &only->curves.histogram}; next_edge(&at);)
             if (!isnan(rate_at(&at, only, kind)) && axis_holds(&plot->x, at.threshold))
                 trace_to(&path, at.threshold, rate_at(&at, only, kind));
         trace_end(&path);
