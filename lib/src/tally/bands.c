@@ -195,10 +195,12 @@ static cutline_bands described(const cl_tally *tally, const search *work, band b
     const cl_cells upper = cl_cells_at(tally, best.from.cut), lower = cl_cells_at(tally, best.to);
     const double reviewed = mass_of(work, best.from.reviewed);
     const double passed = lower.fn + lower.tn, acted = upper.tp + upper.fp;
-    return (cutline_bands){.low = cl_threshold_at(tally, best.to),
-                           .high = cl_threshold_at(tally, best.from.cut),
-                           .logit_low = cl_logit_threshold_at(tally, best.to),
-                           .logit_high = cl_logit_threshold_at(tally, best.from.cut),
+    const size_t low = tally->format.negated ? best.from.cut : best.to;
+    const size_t high = tally->format.negated ? best.to : best.from.cut;
+    return (cutline_bands){.low = cl_threshold_at(tally, low),
+                           .high = cl_threshold_at(tally, high),
+                           .logit_low = cl_logit_threshold_at(tally, low),
+                           .logit_high = cl_logit_threshold_at(tally, high),
                            .cost = best.cost,
                            .rows_passed = passed,
                            .rows_reviewed = reviewed,
