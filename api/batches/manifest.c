@@ -312,7 +312,7 @@ static bool append_column_texts(encoder *out, const table *batch, role which)
 
 static bool append_classes(encoder *out, const table *batch, const options *chosen)
 {
-    if (batch->labels.width > 1 || batch->predictions.width > 1)
+    if (batch->labels.width > 1)
         return true;
     size_t count = 0, most = batch->labels.levels.count + batch->predictions.levels.count;
     label *found = context_allocate(out->ctx, most, sizeof *found);

@@ -25,18 +25,20 @@ bool find_counted_predictions(context *ctx, const table *batch, const options *c
                               size_t *count)
 {
     const table_column *labels = &batch->labels, *predictions = &batch->predictions;
-    if (!chosen || predictions->width == 0)
-        return find_used_labels(ctx, batch, predictions, found, count);
+    if (predictions->width == 0)
+        return true;
     size_t unseen = predictions->levels.count;
     bool *seen = context_zeroed(ctx, unseen + labels->levels.count, sizeof *seen);
     if (!seen)
         return false;
     bool *ignored = seen + unseen;
-    for (size_t code = 0; code < labels->levels.count; code++)
+    for (size_t code = 0; chosen && code < labels->levels.count; code++)
         ignored[code] = label_is_ignored(chosen, &labels->levels.items[code]);
-    for (size_t row = 0; row < batch->rows && unseen > 0; row++) {
-        const cutline_label code = predictions->codes[row];
-        if (!seen[code] && !ignored[labels->codes[row]] && row_is_present(batch, row)) {
+    const size_t width = predictions->width;
+    for (size_t cell = 0; cell < batch->rows * width && unseen > 0; cell++) {
+        const cutline_label code = predictions->codes[cell];
+        if (!seen[code] && !ignored[labels->codes[cell / width]] &&
+            row_is_present(batch, cell / width)) {
             seen[code] = true;
             found[(*count)++] = predictions->levels.items[code];
             unseen--;

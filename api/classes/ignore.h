@@ -11,6 +11,7 @@ bool label_is_ignored(const options *chosen, const label *value);
 /* For recoded rows of labels: drops each that has `least` unknown cells or more. */
 [[nodiscard]] bool remove_unknown_rows(const resolver *r, size_t least);
 
-/* As find_used_labels for the predictions, but for rows that `chosen`, if not NULL, ignores. */
+/* As find_used_labels for all models' predictions, but for rows that `chosen`, if not NULL,
+ * ignores. The labels are single ones. */
 [[nodiscard]] bool find_counted_predictions(context *ctx, const table *batch, const options *chosen,
                                             label *found, size_t *count);

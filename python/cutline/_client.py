@@ -2,15 +2,28 @@
 
 import os
 from collections.abc import Iterator
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from cutline._columns import options_for_packed, read
 from cutline._options import spell_options
 from cutline._report import Report, Section, decode, parse_report
 
+if TYPE_CHECKING:
+    from cutline._transport import Transport
+
 
 def form_options(format: str, plot: str | None) -> dict[str, str]:
     return {"format": format, "plot": plot} if plot else {"format": format}
+
+
+def pages(http: "Transport", path: tuple[str, ...], query: dict[str, str]) -> Iterator[Section]:
+    """The items of a list, which is named as the path ends."""
+    while True:
+        page = decode(http.request("GET", path, query).text())
+        yield from page[path[-1]]
+        if page["next"] is None:
+            return
+        query["after"] = page["next"]
 
 
 class Client:
@@ -53,14 +66,11 @@ class Client:
         return Run(self, name)
 
     def runs(self, **options: Any) -> Iterator[Section]:
-        """Describes each stored run, in the order of their names."""
-        query = spell_options(options)
-        while True:
-            page = decode(self._http.request("GET", ("runs",), query).text())
-            yield from page["runs"]
-            if page["next"] is None:
-                return
-            query["after"] = page["next"]
+        """Describes each stored run, in the order of their names.
+
+        `prefix` chooses runs by name, and `fields` adds numbers from their reports.
+        """
+        return pages(self._http, ("runs",), spell_options(options))
 
     def close(self) -> None:
         """Closes the connections. A later call opens one again."""
@@ -114,8 +124,33 @@ class Run:
         return self.put(os.urandom(16).hex(), labels, scores, data=data, **options)
 
     def report(self, **options: Any) -> Report:
-        """The report on all the batches. An unchanged run is not computed again."""
-        path, query, latest = ("runs", self.name), spell_options(options), self._latest
+        """The report on the run's rows. An unchanged one is not computed again."""
+        return self._read(("runs", self.name), spell_options(options))
+
+    def compare(self, **options: Any) -> Report:
+        """Compares the models whose scores the batches hold."""
+        return self._read(("runs", self.name, "compare"), spell_options(options))
+
+    def batches(self) -> Iterator[Section]:
+        """Describes each batch, in the order of their names."""
+        return pages(self._http, ("runs", self.name, "batches"), {})
+
+    def delete(self) -> None:
+        """Removes the whole run."""
+        self._remove(("runs", self.name))
+
+    def delete_batch(self, batch: str) -> None:
+        self._remove(("runs", self.name, "batches", str(batch)))
+
+    def delete_batches(self, *, to: Any) -> Section:
+        """Removes the batches whose rows all lie before a time, and gives the server's receipt."""
+        path = ("runs", self.name, "batches")
+        reply = self._http.request("DELETE", path, spell_options({"to": to}))
+        receipt: Section = decode(reply.text())
+        return receipt
+
+    def _read(self, path: tuple[str, ...], query: dict[str, str]) -> Report:
+        latest = self._latest
         held = {"If-None-Match": latest[0]} if latest else {}
         reply = self._http.request("GET", path, query, headers=held)
         etag, text = latest if latest and reply.status == 304 else (reply.etag or "", reply.text())
@@ -128,8 +163,8 @@ class Run:
 
         return parse_report(text, write)
 
-    def delete(self) -> None:
-        reply = self._http.request("DELETE", ("runs", self.name), {})
+    def _remove(self, path: tuple[str, ...]) -> None:
+        reply = self._http.request("DELETE", path, {})
         if not (reply.status == 404 and reply.repeated):
             reply.text()
 

@@ -1,6 +1,7 @@
 /* Asks the rules for labels about a run, without reading the run. */
 #include "server/runs/label_check.h"
 
+#include "api/batches/split.h"
 #include "api/classes/ignore.h"
 #include "api/classes/names.h"
 #include "api/classes/recode.h"
@@ -209,7 +210,68 @@ static bool transform_applies(context *ctx, const pending_batch *added)
                        width ? "a score for each class; for one score, use sigmoid" : "scores");
 }
 
-bool run_labels_are_consistent(connection *db, const pending_batch *added)
+/* ---- Models --------------------------------------------------------------------------------- */
+
+static size_t source_count(const pending_batch *added, role which)
+{
+    return added->manifest.sources[which].count;
+}
+
+/* Whether the columns can be nothing else. */
+static bool holds_models(const pending_batch *added)
+{
+    const size_t scores = source_count(added, ROLE_SCORES);
+    const size_t predictions = source_count(added, ROLE_PREDICTIONS);
+    return (scores > 1 && header_of(added, ROLE_SCORES)->width > scores) ||
+           (predictions > 1 && (header_of(added, ROLE_LABELS)->width == 1 ||
+                                header_of(added, ROLE_PREDICTIONS)->width > predictions));
+}
+
+/* Whether columns of scores that do not fit as classes may yet be models. */
+static bool may_hold_models(connection *db, const pending_batch *added)
+{
+    const problem_kind refusal = db->ctx->problem.kind;
+    if (source_count(added, ROLE_SCORES) < 2 || header_of(added, ROLE_LABELS)->width > 1 ||
+        has_moved_columns(added) || problem_status(refusal) >= 500)
+        return false;
+    label_check q = {.ctx = db->ctx, .added = added};
+    size_t named = 0;
+    const bool counted = label_counts_classes(db, &added->whole, &q.resolved.classes) &&
+                         count_named_classes(&q, ROLE_SCORES, &named);
+    label_set_free(db->ctx, &q.resolved.classes);
+    return counted && named == 0;
+}
+
+/* The batch as if it had only one of its models, which are all alike in shape. It owns nothing. */
+static pending_batch with_one_model(const pending_batch *added)
+{
+    pending_batch one = *added;
+    one.alignment = (alignment){};
+    for (role which = 0; which < ROLE_COUNT; which++) {
+        if (roles[which].per_model && source_count(added, which) > 1) {
+            one.manifest.columns[which].width /= (uint32_t)source_count(added, which);
+            one.manifest.columns[which].named = false;
+            one.manifest.sources[which].count = 1;
+        }
+    }
+    return one;
+}
+
+static bool keep_first_model(context *ctx, table *rows)
+{
+    if (!table_split_models(ctx, rows))
+        return false;
+    table_column_free(ctx, &rows->scores);
+    table_column_free(ctx, &rows->predictions);
+    rows->scores = rows->models->scores;
+    rows->predictions = rows->models->predictions;
+    rows->models->scores = rows->models->predictions = (table_column){};
+    return true;
+}
+
+/* ---- The check ------------------------------------------------------------------------------ */
+
+static bool labels_fit(connection *db, const pending_batch *added, bool of_models)
 {
     context *ctx = db->ctx;
     table rows = {};
@@ -217,13 +279,30 @@ bool run_labels_are_consistent(connection *db, const pending_batch *added)
         return false;
 
     /* Rows of labels fit or not one by one, so only new options send us to the stored ones. */
-    if (header_of(added, ROLE_LABELS)->width > 1 || header_of(added, ROLE_PREDICTIONS)->width > 1)
-        return added->new_options && added->whole.batches > 1
-                   ? check_other_rows(ctx, added, &rows,
-                                      merge_run(db, &added->whole, false, &rows, &(bool){}))
-                   : check_rows(ctx, added, added->batch);
+    if (header_of(added, ROLE_LABELS)->width > 1 || header_of(added, ROLE_PREDICTIONS)->width > 1) {
+        if (!added->new_options || added->whole.batches == 1)
+            return (!of_models || keep_first_model(ctx, added->batch)) &&
+                   check_rows(ctx, added, added->batch);
+        return check_other_rows(ctx, added, &rows,
+                                merge_run(db, &added->whole, false, &rows, &(bool){}) &&
+                                    (!of_models || keep_first_model(ctx, &rows)));
+    }
 
     /* Single labels fit or not by which of them there are. */
     return !(added->gains.classes || added->new_options || has_moved_columns(added)) ||
            check_other_rows(ctx, added, &rows, make_one_row_per_class(db, added, &rows));
+}
+
+bool run_labels_are_consistent(connection *db, const pending_batch *added)
+{
+    const pending_batch one = with_one_model(added);
+    if (holds_models(added))
+        return labels_fit(db, &one, true);
+    if (labels_fit(db, added, false))
+        return true;
+    const problem as_classes = db->ctx->problem;
+    if (may_hold_models(db, added) && labels_fit(db, &one, true))
+        return true;
+    db->ctx->problem = as_classes;
+    return false;
 }

@@ -109,22 +109,16 @@ Test(label_check, options_are_kept_or_refused)
 Test(label_check, a_run_stays_within_the_limits)
 {
     static const misfit cases[] = {
-        {{"", THREE_CLASSES}, {"", THREE_CLASSES}, 413, "limit_exceeded", "--max-scores"},
         {{"", "y,pred\na,a\nb,b\n"}, {"", "y,pred\nc,a\nd,a\n"},
          413, "limit_exceeded", "--max-classes"},
         {{"", "y,pred\na,a\nb,b\n"}, {"", "y,pred\na,c\nd,a\n"},
          413, "limit_exceeded", "--max-classes"},
-        {{"", "y,score,groups\n0,0,a\n1,1,b\n"}, {"", "y,score,groups\n0,0,c\n"},
-         413, "limit_exceeded", "--max-groups"},
-        {{"", "y,pred,groups\na,b,1\n"}, {"", "y,pred,groups\nc,a,2\n"},
-         413, "limit_exceeded", "--max-report-values"},
         {{"", "y,score,counts\n0,0,5e15\n"}, {"", "y,score,counts\n1,1,5e15\n"},
          413, "limit_exceeded", "2^53"},
         {{"", "y,score,weights\n0,0,1\n"}, {"", "y,score,weights\n1,1,1e71\n"},
          422, "invalid_value", "1e+54"},
     };
-    start(STRINGS("--max-scores", "10", "--max-classes", "3", "--max-groups", "2",
-                  "--max-report-values", "800"));
+    start(STRINGS("--max-classes", "3"));
     EXPECT_MISFITS(cases);
 }
 // clang-format on

@@ -1,7 +1,7 @@
 /* Storing and reading take their memory from the request, and survive any allocation failing. */
 #include "api/evaluator.h"
 #include "server/routes/runs/routes.h"
-#include "server/runs/merge.h"
+#include "server/runs/reading.h"
 #include "server/runs/save.h"
 #include "tests/runs/fixture.h"
 
@@ -62,8 +62,8 @@ static uint64_t until_clean(run_store *runs, const char *name, const char *score
         self.job = name ? with_body(&self.ctx, scores, body)
                         : evaluator_open(&self.ctx, (evaluator_setup){});
         counts.until_failure = failing;
-        submission sent = {"r", name, evaluator_table(self.job), evaluator_options(self.job),
-                           .memory_budget = UINT64_MAX};
+        submission sent = {"r", name, evaluator_table(self.job),
+                           .chosen = evaluator_options(self.job)};
         bool done =
             name ? save_batch(&self.ctx, runs, &sent) : store_read(&self.ctx, runs, merge, &self);
         uint64_t rows = name ? sent.run_rows : sent.batch->rows;
@@ -90,6 +90,46 @@ Test(memory, any_allocation_may_fail)
     cr_expect_eq(until_clean(runs, "2", "b,c,a", second), 3);
     cr_expect_eq(until_clean(runs, nullptr, nullptr, nullptr), 3);
     run_store_close(runs);
+}
+
+static bool read_all(connection *db, void *reading)
+{
+    return run_reading_open(db, reading) && run_reading_load(reading);
+}
+
+/* Later attempts find in the cache what the earlier ones left there. */
+static void read_until_clean(service *shared, const char *name, const char *value)
+{
+    limits bounds = limits_default();
+    bool done = false;
+    for (long failing = 0; !done; failing++) {
+        heap counts = {.until_failure = -1};
+        context ctx = {&bounds, .runtime = {&counts, .reallocate = reallocate}};
+        run_reading reading = {evaluator_open(&ctx, (evaluator_setup){}), shared->resources,
+                               shared->results, .whole.name = "r"};
+        cr_assert(evaluator_set(reading.job, name, value));
+        counts.until_failure = failing;
+        done = store_read(&ctx, shared->runs, read_all, &reading) && evaluator_finish(reading.job);
+        evaluator_close(reading.job);
+        run_reading_free(&ctx, &reading);
+        cr_assert_eq(counts.live, 0, "a leak after allocation %ld failed", failing);
+        cr_assert(done || ctx.problem.kind == PROBLEM_OVERLOADED, "%s", ctx.problem.detail);
+    }
+}
+
+Test(memory, any_allocation_may_fail_in_reading_by_time)
+{
+    service shared = {.resources = resources_create(1, 0),
+                      .runs = run_store_open(data_dir, UINT64_MAX),
+                      .results = result_cache_create(1 << 20)};
+    until_clean(shared.runs, "1", "s", "y,s,times\n0,.1,2020-01-01\n1,.9,2020-01-03\n");
+    until_clean(shared.runs, "2", "s", "y,s,times\n0,.1,2020-01-04\n1,.9,2020-01-01\n");
+    until_clean(shared.runs, "3", "s", "y,s,times\n0,.1,2020-01-06\n");
+    read_until_clean(&shared, "from", "2020-01-02");
+    read_until_clean(&shared, "step", "1d");
+    result_cache_destroy(shared.results);
+    run_store_close(shared.runs);
+    resources_destroy(shared.resources);
 }
 
 /* The name is the longest that a receipt can hold. */

@@ -146,15 +146,17 @@ static progress read_score_object(json_columns *self, window *text, span name, c
     if (!json_opens_container(first))
         return begin_column(self, text, name, object);
 
-    if (columns->in.comparing) {
+    const column_list *labels = &columns->used[ROLE_LABELS];
+    const bool plain_labels = labels->count > 0 && labels->items[0] && !labels->items[0]->keys;
+    const bool several_chosen = columns->in.chosen->columns[usual_role(name)].count > 1;
+    if (columns->in.comparing || (columns->in.storing && (plain_labels || several_chosen))) {
         self->in_models = true;
         self->models_role = usual_role(name);
         self->stage = BEFORE_KEY;
         text->at = object + 1;
         return READ_ON;
     }
-    const column_list *labels = &columns->used[ROLE_LABELS];
-    if (labels->count == 0 || !labels->items[0] || labels->items[0]->keys)
+    if (!plain_labels)
         return begin_column(self, text, name, object);
     return progress_if(problem_set(&self->json.ctx->problem, PROBLEM_SHAPE_MISMATCH,
                                    "\"%.*s\" is an object of arrays. Send several models to "
