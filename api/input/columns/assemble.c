@@ -225,7 +225,7 @@ static bool take_role(const builder *columns, role which, table *batch)
 {
     context *ctx = columns->in.ctx;
     const column_list *sources = &columns->used[which];
-    column *first = sources->items[0];
+    const column *first = sources->items[0];
     table_column *taken = &batch->columns[which];
     if (role_has_levels(which) &&
         !take_labels(ctx, sources, batch->rows_dropped > 0, &taken->levels))
@@ -239,9 +239,9 @@ static bool take_role(const builder *columns, role which, table *batch)
     taken->named = first->width == 1 &&
                    (columns->has_models[which] || columns->in.chosen->columns[which].count);
     taken->room = sources->count == 1 ? first->room : nullptr;
-    taken->texts = first->texts;
-    taken->text_bytes = first->text_bytes;
-    first->texts = nullptr;
+    taken->texts = first->texts->bytes;
+    taken->text_bytes = first->texts->length;
+    *first->texts = (text_block){};
     taken->cells = take_cells(ctx, sources);
     return taken->cells != nullptr;
 }

@@ -122,8 +122,8 @@ static column *add(builder *self, span name, size_t position, role_match match)
         return nullptr;
     }
     added->match = match;
-    added->index = self->all.count - 1;
-    added->position = position;
+    added->index = (uint32_t)self->all.count - 1;
+    added->position = (uint32_t)position;
     return match.role == ROLE_IGNORED || give_role(self, added) ? added : nullptr;
 }
 
@@ -239,7 +239,7 @@ static bool refuse_ambiguous(const builder *self)
                 "Both \"%.100s\" and \"%.100s\" could be the %s. Remove one, or choose one with ",
                 first->name, second->name, name);
     if (first->position && strcmp(first->name, second->name) == 0)
-        problem_add(failure, "its position: `%s=@%zu` or `%s=@%zu`.", name, first->position, name,
+        problem_add(failure, "its position: `%s=@%u` or `%s=@%u`.", name, first->position, name,
                     second->position);
     else
         problem_add(failure, "`%s=NAME`.", name);

@@ -15,15 +15,23 @@ bool role_allows_columns(const read_settings *in, role which, size_t count)
     return count < 2 || context_allows(in->ctx, bound, count);
 }
 
+/* A body may have thousands of columns with no role, which are spared these. */
+typedef struct used_column {
+    column self;
+    nesting nested;
+    text_block texts;
+} used_column;
+
 column *column_open(const read_settings *in, span name, role which)
 {
-    size_t size = sizeof(column) + (which == ROLE_IGNORED ? 0 : sizeof(nesting));
+    size_t size = which == ROLE_IGNORED ? sizeof(column) : sizeof(used_column);
     column *self = context_zeroed(in->ctx, 1, size + name.length + 1);
     if (!self)
         return nullptr;
     *self = (column){.in = in,
                      .name = memcpy((char *)self + size, name.at, name.length),
-                     .nested = which == ROLE_IGNORED ? nullptr : (nesting *)(self + 1),
+                     .nested = which == ROLE_IGNORED ? nullptr : &((used_column *)self)->nested,
+                     .texts = which == ROLE_IGNORED ? nullptr : &((used_column *)self)->texts,
                      .role = which,
                      .first_missing = SIZE_MAX,
                      .cell_size = which == ROLE_IGNORED ? 0 : role_cell_size(which)};
@@ -38,7 +46,6 @@ static void free_alone(column *self)
         return;
     context *ctx = self->in->ctx;
     context_free(ctx, self->room ? self->room : self->cells);
-    context_free(ctx, self->texts);
     label_set_free(ctx, &self->labels);
     dictionary_free(ctx, &self->spellings);
     context_free(ctx, self);
@@ -49,6 +56,7 @@ void column_close(column *self)
     if (self) {
         free_alone(self->keys);
         free_alone(self->nested ? self->nested->items : nullptr);
+        context_free(self->in->ctx, self->texts ? self->texts->bytes : nullptr);
     }
     free_alone(self);
 }
@@ -427,16 +435,16 @@ bool column_put_id(column *self, size_t cell, span text)
         return column_refuse(self, cell / self->width, PROBLEM_INVALID_VALUE,
                              "has an id that is not UTF-8 text. Save the file as UTF-8, or name "
                              "its charset.");
-    const size_t offset = self->text_bytes, length = id_length(text);
-    char *texts =
-        context_allows(ctx, LIMIT_label_bytes, length)
-            ? context_reserve(ctx, self->texts, &self->text_capacity, offset + length + 1, 1)
-            : nullptr;
+    text_block *block = self->texts;
+    const size_t offset = block->length, length = id_length(text);
+    char *texts = context_allows(ctx, LIMIT_label_bytes, length)
+                      ? context_reserve(ctx, block->bytes, &block->capacity, offset + length + 1, 1)
+                      : nullptr;
     if (!texts)
         return locate(self, cell / self->width);
     *(char *)mempcpy(texts + offset, text.at, length) = '\0';
-    self->texts = texts;
-    self->text_bytes += length + 1;
+    block->bytes = texts;
+    block->length += length + 1;
     ((uint64_t *)self->cells)[cell] = offset;
     return true;
 }

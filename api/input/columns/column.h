@@ -54,14 +54,20 @@ typedef struct nesting {
     size_t odd_row, odd_length, usual_length; /* of the first that did */
 } nesting;
 
+/* The terminated texts into which a column of ids has offsets. */
+typedef struct text_block {
+    char *bytes;
+    size_t length, capacity;
+} text_block;
+
 typedef struct column {
     const read_settings *in;
     char *name;
     role role; /* the match's, unless another column fits better */
     role_match match;
-    size_t index;    /* among the input's columns */
-    size_t position; /* from 1; 0 in a format whose columns have no order */
-    size_t width;    /* 0 until a row has shown it */
+    uint32_t index;    /* among the input's columns */
+    uint32_t position; /* from 1; 0 in a format whose columns have no order */
+    size_t width;      /* 0 until a row has shown it */
     size_t rows;
     size_t expected_rows; /* 0 if unknown. Only a claim. */
     size_t first_missing; /* a row, or SIZE_MAX */
@@ -78,15 +84,13 @@ typedef struct column {
 
     time_form time_form;
 
-    char *texts; /* of ids */
-    size_t text_bytes, text_capacity;
-
     bool is_option; /* it turned out not to be a column */
     bool has_percentages;
     cutline_score_type sent_as; /* as in a table */
     double largest_percentage;  /* as a fraction, without its sign */
 
     nesting *nested;     /* NULL if it has never had a role */
+    text_block *texts;   /* the same; its ragged items share it */
     struct column *keys; /* a hash of each row's key, where rows have keys */
 } column;
 

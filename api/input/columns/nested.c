@@ -74,7 +74,6 @@ static bool make_ragged(column *self, size_t row, size_t length)
     self->nested->items = items;
     self->labels = (label_set){};
     self->spellings = (dictionary){};
-    self->texts = nullptr;
     self->cells = extents;
     self->capacity = self->rows + 1;
     self->cell_size = sizeof *extents;
@@ -124,8 +123,6 @@ void column_replace_cells(column *self, void *cells, size_t rows, size_t width)
         self->labels = items->labels;
         if (items->first_missing != SIZE_MAX)
             self->first_missing = 0;
-        self->texts = items->texts;
-        self->text_bytes = items->text_bytes;
         items->texts = nullptr;
         items->labels = (label_set){};
         self->nested->items = nullptr;
