@@ -32,8 +32,9 @@ class Body:
     query: str = ""
     headers: str = ""
 
-    def message(self) -> bytes:
-        return request(EVALUATE + self.query, self.content, self.content_type, headers=self.headers)
+    def message(self, query: str = "") -> bytes:
+        path = EVALUATE + self.query + query
+        return request(path, self.content, self.content_type, headers=self.headers)
 
 
 def json_columns(batch: Batch, option: int = 0) -> bytes:
@@ -174,9 +175,6 @@ FORMATS: dict[str, Callable[[Batch], Body]] = {
     "JSON, text labels": text_labels,
     "JSON, groups of a thousand": lambda batch: replace(
         as_json(json_columns(grouped(batch, len(batch.labels) // 1000))), query="&max_points=0"
-    ),
-    "JSON, whole curves": lambda batch: replace(
-        as_json(json_columns(batch)), query="&max_points=all"
     ),
     "JSON, weights": with_weights,
     "JSON row objects": row_objects,

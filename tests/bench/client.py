@@ -63,5 +63,5 @@ def answer_of(reply: bytes) -> Answer:
     report = orjson.loads(reply)
     figures = {"auroc": report["auroc"], "auprc": report["auprc"]}
     if best := report.get("recommended"):
-        figures |= {"threshold": best["threshold"], "cost": best["cost"]}
+        figures |= {name: best[name] for name in ("threshold", "cost") if name in best}
     return figures

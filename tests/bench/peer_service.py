@@ -43,6 +43,7 @@ def scikit_learn_with_curves(labels: Array, scores: Array) -> dict[str, Any]:
 
 ROUTES: dict[str, Callable[[Array, Array], Mapping[str, Any]]] = {
     "/numpy": tuned_numpy.headline,
+    "/numpy/curves": tuned_numpy.whole_curves,
     "/scikit-learn": scikit_learn,
     "/scikit-learn/curves": scikit_learn_with_curves,
 }

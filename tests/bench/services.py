@@ -13,6 +13,7 @@ from measure import Answer, Entrant
 
 HERE = Path(__file__).parent
 EVALUATE = f"/v1/evaluate?cost_ratio={COST_RATIO}"
+THREE_NUMBERS = "&fields=auroc,auprc,recommended.threshold"  # what `tuned_numpy.headline` gives
 UVICORN_FLAGS = (
     "--factory --port 0 --loop uvloop --http httptools --lifespan off --no-access-log "
     "--no-proxy-headers --no-server-header --no-date-header --timeout-keep-alive 600"

@@ -2,6 +2,7 @@
 
 import ctypes
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from datasets import COST_RATIO, Array
@@ -92,3 +93,21 @@ def headline(labels: Array, scores: Array) -> Answer:
     if costs[best] < COST_RATIO * count:
         answer["threshold"] = float(positives[missed[best]])
     return answer
+
+
+def whole_curves(labels: Array, scores: Array) -> dict[str, Any]:
+    """ROC and PR at every distinct score, as our reply lays them out. No score is negative."""
+    keys = scores.view(np.uint64) << 1
+    keys |= labels
+    keys.sort()
+    keys = keys[::-1]
+    ordered = (keys >> 1).view(np.float64)
+    ends = np.flatnonzero(np.append(ordered[1:] != ordered[:-1], True))
+    found = (keys & 1).cumsum().view(np.int64)[ends]
+    called = ends + 1
+    alarms = called - found
+    threshold = np.append(np.nextafter(ordered[0], np.inf), ordered[ends])
+    fpr, tpr = np.append(0, alarms / alarms[-1]), np.append(0, found / found[-1])
+    roc = {"threshold": threshold, "fpr": fpr, "tpr": tpr}
+    pr = {"threshold": threshold[1:], "recall": tpr[1:], "precision": found / called}
+    return {"curves": {"roc": roc, "pr": pr}}

@@ -1,4 +1,4 @@
-"""`cutline evaluate FILE`, start to exit, against Python that is already running."""
+"""Three numbers by `cutline evaluate FILE`, start to exit, against Python that is running."""
 
 import subprocess
 from collections.abc import Iterator
@@ -9,6 +9,7 @@ from bodies import FORMATS
 from client import answer_of
 from datasets import COST_RATIO, MILLION, sigmoid
 from measure import Row, check_agreement, race
+from services import THREE_NUMBERS
 
 FILES = {
     "CSV": "scores.csv",
@@ -28,6 +29,7 @@ def run(bench: Bench) -> Iterator[Row]:
         path = bench.folder / FILES[name]
         path.write_bytes(body.content)
         command = [str(bench.executable), "evaluate", str(path), "--cost-ratio", str(COST_RATIO)]
+        command.append(THREE_NUMBERS.replace("&", "--"))
         ours, theirs, reading = race(
             partial(subprocess.check_output, command),
             body.peer.call,

@@ -1,4 +1,4 @@
-"""Each input format over HTTP, against Python that has the same bytes in memory."""
+"""Three numbers from each format over HTTP, against Python that has the same bytes in memory."""
 
 from collections.abc import Iterator
 
@@ -7,14 +7,21 @@ from bodies import FORMATS, Body
 from client import answer_of, sender
 from datasets import MILLION, sigmoid
 from measure import Entrant, Row, check_agreement, contest, race
-from services import start_sink
+from services import THREE_NUMBERS, start_sink
 
-TARGETS = {"CSV": 2, "Parquet": 2, "Parquet, Snappy": 2, "float32 tensors": 2}
+TARGETS = {
+    "CSV": 4,
+    "CSV, unused columns": 3,
+    "CSV, gzip": 2,
+    "Parquet": 2,
+    "Parquet, Snappy": 2,
+    "float32 tensors": 3,
+}
 AS_FAST_PER_BYTE = {"JSON row objects": 0.5, "JSON, text labels": 0.5}
 
 
 def ours(bench: Bench, body: Body) -> Entrant:
-    return Entrant("cutline", sender(bench.server, body.message()), answer_of)
+    return Entrant("cutline", sender(bench.server, body.message(THREE_NUMBERS)), answer_of)
 
 
 def against_peer_and_upload(

@@ -10,9 +10,10 @@ from bench import Bench
 from bodies import json_columns
 from datasets import sigmoid
 from measure import Row, contest
-from services import EVALUATE, post, post_to_peer, start_uvicorn
+from services import EVALUATE, THREE_NUMBERS, post, post_to_peer, start_uvicorn
 
 CASES = (
+    ("three numbers", THREE_NUMBERS, "uvicorn + orjson + NumPy", "/numpy", 4),
     ("no curves", "&max_points=0", "uvicorn + orjson + NumPy", "/numpy", 2),
     ("with curves", "", "uvicorn + orjson + scikit-learn", "/scikit-learn/curves", 30),
 )
