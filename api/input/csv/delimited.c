@@ -236,6 +236,7 @@ static progress read_header(delimited *self, window *text)
         return explain_columns(self, text, &start);
     self->fields = context_allocate(self->ctx, self->columns->all.count + 1, sizeof *self->fields);
     self->separator = self->cells.sequence.layout.separator = line.separator;
+    self->cells.sequence.layout.skip_several = line.separator == ' ' ? nullptr : fields_end;
     self->has_header = start.is_header;
     text->at = start.is_header ? line.at : start.line.at;
     text->line_end = line.at[-1] == '\r' && line.at[0] != '\r' ? '\r' : '\n';

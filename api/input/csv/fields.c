@@ -1,7 +1,7 @@
 /* The syntax of delimited text. */
 #include "api/input/csv/fields.h"
 
-#include "api/input/scan/bytes.h"
+#include "api/input/scan/bytes_avx2.h"
 #include "api/table/label.h"
 
 static bool is_blank(char c, char separator)
@@ -40,6 +40,55 @@ const char *field_end(const char *at, const char *end, char separator)
     /* Text may go on after its quote ("Hi" she said), but a stray quote must not swallow rows. */
     return after == stop || bytes_find(opening, closing, '\n', '\r', '\r') >= closing ? stop
                                                                                       : nullptr;
+}
+
+static const char *fields_end_portable(const char *at, const char *end, char separator,
+                                       size_t count)
+{
+    while ((at = field_end(at, end, separator)) && --count > 0)
+        if (*at++ != separator)
+            return nullptr;
+    return at;
+}
+
+#ifdef BYTES_SSE2
+/* Bit i is set if an odd number of the bits up to i are. */
+ALWAYS_INLINE uint64_t running_parity(uint64_t bits)
+{
+    for (int shift = 1; shift < 64; shift *= 2)
+        bits ^= bits << shift;
+    return bits;
+}
+
+/* Counts the separators outside quotes. That is right as long as each quote that opens stands at
+ * the start of a field or doubles another, and no line ends. All else is read field by field. */
+AVX2 static const char *fields_end_avx2(const char *at, const char *end, char separator,
+                                        size_t count)
+{
+    uint64_t quoted = 0, may_open = 1;
+    size_t left = count;
+    for (const char *block = at; block < end; block += 64) {
+        const uint64_t separators = where_in_64(block, (unsigned char)separator);
+        const uint64_t line_ends = where_in_64(block, '\n') | where_in_64(block, '\r');
+        const uint64_t quotes = where_in_64(block, '"');
+        quoted = -(quoted >> 63) ^ (quotes ? running_parity(quotes) : 0);
+        const uint64_t stops = (separators | line_ends) & ~quoted;
+        const uint64_t last = left <= 64 ? _pdep_u64(UINT64_C(1) << (left - 1), stops) : 0;
+        const uint64_t stray = quotes & quoted & ~((separators | quotes) << 1 | may_open);
+        if (RARELY((stray | line_ends) & (last - 1)))
+            break;
+        if (last)
+            return block + __builtin_ctzll(last);
+        left -= (size_t)__builtin_popcountll(stops);
+        may_open = (separators | quotes) >> 63;
+    }
+    return fields_end_portable(at, end, separator, count);
+}
+#endif
+
+const char *fields_end(const char *at, const char *end, char separator, size_t count)
+{
+    return BYTES_FASTEST(fields_end_avx2, fields_end_portable)(at, end, separator, count);
 }
 
 span field_content(span field, bool *quoted)

@@ -11,6 +11,11 @@ const char *line_end(const char *at, const char *end);
  * past `end` where none closes it, and NULL where the wrong one does. */
 const char *field_end(const char *at, const char *end, char separator);
 
+/* The same for the last of `count` fields, or NULL if the line has fewer. The separator is no
+ * space.
+ */
+const char *fields_end(const char *at, const char *end, char separator, size_t count);
+
 /* A field without the blanks and quotes round it. Quotes within it are still doubled. */
 span field_content(span field, bool *quoted);
 

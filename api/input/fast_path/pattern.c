@@ -22,6 +22,18 @@ static bool add_step(context *ctx, pattern *self, step added, span spelling)
     return true;
 }
 
+static bool add_skip(context *ctx, pattern *self, span spelling)
+{
+    step *last = self->step_count ? &self->steps[self->step_count - 1] : nullptr;
+    if (!self->skip_several || !last || last->count == 0 ||
+        spelling.at != self->start + last->end + 1)
+        return add_step(ctx, self, (step){.kind = STEP_SKIP, .count = 1}, spelling);
+    last->kind = STEP_SKIP_SEVERAL;
+    last->count++;
+    last->end += 1 + spelling.length;
+    return true;
+}
+
 static bool is_wrapping(char c)
 {
     return c == '"' || c == ' ' || c == '\t';
@@ -42,11 +54,10 @@ static bool take_padding(const pattern *self, span *number)
 bool pattern_add_value(context *ctx, pattern *self, column *target, size_t offset, span spelling,
                        notation style)
 {
-    step added = {.kind = STEP_SKIP};
     if (!target || target->role == ROLE_IGNORED)
-        return add_step(ctx, self, added, spelling);
+        return add_skip(ctx, self, spelling);
 
-    added = (step){.style = style, .target = target, .offset = offset};
+    step added = {.style = style, .target = target, .offset = offset};
     if (role_has_texts(target->role)) {
         added.kind = STEP_ID;
     } else if (column_holds_labels(target)) {

@@ -16,6 +16,7 @@ typedef enum step_kind : uint8_t {
     STEP_ID,
     STEP_KEY,
     STEP_SKIP,
+    STEP_SKIP_SEVERAL,
     STEP_SKIP_KEY
 } step_kind;
 
@@ -35,6 +36,7 @@ typedef struct step {
     size_t row_size;
     column *target; /* NULL when skipping */
     size_t offset;  /* within the target's row */
+    size_t count;   /* of the values that it skips */
     size_t begin, end;
 } step;
 
@@ -52,6 +54,8 @@ constexpr size_t PATTERN_MOST_MEMBERS = 32;
 typedef struct pattern {
     /* The end of the unused value at `at`, or NULL. */
     const char *(*skip)(const char *at, const char *end, char separator);
+    /* The same for values with one separator between each two. May be NULL. */
+    const char *(*skip_several)(const char *at, const char *end, char separator, size_t count);
     char separator;
 
     bool usable;

@@ -167,6 +167,8 @@ ALWAYS_INLINE const char *match_value(matcher *self, const step *current, const 
         if (next && kind == STEP_KEY)
             *(uint64_t *)cell = row_key(head_of(at, next), at, (size_t)(next - at));
         return next;
+    case STEP_SKIP_SEVERAL:
+        return self->layout->skip_several(at, self->end, self->layout->separator, current->count);
     default:
         return self->layout->skip(at, self->end, self->layout->separator);
     }

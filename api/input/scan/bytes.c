@@ -1,5 +1,7 @@
 #include "api/input/scan/bytes.h"
 
+#include "api/input/scan/bytes_avx2.h"
+
 static size_t count_portable(const char *at, const char *end, unsigned char wanted)
 {
     constexpr int STEP = 64;
@@ -29,19 +31,6 @@ static size_t list_portable(const char *at, const char *end, unsigned char wante
 }
 
 #ifdef BYTES_SSE2
-#include <immintrin.h>
-
-AVX2 ALWAYS_INLINE uint64_t where_in_64(const char *at, unsigned char wanted)
-{
-    uint64_t marks = 0;
-    for (int i = 0; i < 64; i += 32) {
-        __m256i bytes = _mm256_loadu_si256((const void *)(at + i));
-        __m256i same = _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8((char)wanted));
-        marks |= (uint64_t)(uint32_t)_mm256_movemask_epi8(same) << i;
-    }
-    return marks;
-}
-
 AVX2 static size_t count_avx2(const char *at, const char *end, unsigned char wanted)
 {
     size_t count = 0;
