@@ -4,6 +4,7 @@
 #include <criterion/criterion.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <zlib.h>
 #include <zstd.h>
 
 #define CSV "label,score\n1,0.8\n0,0.1\n"
@@ -70,6 +71,29 @@ Test(gzip, inflates_whole_members_only)
     check_example((example){joined, "!malformed_body", "damaged", .length = length}, BODY_UNKNOWN);
     free((void *)header.at);
     free((void *)row.at);
+}
+
+Test(gzip, passes_over_every_part_of_a_header)
+{
+    constexpr size_t FIXED = 10;
+    enum { CHECKSUM = 2, EXTRA = 4, NAME = 8, COMMENT = 16 };
+    span packed = gzipped(text_span(CSV));
+    for (int flags = 0; flags < 32; flags += 2) {
+        char member[256], *at = mempcpy(member, packed.at, FIXED);
+        member[3] = (char)flags;
+        at = mempcpy(at, "\6\0BC\2\0\0\1", flags & EXTRA ? 8 : 0);
+        at = mempcpy(at, "predictions.csv", flags & NAME ? 16 : 0);
+        at = mempcpy(at, "a comment", flags & COMMENT ? 10 : 0);
+        const uLong checksum = crc32(0, (const Bytef *)member, (uInt)(at - member));
+        at = mempcpy(at, &checksum, flags & CHECKSUM ? 2 : 0);
+        at = mempcpy(at, packed.at + FIXED, packed.length - FIXED);
+        check_example((example){member, PLAIN, .length = (size_t)(at - member)}, BODY_UNKNOWN);
+        member[4] ^= 1; /* the time, which only the header's own checksum covers */
+        check_example((example){member, flags & CHECKSUM ? "!malformed_body" : PLAIN,
+                                .length = (size_t)(at - member)},
+                      BODY_UNKNOWN);
+    }
+    free((void *)packed.at);
 }
 
 Test(zstd, decompresses_whole_frames_only)

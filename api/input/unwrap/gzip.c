@@ -1,56 +1,81 @@
-/* Inflates gzip through zlib. */
+/* Inflates gzip through ISA-L, which takes half the time that zlib does. */
 #include "api/input/unwrap/gzip.h"
 
-#include "api/base/zlib_stream.h"
-
-#include <limits.h>
+#include <isa-l/igzip_lib.h>
 
 typedef struct gzip {
     stage base;
     context *ctx;
     stage *next;
-    z_stream stream;
-    bool between_members; /* files that were joined hold several */
-    char out[1 << 16];
+    enum { BETWEEN_MEMBERS, IN_HEADER, IN_DATA } place; /* files that were joined hold several */
+    struct isal_gzip_header header;
+    struct inflate_state state;
+    uint8_t out[1 << 17]; /* more than ISA-L holds back, so a fault loses none of it */
 } gzip;
 
-static bool inflate_some(gzip *self)
+static bool check_status(const gzip *self, int status)
 {
-    z_stream *stream = &self->stream;
-    if (self->between_members)
-        inflateReset(stream);
-    stream->next_out = (Bytef *)self->out;
-    stream->avail_out = sizeof self->out;
-    int status = inflate(stream, Z_NO_FLUSH);
-    self->between_members = status == Z_STREAM_END;
-    /* What came before a fault goes on first, so the message is the same however it is split. */
-    if (status == Z_MEM_ERROR ||
-        !self->next->feed(self->next, self->out, sizeof self->out - stream->avail_out))
-        return false;
-    if (status != Z_OK && status != Z_STREAM_END && status != Z_BUF_ERROR)
-        return problem_set(&self->ctx->problem, PROBLEM_MALFORMED_BODY,
-                           "The gzip data is damaged: %s. With curl, send it by --data-binary.",
-                           stream->msg ? stream->msg : "unknown fault");
+    if (status == ISAL_DECOMP_OK || status == ISAL_END_INPUT)
+        return true;
+    return problem_set(&self->ctx->problem, PROBLEM_MALFORMED_BODY,
+                       "The gzip data is damaged: %s. With curl, send it by --data-binary.",
+                       status == ISAL_INCORRECT_CHECKSUM ? "its checksum is wrong"
+                       : self->place == IN_HEADER        ? "a header is not valid"
+                                                         : "it cannot be decoded");
+}
+
+static void find_member(gzip *self)
+{
+    struct inflate_state *state = &self->state;
+    /* Writers of tapes and blocks pad a stream with zeros, with which no member starts. */
+    for (; state->avail_in && *state->next_in == 0; state->avail_in--)
+        state->next_in++;
+    if (state->avail_in == 0)
+        return;
+    isal_inflate_reset(state);
+    isal_gzip_header_init(&self->header);
+    self->place = IN_HEADER;
+}
+
+/* isal_inflate would read the header too, but only one that comes in a single piece. */
+static bool read_header(gzip *self)
+{
+    int status = isal_read_gzip_header(&self->state, &self->header);
+    if (status == ISAL_DECOMP_OK)
+        self->place = IN_DATA;
+    return check_status(self, status);
+}
+
+static bool inflate_all(gzip *self)
+{
+    struct inflate_state *state = &self->state;
+    do {
+        state->next_out = self->out;
+        state->avail_out = sizeof self->out;
+        int status = isal_inflate(state);
+        /* What came before a fault goes on first, so the message is the same however it is split.
+         */
+        if (!self->next->feed(self->next, (char *)self->out, sizeof self->out - state->avail_out) ||
+            !check_status(self, status))
+            return false;
+    } while (state->avail_out == 0 && state->block_state != ISAL_BLOCK_FINISH);
+    if (state->block_state == ISAL_BLOCK_FINISH)
+        self->place = BETWEEN_MEMBERS;
     return true;
 }
 
 static bool feed(stage *base, const char *bytes, size_t length)
 {
+    constexpr size_t MOST = 1 << 30; /* ISA-L counts in 32 bits */
     gzip *self = (gzip *)base;
-    z_stream *stream = &self->stream;
-    stream->next_in = (const Bytef *)bytes;
-    while (length || (stream->avail_out == 0 && !self->between_members)) {
-        /* Writers of tapes and blocks pad a stream with zeros, with which no member starts. */
-        if (self->between_members && *stream->next_in == 0) {
-            stream->next_in++;
-            length--;
-            continue;
-        }
-        unsigned offered = length < UINT_MAX ? (unsigned)length : UINT_MAX;
-        stream->avail_in = offered;
-        if (!inflate_some(self))
+    self->state.next_in = (uint8_t *)bytes;
+    while (length) {
+        const uint32_t offered = self->state.avail_in = (uint32_t)(length < MOST ? length : MOST);
+        if (self->place == BETWEEN_MEMBERS)
+            find_member(self);
+        else if (!(self->place == IN_HEADER ? read_header(self) : inflate_all(self)))
             return false;
-        length -= offered - stream->avail_in;
+        length -= offered - self->state.avail_in;
     }
     return true;
 }
@@ -58,7 +83,7 @@ static bool feed(stage *base, const char *bytes, size_t length)
 static bool finish(stage *base)
 {
     gzip *self = (gzip *)base;
-    if (!self->between_members)
+    if (self->place != BETWEEN_MEMBERS)
         return problem_set(&self->ctx->problem, PROBLEM_MALFORMED_BODY,
                            "The gzip data ends early. Check that all of it was sent.");
     return self->next->finish(self->next);
@@ -67,7 +92,6 @@ static bool finish(stage *base)
 static void close_gzip(stage *base)
 {
     gzip *self = (gzip *)base;
-    inflateEnd(&self->stream);
     stage_close(self->next);
     context_free(self->ctx, self);
 }
@@ -75,16 +99,15 @@ static void close_gzip(stage *base)
 stage *gzip_open(context *ctx, stage *next)
 {
     gzip *self = next ? context_allocate(ctx, 1, sizeof *self) : nullptr;
-    if (self) {
-        self->base = (stage){feed, finish, close_gzip};
-        self->ctx = ctx;
-        self->next = next;
-        self->stream = zlib_stream(ctx);
-        self->between_members = false;
-        if (inflateInit2(&self->stream, ZLIB_GZIP) == Z_OK)
-            return &self->base;
+    if (!self) {
+        stage_close(next);
+        return nullptr;
     }
-    context_free(ctx, self);
-    stage_close(next);
-    return nullptr;
+    self->base = (stage){feed, finish, close_gzip};
+    self->ctx = ctx;
+    self->next = next;
+    self->place = BETWEEN_MEMBERS;
+    isal_inflate_init(&self->state);
+    self->state.crc_flag = ISAL_GZIP_NO_HDR_VER;
+    return &self->base;
 }
