@@ -99,7 +99,7 @@ Test(number, random_numerals_read_as_strtod_reads_them)
 {
     for (uint64_t i = 1; i <= 100000; i++) {
         uint64_t random = dictionary_mix(dictionary_mix(i));
-        double value = ldexp((double)(int64_t)random, (int)(random % 260) - 240);
+        double value = ldexp((double)(int64_t)random, (int)(random % 1600) - 860);
         char text[128];
         snprintf(text, sizeof text, "%.*e", (int)(i % 21), value);
         check_numeral(text);
@@ -114,6 +114,19 @@ Test(number, random_numerals_read_as_strtod_reads_them)
     }
 }
 
+Test(number, every_power_of_ten_reads_as_strtod_reads_it)
+{
+    for (int exponent = -330; exponent <= 310; exponent++) {
+        for (uint64_t i = 1; i <= 40; i++) {
+            uint64_t random = dictionary_mix(dictionary_mix(1000 * i + (uint64_t)(exponent + 330)));
+            char text[128];
+            snprintf(text, sizeof text, i % 2 ? "%.*fe%d" : "%.*fE%+03d", (int)(i % 20),
+                     ldexp((double)random, -61), exponent);
+            check_numeral(text);
+        }
+    }
+}
+
 Test(number, prints_the_shortest_form)
 {
     static const struct {
@@ -121,6 +134,16 @@ Test(number, prints_the_shortest_form)
         const char *text;
     } forms[] = {{0.35, "0.35"},
                  {-0.0, "0"},
+                 {0.001, "0.001"},
+                 {0.0001, "1e-04"},
+                 {0.00012, "0.00012"},
+                 {-0.000012, "-1.2e-05"},
+                 {2.5e-10, "2.5e-10"},
+                 {1.5, "1.5"},
+                 {-12.25, "-12.25"},
+                 {0.1 + 0.2, "0.30000000000000004"},
+                 {0x1p52 - 0.5, "4503599627370495.5"},
+                 {DBL_TRUE_MIN, "5e-324"},
                  {1e6, "1000000"},
                  {0x1p53, "9007199254740992"},
                  {1.2345678901234567e20, "1.2345678901234567e+20"},

@@ -5,6 +5,7 @@
 #include "api/input/scan/numeral.h"
 
 #include <float.h>
+#include <stdlib.h>
 
 /* Gives each number its value. */
 void decimal_convert(const numeral *scanned, size_t count);
@@ -48,7 +49,7 @@ ALWAYS_INLINE const char *decimal_scan(const char *start, notation style, double
         for (; bytes_is_digit(*at) && power < 1000; at++)
             power = power * 10 + (*at - '0');
         exponent += down ? -power : power;
-        if (exponent < DECIMAL_MIN_EXPONENT || exponent > DECIMAL_MAX_EXPONENT || at - start > 64)
+        if (abs(exponent) > DECIMAL_MAX_EXPONENT || at - start > 64)
             return decimal_read(start, style.mark, value);
     }
     if (RARELY(whole + places > DECIMAL_MAX_DIGITS))

@@ -5,81 +5,20 @@
 
 #ifdef BYTES_SSE2
 #include <immintrin.h>
+#include <stdlib.h>
 
-/* The nearest double to each power of ten, and the nearest to what that leaves. */
-static const double powers[DECIMAL_MAX_EXPONENT - DECIMAL_MIN_EXPONENT + 1][2] = {
-    {1e-70, 0x1.b96c1ad4ef863p-291},
-    {1e-69, 0x1.227c7218a2b68p-284},
-    {1e-68, -0x1.4a7238b09a4dfp-280},
-    {1e-67, 0x1.62f139233f1e9p-277},
-    {1e-66, 0x1.775b0ed81dcc7p-275},
-    {1e-65, 0x1.754c74a3894fep-270},
-    {1e-64, 0x1.a53f2398d747bp-268},
-    {1e-63, -0x1.f8b889c079733p-264},
-    {1e-62, -0x1.76e6ac3097d00p-261},
-    {1e-61, -0x1.d4a0573cbdc40p-258},
-    {1e-60, 0x1.b63792f412cb0p-255},
-    {1e-59, -0x1.dc3a884ee8823p-252},
-    {1e-58, -0x1.29a4953151516p-248},
-    {1e-57, 0x1.45f922c12d2d2p-244},
-    {1e-56, -0x1.6888948e87879p-241},
-    {1e-55, 0x1.eaaa326eb4b43p-241},
-    {1e-54, -0x1.b355681eb3c3ep-235},
-    {1e-53, -0x1.10156113305a6p-231},
-    {1e-52, -0x1.506ae55ff1c40p-230},
-    {1e-51, -0x1.a4859eb7ee351p-227},
-    {1e-50, -0x1.06d38332f4e12p-223},
-    {1e-49, 0x1.56eef38009bcdp-217},
-    {1e-48, 0x1.595560c018581p-215},
-    {1e-47, 0x1.afaab8f01e6e1p-212},
-    {1e-46, -0x1.e46a98d3d9f67p-209},
-    {1e-45, 0x1.a27ac0f72f8c0p-206},
-    {1e-44, 0x1.82c65c4d3edbcp-201},
-    {1e-43, -0x1.8e44064fb8b6bp-197},
-    {1e-42, -0x1.e3aa0fc74dc8ap-195},
-    {1e-41, -0x1.72524ee484eb4p-194},
-    {1e-40, 0x1.631191d6259dap-187},
-    {1e-39, 0x1.bbd5f64baf050p-184},
-    {1e-38, 0x1.2acb73de9ac65p-181},
-    {1e-37, -0x1.4540d794df441p-177},
-    {1e-36, 0x1.696ef285e8eafp-174},
-    {1e-35, -0x1.e1aa86c4e6d2fp-174},
-    {1e-34, 0x1.5a5ead789df78p-167},
-    {1e-33, -0x1.4f09a7293a8aap-164},
-    {1e-32, -0x1.a2cc10f3892d4p-161},
-    {1e-31, -0x1.85bf8a9835bc4p-157},
-    {1e-30, -0x1.e72f6d3e432b6p-154},
-    {1e-29, 0x1.9f04b7722c09dp-151},
-    {1e-28, 0x1.06c5e54eb70c4p-148},
-    {1e-27, -0x1.b788a15d9b30bp-145},
-    {1e-26, -0x1.12b564da80fe7p-141},
-    {1e-25, -0x1.5762be11213e0p-138},
-    {1e-24, 0x1.a96249354b394p-134},
-    {1e-23, 0x1.13badb829e079p-131},
-    {1e-22, -0x1.a7566d9cba769p-128},
-    {1e-21, 0x1.f769fb7e0b75ep-124},
-    {1e-20, 0x1.75447a5d8e536p-121},
-    {1e-19, 0x1.a52b31e9e3d07p-119},
-    {1e-18, -0x1.7c628066e8ceep-114},
-    {1e-17, -0x1.db7b2080a3029p-111},
-    {1e-16, 0x1.5b4c2ebe68799p-109},
-    {1e-15, -0x1.937831647f5a0p-104},
-    {1e-14, 0x1.ea70909833de7p-107},
-    {1e-13, -0x1.ecd79a5a0df95p-99},
-    {1e-12, 0x1.97f27f0f6e886p-96},
-    {1e-11, 0x1.7f7bc7b4d28aap-91},
-    {1e-10, -0x1.20a5465df8d2cp-88},
-    {1e-9, -0x1.34674bfabb83bp-84},
-    {1e-8, -0x1.03023df2d4c94p-82},
-    {1e-7, 0x1.5e1e99483b023p-78},
-    {1e-6, 0x1.b5a63f9a49c2cp-75},
-    {1e-5, -0x1.ee78183f91e64p-71},
-    {1e-4, -0x1.6a161e4f765fep-68},
-    {1e-3, -0x1.89374bc6a7efap-66},
-    {1e-2, -0x1.eb851eb851eb8p-63},
-    {1e-1, -0x1.999999999999ap-58},
-    {1e0, 0},
-};
+/* The nearest double to each power of ten, and what that leaves of its 113 bits as a __float128. */
+// clang-format off
+#define POWER(literal) {literal, (double)(literal##Q - literal)},
+#define TEN(start)                                                                              \
+    POWER(start##0) POWER(start##1) POWER(start##2) POWER(start##3) POWER(start##4)                \
+    POWER(start##5) POWER(start##6) POWER(start##7) POWER(start##8) POWER(start##9)
+#define HUNDRED(start)                                                                          \
+    TEN(start##0) TEN(start##1) TEN(start##2) TEN(start##3) TEN(start##4)           \
+    TEN(start##5) TEN(start##6) TEN(start##7) TEN(start##8) TEN(start##9)
+static const double powers[][DECIMAL_MAX_EXPONENT + 1][2] = {
+    {HUNDRED(1e+0) HUNDRED(1e+1)}, {HUNDRED(1e-0) HUNDRED(1e-1)}};
+// clang-format on
 
 /* Numbers on their way. Each step is a short loop over all of them, so that their work overlaps. */
 typedef struct staging {
@@ -113,8 +52,9 @@ AVX2 ALWAYS_INLINE __m256i groups_of(__m256i text, size_t length, int leading)
 
 AVX2 ALWAYS_INLINE void stage_power(staging *batch, size_t i, ptrdiff_t exponent)
 {
-    batch->power[i] = powers[exponent - DECIMAL_MIN_EXPONENT][0];
-    batch->power_low[i] = powers[exponent - DECIMAL_MIN_EXPONENT][1];
+    const double *power = powers[exponent < 0][labs(exponent)];
+    batch->power[i] = power[0];
+    batch->power_low[i] = power[1];
 }
 
 /* For two numbers a and b, their groups of eight digits as a0 a1 b0 b1 a2 a3 b2 b3. */
@@ -256,17 +196,18 @@ AVX2 ALWAYS_INLINE uint64_t stage_plain(staging *batch, const decimal_batch numb
     return where_between(&lengths, 1, 1) | where_between(&lengths, 3, DECIMAL_MAX_DIGITS + 1);
 }
 
-/* Takes e-7 or e-05 after number i. Such forms come mixed, so it does not branch on them. */
+/* Takes e-7, e+05 or e12 after number i. Such forms come mixed, so it does not branch on them. */
 AVX2 ALWAYS_INLINE bool stage_exponent(staging *batch, const decimal_batch *numbers, size_t i)
 {
-    const char *at = numbers->ends[i];
-    size_t first = (unsigned char)at[2] - (size_t)'0', second = (unsigned char)at[3] - (size_t)'0';
-    size_t has_second = second < 10, down = first + ((9 * first + second) & -has_second);
-    if (RARELY(at[1] != '-' || first > 9 || at[3 + has_second] != numbers->follower ||
-               down > PLAIN_EXPONENT - DECIMAL_MIN_EXPONENT))
+    const char *at = numbers->ends[i] + 1;
+    const size_t down = *at == '-';
+    at += down | (*at == '+');
+    size_t first = (unsigned char)at[0] - (size_t)'0', second = (unsigned char)at[1] - (size_t)'0';
+    size_t has_second = second < 10, size = first + ((9 * first + second) & -has_second);
+    if (RARELY(first > 9 || at[1 + has_second] != numbers->follower))
         return false;
-    stage_power(batch, i, PLAIN_EXPONENT - (ptrdiff_t)down);
-    numbers->ends[i] = at + 3 + has_second;
+    stage_power(batch, i, PLAIN_EXPONENT + (ptrdiff_t)((size ^ -down) + down));
+    numbers->ends[i] = at + 1 + has_second;
     return true;
 }
 

@@ -9,8 +9,7 @@ constexpr size_t DECIMAL_QUEUE = 64;   /* the most numbers to convert in one cal
 
 /* Numbers beyond these go straight to number_parse. */
 constexpr int DECIMAL_MAX_DIGITS = 23;
-constexpr int DECIMAL_MIN_EXPONENT = -70;
-constexpr int DECIMAL_MAX_EXPONENT = 0;
+constexpr int DECIMAL_MAX_EXPONENT = 199; /* in either direction */
 
 constexpr size_t LONGEST_NUMERAL = 128; /* that is copied, to change its mark or its scale */
 
