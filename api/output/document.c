@@ -8,23 +8,18 @@
 #include <stdio.h>
 #include <string.h>
 
-enum {
-    FIRST_CAPACITY = 16 << 10,
-    HELD_TEXT_BYTES = 256 << 10, /* lists that could take the text past this are deferred, */
-    SHORT_LIST = 4,              /* unless a note of them would be as large as their text */
-    ITEM_BYTES = 1 + NUMBER_MAX_LENGTH,
-    RECENT_BITS = 9,
-    CHUNKS = 8, /* of a deferred list, formatted side by side */
-    CHUNK_ITEMS = 1024
-};
+static constexpr size_t FIRST_CAPACITY = 16 << 10;
+static constexpr size_t ITEM_BYTES = 1 + NUMBER_MAX_LENGTH;
 
-/* Curves repeat themselves: one rate stands still while the other moves, and ROC and PR share
- * their thresholds and recall. */
-typedef struct recent_number {
-    uint64_t bits;
-    char text[23];
-    uint8_t length; /* 0 in an unused entry */
-} recent_number;
+/* A list that could take the text past this is deferred, unless its note would be as large. */
+static constexpr size_t HELD_TEXT_BYTES = 256 << 10;
+static constexpr size_t SHORT_LIST = 4;
+
+static constexpr size_t CHUNK_BYTES = 32 << 10;
+static constexpr size_t ROUND_CHUNKS = 8;
+
+static constexpr size_t PIECE_ITEMS = 16;
+static constexpr size_t ROUND_PIECES = 16;
 
 typedef struct deferred_list {
     size_t offset; /* its place in the text */
@@ -32,21 +27,29 @@ typedef struct deferred_list {
     size_t count;
 } deferred_list;
 
+/* A place in the whole document: so much of the text, of the lists and of the next list. */
+typedef struct bookmark {
+    size_t text, lists, values;
+} bookmark;
+
 typedef struct chunk {
-    const double *values;
-    size_t from, to;
+    const document *source;
+    bookmark start;
     size_t position, length;
-    recent_number recent[1 << RECENT_BITS];
-    char text[CHUNK_ITEMS * ITEM_BYTES];
+    char text[CHUNK_BYTES];
 } chunk;
 
-typedef struct deferred_numbers {
-    size_t count, capacity;
-    size_t next_list, next_value;
-    size_t next_chunk, chunk_count;
-    chunk chunks[CHUNKS];
-    deferred_list lists[];
-} deferred_numbers;
+typedef struct chunk_round {
+    size_t next, count;
+    chunk chunks[ROUND_CHUNKS];
+} chunk_round;
+
+/* Other threads format one round of chunks while the one before it is read. */
+typedef struct formatter {
+    bookmark planned;
+    chunk_round *ready, *coming; /* NULL before the first read */
+    chunk_round rounds[2];
+} formatter;
 
 char *document_reserve(document *out, size_t extra)
 {
@@ -106,25 +109,24 @@ static char *format_number(char *at, double value)
     return isfinite(value) ? number_format(at, value) : mempcpy(at, "null", 4);
 }
 
-/* Writes at most ITEM_BYTES: values[index], after a comma unless it is the first. */
-static char *format_item(recent_number *recent, char *at, const double *values, size_t index)
+/* values[from, to), each after a comma unless it is the list's first. Along a curve one rate stands
+ * still while the other moves, so a number is often the one before it again. */
+static char *format_items(char *at, const double *values, size_t from, size_t to)
 {
-    if (index > 0)
-        *at++ = ',';
-    uint64_t bits;
-    memcpy(&bits, &values[index], sizeof bits);
-    recent_number *entry = &recent[bits * UINT64_C(0x9E3779B97F4A7C15) >> (64 - RECENT_BITS)];
-    if (entry->length > 0 && entry->bits == bits) {
-        memcpy(at, entry->text, sizeof entry->text);
-        return at + entry->length;
+    const char *last = at;
+    size_t length = 0;
+    for (size_t i = from; i < to; i++, at += length) {
+        if (i > 0)
+            *at++ = ',';
+        if (i > from && values[i] == values[i - 1]) {
+            char again[NUMBER_MAX_LENGTH];
+            memcpy(at, memcpy(again, last, sizeof again), sizeof again);
+        } else {
+            length = (size_t)(format_number(at, values[i]) - at);
+        }
+        last = at;
     }
-    size_t length = (size_t)(format_number(at, values[index]) - at);
-    if (length <= sizeof entry->text) {
-        entry->bits = bits;
-        entry->length = (uint8_t)length;
-        memcpy(entry->text, at, sizeof entry->text);
-    }
-    return at + length;
+    return at;
 }
 
 void document_number(document *out, double value)
@@ -134,111 +136,204 @@ void document_number(document *out, double value)
         document_end_at(out, format_number(at, value));
 }
 
-static void defer(document *out, const double *values, size_t count)
+static void defer(document *out, deferred_list list)
 {
-    deferred_numbers *pending = out->deferred;
-    if (!pending || pending->count == pending->capacity) {
-        size_t capacity = pending ? 2 * pending->capacity : 16;
-        pending = context_resize(out->ctx, pending, 1,
-                                 sizeof *pending + capacity * sizeof pending->lists[0]);
-        out->failed = !pending;
-        if (!pending)
-            return;
-        if (!out->deferred)
-            memset(pending, 0, sizeof *pending);
-        pending->capacity = capacity;
-        out->deferred = pending;
+    /* Reading cannot fail, so its memory is taken now. */
+    if (!out->formatter && !out->is_piece &&
+        (out->formatter = context_allocate(out->ctx, 1, sizeof *out->formatter))) {
+        out->formatter->planned = (bookmark){};
+        out->formatter->ready = out->formatter->coming = nullptr;
     }
-    pending->lists[pending->count++] = (deferred_list){out->length, values, count};
+    deferred_list *lists = out->formatter || out->is_piece
+                               ? context_reserve(out->ctx, out->deferred, &out->deferred_capacity,
+                                                 out->deferred_count + 1, sizeof *lists)
+                               : nullptr;
+    out->failed |= !lists;
+    if (lists) {
+        out->deferred = lists;
+        lists[out->deferred_count++] = list;
+    }
 }
 
 void document_numbers(document *out, const double *values, size_t count)
 {
-    if (!out->recent && !out->failed) {
-        out->recent = context_zeroed(out->ctx, 1U << RECENT_BITS, sizeof *out->recent);
-        out->failed = !out->recent;
-    }
-    bool deferring = count > SHORT_LIST && out->length + count * ITEM_BYTES > HELD_TEXT_BYTES;
+    bool deferring =
+        count > SHORT_LIST && (out->is_piece || out->length + count * ITEM_BYTES > HELD_TEXT_BYTES);
     char *at = document_reserve(out, deferring ? 0 : count * ITEM_BYTES);
     if (!at)
         return;
     if (deferring)
-        defer(out, values, count);
-    else
-        for (size_t i = 0; i < count; i++)
-            at = format_item(out->recent, at, values, i);
-    document_end_at(out, at);
+        defer(out, (deferred_list){out->length, values, count});
+    document_end_at(out, deferring ? at : format_items(at, values, 0, count));
 }
 
-/* Copies from bytes[*position, length) as much as fits before `end`. */
-static char *copy_some(char *at, const char *end, const char *bytes, size_t *position,
-                       size_t length)
+/* ---- Many items ----------------------------------------------------------------------------- */
+
+/* A failed allocation sets a problem, so each piece has a context of its own. */
+typedef struct piece {
+    context ctx;
+    document text;
+} piece;
+
+typedef struct item_round {
+    item_writer *write;
+    const void *items;
+    size_t first, count;
+    piece pieces[ROUND_PIECES];
+} item_round;
+
+static void write_piece(void *argument, size_t index)
 {
-    size_t room = (size_t)(end - at), left = length - *position;
-    size_t amount = left < room ? left : room;
-    at = mempcpy(at, bytes + *position, amount);
-    *position += amount;
+    item_round *round = argument;
+    document *text = &round->pieces[index].text;
+    text->length = text->deferred_count = 0;
+    const size_t first = round->first + index * PIECE_ITEMS;
+    for (size_t i = first; i < first + PIECE_ITEMS && i < round->count; i++)
+        round->write(text, round->items, i);
+}
+
+static void append_piece(document *out, const piece *done)
+{
+    if (done->text.failed && !out->failed) {
+        out->ctx->problem = done->ctx.problem;
+        out->failed = true;
+    }
+    for (size_t i = 0; i < done->text.deferred_count && !out->failed; i++) {
+        deferred_list list = done->text.deferred[i];
+        list.offset += out->length;
+        defer(out, list);
+    }
+    document_append(out, done->text.text, done->text.length);
+}
+
+static void write_in_pieces(document *out, item_round *round)
+{
+    for (piece *own = round->pieces; own < round->pieces + ROUND_PIECES; own++)
+        *own = (piece){{.limits = out->ctx->limits, .runtime = out->ctx->runtime},
+                       {&own->ctx, .is_piece = true}};
+    for (; round->first < round->count && !out->failed;
+         round->first += ROUND_PIECES * PIECE_ITEMS) {
+        context_parallel_for(out->ctx, ROUND_PIECES, write_piece, round);
+        for (size_t i = 0; i < ROUND_PIECES; i++)
+            append_piece(out, &round->pieces[i]);
+    }
+    for (size_t i = 0; i < ROUND_PIECES; i++)
+        document_free(&round->pieces[i].text);
+}
+
+void document_items(document *out, size_t count, item_writer *write, const void *items)
+{
+    size_t i = 0;
+    for (; i < count && !out->failed; i++) {
+        if (out->length > HELD_TEXT_BYTES && count - i > 4 * PIECE_ITEMS && !out->is_piece)
+            break;
+        write(out, items, i);
+    }
+    if (i < count && !out->failed)
+        write_in_pieces(out, &(item_round){write, items, .first = i, .count = count});
+}
+
+/* ---- Reading -------------------------------------------------------------------------------- */
+
+static size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* Moves `place` past as much as is sure to fit a chunk, and writes that at `at`, unless it is NULL.
+ */
+static char *pass_chunk(const document *source, bookmark *place, char *at)
+{
+    for (size_t room = CHUNK_BYTES; room >= ITEM_BYTES;) {
+        const deferred_list *list =
+            place->lists < source->deferred_count ? &source->deferred[place->lists] : nullptr;
+        const size_t text = least(room, (list ? list->offset : source->length) - place->text);
+        if (at)
+            at = mempcpy(at, source->text + place->text, text);
+        place->text += text;
+        room -= text;
+        if (!list)
+            break;
+        const size_t count = least(room / ITEM_BYTES, list->count - place->values);
+        if (at)
+            at = format_items(at, list->values, place->values, place->values + count);
+        place->values += count;
+        room -= count * ITEM_BYTES;
+        if (place->values == list->count)
+            *place = (bookmark){place->text, .lists = place->lists + 1};
+    }
     return at;
 }
 
 static void format_chunk(void *chunks, size_t index)
 {
     chunk *own = (chunk *)chunks + index;
-    char *at = own->text;
-    for (size_t i = own->from; i < own->to; i++)
-        at = format_item(own->recent, at, own->values, i);
     own->position = 0;
-    own->length = (size_t)(at - own->text);
+    own->length = (size_t)(pass_chunk(own->source, &own->start, own->text) - own->text);
 }
 
-static void format_next_chunks(context *ctx, deferred_numbers *pending)
+static void begin_round(document *source, chunk_round *round)
 {
-    const deferred_list *list = &pending->lists[pending->next_list];
-    pending->next_chunk = pending->chunk_count = 0;
-    while (pending->chunk_count < CHUNKS && pending->next_value < list->count) {
-        chunk *own = &pending->chunks[pending->chunk_count++];
-        size_t left = list->count - pending->next_value;
-        own->values = list->values;
-        own->from = pending->next_value;
-        own->to = pending->next_value += left < CHUNK_ITEMS ? left : CHUNK_ITEMS;
+    bookmark *planned = &source->formatter->planned;
+    round->next = round->count = 0;
+    while (round->count < ROUND_CHUNKS &&
+           (planned->text < source->length || planned->lists < source->deferred_count)) {
+        chunk *own = &round->chunks[round->count++];
+        own->source = source;
+        own->start = *planned;
+        pass_chunk(source, planned, nullptr);
     }
-    context_parallel_for(ctx, pending->chunk_count, format_chunk, pending->chunks);
-    if (pending->next_value == list->count) {
-        pending->next_list++;
-        pending->next_value = 0;
+    source->formatter->coming = round;
+    if (round->count)
+        context_begin_tasks(source->ctx, round->count, format_chunk, round->chunks);
+}
+
+/* NULL at the end. */
+static chunk *unread_chunk(document *source)
+{
+    formatter *state = source->formatter;
+    if (!state->coming)
+        begin_round(source, &state->rounds[0]);
+    if (!state->ready || state->ready->next == state->ready->count) {
+        if (state->coming->count == 0)
+            return nullptr;
+        context_finish_tasks(source->ctx);
+        state->ready = state->coming;
+        begin_round(source, &state->rounds[state->ready == state->rounds]);
     }
+    return &state->ready->chunks[state->ready->next];
+}
+
+/* Copies from bytes[*position, length) as much as fits in `room`, and returns how much. */
+static size_t copy_some(char *at, size_t room, const char *bytes, size_t *position, size_t length)
+{
+    const size_t amount = least(room, length - *position);
+    if (amount)
+        memcpy(at, bytes + *position, amount);
+    *position += amount;
+    return amount;
 }
 
 size_t document_read(document *source, char *buffer, size_t capacity)
 {
-    deferred_numbers *pending = source->deferred;
-    char *at = buffer;
-    const char *end = buffer + capacity;
-    while (at < end) {
-        bool lists_remain = pending && pending->next_list < pending->count;
-        size_t text_end = lists_remain ? pending->lists[pending->next_list].offset : source->length;
-        if (pending && pending->next_chunk < pending->chunk_count) {
-            chunk *own = &pending->chunks[pending->next_chunk];
-            at = copy_some(at, end, own->text, &own->position, own->length);
-            pending->next_chunk += own->position == own->length;
-        } else if (source->position < text_end) {
-            at = copy_some(at, end, source->text, &source->position, text_end);
-        } else if (lists_remain) {
-            format_next_chunks(source->ctx, pending);
-        } else {
-            break;
-        }
+    if (!source->deferred)
+        return copy_some(buffer, capacity, source->text, &source->position, source->length);
+    size_t done = 0;
+    for (chunk *own; done < capacity && (own = unread_chunk(source));) {
+        done += copy_some(buffer + done, capacity - done, own->text, &own->position, own->length);
+        source->formatter->ready->next += own->position == own->length;
     }
-    return (size_t)(at - buffer);
+    return done;
 }
 
 void document_free(document *out)
 {
-    if (out->text)
+    if (out->formatter && out->formatter->coming)
+        context_finish_tasks(out->ctx);
+    if (out->text) { /* which comes before all else */
         context_free(out->ctx, out->text);
-    if (out->deferred)
         context_free(out->ctx, out->deferred);
-    if (out->recent)
-        context_free(out->ctx, out->recent);
+        context_free(out->ctx, out->formatter);
+    }
     *out = (document){.ctx = out->ctx};
 }

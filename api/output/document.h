@@ -9,10 +9,12 @@ typedef struct document {
     context *ctx;
     char *text; /* terminated; NULL until the first append */
     size_t length, capacity;
-    struct deferred_numbers *deferred; /* NULL when `text` is the whole document */
-    struct recent_number *recent;      /* the text of numbers that may come again */
-    size_t position;                   /* how much of `text` has been read */
+    struct deferred_list *deferred; /* NULL when `text` is the whole document */
+    size_t deferred_count, deferred_capacity;
+    struct formatter *formatter; /* of those lists */
+    size_t position;             /* how much has been read, where there are none */
     bool failed;
+    bool is_piece; /* another thread is writing it, to go into a long document */
     bool markdown; /* paragraphs and grids are written as that, and not for a terminal */
 } document;
 
@@ -31,7 +33,14 @@ void document_number(document *out, double value);
 /* The same for a list, separated by commas. `values` must outlive the document. */
 void document_numbers(document *out, const double *values, size_t count);
 
-/* Copies the next bytes into `buffer`, and returns how many; 0 at the end. */
+typedef void item_writer(document *out, const void *items, size_t index);
+
+/* Appends each item in turn. Once the text is long they are written on all cores, so `write` may
+ * change nothing else, and may not look at the text before its item. */
+void document_items(document *out, size_t count, item_writer *write, const void *items);
+
+/* Copies the next bytes into `buffer`, and returns how many; 0 at the end. From the first call to
+ * the last, the document may not move, and its context's background tasks are its own. */
 size_t document_read(document *source, char *buffer, size_t capacity);
 
 void document_free(document *out);

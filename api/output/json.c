@@ -31,14 +31,17 @@ static void put_members(document *out, const cursor *object)
     document_append(out, "}", 1);
 }
 
+static void put_item(document *out, const void *list, size_t index)
+{
+    cursor item = cursor_item(list, index);
+    document_append(out, ",", index > 0);
+    write_json_value(out, &item);
+}
+
 static void put_items(document *out, const cursor *list)
 {
     document_append(out, "[", 1);
-    for (size_t i = 0; i < list->length && !out->failed; i++) {
-        cursor item = cursor_item(list, i);
-        put_prefix(out, ITEM);
-        write_json_value(out, &item);
-    }
+    document_items(out, list->length, put_item, list);
     document_append(out, "]", 1);
 }
 

@@ -71,6 +71,64 @@ Test(output, long_lists_are_streamed_exactly_in_pieces_of_any_size)
     document_free(&whole);
 }
 
+static constexpr size_t ITEMS = 3000;
+
+static void write_item(document *out, const void *values, size_t index)
+{
+    document_printf(out, "%*zu:[", index % 500 ? 300 : 40000, index);
+    document_numbers(out, (const double *)values + index, index % 23);
+    document_text(out, "]");
+}
+
+static void run_backwards(void *, size_t count, context_task *task, void *argument)
+{
+    while (count--)
+        task(argument, count);
+}
+
+/* Fails the allocation that brings `*countdown` to 0. */
+static void *failing_reallocate(void *countdown, void *block, size_t size)
+{
+    if (size)
+        return --*(size_t *)countdown ? realloc(block, size) : nullptr;
+    free(block);
+    return nullptr;
+}
+
+Test(output, items_that_are_written_apart_join_in_order_or_fail_as_one)
+{
+    static double values[ITEMS + 23];
+    for (size_t i = 0; i < countof(values); i++)
+        values[i] = floor((double)i / 3) / 7;
+    context plain = {};
+    document expected = {.ctx = &plain};
+    for (size_t i = 0; i < ITEMS; i++) {
+        document_printf(&expected, "%*zu:[", i % 500 ? 300 : 40000, i);
+        for (size_t j = 0; j < i % 23; j++) {
+            document_append(&expected, ",", j > 0);
+            document_number(&expected, values[i + j]);
+        }
+        document_text(&expected, "]");
+    }
+    char *found = malloc(expected.length + 1);
+    for (size_t failing = 1, left = 0; (ptrdiff_t)left <= 0; failing++) {
+        left = failing;
+        context ctx = {.runtime = {&left, failing_reallocate, .parallel_for = run_backwards}};
+        document out = {.ctx = &ctx};
+        document_items(&out, ITEMS, write_item, values);
+        cr_assert_eq(out.failed, (ptrdiff_t)left <= 0);
+        if (out.failed) {
+            cr_assert_eq(ctx.problem.kind, PROBLEM_OVERLOADED);
+        } else {
+            cr_assert_eq(document_read(&out, found, expected.length + 1), expected.length);
+            cr_assert(memcmp(found, expected.text, expected.length) == 0);
+        }
+        document_free(&out);
+    }
+    free(found);
+    document_free(&expected);
+}
+
 Test(output, a_full_curve_holds_every_score)
 {
     enum { ROWS = 12000 };
