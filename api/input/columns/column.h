@@ -63,7 +63,8 @@ typedef struct text_block {
 typedef struct column {
     const read_settings *in;
     char *name;
-    role role; /* the match's, unless another column fits better */
+    role role;         /* the match's, unless another column fits better */
+    uint8_t cell_size; /* as in a table; 0 if ignored */
     role_match match;
     uint32_t index;    /* among the input's columns */
     uint32_t position; /* from 1; 0 in a format whose columns have no order */
@@ -72,7 +73,6 @@ typedef struct column {
     size_t expected_rows; /* 0 if unknown. Only a claim. */
     size_t first_missing; /* a row, or SIZE_MAX */
 
-    size_t cell_size; /* as in a table; 0 if ignored */
     size_t capacity;
     void *cells;
     void *room; /* as in a table: set where the cells are borrowed */
