@@ -73,54 +73,61 @@ static bool put_scalar(json_reader *self, column *target, size_t offset, span va
 
 /* ---- Rows of any shape ---------------------------------------------------------------------- */
 
-/* The shape that the first element at each depth shows. */
+/* A row has been scanned as a whole, so these need only find where its values start and end. */
+
+static const char *past_separators(const char *at)
+{
+    while (*at == ',' || (unsigned char)*at <= ' ')
+        at++;
+    return at;
+}
+
+static const char *past_leaf(const char *at)
+{
+    if (*at == '"' || json_opens_container(at))
+        return skip_value(at, nullptr, 0);
+    while (*at > ' ' && *at != ',' && *at != ']')
+        at++;
+    return at;
+}
+
+/* The first element at each depth shows the shape. False if a later one has another. */
 static bool measure(span value, row_shape *shape)
 {
-    for (*shape = (row_shape){}; value.at && *value.at == '['; shape->rank++) {
-        if (shape->rank == MAX_ROW_AXES)
+    *shape = (row_shape){};
+    for (const char *at = value.at; *at == '['; at = past_separators(at + 1))
+        if (shape->rank++ == MAX_ROW_AXES)
             return false;
-        json_walk walk = {.at = value.at};
-        for (value = (span){}; json_walk_next(&walk); shape->extents[shape->rank]++)
-            value = value.at ? value : walk.value;
+    size_t seen[1 + MAX_ROW_AXES] = {}, depth = 0, unmeasured = shape->rank;
+    for (const char *at = value.at; unmeasured > 0;) {
+        at = past_separators(at);
+        if (*at == ']') {
+            size_t length = seen[depth--];
+            if (depth < unmeasured)
+                shape->extents[unmeasured = depth] = length;
+            if (shape->extents[depth] != length)
+                return false;
+            at++;
+            continue;
+        }
+        seen[depth]++;
+        if (depth == shape->rank)
+            at = past_leaf(at);
+        else if (*at++ == '[')
+            seen[++depth] = 0;
+        else
+            return false;
     }
     return true;
 }
 
-/* Walks the values of an array of `shape`, in order. It stops early where the array has another. */
-typedef struct leaf_walk {
-    const row_shape *shape;
-    json_walk levels[MAX_ROW_AXES];
-    size_t seen[MAX_ROW_AXES], depth;
-    bool irregular;
-} leaf_walk;
-
-static bool next_leaf(leaf_walk *walk, span *leaf)
+/* The value after `last`, in an array of this rank. `depth` counts the brackets that are open. */
+static span next_leaf(span last, size_t rank, size_t *depth)
 {
-    while (!walk->irregular) {
-        size_t depth = walk->depth;
-        if (!json_walk_next(&walk->levels[depth])) {
-            walk->irregular = walk->seen[depth] != walk->shape->extents[depth];
-            if (walk->depth-- == 0)
-                return false;
-            continue;
-        }
-        *leaf = walk->levels[depth].value;
-        walk->seen[depth]++;
-        if (depth + 1 == walk->shape->rank)
-            return true;
-        walk->irregular = *leaf->at != '[';
-        walk->levels[++walk->depth] = (json_walk){.at = leaf->at};
-        walk->seen[walk->depth] = 0;
-    }
-    return false;
-}
-
-static bool is_regular(span array, const row_shape *shape)
-{
-    leaf_walk walk = {shape, .levels[0].at = array.at};
-    for (span leaf; shape->rank > 1 && next_leaf(&walk, &leaf);) {
-    }
-    return !walk.irregular;
+    const char *at = past_separators(last.at + last.length);
+    for (; *at == ']' || *depth < rank; at = past_separators(at + 1))
+        *depth = *at == ']' ? *depth - 1 : *depth + 1;
+    return (span){at, (size_t)(past_leaf(at) - at)};
 }
 
 static bool put_nested(json_reader *self, column *target, span value)
@@ -129,7 +136,7 @@ static bool put_nested(json_reader *self, column *target, span value)
     constexpr size_t MOST_STEPS = 1 << 16;
     records *sequence = &self->sequence;
     row_shape shape;
-    if (!measure(value, &shape) || !is_regular(value, &shape))
+    if (!measure(value, &shape))
         return column_refuse(target, sequence->rows, PROBLEM_SHAPE_MISMATCH,
                              "has a row that is nested too deeply, or whose inner arrays differ in "
                              "length. Give the arrays within a row one length.");
@@ -142,11 +149,13 @@ static bool put_nested(json_reader *self, column *target, span value)
         records_forget_layout(sequence);
 
     bool ok = shape.rank > 0 || fill_cell(self, holder, cell, value);
-    leaf_walk walk = {&shape, .levels[0].at = value.at};
-    span leaf;
-    for (size_t offset = 0; ok && shape.rank > 0 && next_leaf(&walk, &leaf); offset++)
+    const size_t leaves = shape.rank > 0 ? shape_cells(&shape) : 0;
+    span leaf = {value.at, 0};
+    for (size_t offset = 0, depth = 0; ok && offset < leaves; offset++) {
+        leaf = next_leaf(leaf, shape.rank, &depth);
         ok = learned ? put_scalar(self, target, offset, leaf)
                      : fill_cell(self, holder, cell + offset, leaf);
+    }
     return ok || problem_locate(&self->ctx->problem, nullptr, (int64_t)sequence->rows, -1);
 }
 
