@@ -99,7 +99,7 @@ def from_sequence(items: Any) -> Array:
         array = np.asarray(items)
     except ValueError:
         raise NotRectangularError from None
-    if array.dtype.kind in "OSU" and not is_scalar(items[0]):
+    if len(items) and not is_scalar(items[0]) and (array.dtype.kind in "OSU" or array.size == 0):
         raise NotRectangularError
     if array.dtype == np.float64 and (np.abs(array) >= 2**53).any():
         return from_objects(np.array(items, object))  # whole numbers among floats would be rounded
@@ -174,7 +174,7 @@ def items_of(row: Any) -> Any:
 
 def from_rows(values: Any) -> Ragged:
     rows = [row if type(row) is list else items_of(row) for row in values]
-    filled = [row for row in rows if row is not None and len(row)]
+    filled: list[Any] = [row for row in rows if row is not None and len(row)]
     if all(type(row) is list and is_scalar(row[0]) for row in filled):
         shapes = [(len(row),) for row in filled]
         elements = from_sequence(list(chain.from_iterable(filled)))
@@ -200,6 +200,8 @@ def from_rows(values: Any) -> Ragged:
 
 def values_of(values: Any) -> Array | Ragged | object:
     """The elements, or the capsule of an Arrow stream. Contiguous numbers stay where they are."""
+    if type(values) is np.ndarray and (name := TYPE_NAMES.get(values.dtype)):
+        return name, np.ascontiguousarray(values), None  # a small call would feel the checks below
     if isinstance(values, (set, frozenset)):
         raise Error("A set has no order, so it cannot be a column. Pass a list.", "invalid_value")
     if not isinstance(values, (np.ndarray, list, tuple)) and not any(

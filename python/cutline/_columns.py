@@ -1,7 +1,8 @@
 """Reads a call's arguments into a job: arrays under their roles, and a frame or a file."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import cache
 from typing import Any
 
 from cutline._core import READING_OPTIONS, ROLES, Job
@@ -28,6 +29,11 @@ def names_columns(value: Any) -> bool:
     return isinstance(value, (list, tuple)) and all(isinstance(item, str) for item in value)
 
 
+def is_plain_array(value: Any) -> bool:
+    """The usual case, which is told far sooner than the others can be ruled out."""
+    return type(value).__name__ == "ndarray" and value.ndim > 0 and value.dtype.names is None
+
+
 def split_keywords(keywords: dict[str, Any], has_data: bool) -> tuple[list[Column], dict[str, str]]:
     """A role's keyword either holds its values or is an option, which names columns."""
     columns: list[Column] = []
@@ -35,7 +41,9 @@ def split_keywords(keywords: dict[str, Any], has_data: bool) -> tuple[list[Colum
     for name, value in keywords.items():
         if value is None:
             continue
-        if name not in ROLES or is_scalar(value) or (has_data and names_columns(value)):
+        if name in ROLES and is_plain_array(value):
+            columns.append((name, name, False, value))
+        elif name not in ROLES or is_scalar(value) or (has_data and names_columns(value)):
             options[name] = value
         elif (members := members_of(value)) is not None:
             columns += [(str(member), name, True, values) for member, values in members]
@@ -44,11 +52,18 @@ def split_keywords(keywords: dict[str, Any], has_data: bool) -> tuple[list[Colum
     return columns, spell_options(options)
 
 
-def read_columns(job: Job, columns: list[Column], frame: object | None = None) -> None:
-    import cutline._arrays as arrays
+@cache
+def load_converter() -> Callable[[Any], object]:
+    """NumPy is imported only once there is an array to read."""
+    from cutline._arrays import values_of
 
+    return values_of
+
+
+def read_columns(job: Job, columns: list[Column], frame: object | None = None) -> None:
+    values_of = load_converter()
     converted = [
-        (name, role, member, None if values is None else arrays.values_of(values))
+        (name, role, member, None if values is None else values_of(values))
         for name, role, member, values in columns
     ]
     job.read_columns(converted, frame)

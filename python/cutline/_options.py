@@ -31,6 +31,8 @@ def scalar_text(value: Any) -> str:
 
 def option_text(value: Any) -> str:
     """Items are joined by commas and a matrix's rows by semicolons. A mapping is NAME:VALUE."""
+    if type(value) is str:
+        return value
     if is_scalar(value):
         return scalar_text(value)
     if isinstance(value, Mapping):

@@ -115,8 +115,9 @@ class Report(Section):
         return Report, (dict(self), repr(self))
 
 
-decode = json.JSONDecoder(object_hook=Section).decode
+DECODER = json.JSONDecoder(object_hook=Section)
+decode = DECODER.decode
 
 
 def parse_report(text: str, renderer: Renderer) -> Report:
-    return Report(decode(text), None, renderer)
+    return Report(DECODER.raw_decode(text)[0], None, renderer)

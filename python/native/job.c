@@ -39,7 +39,7 @@ static bool set_options(job *self, PyObject *keywords)
     return true;
 }
 
-static PyObject *job_new(PyTypeObject *type, PyObject *arguments, PyObject *)
+static PyObject *job_new(PyTypeObject *type, PyObject *arguments, [[maybe_unused]] PyObject *unused)
 {
     PyObject *keywords;
     int comparing = false;
@@ -111,7 +111,9 @@ static PyObject *read_tuple(job *self, PyObject *tuple, span_reader *read)
     if (count < 0)
         return nullptr;
     span *items = context_allocate(&self->work.ctx, (size_t)count, sizeof *items);
-    bool done = items || session_raise(&self->work);
+    if (!items)
+        return session_raise(&self->work);
+    bool done = true;
     for (Py_ssize_t i = 0; done && i < count; i++)
         done = bytes_of(PyTuple_GetItem(tuple, i), &items[i]);
     if (done) {
@@ -157,14 +159,14 @@ static PyObject *job_read_packed(job *self, PyObject *arguments)
     return outcome;
 }
 
-static PyObject *job_rows_dropped(job *self, PyObject *)
+static PyObject *job_rows_dropped(job *self, [[maybe_unused]] PyObject *unused)
 {
     return PyLong_FromSize_t(evaluator_table(self->evaluator)->rows_dropped);
 }
 
 /* ---- Results -------------------------------------------------------------------------------- */
 
-static PyObject *job_given(job *self, PyObject *)
+static PyObject *job_given(job *self, [[maybe_unused]] PyObject *unused)
 {
     PyObject *names = PySet_New(nullptr);
     for (option which = 0; names && which < OPTION_COUNT; which++)
@@ -174,7 +176,7 @@ static PyObject *job_given(job *self, PyObject *)
     return names;
 }
 
-static PyObject *job_classes(job *self, PyObject *)
+static PyObject *job_classes(job *self, [[maybe_unused]] PyObject *unused)
 {
     const label_set *classes = &evaluator_options(self->evaluator)->classes;
     PyObject *texts = PyList_New((Py_ssize_t)classes->count);
@@ -186,7 +188,7 @@ static PyObject *job_classes(job *self, PyObject *)
     return texts;
 }
 
-static PyObject *job_condense(job *self, PyObject *)
+static PyObject *job_condense(job *self, [[maybe_unused]] PyObject *unused)
 {
     table *batch = evaluator_table(self->evaluator);
     session_release_gil(&self->work);
@@ -195,7 +197,7 @@ static PyObject *job_condense(job *self, PyObject *)
     return PyBool_FromLong(table_is_condensable(batch));
 }
 
-static PyObject *job_pack(job *self, PyObject *)
+static PyObject *job_pack(job *self, [[maybe_unused]] PyObject *unused)
 {
     context *ctx = &self->work.ctx;
     table *batch = evaluator_table(self->evaluator);
@@ -238,7 +240,7 @@ static PyObject *text_of(const document *whole)
     return PyUnicode_DecodeUTF8(whole->text, (Py_ssize_t)whole->length, "replace");
 }
 
-static PyObject *job_finish(job *self, PyObject *)
+static PyObject *job_finish(job *self, [[maybe_unused]] PyObject *unused)
 {
     [[gnu::cleanup(document_free)]] document whole = {.ctx = &self->work.ctx};
     evaluator_options(self->evaluator)->drawn_later = true;

@@ -7,7 +7,7 @@
 #include "api/report/schema.h"
 #include "python/native/names.h"
 
-static PyObject *check_fit(PyObject *, PyObject *arguments)
+static PyObject *check_fit([[maybe_unused]] PyObject *module, PyObject *arguments)
 {
     const char *batch, *other;
     Py_ssize_t length, other_length;
@@ -19,7 +19,7 @@ static PyObject *check_fit(PyObject *, PyObject *arguments)
     return Py_NewRef(Py_None);
 }
 
-static PyObject *sense_of(PyObject *, PyObject *name)
+static PyObject *sense_of([[maybe_unused]] PyObject *module, PyObject *name)
 {
     const char *text;
     if (!PyArg_Parse(name, "s", &text))
@@ -122,7 +122,7 @@ static PyModuleDef definition = {.m_base = PyModuleDef_HEAD_INIT,
                                  .m_methods = functions,
                                  .m_slots = steps};
 
-/* NOLINTNEXTLINE(readability-identifier-naming, bugprone-reserved-identifier): Python's name */
+/* NOLINTNEXTLINE(readability-identifier-*, bugprone-reserved-*, misc-use-internal-linkage) */
 PyMODINIT_FUNC PyInit__core()
 {
     return PyModuleDef_Init(&definition);

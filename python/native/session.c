@@ -9,17 +9,27 @@
 /* Taking the GIL may cost a wait of 5 ms, so it is done seldom. */
 static constexpr int64_t POLL_INTERVAL = SECOND / 10;
 
-/* Workers ask too, but only the calling thread can run Python's signal handlers. */
+static void poll_signals(session *self)
+{
+    /* Only the main thread runs handlers. Another that asked for the GIL while Python shuts down
+     * would be ended on the spot, with workers still using its stack. */
+    if (gettid() != getpid()) {
+        self->next_poll = INT64_MAX;
+        return;
+    }
+    PyEval_RestoreThread(self->released);
+    self->interrupted = PyErr_CheckSignals() != 0;
+    self->released = PyEval_SaveThread();
+    self->next_poll = clock_now() + POLL_INTERVAL;
+}
+
+/* Workers ask too, but they have no state in Python. */
 static bool is_interrupted(void *state)
 {
     session *self = state;
     if (!self->interrupted && pthread_equal(pthread_self(), self->caller) && self->released &&
-        clock_now() > self->next_poll) {
-        PyEval_RestoreThread(self->released);
-        self->interrupted = PyErr_CheckSignals() != 0;
-        self->released = PyEval_SaveThread();
-        self->next_poll = clock_now() + POLL_INTERVAL;
-    }
+        clock_now() > self->next_poll)
+        poll_signals(self);
     return self->interrupted;
 }
 
@@ -45,9 +55,7 @@ void session_end(session *self)
 void session_release_gil(session *self)
 {
     self->caller = pthread_self();
-    /* Only the main thread runs handlers. Another that asked for the GIL while Python shuts down
-     * would be ended on the spot, with workers still using its stack. */
-    self->next_poll = gettid() == getpid() ? clock_now() + POLL_INTERVAL : INT64_MAX;
+    self->next_poll = clock_now() + POLL_INTERVAL;
     self->released = PyEval_SaveThread();
 }
 

@@ -147,6 +147,8 @@ def test_sentences_and_sets() -> None:
     assert (report.rows, report.metrics.accuracy) == (3, pytest.approx(2 / 3))
     sets = cutline.evaluate([{"a", "b"}, {"b"}], predictions=[{"a"}, {"b"}], task="multilabel")
     assert sets.metrics.hamming_loss == 1 / 4
+    silent = cutline.evaluate([["a", "b"], ["b"]], predictions=[[], []], task="multilabel")
+    assert silent.metrics.hamming_loss == 3 / 4
 
 
 @pytest.mark.parametrize("hold", [list, iter, pd.Series, lambda rows: [r.tolist() for r in rows]])
