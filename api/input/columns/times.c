@@ -50,7 +50,8 @@ bool column_settle_times(const column *self)
         return problem_add(failure,
                            ", which is no Unix time between 1973 and 2286. Send dates such as "
                            "2027-01-31T08:00:00Z, or set `time_format=seconds` or "
-                           "`time_format=milliseconds`. If these are not times, set `times=none`.");
+                           "`time_format=milliseconds`. If these are a spreadsheet's serial days, "
+                           "format them there as dates. If they are not times, set `times=none`.");
     case TIMES_MIX_UNITS:
         return problem_add(failure, ", which is a Unix time in another unit than those before it. "
                                     "Send them all in seconds, or all in milliseconds.");

@@ -1,6 +1,7 @@
 #include "api/output/plots/over_time.h"
 
 #include "api/output/plots/pens.h"
+#include "api/report/selection.h"
 #include "api/report/time_series.h"
 
 #include <float.h>
@@ -35,19 +36,31 @@ static void add_line(chart *self, size_t slice, size_t index)
         snprintf(line->name, sizeof line->name, "%s", series->group_count > 0 ? owner : name);
 }
 
-/* `rows` would flatten the rest, so it is drawn only alone. Of the headline fields, groups show the
- * first, and the whole the first two. */
-static void choose_lines(chart *self, bool named)
+/* `rows` would flatten the rest, and so would drift that was not named. Of the headline fields,
+ * groups show the first, and the whole the first two. */
+static bool is_drawn(const time_series *series, const name_list *named, size_t index)
+{
+    if (index == 0)
+        return false;
+    if (named->count == 0)
+        return index <= (series->group_count > 0 ? 1 : 2);
+    return strncmp(series->fields[index].path, "drift.", strlen("drift.")) != 0 ||
+           selection_names_drift(named);
+}
+
+static void choose_lines(chart *self, const name_list *named)
 {
     const time_series *series = self->series;
-    const size_t first = series->field_count > 1, usual = series->group_count > 0 ? 1 : 2;
-    self->fields = series->field_count - first;
-    if (!named && self->fields > usual)
-        self->fields = usual;
+    size_t first = 0; /* `rows`, if there is nothing else */
+    for (size_t index = 0; index < series->field_count; index++)
+        if (is_drawn(series, named, index) && self->fields++ == 0)
+            first = index;
+    self->fields += first == 0;
     self->field_name = series->fields[first].path;
-    for (size_t index = first; index < first + self->fields; index++)
-        for (size_t slice = 0; slice <= series->group_count; slice++)
-            add_line(self, slice, index);
+    for (size_t index = first; index < series->field_count; index++)
+        if (index == first || is_drawn(series, named, index))
+            for (size_t slice = 0; slice <= series->group_count; slice++)
+                add_line(self, slice, index);
 }
 
 static axis axis_of_values(const chart *self)
@@ -110,7 +123,7 @@ void draw_over_time(document *out, const evaluation *result)
 {
     const time_steps *steps = &result->series->steps;
     chart lines = {.series = result->series};
-    choose_lines(&lines, result->options->fields.count > 0);
+    choose_lines(&lines, &result->options->fields);
     canvas plot = {.out = out,
                    .name = "series",
                    .words.title = "Over time",
