@@ -109,7 +109,11 @@ class Run:
         data: Any = None,
         **options: Any,
     ) -> Section:
-        """Stores a batch, in place of any that has its name, and gives the server's receipt."""
+        """Stores a batch, in place of any that has its name, and gives the server's receipt.
+
+        Arrays may come without `labels`, which a later call under the same name then brings.
+        """
+        labels = "none" if labels is None and data is None else labels
         job, query = read({"labels": labels, "scores": scores, **options}, data)
         query = options_for_packed(job, query)
         job.condense()
