@@ -1,5 +1,5 @@
 /* Points are where the report says. Plots are read as a person would: by the labels on the axes. */
-#include "tests/output/rendering.h"
+#include "tests/output/ruler.h"
 
 #include <math.h>
 #include <stdcountof.h>
@@ -7,102 +7,6 @@
 #include <string.h>
 
 TestSuite(geometry, .fini = forget_case, .timeout = 60);
-
-typedef struct xy {
-    double x, y;
-} xy;
-
-typedef struct ruler {
-    bool logarithmic;
-    double value, pixel, pixels_per_unit;
-} ruler;
-
-static double label_value(const char *text)
-{
-    return strncmp(text, "−", 3) == 0 ? -strtod(text + 3, nullptr) : strtod(text, nullptr);
-}
-
-static ruler ruler_of(char name, bool logarithmic)
-{
-    double values[2], pixels[2];
-    for (size_t end = 0; end < 2; end++) {
-        const char *which = end ? "last()" : "1";
-        values[end] = label_value(text_at("//text[@class='%c'][%s]", name, which));
-        values[end] = logarithmic ? log10(values[end]) : values[end];
-        pixels[end] = number_at("//text[@class='%c'][%s]/@%c", name, which, name);
-    }
-    return (ruler){logarithmic, values[0], pixels[0],
-                   (pixels[1] - pixels[0]) / (values[1] - values[0])};
-}
-
-static double pixel_on(ruler scale, double value)
-{
-    value = scale.logarithmic ? log10(value) : value;
-    return scale.pixel + (value - scale.value) * scale.pixels_per_unit;
-}
-
-static ruler across, upward;
-
-static void read_plot(plot_kind plot)
-{
-    cr_assert(render_svg(plot), "%s", case_context()->problem.detail);
-    across = ruler_of('x', number_at("count(//text[. = 'Threshold (log scale)'])") > 0);
-    upward = ruler_of('y', number_at("count(//text[. = 'Cost (log scale)'])") > 0);
-}
-
-static xy place(double x, double y)
-{
-    return (xy){pixel_on(across, x), pixel_on(upward, y)};
-}
-
-static void expect_marker(const char *part, size_t index, double x, double y)
-{
-    xy wanted = place(x, y);
-    cr_expect_float_eq(number_at("//circle[@class='%s'][%zu]/@cx", part, index + 1), wanted.x,
-                       0.05);
-    cr_expect_float_eq(number_at("//circle[@class='%s'][%zu]/@cy", part, index + 1), wanted.y,
-                       0.05);
-}
-
-static xy vertices[20000];
-static size_t vertex_count;
-
-static void read_line(size_t index)
-{
-    char *at = (char *)text_at("//polyline[%zu]/@points", index + 1);
-    for (vertex_count = 0; *at; vertex_count++) {
-        cr_assert_lt(vertex_count, countof(vertices));
-        vertices[vertex_count].x = strtod(at, &at);
-        vertices[vertex_count].y = strtod(at + 1, &at);
-    }
-}
-
-static bool passes_through(double x, double y)
-{
-    xy wanted = place(x, y);
-    for (size_t i = 0; i < vertex_count; i++)
-        if (hypot(vertices[i].x - wanted.x, vertices[i].y - wanted.y) < 0.3)
-            return true;
-    return false;
-}
-
-static void expect_curve(size_t index, const cutline_curve *curve)
-{
-    read_line(index);
-    cr_assert_gt(curve->points, 1);
-    for (size_t i = 0; i < curve->points; i++)
-        cr_assert(passes_through(curve->x[i], curve->y[i]), "line %zu, point %zu", index, i);
-}
-
-static void expect_vertices(const xy *wanted, size_t count)
-{
-    read_line(0);
-    cr_assert_eq(vertex_count, count);
-    for (size_t i = 0; i < count; i++) {
-        xy at = place(wanted[i].x, wanted[i].y);
-        cr_expect(hypot(vertices[i].x - at.x, vertices[i].y - at.y) < 0.05, "vertex %zu", i);
-    }
-}
 
 Test(geometry, four_rows_worked_by_hand)
 {
@@ -143,9 +47,12 @@ Test(geometry, curves_and_marks_follow_the_report)
                            0.05);
 
         read_plot(PLOT_CALIBRATION);
-        const cutline_calibration *bins = &report->curves.calibration;
-        for (size_t bin = 0; bin < bins->points; bin++)
-            expect_marker("bin", bin, bins->mean_score[bin], bins->positive_rate[bin]);
+        const cutline_isotonic *steps = &report->curves.isotonic;
+        read_line(0);
+        cr_assert_gt(steps->points, 2);
+        for (size_t step = 0; step < steps->points; step++)
+            cr_expect(passes_through(steps->first_score[step], steps->positive_rate[step]) &&
+                      passes_through(steps->threshold[step], steps->positive_rate[step]));
     }
 }
 
@@ -181,7 +88,7 @@ Test(geometry, the_cost_curve_is_what_counting_errors_gives)
         const char *csv = binary_rows(1500, rare ? 0.01 : 0.4, 1);
         const cutline_report *report = evaluate_csv("cost_ratio=2&max_points=40", csv)->reports;
         read_plot(PLOT_COST);
-        cr_expect_eq(upward.logarithmic, rare);
+        cr_expect_eq(scale_of('y') == AXIS_LOG, rare);
         read_line(0);
         const cutline_curve *curves[] = {&report->curves.roc, &report->curves.pr};
         for (size_t c = 0; c < 2; c++)

@@ -5,6 +5,7 @@
 
 #include <libxml/parser.h>
 #include <libxml/xpath.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -76,6 +77,17 @@ const char *binary_rows(size_t rows, double prevalence, size_t sites)
         double score = (drand48() + drand48() + 0.7 * positive) / 2.7;
         document_printf(&rows_text, "%d,%.6f,%.2f,site %zu\n", positive, score,
                         (score + drand48()) / 2, row % sites);
+    }
+    return rows_text.text;
+}
+
+const char *rare_rows(size_t rows)
+{
+    begin_rows("label,score\n");
+    for (size_t row = 0; row < rows; row++) {
+        int positive = row % 1000 == 0;
+        double log_odds = 3 * (drand48() + drand48() + drand48()) - 10.5 + 5.5 * positive;
+        document_printf(&rows_text, "%d,%.9f\n", positive, 1 / (1 + exp(-1.4 * log_odds)));
     }
     return rows_text.text;
 }

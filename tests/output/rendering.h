@@ -16,6 +16,9 @@ context *case_context();
 /* Seeded rows under "label,score,rival,site", with `sites` distinct sites. */
 const char *binary_rows(size_t rows, double prevalence, size_t sites);
 
+/* Seeded rows under "label,score", of which 0.1% are positive and most score near 0. */
+const char *rare_rows(size_t rows);
+
 /* Seeded rows under "label,prediction,site"; or, as JSON, labels with rows of scores. */
 const char *predicted_rows(size_t rows, size_t classes);
 const char *scored_rows(size_t rows, size_t classes);
