@@ -38,7 +38,8 @@ class Accumulator:
         keywords = self._options | {k: v for k, v in given.items() if v is not None}
         columns, spelt = split_keywords(keywords, data is not None)
         # Whether the report's options suit the rows depends on whether models are then compared.
-        job = Job({name: text for name, text in spelt.items() if name not in REPORT_OPTIONS})
+        reading = {name: text for name, text in spelt.items() if name not in REPORT_OPTIONS}
+        job = Job(reading, False, True)
         try:
             read_into(job, columns, data)
         except Error as refusal:

@@ -114,7 +114,7 @@ class Run:
         Arrays may come without `labels`, which a later call under the same name then brings.
         """
         labels = "none" if labels is None and data is None else labels
-        job, query = read({"labels": labels, "scores": scores, **options}, data)
+        job, query = read({"labels": labels, "scores": scores, **options}, data, storing=True)
         query = options_for_packed(job, query)
         job.condense()
         path = ("runs", self.name, "batches", str(batch))

@@ -120,10 +120,10 @@ def options_for_packed(job: Job, options: dict[str, str]) -> dict[str, str]:
 
 
 def read(
-    keywords: dict[str, Any], data: Any, comparing: bool = False
+    keywords: dict[str, Any], data: Any, comparing: bool = False, storing: bool = False
 ) -> tuple[Job, dict[str, str]]:
     """A job that holds the rows, and the options that it was given."""
     columns, options = split_keywords(keywords, data is not None)
-    job = Job(options, comparing)
+    job = Job(options, comparing, storing)
     read_into(job, columns, data)
     return job, options

@@ -42,8 +42,8 @@ static bool set_options(job *self, PyObject *keywords)
 static PyObject *job_new(PyTypeObject *type, PyObject *arguments, [[maybe_unused]] PyObject *unused)
 {
     PyObject *keywords;
-    int comparing = false;
-    if (!PyArg_ParseTuple(arguments, "O!|p", &PyDict_Type, &keywords, &comparing))
+    int comparing = false, storing = false;
+    if (!PyArg_ParseTuple(arguments, "O!|pp", &PyDict_Type, &keywords, &comparing, &storing))
         return nullptr;
     job *self = (job *)PyType_GenericAlloc(type, 0);
     if (!self)
@@ -51,6 +51,8 @@ static PyObject *job_new(PyTypeObject *type, PyObject *arguments, [[maybe_unused
     if (session_begin(&self->work)) {
         evaluator_setup setup = {.comparing = comparing, .dialect = DIALECT_KEYWORDS};
         self->evaluator = evaluator_open(&self->work.ctx, setup);
+        if (self->evaluator && storing)
+            evaluator_read_for_storing(self->evaluator);
         if (!self->evaluator)
             session_raise(&self->work);
         else if (set_options(self, keywords))
