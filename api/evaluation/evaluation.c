@@ -17,8 +17,6 @@
 #include "api/report/tested.h"
 #include "api/report/worst_fields.h"
 
-constexpr size_t MOST_POINTS_DRAWN = 1024;
-
 /* What one call of the library gives: a report, or else a comparison. */
 typedef struct answer {
     cutline_report *report;
@@ -72,9 +70,6 @@ static bool choose_settings(context *ctx, const options *chosen, const resolved_
     settings->class_curves = resolved->task == CUTLINE_BINARY || settings->max_points == 0 ||
                              resolved->classes.count <= MOST_CLASSES_WITH_CURVES ||
                              options_has(chosen, OPTION_MAX_POINTS);
-    bool drawn = chosen->format == FORMAT_SVG || chosen->format == FORMAT_HTML;
-    if (drawn && settings->max_points > MOST_POINTS_DRAWN)
-        settings->max_points = MOST_POINTS_DRAWN;
     return lists_one_per_class(ctx, resolved, OPTION_COST_RATIO, &chosen->cost_ratios) &&
            lists_one_per_class(ctx, resolved, OPTION_THRESHOLD, &chosen->thresholds);
 }

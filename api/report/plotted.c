@@ -8,6 +8,7 @@
 #define PART CUTLINE_PART
 #define REFUSE(...) problem_set(&ctx->problem, PROBLEM_INVALID_OPTION, __VA_ARGS__)
 
+static constexpr size_t MOST_POINTS_DRAWN = 1024;
 static constexpr double USUAL_CONFIDENCE = 0.95;
 
 /* With a line for each group or class, of which the lowest AUROCs are named. */
@@ -101,8 +102,12 @@ bool plotted_prepare(context *ctx, evaluation *result)
 {
     const options *chosen = result->options;
     const bool scaled = options_has(chosen, OPTION_X_SCALE);
+    const bool picture = chosen->format == FORMAT_SVG || chosen->format == FORMAT_HTML;
+    const bool finest = chosen->x_scale == X_SCALE_LOG && !options_has(chosen, OPTION_MAX_POINTS);
+    if (picture && (finest || result->settings.max_points > MOST_POINTS_DRAWN))
+        result->settings.max_points = MOST_POINTS_DRAWN;
     if (chosen->format != FORMAT_SVG) {
-        const bool drawn = chosen->format == FORMAT_HTML || chosen->drawn_later;
+        const bool drawn = picture || chosen->drawn_later;
         if (options_has(chosen, OPTION_PLOT))
             return REFUSE("`plot` applies only with `format=svg`. Add that, or leave `plot` out.");
         if (drawn && (!result->fields || result->fields->whole))

@@ -80,7 +80,7 @@ Test(options, values_of_the_wrong_kind_or_range_are_refused)
     for (size_t i = 0; i < countof(queries); i++)
         EXPECT(BODY, queries[i], "{'status':400,'code':'invalid_option'}");
     REFUSED(BODY, "format=xml", "invalid_option",
-            "json, text, html, svg or markdown, not \\'xml\\'");
+            "json, text, html, svg, markdown, csv or prometheus, not \\'xml\\'");
 }
 
 Test(options, a_range_is_checked_before_the_body_is_read)

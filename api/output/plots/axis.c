@@ -69,6 +69,10 @@ axis axis_logarithmic(const char *title, double low, double high)
             if (value >= low && value <= high)
                 add_tick(&scale, value, "%s%.*g", USUAL_DIGITS);
         }
+    if (scale.tick_count == 0) {
+        add_tick(&scale, low, "%s%.*g", USUAL_DIGITS);
+        add_tick(&scale, high, "%s%.*g", USUAL_DIGITS);
+    }
     return scale;
 }
 

@@ -148,35 +148,45 @@ static bar bar_between(const cutline_histogram *bins, size_t earlier, size_t lat
     return joined;
 }
 
+static double place_of(const axis *scale, double threshold, bool rising)
+{
+    return rising ? axis_share(scale, threshold) : 1 - axis_share(scale, threshold);
+}
+
 size_t join_bins(const cutline_histogram *bins, const axis *scale, size_t count,
                  bar bars[static MOST_BARS])
 {
-    /* For each even boundary inside the axis, the edge that is nearest, if any is near. */
-    struct {
-        size_t edge;
-        double share, miss;
-    } nearest[MOST_BARS + 1] = {};
+    /* Places count bars, from the end that has the fewest alerts. */
     const size_t last = bins->points - 1;
     const bool rising = bins->threshold[0] < bins->threshold[last];
-    for (size_t i = 1; i < last; i++) {
-        const double share = axis_share(scale, bins->threshold[i]);
-        const double place = (rising ? share : 1 - share) * (double)count;
-        const double miss = fabs(place - round(place));
-        auto best = &nearest[lround(place)];
-        if (best->edge == 0 || miss < best->miss)
-            *best = (typeof(*best)){i, share, miss};
-    }
-    nearest[count].edge = last;
-    nearest[count].share = rising;
+    const double whole = (double)count;
+    const size_t start =
+        (size_t)fmin(floor(place_of(scale, bins->threshold[0], rising) * whole + 1e-6), whole - 1);
+    const size_t end = (size_t)fmax(
+        ceil(place_of(scale, bins->threshold[last], rising) * whole - 1e-6), (double)start + 1);
 
-    size_t made = 0, edge = 0;
-    double share = !rising;
-    for (size_t i = 1; i <= count; i++) {
-        if (nearest[i].edge == 0)
+    /* For each whole place between those two, the edge that is nearest, if any is near. */
+    struct {
+        size_t edge;
+        double place;
+    } nearest[MOST_BARS + 1] = {};
+    for (size_t i = 1; i < last; i++) {
+        const double place = place_of(scale, bins->threshold[i], rising) * whole;
+        auto best = &nearest[lround(place)];
+        if (best->edge == 0 || fabs(place - round(place)) < fabs(best->place - round(place)))
+            *best = (typeof(*best)){i, place};
+    }
+    nearest[start] = (typeof(*nearest)){0, (double)start};
+    nearest[end] = (typeof(*nearest)){last, (double)end};
+
+    size_t made = 0;
+    for (size_t from = start, to = start + 1; to <= end; to++) {
+        if (nearest[to].edge == 0)
             continue;
-        bars[made++] = bar_between(bins, edge, nearest[i].edge, share, nearest[i].share);
-        edge = nearest[i].edge;
-        share = nearest[i].share;
+        const double one = nearest[from].place / whole, other = nearest[to].place / whole;
+        bars[made++] = bar_between(bins, nearest[from].edge, nearest[to].edge,
+                                   rising ? one : 1 - one, rising ? other : 1 - other);
+        from = to;
     }
     return made;
 }

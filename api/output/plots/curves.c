@@ -76,13 +76,13 @@ static bool walk_on(walk *at)
     return true;
 }
 
-/* A logarithmic one starts at the power of ten below the least rate above 0. */
+/* A logarithmic one starts at the power of ten below one row's share, or any less rate. */
 static axis axis_of_rates(const char *title, const evaluation *result, const series_list *lines,
                           const plotted_rate *across)
 {
     if (result->options->x_scale != X_SCALE_LOG)
         return axis_unit(title);
-    double least = 0.1;
+    double least = fmin(0.1, 1 / (double)result->reports->rows);
     for (const series *line = lines->items; line < lines->items + lines->count; line++)
         for (walk at = walk_along(line, across, true); walk_on(&at);)
             least = at.x > 0 ? fmin(least, at.x) : least;

@@ -67,18 +67,19 @@ static double height_of(const bar *own, size_t side, size_t even_bars)
     return own->mass[side] / ((own->to - own->from) * (double)even_bars);
 }
 
-/* A linear axis would flatten a rare class, and the few errors of a common one. */
+/* A linear axis would flatten a rare class, and the errors of a model that is mostly sure. */
 static axis axis_of_cases(const bar *bars, size_t count, size_t even_bars)
 {
-    double peak[2] = {}, least = INFINITY;
+    double peak[2] = {}, mean = 0, least = INFINITY;
     for (const bar *own = bars; own < bars + count; own++)
         for (size_t side = 0; side < 2; side++) {
             const double height = height_of(own, side, even_bars);
             peak[side] = fmax(peak[side], height);
+            mean += own->mass[side] / 2 / (double)even_bars;
             least = height > 0 ? fmin(least, height) : least;
         }
     const double most = fmax(peak[0], peak[1]), lower_peak = fmin(peak[0], peak[1]);
-    if (lower_peak > 0 && most > 8 * lower_peak)
+    if (lower_peak > 0 && (most > 8 * lower_peak || (most > 15 * mean && most > 50 * least)))
         return axis_logarithmic("Cases", fmax(least / 2, lower_peak / 1e6), most * 1.5);
     return axis_linear("Cases", 0, most * 1.05);
 }
@@ -178,6 +179,21 @@ static void draw_benefit(const canvas *plot, const pen *ink, const cutline_net_b
     }
 }
 
+/* A rare outcome's benefits are labelled per so many cases that the labels are short. */
+static axis axis_of_benefits(double most)
+{
+    const double cases = most > 0.05 ? 1 : most > 5e-5 ? 1e3 : 1e6;
+    const char *title = cases == 1     ? "Net hits per case"
+                        : cases == 1e3 ? "Net hits per 1,000 cases"
+                                       : "Net hits per million cases";
+    axis scale = axis_linear(title, -cases * most / 5, cases * most * 1.05);
+    scale.low /= cases;
+    scale.high /= cases;
+    for (size_t i = 0; i < scale.tick_count; i++)
+        scale.ticks[i].value /= cases;
+    return scale;
+}
+
 void draw_net_benefit(canvas *plot, const evaluation *result, const series_list *lines)
 {
     /* The last line is that of all rows, or else of a model or a class. */
@@ -197,7 +213,7 @@ void draw_net_benefit(canvas *plot, const evaluation *result, const series_list 
     plot->x = asked == X_SCALE_LOG || (asked == X_SCALE_AUTO && most < 0.02)
                   ? axis_logarithmic(title, least_risk, 1)
                   : axis_unit(title);
-    plot->y = axis_linear("Net benefit, in hits per case", -most / 5, most * 1.05);
+    plot->y = axis_of_benefits(most);
     explain_series(plot, lines, nullptr);
     if (binary)
         canvas_explain(plot, SYMBOL_LINE, &GUIDE_PEN, "Act on all", "%s", "");
