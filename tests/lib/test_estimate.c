@@ -134,6 +134,28 @@ Test(estimate, counts_the_memory_of_cost_columns_and_bands)
     }
 }
 
+Test(estimate, counts_the_memory_of_points_and_extra_curves)
+{
+    static const cutline_target targets[50] = {{CUTLINE_AT_FPR, 0.1}, {CUTLINE_AT_PRECISION, 0.5}};
+    FOR_SEEDS (2 * countof(PLANS)) {
+        recipe plan = PLANS[seed / 2];
+        plan.rows /= 2;
+        plan.groups /= 10;
+        cutline_options options = cutline_default_options();
+        options.parts = ~CUTLINE_PART(AVERAGE_INTERVALS);
+        options.at = targets;
+        options.at_count = countof(targets);
+        options.direction = seed % 4 == 1 ? CUTLINE_LOWER : CUTLINE_HIGHER;
+        options.bootstrap = seed % 2 ? 4 : 0;
+        check_memory(plan, options);
+    }
+    cutline_options options = cutline_default_options();
+    options.at = targets;
+    options.at_count = countof(targets);
+    options.bootstrap = 500;
+    check_memory((recipe){.rows = 10}, options);
+}
+
 Test(estimate, counts_the_memory_of_many_resamples)
 {
     cutline_options options = cutline_default_options();

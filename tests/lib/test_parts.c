@@ -17,6 +17,10 @@ static cutline_parts curve_parts(const char *path)
 {
     return has(path, "curves.cost")   ? PART(COST_CURVE)
            : has(path, "calibration") ? PART(CALIBRATION_CURVE)
+           : has(path, "gains")       ? PART(GAINS_CURVE)
+           : has(path, "histogram")   ? PART(HISTOGRAM)
+           : has(path, "net_benefit") ? PART(NET_BENEFIT_CURVE)
+           : has(path, "isotonic")    ? PART(ISOTONIC_CURVE)
            : has(path, ".roc.")       ? PART(ROC_CURVE)
            : has(path, ".pr.")        ? PART(PR_CURVE)
                                       : 0;
@@ -51,10 +55,25 @@ static cutline_parts kind_parts(const char *path)
     return PART(METRICS);
 }
 
+static cutline_parts extra_parts(const char *path, cutline_task task)
+{
+    if (has(path, "points."))
+        return PART(POINTS) | (has(path, "intervals") ? PART(BOOTSTRAP) : 0);
+    if (task == CUTLINE_MULTICLASS && has(path, "ece") && !has(path, "prece"))
+        return PART(TOP_LABEL);
+    return has(path, "separation")        ? PART(SEPARATION)
+           : has(path, "logistic")        ? PART(CALIBRATION)
+           : has(path, "kappa_quadratic") ? PART(KAPPA_QUADRATIC)
+                                          : 0;
+}
+
 /* All of these must be computed for the figure to appear, as docs/library.md lists them. */
 static cutline_parts parts_of(const char *path, cutline_task task)
 {
-    cutline_parts parts = kind_parts(path) | (has(path, "groups") ? PART(GROUPS) : 0);
+    const cutline_parts of_group = has(path, "groups") ? PART(GROUPS) : 0;
+    if (extra_parts(path, task))
+        return extra_parts(path, task) | of_group | (has(path, "classes") ? PART(CLASSES) : 0);
+    cutline_parts parts = kind_parts(path) | of_group;
     if (has(path, "intervals") && task != CUTLINE_BINARY && is_area(path) && !has(path, "classes"))
         parts |= PART(AVERAGE_INTERVALS);
     else if (has(path, "intervals"))
@@ -132,7 +151,10 @@ static cutline_parts draw_parts()
 static cutline_options draw_options(const cutline_data *data)
 {
     cutline_options options = cutline_default_options();
-    options.parts |= PART(AVERAGE_INTERVALS);
+    static const cutline_target target = {CUTLINE_AT_RECALL, 0.7};
+    options.parts = CUTLINE_ALL_PARTS;
+    options.at = &target;
+    options.at_count = data->scores && draw_chance(0.5);
     options.cost_ratio = DRAW_FROM(1, 7);
     options.confidence = DRAW_FROM(NAN, 0.9);
     options.bootstrap = (size_t)DRAW_FROM(0, 0, 20);

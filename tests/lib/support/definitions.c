@@ -65,9 +65,9 @@ samples mirrored(samples rows)
 
 samples at_prevalence(samples rows, double prevalence)
 {
-    if (isnan(prevalence))
-        return rows;
     double positives = class_mass(rows, true), negatives = class_mass(rows, false);
+    if (isnan(prevalence) || positives == 0 || negatives == 0)
+        return rows;
     double total = positives + negatives;
     rows = copy_of(rows);
     for (sample *row = rows.at; row < rows.at + rows.count; row++)

@@ -91,6 +91,33 @@ static void add_curves(place at, const cutline_curves *from)
     ARRAY(cost.fp, rows), ARRAY(cost.fn, rows);
     ARRAY(calibration.mean_score, bins), ARRAY(calibration.positive_rate, bins);
     ARRAY(calibration.support, bins);
+    size_t edges = from->histogram.points, steps = from->isotonic.points;
+    PART(curve, gains), ARRAY(net_benefit.net_benefit, from->net_benefit.points);
+    ARRAY(histogram.threshold, edges), ARRAY(histogram.positives, edges);
+    ARRAY(histogram.negatives, edges), ARRAY(isotonic.threshold, steps);
+    ARRAY(isotonic.positive_rate, steps), ARRAY(isotonic.support, steps);
+}
+
+static void add_separation(place at, const cutline_separation *from)
+{
+    NUMBER(ks), NUMBER(gini), NUMBER(eer), NUMBER(partial_auroc);
+}
+
+static void add_fit(place at, const cutline_calibration_fit *from)
+{
+    NUMBER(slope), NUMBER(intercept), NUMBER(miscalibration), NUMBER(discrimination);
+    NUMBER(uncertainty);
+}
+
+/* Only the first, since a report does not say how many it has. */
+static void add_targets(place at, const cutline_target_point *const *pointer)
+{
+    const cutline_target_point *from = *pointer;
+    if (!from || !from->found)
+        return;
+    PART(point, point), NUMBER(deploy_threshold);
+    if (from->intervals)
+        PART(interval, intervals->recall), PART(interval, intervals->precision);
 }
 
 static void add_intervals(place at, const cutline_intervals *const *pointer)
@@ -111,6 +138,8 @@ static void add_class(place at, const cutline_class *from)
     NUMBER(support), NUMBER(auroc), NUMBER(auprc), NUMBER(warnings);
     PART(point, metrics), PART(recommendation, recommended);
     PART(curves, curves), PART(intervals, intervals);
+    PART(separation, separation), PART(targets, points);
+    add_fit(inside(at, "logistic"), &from->calibration);
 }
 
 static void add_average(place at, const cutline_average *from)
@@ -129,6 +158,8 @@ static void add_report(place at, const cutline_report *from)
     NUMBER(hamming_loss), NUMBER(jaccard), NUMBER(confidence), NUMBER(warnings);
     PART(point, metrics), PART(recommendation, recommended);
     PART(curves, curves), PART(intervals, intervals);
+    PART(separation, separation), PART(targets, points), NUMBER(kappa_quadratic);
+    add_fit(inside(at, "logistic"), &from->calibration);
     PART(average, macro), PART(average, micro), PART(average, weighted);
     ARRAY(confusion, classes * classes), ARRAY(confusion_normalized, classes * classes);
     for (size_t k = 0; k < classes; k++)
