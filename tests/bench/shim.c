@@ -4,6 +4,7 @@
 #include <malloc.h>
 #include <math.h>
 #include <stdatomic.h>
+#include <stdcountof.h>
 #include <stdlib.h>
 
 typedef struct shim_call {
@@ -19,12 +20,12 @@ typedef struct shim_call {
     const double *rival_scores; /* asks for a comparison */
     double cost_ratio, confidence, min_precision;
     double miss_cost, false_alarm_cost, hit_cost, review_cost, max_review_rate;
-    size_t max_points, bootstrap;
+    size_t max_points, bootstrap, extras;
     bool class_curves, threaded, metered;
 } shim_call;
 
 typedef struct shim_answer {
-    double auroc, auprc, threshold, cost, low, high, z, peak_bytes;
+    double auroc, auprc, threshold, cost, low, high, z, slope, peak_bytes;
 } shim_answer;
 
 static resources *shared;
@@ -82,6 +83,7 @@ static bool evaluate(const shim_call *call, const cutline_options *options,
     answer->auprc = report->auprc;
     answer->threshold = report->recommended.point.threshold;
     answer->cost = report->recommended.point.cost;
+    answer->slope = report->calibration.slope;
     if (report->intervals) {
         answer->low = report->intervals->auroc_delong.low;
         answer->high = report->intervals->auroc_delong.high;
@@ -103,6 +105,27 @@ static bool compare(const shim_call *call, const cutline_options *options,
     return true;
 }
 
+/* The bits of `extras`, as in shim.py. */
+static void add_extras(size_t extras, cutline_options *options)
+{
+    static const cutline_parts parts[] = {
+        CUTLINE_PART(SEPARATION), CUTLINE_PART(GAINS_CURVE),    CUTLINE_PART(NET_BENEFIT_CURVE),
+        CUTLINE_PART(HISTOGRAM),  CUTLINE_PART(ISOTONIC_CURVE), CUTLINE_PART(CALIBRATION),
+        CUTLINE_PART(TOP_LABEL)};
+    static const cutline_target targets[] = {
+        {CUTLINE_AT_THRESHOLD, 0.5}, {CUTLINE_AT_FPR, 0.01},        {CUTLINE_AT_RECALL, 0.9},
+        {CUTLINE_AT_PRECISION, 0.8}, {CUTLINE_AT_ALERT_RATE, 0.02}, {CUTLINE_AT_ALERTS, 500}};
+    constexpr size_t POINTS = 1 << countof(parts);
+    constexpr size_t LOWER = 2 * POINTS;
+    constexpr size_t ALONE = 2 * LOWER;
+    options->parts = extras & ALONE ? 0 : options->parts;
+    for (size_t bit = 0; bit < countof(parts); bit++)
+        options->parts |= extras >> bit & 1 ? parts[bit] : 0;
+    options->at = targets;
+    options->at_count = extras & POINTS ? countof(targets) : 0;
+    options->direction = extras & LOWER ? CUTLINE_LOWER : CUTLINE_HIGHER;
+}
+
 bool shim_run(const shim_call *call, shim_answer *answer)
 {
     cutline_options options = cutline_default_options();
@@ -120,6 +143,7 @@ bool shim_run(const shim_call *call, shim_answer *answer)
     options.cost_matrix = call->cost_matrix;
     if (call->miss_costs || call->cost_matrix || !isnan(call->miss_cost))
         options.parts |= CUTLINE_PART(BY_EXPECTED_COST);
+    add_extras(call->extras, &options);
 
     cutline_runtime runtime = resources_runtime(shared);
     if (call->metered)

@@ -2,6 +2,7 @@
 
 import ctypes as c
 import math
+from enum import IntFlag, auto
 from functools import cache
 from pathlib import Path
 
@@ -24,7 +25,22 @@ DEFAULTS = {
     **dict.fromkeys(COSTS, math.nan),
 }
 COLUMNS = ("labels", "predictions", "scores", "scores_f32", "weights", "counts", "groups")
-FIGURES = ("auroc", "auprc", "threshold", "cost", "low", "high", "z", "peak_bytes")
+FIGURES = ("auroc", "auprc", "threshold", "cost", "low", "high", "z", "slope", "peak_bytes")
+
+
+class Extra(IntFlag):
+    """What a call adds to the default report, or with ALONE computes in its place."""
+
+    SEPARATION = auto()
+    GAINS = auto()
+    NET_BENEFIT = auto()
+    HISTOGRAM = auto()
+    ISOTONIC = auto()
+    CALIBRATION = auto()
+    TOP_LABEL = auto()
+    POINTS = auto()
+    LOWER = auto()
+    ALONE = auto()
 
 
 class Call(c.Structure):
@@ -37,7 +53,7 @@ class Call(c.Structure):
         ("rival_scores", c.c_void_p),
         *((name, c.c_double) for name in ("cost_ratio", "confidence", "min_precision")),
         *((name, c.c_double) for name in COSTS),
-        *((name, c.c_size_t) for name in ("max_points", "bootstrap")),
+        *((name, c.c_size_t) for name in ("max_points", "bootstrap", "extras")),
         *((name, c.c_bool) for name in ("class_curves", "threaded", "metered")),
     )
 

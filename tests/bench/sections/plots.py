@@ -12,7 +12,8 @@ from services import EVALUATE
 
 ALLOWED_SECONDS = 0.002
 ROWS = 10_000
-PLOTS = ("roc", "pr", "cost", "confusion", "calibration")
+PLOTS = ("roc", "pr", "cost", "confusion", "calibration", "gains", "net_benefit")
+BINARY_PLOTS = ("histogram", "thresholds")
 
 
 def run(bench: Bench) -> Iterator[Row]:
@@ -20,7 +21,7 @@ def run(bench: Bench) -> Iterator[Row]:
     for name, batch in (("binary", sigmoid(ROWS)), ("10 classes", multiclass(ROWS, 10))):
         body = tensors(batch)
         plain = request(EVALUATE, body, TENSORS)
-        for plot in PLOTS:
+        for plot in PLOTS + (BINARY_PLOTS if name == "binary" else ()):
             if not bench.wants(work := f"Plot, {plot}, {name}"):
                 continue
             drawn = request(f"{EVALUATE}&format=svg&plot={plot}", body, TENSORS)
