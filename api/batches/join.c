@@ -36,21 +36,41 @@ static bool has_same_ids(const table *a, const table *b)
     return same;
 }
 
+typedef struct id_slot {
+    uint32_t hash, row;
+} id_slot;
+
 /* The rows of a table by their ids, with open addressing. */
 typedef struct id_index {
     const table_column *ids;
     size_t mask;
-    uint32_t *rows;
+    id_slot *slots;
+    uint32_t *hashes; /* of each id that is being added, or looked up */
 } id_index;
 
-static uint32_t *slot_for(const id_index *index, const char *id)
+static void hash_ids(const id_index *index, const table *holder)
 {
-    const size_t length = strlen(id);
-    uint64_t i =
-        dictionary_hash((uintptr_t)index->rows, dictionary_head_of(id, length), id, length);
-    for (;; i++) {
-        uint32_t *slot = &index->rows[i & index->mask];
-        if (*slot == UNMATCHED || strcmp(cell_text(index->ids, *slot), id) == 0)
+    for (size_t row = 0; row < holder->rows; row++) {
+        const char *id = cell_text(&holder->ids, row) ? cell_text(&holder->ids, row) : "";
+        const size_t length = strlen(id);
+        index->hashes[row] = (uint32_t)dictionary_hash((uintptr_t)index->slots,
+                                                       dictionary_head_of(id, length), id, length);
+    }
+}
+
+/* The slot that has a row's id, or the free one where it belongs. Slots lie at random in memory, so
+ * that of a later row is fetched meanwhile. */
+static id_slot *slot_for(const id_index *index, const table *holder, size_t row)
+{
+    constexpr size_t ROWS_AHEAD = 16;
+    if (row + ROWS_AHEAD < holder->rows)
+        __builtin_prefetch(&index->slots[index->hashes[row + ROWS_AHEAD] & index->mask]);
+    const uint32_t hash = index->hashes[row];
+    for (size_t i = hash;; i++) {
+        id_slot *slot = &index->slots[i & index->mask];
+        if (slot->row == UNMATCHED ||
+            (slot->hash == hash &&
+             strcmp(cell_text(index->ids, slot->row), cell_text(&holder->ids, row)) == 0))
             return slot;
     }
 }
@@ -73,16 +93,18 @@ static bool refuse_id(const joining *j, const table *holder, size_t row, const c
 
 static bool look_up_ids(const joining *j, const id_index *index, bool *taken)
 {
+    hash_ids(index, j->added);
     for (uint32_t row = 0; row < j->added->rows; row++) {
         const char *id = cell_text(index->ids, row);
-        uint32_t *slot = id ? slot_for(index, id) : nullptr;
-        if (!slot || *slot != UNMATCHED)
+        id_slot *slot = id ? slot_for(index, j->added, row) : nullptr;
+        if (!slot || slot->row != UNMATCHED)
             return refuse_id(j, j->added, row, id);
-        *slot = row;
+        *slot = (id_slot){index->hashes[row], row};
     }
+    hash_ids(index, j->joined);
     for (size_t row = 0; row < j->joined->rows; row++) {
         const char *id = cell_text(&j->joined->ids, row);
-        uint32_t partner = j->partners[row] = id ? *slot_for(index, id) : UNMATCHED;
+        uint32_t partner = j->partners[row] = id ? slot_for(index, j->joined, row)->row : UNMATCHED;
         if (!id || (partner != UNMATCHED && taken[partner]))
             return refuse_id(j, j->joined, row, id);
         if (partner != UNMATCHED)
@@ -104,17 +126,21 @@ static bool refuse_lone_id(const joining *j, const table *holder, size_t row)
 static bool match_ids(const joining *j, bool drop_missing)
 {
     const size_t rows = j->added->rows, slots = __builtin_stdc_bit_ceil(2 * rows);
-    id_index index = {&j->added->ids, slots - 1, context_allocate(j->ctx, slots, sizeof(uint32_t))};
-    bool *taken = index.rows ? context_zeroed(j->ctx, rows, sizeof *taken) : nullptr;
+    const size_t most_rows = rows > j->joined->rows ? rows : j->joined->rows;
+    id_index index = {&j->added->ids, slots - 1, context_allocate(j->ctx, slots, sizeof(id_slot)),
+                      context_allocate(j->ctx, most_rows, sizeof(uint32_t))};
+    bool *taken =
+        index.slots && index.hashes ? context_zeroed(j->ctx, rows, sizeof *taken) : nullptr;
     if (taken)
-        memset(index.rows, 0xFF, slots * sizeof *index.rows);
+        memset(index.slots, 0xFF, slots * sizeof *index.slots);
     bool done = taken && look_up_ids(j, &index, taken);
     for (size_t row = 0; done && !drop_missing && row < j->joined->rows; row++)
         done = j->partners[row] != UNMATCHED || refuse_lone_id(j, j->joined, row);
     for (size_t row = 0; done && !drop_missing && row < rows; row++)
         done = taken[row] || refuse_lone_id(j, j->added, row);
     context_free(j->ctx, taken);
-    context_free(j->ctx, index.rows);
+    context_free(j->ctx, index.hashes);
+    context_free(j->ctx, index.slots);
     return done;
 }
 

@@ -14,7 +14,9 @@ ENTRY_NAMES: frozenset[str]  # the members that name an entry of a report's list
 class Job:
     """An evaluator. Read once, and then either pack, or finish and write."""
 
-    def __new__(cls, options: dict[str, str], comparing: bool = False, storing: bool = False, /) -> Self: ...
+    def __new__(
+        cls, options: dict[str, str], comparing: bool = False, storing: bool = False, /
+    ) -> Self: ...
     def find_used(self, columns: Sequence[Column], /) -> bytes:
         """A flag for each column: whether it gets a role. Their values are not looked at."""
 
