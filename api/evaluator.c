@@ -272,6 +272,12 @@ const evaluation *evaluator_result(const evaluator *self)
     return &self->result;
 }
 
+bool evaluator_name_source(evaluator *self, const char *name)
+{
+    return self->chosen.format != FORMAT_HTML || options_has(&self->chosen, OPTION_SOURCE) ||
+           evaluator_set(self, "source", name);
+}
+
 bool evaluator_passed(const evaluator *self)
 {
     return self->result.verdict.count == 0 || self->result.verdict.passed;

@@ -90,6 +90,9 @@ void evaluator_count_batches(evaluator *self, size_t batches);
  * of the table. `extent` holds all of them. The evaluator finishes and frees the series. */
 [[nodiscard]] struct series_maker *evaluator_begin_series(evaluator *self, time_range extent);
 
+/* Names the rows for an HTML report, unless the option `source` does. Set the format first. */
+[[nodiscard]] bool evaluator_name_source(evaluator *self, const char *name);
+
 /* Computes the report, once. The table's values may be gone afterwards. */
 [[nodiscard]] bool evaluator_finish(evaluator *self);
 

@@ -138,6 +138,9 @@ OPTION(WINDOW, "window", FOR_REPORT, DURATION(window), "DURATION",
 OPTION(REFERENCE, "reference", FOR_REPORT, TEXT(reference), "RUN",
        "add the drift of the scores from those of this run", .runs_only = true,
        .details = "All of its rows count, whatever from and to say.")
+OPTION(TITLE, "title", FOR_REPORT, TEXT(title), "TEXT", "heading of an HTML report")
+OPTION(SOURCE, "source", FOR_REPORT, TEXT(source), "TEXT",
+       "what an HTML report names as its data", .details = "By default, the file or the run.")
 OPTION(FORMAT, "format", FOR_REPORT,
        CHOICE(format, "json", "text", "html", "svg", "markdown", "csv", "prometheus"), nullptr,
        "form of the report")

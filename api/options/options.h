@@ -58,6 +58,7 @@ typedef struct options {
     header_rule header;
     target_list at;
     name_list fields;
+    name_list title, source; /* one each, at most */
     name_list tests;
     name_list baseline; /* at most one */
     name_list requirements;

@@ -15,7 +15,6 @@ typedef struct document {
     size_t position;             /* how much has been read, where there are none */
     bool failed;
     bool is_piece; /* another thread is writing it, to go into a long document */
-    bool markdown; /* paragraphs and grids are written as that, and not for a terminal */
 } document;
 
 void document_append(document *out, const char *bytes, size_t length);

@@ -53,8 +53,6 @@ static const char *write_row(document *out, const char *cell, size_t columns)
 
 void write_markdown_table(document *out, const char *cells, size_t columns, bool headless)
 {
-    if (out->length >= 2 && out->text[out->length - 2] != '\n')
-        document_text(out, "\n");
     if (headless)
         write_row(out, "\n", columns);
     else

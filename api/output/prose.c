@@ -1,10 +1,6 @@
-/* Rounds numbers for reading, and says a recommendation in words. */
 #include "api/output/prose.h"
 
-#include "api/options/costs.h"
-
 #include <math.h>
-#include <stdcountof.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -89,11 +85,6 @@ figure prose_field(const field *number, double value)
     }
 }
 
-static bool needs_log_odds(const cutline_recommendation *advice)
-{
-    return advice->found && isnan(advice->deploy_threshold);
-}
-
 figure prose_cut(double deploy_threshold, double logit_threshold)
 {
     if (!isnan(deploy_threshold) || isnan(logit_threshold))
@@ -116,15 +107,22 @@ static bool follows_predictions(const table *batch, const cutline_report *report
     return predicted;
 }
 
+bool labels_differ_in_threshold(const cutline_report *report)
+{
+    double first = report->classes->metrics.threshold;
+    for (size_t i = 1; i < report->class_count && !isnan(first); i++)
+        if (report->classes[i].metrics.threshold != first)
+            return true;
+    return false;
+}
+
 phrase prose_basis(const evaluation *result, const cutline_report *report)
 {
     double threshold = report->metrics.threshold;
-    if (report->task == CUTLINE_MULTILABEL) {
+    if (report->task == CUTLINE_MULTILABEL && labels_differ_in_threshold(report))
+        return (phrase){"at each class's own threshold"};
+    if (report->task == CUTLINE_MULTILABEL)
         threshold = report->classes->metrics.threshold;
-        for (size_t i = 1; i < report->class_count && !isnan(threshold); i++)
-            if (report->classes[i].metrics.threshold != threshold)
-                return (phrase){"at each class's own threshold"};
-    }
     if (isnan(threshold))
         return follows_predictions(result->batch, report) ? (phrase){"as predicted"}
                                                           : (phrase){"by the highest score"};
@@ -138,104 +136,20 @@ bool is_for_people(const field *number, const evaluation *result)
     return number->heading && !(result->settings.beta == 1 && strcmp(number->name, "f_beta") == 0);
 }
 
-static void write_goal(document *out, const evaluation *result, double cost_ratio)
+bool counts_weight(const evaluation *result)
 {
-    const cutline_options *asked = &result->settings;
-    static const char *const goals[] = {[CUTLINE_OBJECTIVE_F_BETA] = "F-beta",
-                                        [CUTLINE_OBJECTIVE_YOUDEN] = "Youden index",
-                                        [CUTLINE_OBJECTIVE_MCC] = "MCC",
-                                        [CUTLINE_OBJECTIVE_RECALL] = "recall",
-                                        [CUTLINE_OBJECTIVE_PRECISION] = "precision"};
-    if (asked->objective != CUTLINE_OBJECTIVE_COST)
-        document_printf(out, "For the highest %s", goals[asked->objective]);
-    else if (has_money_costs(result->batch, result->options))
-        document_text(out, "For the least cost");
-    else if (cost_ratio == 1)
-        document_text(out, "If a miss costs as much as a false alarm");
-    else if (cost_ratio > 1)
-        document_printf(out, "If a miss costs %s false alarms", prose_amount(cost_ratio).text);
-    else
-        document_printf(out, "If a false alarm costs %s misses", prose_amount(1 / cost_ratio).text);
+    return result->batch->weights.width > 0 || !isnan(result->settings.prevalence);
 }
 
-static void write_constraints(document *out, const cutline_options *asked)
+void write_row_counts(document *out, const evaluation *result)
 {
-    const struct {
-        const char *words;
-        double bound;
-    } constraints[] = {{"recall of at least", asked->min_recall},
-                       {"precision of at least", asked->min_precision},
-                       {"a false positive rate of at most", asked->max_fpr},
-                       {"an alert rate of at most", asked->max_alert_rate}};
-    const char *joint = ", with";
-    for (size_t i = 0; i < countof(constraints); i++)
-        if (!isnan(constraints[i].bound)) {
-            document_printf(out, "%s %s %s", joint, constraints[i].words,
-                            significant(6, 100 * constraints[i].bound, "%").text);
-            joint = " and";
-        }
-    if (!isnan(asked->assurance))
-        document_printf(out, " (%s sure on new data)",
-                        significant(6, 100 * asked->assurance, "%").text);
-}
-
-static void write_outcome(document *out, const evaluation *result, const cutline_point *cut)
-{
-    if (result->batch->weights.width > 0 || !isnan(result->settings.prevalence))
-        document_printf(out,
-                        " That misses positives of weight %s, and flags negatives of weight %s",
-                        prose_amount(cut->fn).text, prose_amount(cut->fp).text);
-    else
-        document_printf(out, " That gives %s miss%s and %s false alarm%s",
-                        prose_amount(cut->fn).text, cut->fn == 1 ? "" : "es",
-                        prose_amount(cut->fp).text, cut->fp == 1 ? "" : "s");
-    if (!isnan(cut->recall) && !isnan(cut->precision))
-        document_printf(out, " (recall %s, precision %s)", prose_percent(cut->recall).text,
-                        prose_percent(cut->precision).text);
-    document_printf(out, ", at a cost of %s", prose_amount(cut->cost).text);
-}
-
-static void write_range(document *out, cutline_interval range)
-{
-    if (!(range.low < range.high))
-        return;
-    document_text(out, " It stays the best cut for ");
-    if (isfinite(range.high))
-        document_printf(out, "cost ratios from %s to %s.", prose_amount(range.low).text,
-                        prose_amount(range.high).text);
-    else
-        document_printf(out, "every cost ratio above %s.", prose_amount(range.low).text);
-}
-
-void write_recommendation(document *out, const evaluation *result,
-                          const cutline_recommendation *advice)
-{
-    const cutline_options *asked = &result->settings;
-    if (!advice->found) {
-        document_text(out, "No threshold can be recommended");
-        write_constraints(out, asked);
-        document_text(out, ".");
-        return;
-    }
-    const char *side = asked->direction == CUTLINE_LOWER ? "most" : "least";
-    const cutline_point *cut = &advice->point;
-    write_goal(out, result, advice->cost_ratio);
-    write_constraints(out, asked);
-    if (cut->tp + cut->fp == 0)
-        document_text(out, ", call no row positive.");
-    else if (needs_log_odds(advice))
-        document_printf(out, ", call a row positive when its log-odds are at %s %s.", side,
-                        prose_exact(advice->logit_threshold).text);
-    else
-        document_printf(out, ", call a row positive when its %s is at %s %s.",
-                        asked->transform == CUTLINE_TRANSFORM_NONE ? "score" : "probability", side,
-                        prose_threshold(advice).text);
-    write_outcome(out, result, cut);
-    if (!isnan(advice->holdout_cost))
-        document_printf(out, "; expect %s on new data", prose_amount(advice->holdout_cost).text);
-    document_text(out, ".");
-    if (has_money_costs(result->batch, result->options) && advice->savings > 0)
-        document_printf(out, " It saves %s against calling all rows or none, whichever is cheaper.",
-                        prose_percent(advice->savings).text);
-    write_range(out, advice->cost_ratio_range);
+    const table *batch = result->batch;
+    size_t rows = result->reports->rows;
+    document_printf(out, "%s row%s", prose_amount((double)rows).text, rows == 1 ? "" : "s");
+    if (result->batches > 0)
+        document_printf(out, " in %zu batch%s", result->batches, result->batches == 1 ? "" : "es");
+    if (batch->rows_dropped > 0)
+        document_printf(out, " (%s more dropped)", prose_amount((double)batch->rows_dropped).text);
+    if (batch->rows_ignored > 0)
+        document_printf(out, " (%s more ignored)", prose_amount((double)batch->rows_ignored).text);
 }

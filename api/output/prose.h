@@ -1,4 +1,4 @@
-/* Numbers and the recommendation as people read them: the words that the text and HTML share. */
+/* Numbers as people read them, in reports and plots. */
 #pragma once
 
 #include "api/base/number.h"
@@ -35,7 +35,10 @@ phrase prose_basis(const evaluation *result, const cutline_report *report);
 /* Whether people are shown this field, which for F-beta would only repeat F1. */
 bool is_for_people(const field *number, const evaluation *result);
 
-/* Appends one or more sentences on `advice`, which is the recommendation of a report or of one of
- * its classes. They hold no users' text and no character that markup would need escaped. */
-void write_recommendation(document *out, const evaluation *result,
-                          const cutline_recommendation *advice);
+bool labels_differ_in_threshold(const cutline_report *report);
+
+/* Whether the cells of a confusion matrix are sums of weights, and not numbers of cases. */
+bool counts_weight(const evaluation *result);
+
+/* Such as "1,200 rows in 3 batches (4 more dropped)". */
+void write_row_counts(document *out, const evaluation *result);

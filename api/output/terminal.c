@@ -1,8 +1,6 @@
 /* Filters control codes out of users' text, and measures it in a terminal's cells. */
 #include "api/output/terminal.h"
 
-#include "api/output/markdown.h"
-
 #include <string.h>
 #include <utf8proc.h>
 
@@ -63,14 +61,6 @@ static void write_spaces(document *out, size_t count)
 
 void write_wrapped(document *out, const char *text, size_t indent)
 {
-    if (out->markdown) {
-        document printable = {.ctx = out->ctx};
-        write_printable(&printable, text);
-        write_markdown_paragraph(out, printable.text ? printable.text : "");
-        out->failed |= printable.failed;
-        document_free(&printable);
-        return;
-    }
     for (size_t used = 0; *text;) {
         const char *end = strchrnul(text, ' ');
         size_t width = width_of(text, end), gap = used > 0;
@@ -116,7 +106,7 @@ static const char *write_row(const grid *sheet, document *out, const char *cell)
         const char *end = strchr(cell, '\t');
         size_t width = width_of(cell, end);
         size_t padding = width < sheet->widths[column] ? sheet->widths[column] - width : 0;
-        owed += column > 0 ? COLUMN_GAP + padding : 0;
+        owed += column > 0 && sheet->widths[column] + width > 0 ? COLUMN_GAP + padding : 0;
         if (end > cell) {
             write_spaces(out, owed);
             document_append(out, cell, (size_t)(end - cell));
@@ -129,12 +119,8 @@ static const char *write_row(const grid *sheet, document *out, const char *cell)
     return cell + 1;
 }
 
-void grid_finish(grid *sheet, document *out)
+void write_grid(document *out, const grid *sheet)
 {
-    out->failed |= sheet->cells.failed;
-    if (out->markdown && sheet->cells.text && !out->failed)
-        write_markdown_table(out, sheet->cells.text, sheet->columns, sheet->headless);
-    for (const char *row = sheet->cells.text; row && *row && !out->failed && !out->markdown;)
+    for (const char *row = sheet->cells.text; row && *row && !sheet->cells.failed && !out->failed;)
         row = write_row(sheet, out, row);
-    document_free(&sheet->cells);
 }

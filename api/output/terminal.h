@@ -19,13 +19,12 @@ void write_printable(document *out, const char *text);
 /* Appends `text`, breaking its lines at spaces. Lines after the first are indented. */
 void write_wrapped(document *out, const char *text, size_t indent);
 
-constexpr size_t GRID_MAX_COLUMNS = 32;
+constexpr size_t GRID_MAX_COLUMNS = 64;
 
 /* A table that is filled row by row. Start with grid_begin. */
 typedef struct grid {
     document cells; /* each ends with a tab, and each row with a line break */
     size_t column, columns;
-    bool headless; /* its first row is not one of headings */
     size_t widths[GRID_MAX_COLUMNS];
 } grid;
 
@@ -33,5 +32,6 @@ grid grid_begin(const document *out);
 void grid_cell(grid *sheet, const char *text);
 void grid_end_row(grid *sheet);
 
-/* Appends the table, with all but its first column aligned to the right, and frees it. */
-void grid_finish(grid *sheet, document *out);
+/* Appends the table, with all but its first column aligned to the right. An empty column takes no
+ * room. The caller frees its cells. */
+void write_grid(document *out, const grid *sheet);

@@ -2,15 +2,14 @@
 #include "api/output/writer.h"
 
 #include "api/output/csv.h"
-#include "api/output/html.h"
 #include "api/output/json.h"
 #include "api/output/json_syntax.h"
+#include "api/output/people/html.h"
+#include "api/output/people/text.h"
 #include "api/output/plots/over_time.h"
 #include "api/output/plots/svg.h"
 #include "api/output/prometheus.h"
 #include "api/output/series_json.h"
-#include "api/output/series_prose.h"
-#include "api/output/text.h"
 
 #include <inttypes.h>
 
@@ -27,11 +26,11 @@ static const struct {
     void (*series)(document *out, const evaluation *result);
 } formats[] = {
     [FORMAT_JSON] = {"application/json", .write = write_json, .series = write_series_json},
-    [FORMAT_TEXT] = {"text/plain; charset=utf-8", .write = write_text, .series = write_series_text},
-    [FORMAT_HTML] = {"text/html; charset=utf-8", .write = write_html, .series = write_series_html},
+    [FORMAT_TEXT] = {"text/plain; charset=utf-8", .write = write_text, .series = write_text},
+    [FORMAT_HTML] = {"text/html; charset=utf-8", .write = write_html, .series = write_html},
     [FORMAT_SVG] = {"image/svg+xml", .try = write_plot, .series = draw_over_time},
     [FORMAT_MARKDOWN] = {"text/markdown; charset=utf-8", .write = write_markdown,
-                         .series = write_series_markdown},
+                         .series = write_markdown},
     [FORMAT_CSV] = {"text/csv; charset=utf-8", .write = write_csv, .series = write_series_csv},
     [FORMAT_PROMETHEUS] = {"text/plain; version=0.0.4; charset=utf-8", .write = write_prometheus},
 };

@@ -63,7 +63,20 @@ static bool read_models(session *s, char **argv)
     return ok;
 }
 
-static bool make_report(session *s)
+/* Without their folders, which are no concern of those who are sent the report. */
+static bool name_files(session *s, char **argv)
+{
+    char names[512] = "";
+    char **next = argv + 1;
+    size_t length = 0;
+    for (const char *path; length < sizeof names && (path = arguments_next_path(&next));)
+        if (strcmp(path, "-") != 0)
+            length += (size_t)snprintf(names + length, sizeof names - length, "%s%s",
+                                       length ? ", " : "", *basename(path) ? basename(path) : path);
+    return evaluator_name_source(s->job, names[strspn(names, " \t")] ? names : "standard input");
+}
+
+static bool make_report(session *s, char **argv)
 {
     options *chosen = evaluator_options(s->job);
     if (!options_has(chosen, OPTION_FORMAT) && options_has(chosen, OPTION_PLOT))
@@ -71,7 +84,7 @@ static bool make_report(session *s)
     else if (!options_has(chosen, OPTION_FORMAT) && isatty(STDOUT_FILENO))
         chosen->format = FORMAT_TEXT;
     progress_evaluating(&s->line, chosen->metrics.bootstrap > 0);
-    return evaluator_finish(s->job) && evaluator_write(s->job, &s->report);
+    return name_files(s, argv) && evaluator_finish(s->job) && evaluator_write(s->job, &s->report);
 }
 
 static bool print_report(session *s)
@@ -95,7 +108,7 @@ static int run_session(const arguments *given, char **argv, bool comparing, reso
     const bool joining = comparing && given->path_count > 1;
     s.job = evaluator_open(&s.ctx, (evaluator_setup){comparing, DIALECT_FLAGS, joining});
     bool ok = s.job && arguments_set_options(argv, s.job) &&
-              (joining ? read_models : read_batch)(&s, argv) && make_report(&s);
+              (joining ? read_models : read_batch)(&s, argv) && make_report(&s, argv);
     progress_clear(&s.line);
     ok = ok && print_report(&s);
     bool passed = ok && evaluator_passed(s.job);

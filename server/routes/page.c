@@ -1,5 +1,5 @@
 /* GET / and GET /web/{file}: the page for browsers, and the usage text for everyone else. */
-#include "api/output/html.h"
+#include "api/output/people/html.h"
 #include "api/output/writer.h"
 #include "server/routes/handlers.h"
 

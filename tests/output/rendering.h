@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/evaluation/evaluation.h"
-#include "api/output/html.h"
+#include "api/output/people/html.h"
 #include "api/output/plots/svg.h"
 
 #include <criterion/criterion.h>

@@ -87,7 +87,8 @@ static bool answer(const reporting *job)
 {
     request *req = job->req;
     return job->unchanged ? reply_begin(&req->reply, 304, nullptr) != nullptr
-                          : reply_report(&req->reply, req->evaluator);
+                          : evaluator_name_source(req->evaluator, req->parameters[0]) &&
+                                reply_report(&req->reply, req->evaluator);
 }
 
 bool route_run_report(request *req)

@@ -1,4 +1,4 @@
-#include "api/output/cost_prose.h"
+#include "api/output/people/cost_prose.h"
 
 #include "api/options/costs.h"
 #include "api/output/prose.h"
@@ -49,34 +49,36 @@ static void write_matrix_costs(document *out, const cutline_report *report)
                         prose_percent(report->by_expected_cost->accuracy).text);
 }
 
-/* Each sentence ends with a space, of which the last ends the string. */
-static void hand_over(document *words, document *out, const char *owner, cost_note_visitor *visit)
+/* Each sentence ends with a space. The section opens with the first note. */
+static void print_note(printer *to, const char *owner, size_t *notes)
 {
-    out->failed |= words->failed;
-    if (!words->failed && words->length > 0) {
-        words->text[words->length - 1] = '\0';
-        visit(out, owner, words->text);
-    }
-    document_free(words);
+    if (to->words.length == 0 || to->words.failed)
+        return;
+    to->words.text[to->words.length - 1] = '\0';
+    if ((*notes)++ == 0)
+        to->medium->open_section(to, SECTION_NOTES, "Other ways to decide");
+    print_sentence(to, owner);
 }
 
-void write_cost_notes(document *out, const evaluation *result, cost_note_visitor *visit)
+void print_cost_notes(printer *to)
 {
+    const evaluation *result = to->result;
+    size_t notes = 0;
     for (size_t i = 0; i < result->report_count; i++) {
         const cutline_report *report = &result->reports[i];
-        document words = {.ctx = out->ctx};
         if (report->task == CUTLINE_BINARY)
-            write_decisions(&words, result, report->bands, report->by_expected_cost);
+            write_decisions(&to->words, result, report->bands, report->by_expected_cost);
         else
-            write_matrix_costs(&words, report);
-        hand_over(&words, out, result->model_names ? result->model_names[i] : nullptr, visit);
+            write_matrix_costs(&to->words, report);
+        print_note(to, result->model_names ? result->model_names[i] : nullptr, &notes);
     }
     const cutline_report *report = result->reports;
     for (size_t k = 0; !result->model_names && k < report->class_count && k < MOST_CLASSES_NOTED;
          k++) {
-        document words = {.ctx = out->ctx};
-        write_decisions(&words, result, report->classes[k].bands,
+        write_decisions(&to->words, result, report->classes[k].bands,
                         report->classes[k].by_expected_cost);
-        hand_over(&words, out, class_name(result, k), visit);
+        print_note(to, class_name(result, k), &notes);
     }
+    if (notes > 0)
+        to->medium->close_section(to);
 }

@@ -1,4 +1,4 @@
-#include "api/output/pair_table.h"
+#include "api/output/people/pair_table.h"
 
 static size_t count_scored(const evaluation *result)
 {

@@ -8,4 +8,3 @@ void write_html(document *out, const evaluation *result);
 
 /* The report's style sheet, which the page shares. */
 extern const char report_css[];
-void write_series_html(document *out, const evaluation *result);

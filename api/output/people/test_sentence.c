@@ -1,4 +1,4 @@
-#include "api/output/test_sentence.h"
+#include "api/output/people/test_sentence.h"
 
 #include "api/output/prose.h"
 

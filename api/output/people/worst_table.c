@@ -1,4 +1,4 @@
-#include "api/output/worst_table.h"
+#include "api/output/people/worst_table.h"
 
 #include "api/report/worst_fields.h"
 

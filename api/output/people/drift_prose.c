@@ -1,4 +1,4 @@
-#include "api/output/drift_prose.h"
+#include "api/output/people/drift_prose.h"
 
 #include "api/output/prose.h"
 
@@ -27,25 +27,24 @@ static size_t most_drifted_class(const cutline_report *report)
     return most;
 }
 
-void write_drift_notes(document *out, const evaluation *result, cost_note_visitor *visit)
+void print_drift_notes(printer *to)
 {
-    const cutline_report *report = result->reports;
-    [[gnu::cleanup(document_free)]] document words = {.ctx = out->ctx};
+    const cutline_report *report = to->result->reports;
+    if (report->rows_unlabelled == 0 && !report->drift)
+        return;
+    to->medium->open_section(to, SECTION_NOTES, report->drift ? "Drift" : "Late labels");
     if (report->rows_unlabelled > 0) {
-        document_printf(&words, "Rows with no label yet: %s of %s.",
+        document_printf(&to->words, "Rows with no label yet: %s of %s.",
                         prose_amount((double)report->rows_unlabelled).text,
                         prose_amount((double)report->rows).text);
-        if (!words.failed)
-            visit(out, nullptr, words.text);
-        words.length = 0;
+        print_sentence(to, nullptr);
     }
     if (report->drift) {
         const bool binary = report->task == CUTLINE_BINARY;
         const size_t most = binary ? 0 : most_drifted_class(report);
-        document_text(&words, binary ? "" : "No class has drifted more. ");
-        describe_drift(&words, binary ? report->drift : report->classes[most].drift);
-        if (!words.failed)
-            visit(out, binary ? nullptr : class_name(result, most), words.text);
+        document_text(&to->words, binary ? "" : "No class has drifted more. ");
+        describe_drift(&to->words, binary ? report->drift : report->classes[most].drift);
+        print_sentence(to, binary ? nullptr : class_name(to->result, most));
     }
-    out->failed |= words.failed;
+    to->medium->close_section(to);
 }

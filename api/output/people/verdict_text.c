@@ -1,4 +1,4 @@
-#include "api/output/verdict_text.h"
+#include "api/output/people/verdict_text.h"
 
 #include "api/output/prose.h"
 
