@@ -50,6 +50,10 @@ function showCall() {
   element("stale").hidden = !isStale() || shown.quick;
 }
 
+function hideResult() {
+  element("result").hidden = element("take-button").hidden = true;
+}
+
 function showReport(html) {
   // The server escaped all that is in it. Its head is left out: the page has the same styles.
   const report = element("report");
@@ -78,7 +82,6 @@ async function evaluate(next = view) {
     showReport(html);
     return true;
   } catch (problem) {
-    element("result").hidden = element("take-button").hidden = true;
     showProblem(problem);
     return false;
   } finally {
@@ -87,7 +90,10 @@ async function evaluate(next = view) {
 }
 
 async function change(next) {
-  if (!(await evaluate(next))) return false;
+  if (!(await evaluate(next))) {
+    hideResult();
+    return false;
+  }
   remember(view);
   showSettings(view, element("result"));
   showPeriod(view);
@@ -104,7 +110,7 @@ async function present(next) {
 }
 
 function showSource(next) {
-  element("result").hidden = element("take-button").hidden = true;
+  hideResult();
   hideRuns();
   source = next;
   document.title = source ? `${source.name} · cutline` : "cutline";

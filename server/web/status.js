@@ -8,6 +8,7 @@ export function showProblem(problem) {
   const firstAsk = needsToken && element("token").value === "";
   element("problem").textContent = problem.message;
   element("problem").hidden = firstAsk;
+  element("problem").scrollIntoView({ block: "nearest" });
   if (!needsToken) return;
   element("sign-in").hidden = false;
   element("token").focus();

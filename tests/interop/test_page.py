@@ -164,7 +164,7 @@ def test_columns_are_offered_for_files_as_they_are_saved(
     assert page.texts(".column :is(.name, .sample)")[:3] == ["sick", "yes, no", "risk"]
     page.set_roles(sick="labels", risk="scores")
     page.evaluate()
-    page.wait_for("#threshold", "0.9")
+    assert page.cells() == {"tp": 1, "fp": 0, "fn": 0, "tn": 1}
 
 
 @pytest.mark.parametrize("gesture", ["drop", "paste"])
@@ -181,7 +181,7 @@ def test_a_file_is_dropped_or_rows_are_pasted(page: Page, gesture: str, tmp_path
         gesture,
         rows,
     )
-    page.wait_for("#threshold", "0.8")
+    page.wait_for("#tn", "2")
     assert page.run_curl(tmp_path)["auroc"] == page.run_python(tmp_path)["auroc"] == 0.75
 
 
