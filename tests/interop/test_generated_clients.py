@@ -80,6 +80,13 @@ def test_openapi_python_client(folder: Path, server: str, operations: set[str]) 
     assert call("put_batch", "attrs", "b", body=batch, status=201).run_rows == 8
     assert call("run_report", "attrs", threshold=[0.2]).metrics.tp == 4
     assert [run.run for run in call("list_runs").runs] == ["attrs"]
+    listed = call("list_runs", prefix="att", fields=["auroc"]).runs
+    assert [run["auroc"] for run in listed] == [0.75]
+    call("delete_batch", "attrs", "b", status=204)
+    assert [entry.rows for entry in call("list_batches", "attrs").batches] == [4]
+    assert call("delete_batches", "attrs", to="now+1d").rows_deleted == 4
+    requests.post(f"{server}/v1/runs/attrs/batches", json=MODELS, timeout=60).raise_for_status()
+    assert [model.auroc for model in call("run_compare", "attrs").models] == [0.75, 1]
     call("delete_run", "attrs", status=204)
     call("web_file", "page.css")
     for name in sorted(operations - called):
@@ -111,6 +118,13 @@ def test_openapi_generator(folder: Path, server: str, operations: set[str]) -> N
     assert call("put_batch", "pydantic", "b", batch).run_rows == 8
     assert call("run_report", "pydantic", threshold=[0.2]).to_dict()["metrics"]["tp"] == 4
     assert [run.run for run in call("list_runs").runs] == ["pydantic"]
+    listed = call("list_runs", prefix="pyd", fields=["auroc"]).runs
+    assert [run.to_dict()["auroc"] for run in listed] == [0.75]
+    call("delete_batch", "pydantic", "b")
+    assert [entry.rows for entry in call("list_batches", "pydantic").batches] == [4]
+    assert call("delete_batches", "pydantic", to="now+1d").rows_deleted == 4
+    requests.post(f"{server}/v1/runs/pydantic/batches", json=MODELS, timeout=60).raise_for_status()
+    assert [model.auroc for model in call("run_compare", "pydantic").models] == [0.75, 1]
     call("delete_run", "pydantic")
     call("web_file", "page.css")
     for name in sorted(operations - called):

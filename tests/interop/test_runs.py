@@ -9,13 +9,17 @@ import threading
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from datetime import date, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from typing import Any
 
+import cutline
 import dashboard_backend
 import numpy as np
 import pytest
 import requests
+import safetensors.numpy
 import validation_loop
 from sklearn.metrics import roc_auc_score
 
@@ -66,27 +70,76 @@ def test_the_validation_loop_counts_retried_batches_once(start_server: Callable[
     assert f"AUROC {roc_auc_score(labels, scores):.6f}" in output
 
 
-@pytest.fixture
-def dashboard(server: str) -> Iterator[str]:
-    command = [sys.executable, dashboard_backend.__file__, server, "live", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+@contextmanager
+def dashboard_on(server: str, token: str) -> Iterator[str]:
+    command = [sys.executable, dashboard_backend.__file__, server, "fraud/live", "0"]
+    environment = os.environ | {"CUTLINE_TOKEN": token}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:
         assert process.stdout
-        yield process.stdout.readline().strip()
-        process.terminate()
+        try:
+            yield process.stdout.readline().strip()
+        finally:
+            process.terminate()
 
 
-def test_the_dashboard_follows_a_growing_run(server: str, dashboard: str) -> None:
-    assert requests.get(dashboard).status_code == 502
-    for step, batch in enumerate(validation_loop.predictions(0)):
-        body = {name: column.tolist() for name, column in batch.items()}
-        requests.put(f"{server}/v1/runs/live/batches/{step}", json=body).raise_for_status()
-        for ratio in 0.1, 1, 10, 1000:
-            report = requests.get(f"{server}/v1/runs/live", {"cost_ratio": ratio}).json()
-            summary = requests.get(dashboard, {"cost_ratio": ratio}).json()
-            assert summary["batches"] == step + 1
-            for name in "threshold", "fp", "fn":
-                assert summary[name] == report["recommended"][name]
-    assert requests.get(dashboard, {"cost_ratio": "high"}).status_code == 400
+def test_the_dashboard_follows_a_growing_run(start_server: Callable[..., str]) -> None:
+    server = start_server("--token", "write", "--read-token", "read")
+    writer = cutline.Client(server, "write")
+    days = list(validation_loop.predictions(0))[:3]
+    labels, scores = (np.concatenate([d[name] for d in days]) for name in ("labels", "scores"))
+    writer.run("fraud/validation").add(labels, labels * 0.5 + scores / 2)
+    with dashboard_on(server, "read") as dashboard:
+
+        def chart(name: str, **query: str | int) -> Any:
+            reply = requests.get(f"{dashboard}/{name}", query)
+            assert reply.ok, reply.text
+            return reply.json()
+
+        assert requests.get(f"{dashboard}/daily").status_code == 502
+        expected = []
+        for number, day in enumerate(days):
+            when = f"now-{len(days) - number}d"
+            writer.run("fraud/live").add(day["labels"], day["scores"], time=when)
+            expected.append(roc_auc_score(day["labels"], day["scores"]))
+            daily = chart("daily", days=5)["auroc"]
+            assert len(daily) == 6
+            assert [value for value in daily if value is not None] == pytest.approx(expected)
+
+        assert chart("weekly")["auroc"][-1] == pytest.approx(roc_auc_score(labels, scores))
+        best = cutline.evaluate(labels, scores, cost_ratio=10).recommended
+        assert chart("cut", cost_ratio=10)["threshold"] == best.threshold
+        assert any(chart("drift", reference="fraud/validation")["drift.psi"])
+        ranked = [listed["run"] for listed in chart("leaderboard", prefix="fraud/")]
+        assert ranked == ["fraud/validation", "fraud/live"]
+        assert requests.get(f"{dashboard}/cut", {"cost_ratio": "high"}).status_code == 400
+
+
+def test_the_client_lists_compares_and_deletes_batches(server: str) -> None:
+    run = cutline.Client(server).run("rivals")
+    models = {"old": [0.1, 0.4, 0.35, 0.8], "new": [0.1, 0.2, 0.7, 0.8]}
+    for day in range(1, 4):
+        run.put(f"day/{day}", [0, 0, 1, 1], models, time=date(2020, 1, day))
+    assert [model.auroc for model in run.compare().models] == [0.75, 1]
+    assert run.delete_batches(to=date(2020, 1, 2)).rows_deleted == 4
+    run.delete_batch("day/3")
+    for unnamed in "", ".", "..":
+        with pytest.raises(cutline.Error):
+            run.delete_batch(unnamed)
+    with pytest.raises(cutline.Error):
+        run.delete_batches(to=None)
+    assert [(b.batch, b.first) for b in run.batches()] == [("day/2", "2020-01-02T00:00:00Z")]
+    assert run.put("new", [0, 0, 1, 1], models, keep=timedelta(days=90)).batches_expired == 1
+
+
+def test_scores_of_16_bits_keep_their_type(server: str) -> None:
+    """In float16, 0.1 is a little less than the double."""
+    columns = {"labels": np.array([0, 1], np.uint8), "scores": np.array([0, 0.1], np.float16)}
+    url = f"{server}/v1/runs/half"
+    requests.put(f"{url}/batches/1", safetensors.numpy.save(columns)).raise_for_status()
+    url += "?threshold=0.1&fields=metrics.tp"
+    assert requests.get(url).json()["metrics"]["tp"] == 1
+    assert requests.get(f"{url}&from=now-1d").json()["metrics"]["tp"] == 1
+    assert requests.get(f"{url}&step=1y").json()["series"]["metrics.tp"] == [1]
 
 
 def test_the_stored_bytes_are_as_documented(
@@ -102,7 +155,12 @@ def test_the_stored_bytes_are_as_documented(
         *totals, options, crc = db.execute(
             "SELECT batches, rows, cases, bytes, seals, options, crc FROM runs"
         ).fetchone()
+        *facts, facts_crc = db.execute(
+            "SELECT revision, time, earliest, latest, rows, crc FROM batches"
+        ).fetchone()
 
+    assert facts[2:] == [facts[1], facts[1], 2]
+    assert facts_crc == zlib.crc32(struct.pack("<5q", *facts) + b"1\0")
     assert totals == [1, 2, 7, sum(map(len, parts.values())), zlib.crc32(parts[0][:4] + b"1\0")]
     assert options == '{"positive":["a"]}'
     assert crc == zlib.crc32(struct.pack("<5Q", *totals) + f"r\0{options}\0".encode())
