@@ -1,0 +1,67 @@
+/* Rows whose labels come later. */
+#include "tests/api/exchange.h"
+
+#include <string.h>
+
+#define SOME "y,score\nspam,0.9\n,0.8\nham,0.2\nNA,0.7\nham,0.6\n"
+
+Test(unlabelled, missing_labels_are_kept_on_request)
+{
+    EXPECT(SOME, "missing=unlabelled&positive=spam",
+           "{'rows':5,'rows_unlabelled':2,'positives':1,'negatives':2,'auroc':1,"
+           "'metrics.alert_rate':0.8,'metrics.precision':0.5,'rows_dropped':'(absent)'}");
+    EXPECT("{'y':[1,null,0],'score':[0.9,0.8,0.1],'missing':'unlabelled'}", "",
+           "{'rows_unlabelled':1,'recommended.threshold':0.9}");
+    EXPECT("[{'y':1,'score':0.9},{'score':0.8},{'y':0,'score':0.1}]", "missing=unlabelled&worst=5",
+           "{'rows_unlabelled':1,'worst':'~\\'row\\':2'}");
+    EXPECT("y,score\n1,0.9\n0,0.1\n", "missing=unlabelled", "{'rows_unlabelled':'(absent)'}");
+    REFUSED(SOME, "positive=spam", "missing_value", "missing=unlabelled");
+    REFUSED("y,score\n1,0.9\n0,\n", "missing=unlabelled", "missing_value", "score");
+    REFUSED("{'y':[[1,null],[0,1]],'score':[[1,0],[0,1]]}", "missing=unlabelled", "missing_value",
+            "rows of labels");
+}
+
+Test(unlabelled, a_batch_may_have_no_labels)
+{
+    static const char expected[] = "{'rows_unlabelled':4,'auroc':null,'metrics.alert_rate':0.25,"
+                                   "'warnings.0.code':'no_labels','warnings.1':'(absent)'}";
+    EXPECT("score\n0.9\n0.1\n0.2\n0.3\n", "labels=none", expected);
+    EXPECT("y,score\n1,0.9\n1,0.1\n1,0.2\n1,0.3\n", "labels=none&positive=spam", expected);
+    EXPECT("{'scores':[0.9,0.1,0.2,0.3]}", "missing=unlabelled", expected);
+    EXPECT("pred\n1\n0\n0\n0\n", "labels=none&fields=default", "{'metrics.alert_rate':0.25}");
+    EXPECT("score\n0.9\n0.1\n", "labels=none&at=threshold:0.5,recall:1",
+           "{'points.0.alert_rate':0.5,'points.1':null}");
+    EXPECT("{'scores':[[0.7,0.2,0.1]]}", "labels=none",
+           "{'task':'multiclass','classes.2.label':2}");
+    REFUSED("score\n0.9\n", "", "missing_column", "labels");
+    REFUSED("score\n0.9\n", "labels=outcome&missing=unlabelled", "missing_column", "outcome");
+}
+
+Test(unlabelled, rows_are_no_evidence_but_their_predictions_are_classes)
+{
+    EXPECT("y,pred\na,a\nb,b\n,c\n", "missing=unlabelled",
+           "{'metrics.accuracy':1,'classes.2.label':'c'}");
+    REFUSED("y,pred\na,a\nb,b\n,c\n", "missing=unlabelled&classes=a,b", "unknown_label", "c");
+    EXPECT("y,score\nnull,0.9\nb,0.1\n,0.5\n", "missing=unlabelled&classes=b,null&positive=null",
+           "{'rows_unlabelled':1,'positives':1}");
+}
+
+Test(unlabelled, a_comparison_skips_them)
+{
+    expect_reply((exchange){.body = "y,a,b\n1,.9,.1\n,.5,.5\n0,.1,.9\n",
+                            .query = "scores=a,b&missing=unlabelled",
+                            .comparing = true},
+                 "{'models.0.rows':2,'models.0.rows_ignored':1,'models.1.auroc':0}");
+}
+
+Test(unlabelled, survives_every_failed_allocation)
+{
+    exchange request = {.body = SOME, .query = "missing=unlabelled&positive=spam&format=text"};
+    char *expected = send_request(&request);
+    for (size_t count = request.allocations; request.failing_allocation++ < count;) {
+        char *reply = send_request(&request);
+        cr_expect(strstr(reply, "overloaded") || !strcmp(reply, expected), "%s", reply);
+        free(reply);
+    }
+    free(expected);
+}
