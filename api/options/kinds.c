@@ -188,8 +188,7 @@ static bool read_column(context *ctx, const option_item *item, void *value, void
 {
     if (is_blank(item->text))
         return option_refuse(ctx, item, "the name of a column");
-    bool none = item->alone && strcmp(item->text + strspn(item->text, " "), "none") == 0 &&
-                item->about->role != &roles[ROLE_LABELS];
+    bool none = item->alone && strcmp(item->text + strspn(item->text, " "), "none") == 0;
     return none || read_text(ctx, item, value, nullptr);
 }
 

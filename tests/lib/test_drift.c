@@ -229,10 +229,15 @@ Test(unlabelled, rows_count_only_for_alert_rates_and_the_histogram)
             continue;
         CHECK_NEAR(report->recommended.point.alert_rate,
                    share_from(all, report->recommended.point.threshold));
-        check_figures(report_figures(report),
-                      without("rows alert_rate histogram",
-                              report_figures(evaluate(pick_rows(&data, labelled, count), options))),
-                      ROUNDING);
+        CHECK_NEAR(report->recommended.point.alert_rate,
+                   share_from(all, report->recommended.deploy_threshold));
+        CHECK_NEAR(report->recommended.point.cost,
+                   slow_cost(all, report->recommended.point.threshold, 1));
+        check_figures(
+            report_figures(report),
+            without("rows alert_rate histogram recommended.point.threshold deploy_threshold",
+                    report_figures(evaluate(pick_rows(&data, labelled, count), options))),
+            ROUNDING);
     }
 }
 

@@ -224,9 +224,9 @@ static bool refuse_absent(const builder *self, role which)
         problem_set(failure, PROBLEM_MISSING_COLUMN,
                     "No column holds the %s. Call one \"%s\", or choose one with `%s=NAME`%s.",
                     name, name, name,
-                    which == ROLE_SCORES   ? "; or send classes as predictions"
-                    : which == ROLE_LABELS ? "; or send none yet, with the name none"
-                                           : "");
+                    which == ROLE_SCORES ? "; or send classes as predictions" : "");
+    if (which == ROLE_LABELS && !self->in.comparing)
+        problem_add(failure, " If they come later, set `labels=none`.");
     return list_columns(self);
 }
 

@@ -3,6 +3,7 @@
 #include "base/rows.h"
 #include "base/unlabelled.h"
 #include "tally/confusion.h"
+#include "tally/deploy.h"
 #include "tally/histogram.h"
 #include "tally/recommend.h"
 #include "tally/stability.h"
@@ -71,19 +72,32 @@ static void restate_metrics(const cl_settings *settings, const cutline_data *mar
             drop_interval(&classes[k].intervals->alert_rate);
 }
 
-static void restate_target(const cl_tally *all, cutline_target target, cutline_target_point *point)
+/* The thresholds were placed between labelled scores, where other rows may lie. One that calls no
+ * labelled row must call no other either. */
+static void restate_cut(const cl_tally *all, cutline_point *point, double *deploy_threshold,
+                        double *logit_threshold)
 {
     const cl_score_format format = all->format;
+    const double cutoff =
+        cl_oriented(format, format.log_odds ? *logit_threshold : point->threshold);
+    const size_t cut = point->tp + point->fp > 0 ? cl_cut_at(all, cutoff) : 0;
+    point->alert_rate = cl_share_at(all, cut);
+    point->threshold = cl_threshold_at(all, cut);
+    *deploy_threshold = cl_deploy_threshold(all, cut);
+    *logit_threshold = cl_logit_threshold_at(all, cut);
+}
+
+static void restate_target(const cl_tally *all, cutline_target target, cutline_target_point *point)
+{
     point->target = target;
     if (point->intervals)
         drop_interval(&point->intervals->alert_rate);
     if (target.kind == CUTLINE_AT_THRESHOLD) { /* which needs no label */
         point->found = all->last > 0;
         point->point.threshold = point->deploy_threshold = target.value;
-        point->point.alert_rate = share_from(all, cl_cutoff_of(format, target.value));
+        point->point.alert_rate = share_from(all, cl_cutoff_of(all->format, target.value));
     } else if (point->found) {
-        const double threshold = format.log_odds ? point->logit_threshold : point->point.threshold;
-        point->point.alert_rate = share_from(all, cl_oriented(format, threshold));
+        restate_cut(all, &point->point, &point->deploy_threshold, &point->logit_threshold);
     }
 }
 
@@ -91,7 +105,7 @@ static void restate_cuts(const cl_settings *settings, const cl_tally *all, cutli
 {
     cutline_recommendation *own = &report->recommended;
     if (own->found)
-        own->point.alert_rate = share_from(all, cl_cutoff_of_recommendation(all->format, own));
+        restate_cut(all, &own->point, &own->deploy_threshold, &own->logit_threshold);
     if (report->at_recommended && settings->whole->recommended.found)
         ((cutline_point *)report->at_recommended)->alert_rate = share_from(
             all, cl_cutoff_of_recommendation(all->format, &settings->whole->recommended));

@@ -40,7 +40,7 @@ static bool labels_in_range(const cutline_data *data, const cutline_label *label
         cutline_label shifted = (cutline_label)(labels[i] + shift);
         highest = shifted > highest ? shifted : highest;
     }
-    return highest < (data->task == CUTLINE_MULTICLASS ? data->classes : 2U + shift);
+    return highest < (data->task == CUTLINE_MULTICLASS ? data->classes : 2) + shift;
 }
 
 static bool groups_in_range(const cutline_data *data, cl_range rows)
