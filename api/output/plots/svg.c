@@ -68,7 +68,12 @@ static void write_subtitle(heading *words, const evaluation *result, const serie
 
 static const char *why_no_curve(const evaluation *result, plot_kind plot)
 {
-    if (!result->reports->scored)
+    if (result->comparison && !table_is_scored(result->batch))
+        return "This plot needs scores, and the models have only predictions.";
+    if (result->comparison && result->task != CUTLINE_BINARY && plot != PLOT_ROC && plot != PLOT_PR)
+        return "Models of many classes are drawn only with `plot=roc` or `plot=pr`. Evaluate one "
+               "model to plot its classes.";
+    if (!table_is_scored(result->batch))
         return "This plot needs scores, and there are only predictions. Try `plot=confusion`.";
     if (result->options->metrics.max_points == 0)
         return "This plot needs curves, which `max_points=0` leaves out.";
