@@ -96,9 +96,10 @@ Test(gate, refuses_what_is_no_bound_on_a_number)
 
 Test(gate, leads_the_reports_for_people)
 {
-    static const char start[] = "FAILED: 1 of 2 requirements does not hold.\n"
-                                "  auroc >= 0.83333 holds: it is 0.833333.\n"
-                                "  groups.auroc >= 0.8 fails for \"a\": it is 0.6667.\n\n10 rows";
+    static const char start[] =
+        "FAILED: 1 of 2 requirements does not hold.\n"
+        "  auroc >= 0.83333 holds: it is 0.833333.\n"
+        "  groups.auroc >= 0.8 fails for \"a\": it is 0.6667.\n\nCall a row";
     char *text = send_request(&(exchange){
         .body = SITES, .query = "require=auroc>=0.83333,groups.auroc>=0.8&format=text"});
     cr_expect(strncmp(text, start, strlen(start)) == 0, "%s", text);

@@ -171,19 +171,44 @@ Test(output, figures_are_rounded_without_misleading)
         cr_expect_str_eq(cases[i].shown.text, cases[i].wanted);
 }
 
-Test(output, the_recommendation_is_a_sentence)
+Test(output, text_starts_with_the_decision)
 {
-    SAYS(FOUR, "format=text&cost_ratio=10",
-         "If a miss costs 10 false alarms, call a row positive when its score is at least 0.2. "
-         "That gives 0 misses and 1 false alarm (recall 100%, precision 66.7%), at a cost of 1. It "
-         "stays the best cut for every cost ratio above 1.");
-    SAYS(FOUR, "format=text&cost_ratio=0.1", "If a false alarm costs 10 misses, call");
-    SAYS(FOUR, "format=text&objective=recall&min_precision=0.6&max_fpr=0.5",
-         "For the highest recall, with precision of at least 60% and a false positive rate of at "
-         "most 50%, call");
+    static const char start[] =
+        "Call a row positive when its score is at least 0.2.\n"
+        "That catches 2 of 2 positives (100%), misses 0 and raises 1 false alarm.\n"
+        "It costs 1, which is 9 (90%) less than at the default threshold, 0.5.\n"
+        "This is the cheapest cut if a miss costs 10 false alarms. It stays so for every\n"
+        "  cost ratio above 1.\n";
+    char *text = send_request(&(exchange){.body = FOUR, .query = "format=text&cost_ratio=10"});
+    cr_expect(strncmp(text, start, strlen(start)) == 0, "%s", text);
+    free(text);
+}
+
+Test(output, the_decision_fits_what_was_asked)
+{
+    SAYS(FOUR, "format=text&cost_ratio=0.1", "if a false alarm costs 10 misses.");
+    SAYS(FOUR, "format=text&objective=recall&min_precision=0.6",
+         "This cut has the highest recall, with precision of at least 60%.");
+    SAYS(FOUR, "format=text&threshold=0.05", "1 (50%) less than at the threshold in use, 0.05.");
+    SAYS(FOUR, "format=text&cost_ratio=0.5&min_recall=1", "0.5 (100%) more than at the default");
     SAYS(FOUR, "format=text&transform=sigmoid", "when its probability is at least");
     SAYS(FOUR, "format=text&min_recall=1&max_fpr=0", "No threshold can be recommended");
-    SAYS("{'labels':[0,0,1],'scores':[0.9,0.8,0.1]}", "format=text", "call no row positive.");
+    SAYS("{'labels':[0,0,1],'scores':[0.9,0.8,0.1]}", "format=text", "Call no row positive.");
+    SAYS("{'labels':[0,1],'scores':[0.1,0.9],'weights':[1,2.5]}", "format=text",
+         "catches a weight of 2.5 of 2.5");
+    SAYS("{'labels':[0,1],'scores':[300,700]}", "format=text",
+         "It costs 0. This"); /* none is in use */
+    SAYS("{'labels':[0,1,1],'predictions':[0,1,0]}", "format=text",
+         "The model, as predicted, catches 1 of 2");
+    SAYS("{'labels':[0,1,2,2],'predictions':[0,1,2,1]}", "format=text",
+         "gets 75% of the cases right. The class \"2\" is caught least, in 50% of its cases; 50% "
+         "are called \"1\".");
+}
+
+Test(output, a_warning_that_groups_share_is_said_once)
+{
+    SAYS("{'labels':[1,0,0,0,0,0],'scores':[0.9,0.1,0.1,0.1,0.1,0.1],'groups':[1,2,3,4,5,6]}",
+         "format=text", "Warning (2; 3; 4 and 2 more): No row is positive, so");
 }
 
 Test(output, text_lines_up_wide_characters)

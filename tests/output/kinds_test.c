@@ -138,7 +138,7 @@ Test(kinds, groups)
     expect_plots("rp$mchtgn/", "");
     evaluate_csv("groups=site", binary_rows(9000, 0.3, 3000));
     expect_plots("rp$mchtgn/", "");
-    cr_expect_eq(number_at("count(//section[h2='Groups, at threshold 0.5']//tbody/tr)"), 3000);
+    cr_expect_eq(number_at("count(//section[h2='Groups, at threshold 0.5']//tbody/tr)"), 3000 + 2);
     evaluate_csv("groups=site", scored_rows(60, 3));
     expect_plots("rp$mcgn/", "");
 }
@@ -150,7 +150,7 @@ Test(kinds, comparison)
     compare_csv("scores=score,rival&groups=site", binary_rows(400, 0.3, 3));
     expect_plots("rp$cgn/", "Evaluate one model");
     cr_expect_eq(
-        number_at("count(//section[h2='Groups, at threshold 0.5'][.//th='rival']//tbody/tr)"), 3);
+        number_at("count(//section[h2='Groups of \"rival\", at threshold 0.5']//tbody/tr)"), 3 + 2);
 }
 
 static void expect_same_alone(const char *asked, const char *rows)

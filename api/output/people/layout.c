@@ -61,7 +61,7 @@ static void print_quality(printer *to, const cutline_report *report)
 {
     to->medium->open_table(to, nullptr);
     print_figures(to, report_fields, report);
-    if (report->task != CUTLINE_BINARY || !report->scored)
+    if (report->task != CUTLINE_BINARY || (!report->scored && to->medium->roomy))
         print_figures(to, overall_metric_fields, report);
     to->medium->close_table(to);
 }
@@ -121,9 +121,8 @@ static void print_pairs(printer *to)
     const evaluation *result = to->result;
     const cutline_comparison *comparison = result->comparison;
     to->medium->open_table(to, result->task == CUTLINE_BINARY
-                                   ? "Differences; McNemar's test is of the models as called "
-                                     "above, and cost is at each one's best cut"
-                                   : "Differences, of the models as called above");
+                                   ? "Differences, called as above but costed at each best cut"
+                                   : "Differences, called as above");
     print_cell(to, "Models");
     const pair_line first = pair_line_of(result, comparison->pairs);
     for (const pair_cell *cell = first.cells; cell->heading; cell++)
