@@ -6,9 +6,9 @@
 #include "api/classes/recode.h"
 #include "api/table/relabel.h"
 
+#include <isa-l/crc.h>
 #include <stdckdint.h>
 #include <string.h>
-#include <zlib.h>
 
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "values are stored as they are held");
 static_assert(sizeof(manifest_header) == 40 && sizeof(column_header) == 24 &&
@@ -22,12 +22,12 @@ static constexpr double MANY_CASES = 0x1p62;
 
 uint32_t checksum(const void *bytes, size_t length)
 {
-    return (uint32_t)crc32_z(0, bytes, length);
+    return crc32_gzip_refl(0, bytes, length);
 }
 
 uint32_t checksum_text(uint32_t crc, const char *text)
 {
-    return (uint32_t)crc32_z(crc, (const Bytef *)text, strlen(text) + 1);
+    return crc32_gzip_refl(crc, (const unsigned char *)text, strlen(text) + 1);
 }
 
 static uint32_t manifest_checksum(const manifest *batch)
