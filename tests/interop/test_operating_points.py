@@ -186,7 +186,8 @@ def test_curves_have_the_counts_of_their_thresholds(evaluate: Evaluate, batch: B
 def test_a_histogram_resolves_scores_that_crowd_near_0(evaluate: Evaluate) -> None:
     bins = evaluate(draw("rare").body, fields="curves.histogram")["curves"]["histogram"]
     assert max(bins["negatives"]) < 0.03 * sum(bins["negatives"])
-    assert all(float(f"{edge:.4g}") == edge for edge in bins["threshold"])
+    # An edge that must fall between two close scores takes a digit or two more than the rest.
+    assert all(float(f"{edge:.6g}") == edge for edge in bins["threshold"])
 
 
 def test_light_rows_count_beside_heavy_ones(evaluate: Evaluate) -> None:
@@ -242,6 +243,15 @@ def test_many_classes_and_groups(evaluate: Evaluate) -> None:
     assert entry["points"][0]["fp"] == close(alone["points"][0]["fp"])
 
 
+def test_text_has_the_points_of_each_group(cutline: Path) -> None:
+    rows = "label,score,site\n1,0.9,north\n0,0.6,north\n1,0.4,south\n0,0.1,south\n"
+    command = [str(cutline), "evaluate", "--groups=site", "--at=recall:1", "--format=text"]
+    text = subprocess.run(command, input=rows, capture_output=True, text=True, check=True).stdout
+    lines = [line.split()[:5] for line in text.splitlines()]
+    assert ["north,", "recall", "1", "0.8", "1"] in lines
+    assert ["south,", "recall", "1", "0.3", "1"] in lines
+
+
 def test_a_run_keeps_its_direction(server: str) -> None:
     run = f"{server}/v1/runs/distances"
     body = {"labels": [1, 1, 0, 1, 0, 0], "scores": [12, 30, 41, 55, 68, 90], "direction": "lower"}
@@ -252,8 +262,8 @@ def test_a_run_keeps_its_direction(server: str) -> None:
     assert "at most 60" in " ".join(text.split())
     assert ["recall", "1", "60", "4"] in [line.split()[:4] for line in text.splitlines()]
     page = requests.get(run, asked | {"format": "html"}, timeout=30).text
-    assert "<td>60</td><td>4</td>" in page
-    assert 'data-threshold="[35,60]"' in page
+    assert 'data-label="Threshold">60</td><td data-label="Alerts">4</td>' in page
+    assert 'data-recommended="[[60,' in page
     for wrong in ("fpr", "fpr:2", "alerts:-1", "speed:1"):
         refusal = requests.get(run, {"at": wrong}, timeout=30)
         assert (refusal.status_code, wrong in refusal.json()["detail"]) == (400, True)
