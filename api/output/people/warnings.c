@@ -32,7 +32,8 @@ static void note(void *argument, const char *owner, const char *code, const char
     }
     if (same == end) {
         *same = (shared_warning){.code = code};
-        snprintf(same->message, sizeof same->message, "%s", message);
+        snprintf(same->message, sizeof same->message, "%.*s", (int)sizeof same->message - 1,
+                 message);
         list->count++;
     }
     size_t used = strlen(same->owners);
