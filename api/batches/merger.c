@@ -5,8 +5,8 @@
 #include "api/batches/alignment.h"
 #include "api/batches/texts.h"
 #include "api/classes/recode.h"
-#include "api/evaluation/time_filter.h"
 #include "api/table/relabel.h"
+#include "api/table/time_marks.h"
 
 /* A batch on its way in. */
 typedef struct arrival {

@@ -1,5 +1,7 @@
 #include "api/evaluation/time_filter.h"
 
+#include "api/table/time_marks.h"
+
 #define REFUSE(...) problem_set(&ctx->problem, PROBLEM_INVALID_OPTION, __VA_ARGS__)
 
 static bool has_range(const options *chosen)
@@ -81,16 +83,6 @@ bool table_time_range(context *ctx, const table *batch, time_range *extent)
     }
     *extent = (time_range){first, last + 1};
     return true;
-}
-
-size_t mark_rows_outside(const table *batch, time_range range, bool *outside)
-{
-    const double *times = batch->times.numbers, from = (double)range.from, to = (double)range.to;
-    const size_t rows = batch->rows;
-    size_t marked = 0;
-    for (size_t row = 0; row < rows; row++)
-        marked += outside[row] = (times[row] < from) | (times[row] >= to);
-    return marked;
 }
 
 bool refuse_empty_range(context *ctx, time_range extent)

@@ -15,9 +15,6 @@ time_range chosen_range(const options *chosen);
 /* The least range that holds every row. Refuses a table with no times. */
 [[nodiscard]] bool table_time_range(context *ctx, const table *batch, time_range *extent);
 
-/* For a table with times. Gives how many rows it has marked. */
-size_t mark_rows_outside(const table *batch, time_range range, bool *outside);
-
 /* `extent` holds the rows that there are. Returns false. */
 bool refuse_empty_range(context *ctx, time_range extent);
 
