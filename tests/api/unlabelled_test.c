@@ -33,6 +33,10 @@ Test(unlabelled, a_batch_may_have_no_labels)
            "{'points.0.alert_rate':0.5,'points.1':null}");
     EXPECT("{'scores':[[0.7,0.2,0.1]]}", "labels=none",
            "{'task':'multiclass','classes.2.label':2}");
+    EXPECT("{'score':0.9}\n", "labels=none", "{'rows_unlabelled':1}");
+    EXPECT("{'score':{'0':0.9,'1':0.1},'weights':{'1':3,'0':1}}", "labels=none",
+           "{'metrics.alert_rate':0.25}");
+    REFUSED("1,0.9\n0,0.1\n", "labels=none", "missing_column", "header");
     REFUSED("score\n0.9\n", "", "missing_column", "labels");
     REFUSED("score\n0.9\n", "labels=outcome&missing=unlabelled", "missing_column", "outcome");
 }

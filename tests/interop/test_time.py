@@ -163,7 +163,8 @@ def test_the_plot_breaks_its_line_at_an_empty_step(server: str, frame: pd.DataFr
 
 def test_a_range_that_moves_changes_the_etag(server: str) -> None:
     run = f"{server}/v1/runs/moving"
-    requests.post(f"{run}/batches", json={"y": [0, 1], "score": [0, 1]}, timeout=60)
+    rows = {"y": [0, 1], "score": [0, 1], "times": ["2021-01-01", "2200-01-01"]}
+    requests.post(f"{run}/batches", json=rows, timeout=60).raise_for_status()
     for start, status in [("2020-01-01", 304), ("now-1h", 200)]:
         tag = requests.get(run, params={"from": start}, timeout=60).headers["ETag"]
         time.sleep(0.01)

@@ -67,7 +67,7 @@ static bool reorder(column *source, const column *labels)
 
 bool row_keys_align(builder *columns)
 {
-    const column *labels = columns->used[ROLE_LABELS].items[0];
+    const column *labels = builder_first_used(columns); /* or the scores, if there are none */
     for (size_t i = 0; i < columns->all.count; i++) {
         column *other = columns->all.items[i];
         if (other->role == ROLE_IGNORED || other == labels || (!other->keys && !labels->keys))

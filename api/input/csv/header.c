@@ -152,7 +152,7 @@ static progress judge_first_line(const builder *columns, field_walk first, table
                                                   : READ_ON;
     }
     size_t labels_position;
-    if (!is_unnamed_pair(first, &labels_position))
+    if (options_has(columns->in.chosen, OPTION_LABELS) || !is_unnamed_pair(first, &labels_position))
         return READ_ON;
     if (rule == HEADER_AUTO && is_default_header(first))
         return refuse_unclear(columns, first);

@@ -168,7 +168,8 @@ bool json_rows_detect(const builder *columns, const window *text, bool *is_row)
         role_match match;
         if (!match_role(&columns->matcher, name, 0, &match))
             return false;
-        if (match.role == ROLE_LABELS) {
+        if (match.role == ROLE_LABELS ||
+            (match.role == ROLE_SCORES && options_allow_no_labels(columns->in.chosen))) {
             *is_row =
                 !json_opens_container(at) && option_named(name.at, name.length) == OPTION_COUNT;
             break;
