@@ -1,7 +1,7 @@
 /* The syntax of delimited text. */
 #include "api/input/csv/fields.h"
 
-#include "api/input/scan/bytes_avx2.h"
+#include "api/input/scan/bytes.h"
 #include "api/table/label.h"
 
 static bool is_blank(char c, char separator)
@@ -52,6 +52,8 @@ static const char *fields_end_portable(const char *at, const char *end, char sep
 }
 
 #ifdef BYTES_SSE2
+#include <immintrin.h>
+
 /* Bit i is set if an odd number of the bits up to i are. */
 ALWAYS_INLINE uint64_t running_parity(uint64_t bits)
 {
@@ -68,9 +70,9 @@ AVX2 static const char *fields_end_avx2(const char *at, const char *end, char se
     uint64_t quoted = 0, may_open = 1;
     size_t left = count;
     for (const char *block = at; block < end; block += 64) {
-        const uint64_t separators = where_in_64(block, (unsigned char)separator);
-        const uint64_t line_ends = where_in_64(block, '\n') | where_in_64(block, '\r');
-        const uint64_t quotes = where_in_64(block, '"');
+        const uint64_t separators = bytes_where_in_64(block, (unsigned char)separator);
+        const uint64_t line_ends = bytes_where_in_64(block, '\n') | bytes_where_in_64(block, '\r');
+        const uint64_t quotes = bytes_where_in_64(block, '"');
         quoted = -(quoted >> 63) ^ (quotes ? running_parity(quotes) : 0);
         const uint64_t stops = (separators | line_ends) & ~quoted;
         const uint64_t last = left <= 64 ? _pdep_u64(UINT64_C(1) << (left - 1), stops) : 0;

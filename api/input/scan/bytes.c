@@ -1,7 +1,5 @@
 #include "api/input/scan/bytes.h"
 
-#include "api/input/scan/bytes_avx2.h"
-
 static size_t count_portable(const char *at, const char *end, unsigned char wanted)
 {
     constexpr int STEP = 64;
@@ -31,11 +29,13 @@ static size_t list_portable(const char *at, const char *end, unsigned char wante
 }
 
 #ifdef BYTES_SSE2
+#include <immintrin.h>
+
 AVX2 static size_t count_avx2(const char *at, const char *end, unsigned char wanted)
 {
     size_t count = 0;
     for (; end - at >= 64; at += 64)
-        count += (size_t)__builtin_popcountll(where_in_64(at, wanted));
+        count += (size_t)__builtin_popcountll(bytes_where_in_64(at, wanted));
     return count + count_portable(at, end, wanted);
 }
 
@@ -44,7 +44,7 @@ AVX2 static size_t list_avx2(const char *at, const char *end, unsigned char want
 {
     size_t count = 0;
     for (; at < end && count < most; at += 64) {
-        uint64_t marks = where_in_64(at, wanted);
+        uint64_t marks = bytes_where_in_64(at, wanted);
         const char **out = found + count;
         count += (size_t)__builtin_popcountll(marks);
         do { /* four, wanted or not, since a branch on their number would be a guess */

@@ -63,6 +63,21 @@ ALWAYS_INLINE uint32_t bytes_where(byte_vector comparison)
 #endif
 }
 
+#ifdef BYTES_SSE2
+/* Bit i is set if byte i of 64 is the wanted one. The builtin spares every reader <immintrin.h>. */
+AVX2 ALWAYS_INLINE uint64_t bytes_where_in_64(const char *at, unsigned char wanted)
+{
+    typedef char half __attribute__((vector_size(32)));
+    uint64_t marks = 0;
+    for (int i = 0; i < 64; i += 32) {
+        half bytes;
+        memcpy(&bytes, at + i, sizeof bytes);
+        marks |= (uint64_t)(uint32_t)__builtin_ia32_pmovmskb256((half)(bytes == (char)wanted)) << i;
+    }
+    return marks;
+}
+#endif
+
 /* The first of three bytes at or after `at`; `end` if there is none before it. */
 ALWAYS_INLINE const char *bytes_find(const char *at, const char *end, unsigned char a,
                                      unsigned char b, unsigned char c)
