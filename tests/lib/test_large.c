@@ -59,12 +59,19 @@ static cutline_data draw_shaped(shape *score_of, double positive_share, masses k
     return data;
 }
 
-/* Right on one thread, and the same to the last bit on several with narrower instructions. */
+/* Right on one thread, and the same to the last bit on several with narrower instructions, or from
+ * an abridged tally. */
 static void audit_on_threads(cutline_data data, cutline_options options)
 {
     const cutline_report *report = evaluate(data, options);
     audit(report, &data, &options);
     cutline_runtime other = FIVE_THREADS;
+    cutline_options brief = options;
+    brief.parts = CUTLINE_PART(AREAS) | CUTLINE_PART(RECOMMENDED);
+    if (data.task == CUTLINE_BINARY)
+        check_figures(report_figures(evaluate_on(&other, data, brief)),
+                      without("classes", only("auroc auprc recommended", report_figures(report))),
+                      0);
     for (other.instructions = CUTLINE_UP_TO_AVX2; other.instructions <= CUTLINE_BASE_INSTRUCTIONS;
          other.instructions++)
         check_figures(report_figures(evaluate_on(&other, data, options)), report_figures(report),

@@ -1,7 +1,20 @@
-/* Instructions that are chosen at run time. */
+/* What suits the processor: instructions that are chosen at run time, and prefetching. */
 #pragma once
 
 #include "base/job.h"
+
+constexpr size_t CL_CACHE_LINE = 64;
+
+/* For a pass that is at `size` bytes of an array, fetches as many further on. The processor does
+ * not look far enough ahead of a loop that has much to compute. */
+[[gnu::always_inline]] static inline void cl_prefetch_ahead(const void *at, size_t size)
+{
+    constexpr size_t DISTANCE = 2048;
+    /* An integer, unlike a pointer, may pass the array's end. */
+    for (size_t offset = 0; offset < size; offset += CL_CACHE_LINE)
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        __builtin_prefetch((const void *)((uintptr_t)at + DISTANCE + offset));
+}
 
 /* CL_VECTOR_CLONES compiles a task, and all that it calls in its file, again for AVX2 and AVX-512.
  * CL_FASTEST gives the one of `name`, `name`_avx2 and `name`_avx512 that a job is to run. */

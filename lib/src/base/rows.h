@@ -1,7 +1,8 @@
 /* Reading the caller's columns. */
 #pragma once
 
-#include "base/job.h"
+#include "base/lanes.h"
+#include "base/processor.h"
 
 #include <math.h>
 
@@ -25,12 +26,49 @@ static inline void cl_copy_scores(const cutline_data *data, size_t first, size_t
     /* As one loop, Clang makes masked loads from both columns, and those from nullptr are slow. */
     const double *wide = data->scores;
     const float *narrow = data->scores_f32;
-    if (wide)
+    if (wide) {
+        cl_prefetch_ahead(wide + first, CL_BATCH * sizeof *wide);
         for (size_t i = 0; i < count; i++)
             scores[i] = wide[first + i] + 0.0;
-    else
+    } else {
+        cl_prefetch_ahead(narrow + first, CL_BATCH * sizeof *narrow);
         for (size_t i = 0; i < count; i++)
             scores[i] = narrow[first + i] + 0.0;
+    }
+}
+
+/* Lanes past the last score repeat it. */
+static inline cl_lanes cl_score_lanes(const cutline_data *data, size_t first, size_t last)
+{
+    typedef float narrow_lanes [[gnu::vector_size(CL_LANES * sizeof(float))]];
+    if (data->scores)
+        return cl_load_lanes(data->scores, first, last) + 0.0;
+    const float *scores = data->scores_f32;
+    narrow_lanes narrow;
+    if (first + CL_LANES - 1 <= last)
+        memcpy(&narrow, scores + first, sizeof narrow);
+    else
+        narrow = (narrow_lanes){scores[first], scores[cl_min(first + 1, last)],
+                                scores[cl_min(first + 2, last)], scores[last]};
+    return (cl_lanes){narrow[0], narrow[1], narrow[2], narrow[3]} + 0.0;
+}
+
+/* The highest of some neighbouring scores that are below `limit`; -infinity if none is. */
+static inline double cl_highest_below(const cutline_data *data, cl_range cells, double limit)
+{
+    double highest[CL_BATCH], result = -INFINITY;
+    for (size_t i = 0; i < CL_BATCH; i++)
+        highest[i] = -INFINITY;
+    for (size_t first = cells.from; first < cells.to; first += CL_BATCH) {
+        const size_t count = cl_min(CL_BATCH, cells.to - first);
+        double scores[CL_BATCH];
+        cl_copy_scores(data, first, count, scores);
+        for (size_t i = 0; i < count; i++)
+            highest[i] = (scores[i] < limit) & (scores[i] > highest[i]) ? scores[i] : highest[i];
+    }
+    for (size_t i = 0; i < CL_BATCH; i += CL_LANES)
+        result = cl_max_lane(cl_lanes_at(highest + i), result);
+    return result;
 }
 
 static inline double cl_weight(const cutline_data *data, size_t row)
@@ -101,10 +139,18 @@ static inline size_t cl_score_count(const cutline_data *data)
 /* The class with the highest score in a row; of several, the first. */
 static inline size_t cl_arg_max(const cutline_data *data, size_t row)
 {
+    const size_t first = row * data->classes;
     size_t best = 0;
+    if (data->classes > CL_BATCH) {
+        const double top =
+            cl_highest_below(data, (cl_range){first, first + data->classes}, INFINITY);
+        while (cl_score(data, first + best) < top)
+            best++;
+        return best;
+    }
     double highest = -INFINITY;
     for (size_t k = 0; k < data->classes; k++) {
-        double score = cl_score(data, row * data->classes + k);
+        double score = cl_score(data, first + k);
         best = score > highest ? k : best;
         highest = score > highest ? score : highest;
     }

@@ -3,7 +3,7 @@
  * ascending entries are descending scores. */
 #pragma once
 
-#include "base/job.h"
+#include "base/rows.h"
 
 #include <string.h>
 
@@ -29,6 +29,17 @@ static inline cl_entry cl_entry_of(uint64_t score_bits, unsigned label)
 {
     uint64_t flip_unless_negative = (score_bits >> 63) - 1;
     return (score_bits ^ flip_unless_negative) << 1 | label;
+}
+
+/* Of up to CL_BATCH neighbouring binary rows. */
+static inline void cl_pack_entries(const cutline_data *data, size_t first, size_t count,
+                                   cl_entry *restrict entries)
+{
+    double scores[CL_BATCH];
+    cl_copy_scores(data, first, count, scores);
+    cl_prefetch_ahead(data->labels + first, CL_BATCH * sizeof(cutline_label));
+    for (size_t i = 0; i < count; i++)
+        entries[i] = cl_entry_of(cl_bits(scores[i]), data->labels[first + i]);
 }
 
 /* Of one entry, or of lanes of them. */

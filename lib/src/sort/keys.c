@@ -1,4 +1,4 @@
-/* A radix sort, lowest digit first. The keys come in order of index, so those bits need no pass. */
+/* A radix sort, lowest digit first. */
 #include "sort/keys.h"
 
 #include "sort/entry.h"
@@ -33,10 +33,10 @@ static void sort_by_digit(const uint32_t *from, uint32_t *to, size_t count, unsi
         move_keys(from + i, to, 1, shift, mask, places);
 }
 
-const uint32_t *cl_sort_keys(uint32_t *keys, uint32_t *spare, size_t count, unsigned index_bits)
+const uint32_t *cl_sort_keys(uint32_t *keys, uint32_t *spare, size_t count, unsigned settled_bits)
 {
-    const unsigned bits = index_bits < MAX_DIGIT_BITS ? index_bits + 1 : MAX_DIGIT_BITS;
-    for (unsigned shift = index_bits; shift < 32; shift += bits) {
+    const unsigned bits = (unsigned)cl_min(cl_bit_width(count - 1) + 1, MAX_DIGIT_BITS);
+    for (unsigned shift = settled_bits; shift < 32; shift += bits) {
         uint32_t *filled = spare;
         sort_by_digit(keys, filled, count, shift, bits);
         spare = keys;

@@ -28,9 +28,9 @@ INLINE row order_lanes(row keys, int distance)
 #include "sort/network.h"
 
 CL_AVX2 const uint32_t *cl_sort_keys_avx2(uint32_t *keys, uint32_t *spare, size_t count,
-                                          unsigned index_bits)
+                                          [[maybe_unused]] unsigned settled_bits)
 {
-    return sort_by_network(keys, spare, count, index_bits);
+    return sort_by_network(keys, spare, count);
 }
 
 #endif

@@ -134,10 +134,9 @@ INLINE void list_by_column(const row *table, size_t height, uint32_t *list)
     }
 }
 
-INLINE const uint32_t *sort_by_network(uint32_t *keys, uint32_t *spare, size_t count,
-                                       unsigned index_bits)
+INLINE const uint32_t *sort_by_network(uint32_t *keys, uint32_t *spare, size_t count)
 {
-    const size_t room = cl_key_room(index_bits), height = room / COLUMNS;
+    const size_t room = cl_key_room(count), height = room / COLUMNS;
     row *table = (row *)keys, *end = table + height;
     memset(keys + count, 0xFF, (room - count) * sizeof *keys);
     sort_columns(table, end);

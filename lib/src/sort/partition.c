@@ -4,6 +4,7 @@
 #include "base/rows.h"
 #include "sort/bins.h"
 #include "sort/keys.h"
+#include "sort/sort.h"
 
 constexpr size_t PART_ROWS =
     1 << 15; /* stays in the second-level cache, and its places fit 16 bits */
@@ -24,7 +25,8 @@ static uint16_t *starts_of(const cl_partition *partition, size_t part)
     return partition->starts + part * (partition->bins + 1);
 }
 
-/* As in sorted rows, or in a batch too small to bin. Each would wait for the same counter. */
+/* As in nearly sorted rows, or in a batch too small to bin. Each would wait for the same counter.
+ */
 static bool all_equal(const uint16_t *bin, size_t count)
 {
     if (bin[0] != bin[count - 1])
@@ -59,11 +61,9 @@ static inline void count_batch(const cutline_data *data, cl_bins by, size_t firs
 static inline void scatter_batch(const cutline_data *data, size_t first, size_t count,
                                  const uint16_t *bin, uint32_t *next_place, cl_entries to)
 {
-    double scores[CL_BATCH], masses[CL_BATCH];
+    double masses[CL_BATCH];
     cl_entry entries[CL_BATCH];
-    cl_copy_scores(data, first, count, scores);
-    for (size_t i = 0; i < count; i++)
-        entries[i] = cl_entry_of(cl_bits(scores[i]), data->labels[first + i]);
+    cl_pack_entries(data, first, count, entries);
     if (to.mass)
         cl_copy_masses(data, first, count, masses);
     const cl_entries from = {entries, to.mass ? masses : nullptr};
@@ -125,22 +125,56 @@ static void form_buckets(cl_partition *partition, size_t first_negative, uint32_
     }
 }
 
-bool cl_partition_rows(cl_arena *arena, cl_arena *pieces, const cutline_data *data,
-                       cl_partition *partition)
+static double score_at(const cl_partition *partition, size_t place)
 {
+    return cl_score(partition->data, cl_row_at(partition->data, partition->order, place));
+}
+
+static void cut_into_buckets(cl_partition *partition)
+{
+    const size_t rows = partition->data->rows;
+    for (size_t first = 0, end; first < rows; first = end) {
+        const bool negative = score_at(partition, first) < 0;
+        end = cl_min(first + CL_MAX_KEYS, rows);
+        while (!negative && score_at(partition, end - 1) < 0)
+            end--;
+        while (end < rows && score_at(partition, end) == score_at(partition, end - 1))
+            end++;
+        partition->buckets[partition->count++] =
+            (cl_bucket){first, end - first, .negative = negative};
+    }
+}
+
+static bool scatter_into_buckets(cl_arena *pieces, cl_partition *partition)
+{
+    const cutline_data *data = partition->data;
     const size_t rows = data->rows;
     const cl_bins bins =
         cl_bins_for(data, rows <= CL_MAX_KEYS ? 1 : cl_min(rows / ROWS_PER_BIN, MAX_BINS));
-    *partition = (cl_partition){.parts = (rows + PART_ROWS - 1) / PART_ROWS, .bins = bins.count};
-    /* Two neighbours of one sign hold more than CL_MAX_KEYS between them. */
-    partition->buckets = cl_take(arena, 2 * (rows / CL_MAX_KEYS) + 4, sizeof(cl_bucket));
+    partition->parts = (rows + PART_ROWS - 1) / PART_ROWS;
+    partition->bins = bins.count;
     partition->starts = cl_take(pieces, partition->parts * (partition->bins + 1), sizeof(uint16_t));
     uint32_t *rows_before = cl_take_zeroed(pieces, partition->bins + 1, sizeof *rows_before);
-    scattering work = {arena->job, data, bins, partition};
+    scattering work = {pieces->job, data, bins, partition};
     if (!cl_take_entries(pieces, rows, cl_has_masses(data), &partition->items) ||
-        !cl_run(arena->job, partition->parts, rows, CL_FASTEST(arena->job, scatter_part), &work))
+        !cl_run(work.job, partition->parts, rows, CL_FASTEST(work.job, scatter_part), &work))
         return false;
     form_buckets(partition, bins.first_negative, rows_before);
+    return true;
+}
+
+bool cl_partition_rows(cl_arena *arena, cl_arena *pieces, const cutline_data *data,
+                       cl_partition *partition)
+{
+    /* Two neighbours of one sign hold more than CL_MAX_KEYS between them. */
+    *partition = (cl_partition){
+        .buckets = cl_take(arena, 2 * (data->rows / CL_MAX_KEYS) + 4, sizeof(cl_bucket)),
+        .data = data};
+    if (!partition->buckets || !cl_find_order(arena->job, data, &partition->order))
+        return false;
+    if (partition->order == CL_UNORDERED)
+        return scatter_into_buckets(pieces, partition);
+    cut_into_buckets(partition);
     return true;
 }
 
@@ -151,7 +185,7 @@ static cl_range piece_of(const cl_partition *partition, const cl_bucket *bucket,
                       part * PART_ROWS + starts[bucket->bins.to]};
 }
 
-void cl_copy_bucket(const cl_partition *partition, const cl_bucket *bucket, cl_entries to)
+static void copy_bucket(const cl_partition *partition, const cl_bucket *bucket, cl_entries to)
 {
     for (size_t part = 0; part < partition->parts; part++) {
         cl_range piece = piece_of(partition, bucket, part);
@@ -163,4 +197,23 @@ void cl_copy_bucket(const cl_partition *partition, const cl_bucket *bucket, cl_e
         cl_copy_entries(to, cl_entries_from(partition->items, piece.from), piece.to - piece.from);
         to = cl_entries_from(to, piece.to - piece.from);
     }
+}
+
+bool cl_sort_bucket(cl_job *job, const cl_partition *partition, const cl_bucket *bucket,
+                    cl_entries to)
+{
+    if (partition->order != CL_UNORDERED) {
+        cl_copy_in_order(job, partition->data, partition->order,
+                         (cl_range){bucket->first, bucket->first + bucket->count}, to.entry);
+        return true;
+    }
+    CL_SCOPED cl_arena scratch = {.job = job};
+    cl_entries unsorted = cl_entries_from(partition->items, bucket->first);
+    if (partition->parts > 1) {
+        if (!cl_take_entries(&scratch, bucket->count, to.mass, &unsorted))
+            return false;
+        copy_bucket(partition, bucket, unsorted);
+    }
+    cl_sort(job, to, unsorted, bucket->count);
+    return true;
 }

@@ -1,6 +1,8 @@
 /* Entries are sorted through 32-bit keys: the leading bits in which they differ, then their index.
  * The few that those bits do not tell apart are then sorted the same way. Too many entries for one
- * set of keys are first split by their leading byte. */
+ * set of keys are first split by their leading byte.
+ *
+ * Where a key can hold all the bits that vary, as for float32, it stands for the entry itself. */
 #include "sort/sort.h"
 
 #include "base/processor.h"
@@ -22,6 +24,7 @@ typedef struct sorting {
 typedef struct leading {
     cl_entry base;
     unsigned shift;
+    bool whole; /* they are all that vary */
 } leading;
 
 static inline uint32_t leading_bits(leading by, cl_entry entry)
@@ -29,23 +32,34 @@ static inline uint32_t leading_bits(leading by, cl_entry entry)
     return (uint32_t)((entry - by.base) >> by.shift);
 }
 
-static unsigned bit_width(uint64_t value)
-{
-    return value ? 64 - (unsigned)__builtin_clzll(value) : 0;
-}
+/* The bits in which some entries' scores differ are `low` to `high` of entry - base, exclusive. */
+typedef struct varying {
+    cl_entry base;
+    unsigned low, high;
+} varying;
 
 /* False if all scores are equal. */
-static bool choose_leading(const cl_entry *entries, size_t count, unsigned bits, leading *by)
+static bool find_varying(const cl_entry *entries, size_t count, varying *bits)
 {
     int64_t low = INT64_MAX, high = 0; /* vectors compare only with a sign */
+    uint64_t differences = 0;
     for (size_t i = 0; i < count; i++) {
         int64_t score = (int64_t)(entries[i] >> 1);
         low = score < low ? score : low;
         high = score > high ? score : high;
+        differences |= entries[i] ^ entries[0];
     }
-    unsigned varying = bit_width((uint64_t)(high - low));
-    *by = (leading){(cl_entry)low << 1, 1 + (varying > bits ? varying - bits : 0)};
-    return varying > 0;
+    if (low == high)
+        return false;
+    *bits = (varying){(cl_entry)low << 1, 1 + (unsigned)__builtin_ctzll(differences >> 1),
+                      1 + cl_bit_width((uint64_t)(high - low))};
+    return true;
+}
+
+static leading leading_of(varying bits, unsigned most)
+{
+    const bool whole = bits.high - bits.low <= most;
+    return (leading){bits.base, whole ? bits.low : bits.high - most, whole};
 }
 
 static inline bool precedes(cl_entry a, cl_entry b)
@@ -86,7 +100,7 @@ static void sort_by_splitting(const sorting *work, size_t count, leading by)
             bin[i] = (uint16_t)leading_bits(by, from.entry[first + i]);
         cl_scatter_entries(work->to, cl_entries_from(from, first), batch, bin, ends);
     }
-    for (size_t bin = 0, first = 0; by.shift > 1 && first < count; bin++) {
+    for (size_t bin = 0, first = 0; !by.whole && first < count; bin++) {
         if (ends[bin] == count || ends[bin + 1] - first > CL_MAX_KEYS) {
             sort_again(work, first, ends[bin]);
             first = ends[bin];
@@ -112,8 +126,7 @@ static void order_by_keys(const sorting *work, size_t count, leading by, unsigne
     uint32_t *keys = work->keys;
     for (uint32_t i = 0; i < (uint32_t)count; i++)
         keys[i] = leading_bits(by, from.entry[i]) << index_bits | i;
-    const uint32_t *sorted =
-        work->sort_keys(keys, keys + cl_key_room(index_bits), count, index_bits);
+    const uint32_t *sorted = work->sort_keys(keys, keys + cl_key_room(count), count, index_bits);
     const uint32_t index_mask = (1U << index_bits) - 1;
     size_t i = 0;
     for (; i + CL_AT_ONCE <= count; i += CL_AT_ONCE)
@@ -141,7 +154,7 @@ static void sort_by_keys(const sorting *work, size_t count, leading by, unsigned
 {
     order_by_keys(work, count, by, index_bits);
     const cl_entry *entry = work->to.entry;
-    for (size_t end = 1; by.shift > 1 && (end = next_misplaced(entry, end, count)) < count;) {
+    for (size_t end = 1; !by.whole && (end = next_misplaced(entry, end, count)) < count;) {
         uint32_t shared = leading_bits(by, entry[end]);
         size_t first = end - 1;
         while (first > 0 && leading_bits(by, entry[first - 1]) == shared)
@@ -152,20 +165,37 @@ static void sort_by_keys(const sorting *work, size_t count, leading by, unsigned
     }
 }
 
+/* A key holds the varying bits at its top, and the class below them. */
+static void sort_as_keys(const sorting *work, size_t count, varying bits)
+{
+    const cl_entry *from = work->from.entry;
+    cl_entry *to = work->to.entry;
+    uint32_t *keys = work->keys;
+    const unsigned unused = 31 - (bits.high - bits.low);
+    for (size_t i = 0; i < count; i++)
+        keys[i] = (uint32_t)((from[i] - bits.base) >> bits.low << 1 | (from[i] & 1)) << unused;
+    const uint32_t *sorted = work->sort_keys(keys, keys + cl_key_room(count), count, unused);
+    for (size_t i = 0; i < count; i++) {
+        const cl_entry key = sorted[i] >> unused;
+        to[i] = bits.base + (key >> 1 << bits.low) + (key & 1);
+    }
+}
+
 static void sort_items(void *argument, size_t count)
 {
     const sorting *work = argument;
-    const unsigned index_bits = bit_width(count - 1);
-    const bool fits = count <= CL_MAX_KEYS;
-    leading by;
+    const unsigned index_bits = cl_bit_width(count - 1);
+    varying bits;
     if (count <= INSERTION_MAX)
         insertion_sort(work->to, work->from, count);
-    else if (!choose_leading(work->from.entry, count, fits ? 32 - index_bits : SPLIT_BITS, &by))
+    else if (!find_varying(work->from.entry, count, &bits))
         cl_copy_entries(work->to, work->from, count);
-    else if (fits)
-        sort_by_keys(work, count, by, index_bits);
+    else if (count > CL_MAX_KEYS)
+        sort_by_splitting(work, count, leading_of(bits, SPLIT_BITS));
+    else if (!work->from.mass && bits.high - bits.low < 32)
+        sort_as_keys(work, count, bits);
     else
-        sort_by_splitting(work, count, by);
+        sort_by_keys(work, count, leading_of(bits, 32 - index_bits), index_bits);
 }
 CL_VECTOR_CLONES(sort_items)
 

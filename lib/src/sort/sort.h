@@ -4,5 +4,5 @@
 #include "base/job.h"
 #include "sort/entry.h"
 
-/* Sorts entries of one sign by score, keeping the order of ties. `from` is used up. */
+/* Sorts entries of one sign by score, and ties with masses keep their order. `from` is used up. */
 void cl_sort(const cl_job *job, cl_entries to, cl_entries from, size_t count);

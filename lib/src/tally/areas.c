@@ -3,7 +3,21 @@
 #include "base/lanes.h"
 #include "base/processor.h"
 
-constexpr size_t BLOCK = 256;
+#include <float.h>
+
+static constexpr size_t BLOCK = 256;
+static constexpr double MOST_EXACT_TERMS = 1 << 27;
+
+/* A sum of terms from 0 up. For counts, each is first split into multiples of two fixed units,
+ * whose sums are exact. So neither the terms' order nor any 0 between them changes a bit. */
+typedef struct split_sum {
+    cl_lanes high, low;
+} split_sum;
+
+typedef struct lane_sums {
+    cl_lanes roc, negative_pr;
+    split_sum pr, pr_trapezoid;
+} lane_sums;
 
 typedef struct measuring {
     const cl_tally *tally;
@@ -12,7 +26,8 @@ typedef struct measuring {
     double skew;   /* what a negative weighs against a positive */
     cl_scale unit; /* brings each class's weights near a total of 1 */
     size_t parts;
-    cl_areas sums[CL_MAX_PARTS];
+    double coarse, fine; /* adding one rounds a term to its unit */
+    lane_sums sums[CL_MAX_PARTS];
 } measuring;
 
 /* 1 where there is no mass, as at the start of the PR curve. For counts a trace does that faster:
@@ -25,9 +40,23 @@ static inline cl_lanes share_of(bool weighted, cl_lanes part, cl_lanes rest)
     return cl_choose_lanes(whole > 0, part / whole, cl_same_lanes(1));
 }
 
-typedef struct lane_sums {
-    cl_lanes roc, pr, pr_left, negative_pr;
-} lane_sums;
+static inline void add_terms(const measuring *work, bool weighted, cl_lanes terms, split_sum *sum)
+{
+    const cl_lanes high = weighted ? terms : (terms + work->coarse) - work->coarse;
+    sum->high += high;
+    if (!weighted)
+        sum->low += ((terms - high) + work->fine) - work->fine;
+}
+
+static split_sum split_sums_added(split_sum a, split_sum b)
+{
+    return (split_sum){a.high + b.high, a.low + b.low};
+}
+
+static double total_of(split_sum sum)
+{
+    return cl_add_lanes(sum.high) + cl_add_lanes(sum.low);
+}
 
 /* A step may lose a mass that is small beside the running sum. The area so far is then large beside
  * what that mass would have added, provided that each class is summed from its own end. */
@@ -40,6 +69,8 @@ static inline void add_positives(const measuring *work, bool weighted, cl_range 
     cl_lanes precision = share_of(weighted, cl_same_lanes(tps[cuts.from]),
                                   cl_same_lanes(skew * (fps[cuts.from] + unseen)));
     for (size_t cut = cuts.from; cut < cuts.to; cut += CL_LANES) {
+        cl_prefetch_ahead(tps + cut, sizeof(cl_lanes));
+        cl_prefetch_ahead(fps + cut, sizeof(cl_lanes));
         cl_lanes tp = cl_load_lanes(tps, cut + 1, cuts.to),
                  fp = cl_load_lanes(fps, cut + 1, cuts.to);
         cl_lanes step = (tp - cl_load_lanes(tps, cut, cuts.to)) * unit.positive,
@@ -49,8 +80,9 @@ static inline void add_positives(const measuring *work, bool weighted, cl_range 
                      : (negatives - fp) + (negatives - cl_load_lanes(fps, cut, cuts.to));
         precision = share_of(weighted, tp, skew * (fp + unseen));
         sums->roc += step * (below * unit.negative);
-        sums->pr += step * precision;
-        sums->pr_left += step * (cl_lanes){earlier[3], precision[0], precision[1], precision[2]};
+        earlier = (cl_lanes){earlier[3], precision[0], precision[1], precision[2]};
+        add_terms(work, weighted, step * precision, &sums->pr);
+        add_terms(work, weighted, step * (earlier + precision), &sums->pr_trapezoid);
     }
 }
 
@@ -98,11 +130,7 @@ static void sum_part(void *argument, size_t part)
     measuring *work = argument;
     const cl_range cuts = cl_part(work->tally->last, work->parts, part);
     /* With a constant, each call compiles to loops that do not ask again. */
-    const lane_sums sums =
-        work->tally->fn ? sums_over(work, true, cuts) : sums_over(work, false, cuts);
-    work->sums[part] = (cl_areas){cl_add_lanes(sums.roc), cl_add_lanes(sums.pr),
-                                  cl_add_lanes(sums.pr + sums.pr_left),
-                                  work->both_classes ? cl_add_lanes(sums.negative_pr) : NAN};
+    work->sums[part] = work->tally->fn ? sums_over(work, true, cuts) : sums_over(work, false, cuts);
 }
 CL_VECTOR_CLONES(sum_part)
 
@@ -122,22 +150,23 @@ bool cl_measure_areas(cl_job *job, const cl_tally *tally, bool both_classes, cl_
     work.unit = tally->fn ? (cl_scale){cl_unit_scale(cl_positives(tally)),
                                        cl_unit_scale(cl_negatives(tally))}
                           : (cl_scale){1, 1};
+    work.coarse = 4 / cl_unit_scale(cl_positives(tally));
+    work.fine = work.coarse * DBL_EPSILON * cl_clamp(work.coarse, 1, MOST_EXACT_TERMS);
     work.parts = cl_part_count(tally->last, CL_PARALLEL_WORK);
     if (!cl_run(job, work.parts, tally->last, CL_FASTEST(job, sum_part), &work))
         return false;
-    cl_areas sums = {};
-    for (size_t part = 0; part < work.parts; part++) {
-        sums.roc += work.sums[part].roc;
-        sums.pr += work.sums[part].pr;
-        sums.pr_trapezoid += work.sums[part].pr_trapezoid;
-        sums.negative_pr += work.sums[part].negative_pr;
-    }
+    lane_sums sums = work.sums[0];
+    for (const lane_sums *next = work.sums + 1; next < work.sums + work.parts; next++)
+        sums = (lane_sums){sums.roc + next->roc, sums.negative_pr + next->negative_pr,
+                           split_sums_added(sums.pr, next->pr),
+                           split_sums_added(sums.pr_trapezoid, next->pr_trapezoid)};
     /* With whole masses, `roc` counts pairs exactly and AUROC is rounded once. */
     double positives = cl_positives(tally) * work.unit.positive;
     double negatives = cl_negatives(tally) * work.unit.negative;
-    *areas = (cl_areas){share_of_square(sums.roc, 2 * positives * negatives),
-                        share_of_square(sums.pr, positives),
-                        share_of_square(sums.pr_trapezoid, 2 * positives),
-                        share_of_square(sums.negative_pr, negatives)};
+    *areas =
+        (cl_areas){share_of_square(cl_add_lanes(sums.roc), 2 * positives * negatives),
+                   share_of_square(total_of(sums.pr), positives),
+                   share_of_square(total_of(sums.pr_trapezoid), 2 * positives),
+                   both_classes ? share_of_square(cl_add_lanes(sums.negative_pr), negatives) : NAN};
     return true;
 }

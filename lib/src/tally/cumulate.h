@@ -31,6 +31,23 @@ static inline row_flags flags_for(const cl_entry *entry, size_t count, bool last
     return (row_flags){positive, ends_cut};
 }
 
+/* The ends of the cuts that hold a positive, and of their neighbours. The first and last row pass
+ * for positives, since the rows beyond them may be. */
+static inline uint64_t ends_beside_positives(row_flags rows, size_t count)
+{
+    const uint64_t ends = rows.ends_cut, tied = ~ends;
+    const uint64_t marked = rows.positive | 1 | UINT64_C(1) << (count - 1);
+    /* A carry runs along a tie to its end. */
+    const uint64_t own = ends & (marked | (tied + (marked & tied)));
+    const uint64_t next = tied + (own << 1);
+    uint64_t starts = marked;
+    for (uint64_t reach = 1, joined = tied; reach < FLAGGED_ROWS; reach *= 2) {
+        starts |= joined & starts >> reach;
+        joined &= joined >> reach;
+    }
+    return ends & (own | next | starts >> 1);
+}
+
 static inline cl_entry *write_thresholds(cl_entry *out, const cl_entry *entry, uint64_t ends_cut,
                                          bool negative)
 {
@@ -48,20 +65,24 @@ static inline cl_entry *write_thresholds(cl_entry *out, const cl_entry *entry, u
     return out;
 }
 
-/* The bucket's distinct scores take the place of its first entries. */
-static inline totals flag_rows(cl_entry *entries, const cl_bucket *bucket, row_flags *next)
+/* Also lists the score of each cut. */
+static inline totals flag_rows(const cl_entry *entries, const cl_bucket *bucket, bool abridged,
+                               row_flags *next, cl_entry *thresholds)
 {
-    cl_entry *threshold = entries;
+    cl_entry *threshold = thresholds;
     size_t positives = 0;
     for (size_t row = 0; row < bucket->count; row += FLAGGED_ROWS) {
         size_t left = bucket->count - row;
-        row_flags found = *next++ = left > FLAGGED_ROWS
-                                        ? flags_for(entries + row, FLAGGED_ROWS, false)
-                                        : flags_for(entries + row, left, true);
+        row_flags found = left > FLAGGED_ROWS ? flags_for(entries + row, FLAGGED_ROWS, false)
+                                              : flags_for(entries + row, left, true);
+        if (abridged)
+            found.ends_cut = ends_beside_positives(found, cl_min(left, FLAGGED_ROWS));
+        *next++ = found;
+        cl_prefetch_ahead(threshold, FLAGGED_ROWS * sizeof *threshold);
         threshold = write_thresholds(threshold, entries + row, found.ends_cut, bucket->negative);
         positives += (size_t)__builtin_popcountll(found.positive);
     }
-    return (totals){(size_t)(threshold - entries), (double)positives,
+    return (totals){(size_t)(threshold - thresholds), (double)positives,
                     (double)(bucket->count - positives)};
 }
 
@@ -107,6 +128,8 @@ static inline void add_rows(const row_flags *flags, totals before, size_t cuts, 
     cl_lanes hits = cl_same_lanes(before.tp), alarms = cl_same_lanes(before.fp);
     for (size_t cut = 0; cut < cuts;) {
         row_flags own = *flags++;
+        cl_prefetch_ahead(tp + cut, FLAGGED_ROWS * sizeof *tp);
+        cl_prefetch_ahead(fp + cut, FLAGGED_ROWS * sizeof *fp);
         for (size_t row = 0; row < FLAGGED_ROWS; row += 4, own.positive >>= 4, own.ends_cut >>= 4) {
             size_t ends = own.ends_cut & 15, positive = own.positive & 15, negative = positive ^ 15;
             cl_put_lanes(tp, cut, cuts, hits + chosen_up_to[ends][positive]);

@@ -2,6 +2,7 @@
 
 #include "base/processor.h"
 #include "base/rows.h"
+#include "tally/areas.h"
 #include "tally/locate.h"
 
 typedef struct ranking {
@@ -37,12 +38,37 @@ static void rank_part(void *argument, size_t part)
 }
 CL_VECTOR_CLONES(rank_part)
 
+/* How many classes have rows, if all of those have the same mass; else 0. */
+static size_t count_if_balanced(const double *inverse_support, size_t class_count)
+{
+    size_t present = 0;
+    double shared = 0;
+    for (const double *next = inverse_support; next < inverse_support + class_count; next++) {
+        if (*next == 0)
+            continue;
+        if (present++ > 0 && *next != shared)
+            return 0;
+        shared = *next;
+    }
+    return present;
+}
+
 bool cl_auroc_against_each(cl_arena *scratch, const cutline_data *rows, const cl_tally *tally,
-                           const cutline_label *classes, const double *inverse_support, double *sum)
+                           const cutline_label *classes, const double *inverse_support,
+                           size_t class_count, double *sum)
 {
     *sum = 0;
     if (cl_positives(tally) == 0)
         return true;
+    /* The rest then weigh the other classes alike, as in most published test sets. */
+    const size_t balanced = count_if_balanced(inverse_support, class_count);
+    if (balanced > 1) {
+        cl_areas areas;
+        if (!cl_measure_areas(scratch->job, tally, false, (cl_cells){}, &areas))
+            return false;
+        *sum = areas.roc * (double)(balanced - 1);
+        return true;
+    }
     const cl_tally running_sums = {.threshold = tally->threshold};
     ranking work = {.rows = rows, .classes = classes, .inverse_support = inverse_support};
     if (!cl_tally_like(scratch, &running_sums, cl_max_positive_cuts(tally), &work.positives))

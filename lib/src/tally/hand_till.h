@@ -8,4 +8,5 @@
  * the rest; `classes` has each row's true class. */
 [[nodiscard]] bool cl_auroc_against_each(cl_arena *scratch, const cutline_data *rows,
                                          const cl_tally *tally, const cutline_label *classes,
-                                         const double *inverse_support, double *sum);
+                                         const double *inverse_support, size_t class_count,
+                                         double *sum);

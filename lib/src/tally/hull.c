@@ -118,8 +118,12 @@ static void hull_of_part(void *argument, size_t part)
     rough.tally = &running_sums;
     cl_range cuts = cl_part(exact.tally->last, work->parts, part);
     bool going = true;
-    for (size_t cut = cuts.from; going && cut < cuts.to; cut += STRIDE)
+    for (size_t cut = cuts.from; going && cut < cuts.to; cut += STRIDE) {
+        const size_t ahead = cl_min(cut + 8 * STRIDE, cuts.to);
+        __builtin_prefetch(running_sums.tp + ahead);
+        __builtin_prefetch(running_sums.fp + ahead);
         going = extend(&rough, cut);
+    }
     going = going && extend(&rough, cuts.to) && extend(&exact, cuts.from);
     for (size_t i = 1; going && i < rough.count; i++)
         going = refine_edge(&exact, rough.vertices[i - 1].cut, rough.vertices[i].cut);

@@ -42,12 +42,22 @@ static double cases_needed(double floor_rate, double risk)
     return cases - (cl_binomial_tail(cases - 1, cases - 1, floor_rate) <= risk);
 }
 
+static bool is_constrained(const cutline_options *options)
+{
+    return !isnan(options->min_recall) || !isnan(options->min_precision) ||
+           !isnan(options->max_fpr) || !isnan(options->max_alert_rate);
+}
+
+bool cl_decides_on_hull(const cutline_options *options)
+{
+    return options->objective == CUTLINE_OBJECTIVE_COST && !isnan(options->cost_ratio) &&
+           !is_constrained(options);
+}
+
 cl_rule cl_rule_for(const cutline_options *options, const cl_tally *tally)
 {
     double risk = risk_per_floor(options);
-    return (cl_rule){options,
-                     !isnan(options->min_recall) || !isnan(options->min_precision) ||
-                         !isnan(options->max_fpr) || !isnan(options->max_alert_rate),
+    return (cl_rule){options, is_constrained(options),
                      assured_count(cl_positives(tally), options->min_recall, risk),
                      .least_tn = assured_count(cl_negatives(tally), 1 - options->max_fpr, risk)};
 }
@@ -292,7 +302,7 @@ cutline_warnings cl_recommend(const cl_tally *tally, const cl_tally *hull, const
         return CL_WARNING(TOO_FEW_TO_ASSURE);
 
     bool by_ratio = options->objective == CUTLINE_OBJECTIVE_COST && !isnan(options->cost_ratio);
-    const cl_tally *candidates = by_ratio && !rule->constrained ? hull : tally;
+    const cl_tally *candidates = cl_decides_on_hull(options) ? hull : tally;
     size_t best = cl_best_cut(candidates, rule);
     if (best == CL_NO_CUT)
         return CL_WARNING(NO_RECOMMENDATION);

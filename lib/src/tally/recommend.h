@@ -13,6 +13,9 @@ typedef struct cl_rule {
     const cl_ledger *ledger; /* of the sample, where costs differ by row; else it may be nullptr */
 } cl_rule;
 
+/* Whether the best cut is the cheapest of all at one cost ratio, and so a corner of the hull. */
+bool cl_decides_on_hull(const cutline_options *options);
+
 cl_rule cl_rule_for(const cutline_options *options, const cl_tally *tally);
 
 /* CL_NO_CUT if no cut is allowed and has a defined objective. */

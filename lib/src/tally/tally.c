@@ -3,7 +3,6 @@
 #include "base/processor.h"
 #include "base/rows.h"
 #include "sort/condense.h"
-#include "sort/sort.h"
 #include "tally/cumulate.h"
 
 #include <float.h>
@@ -12,7 +11,8 @@
 typedef struct tallying {
     cl_job *job;
     cl_partition partition;
-    cl_entries sorted;
+    cl_entry *thresholds; /* as bits; a bucket's start at the place of its first row */
+    double *masses;       /* of the sorted rows */
     row_flags *flags;
     totals *bucket_totals;
     cl_tally *tally;
@@ -27,23 +27,23 @@ static void sort_bucket(void *argument, size_t index)
 {
     const tallying *work = argument;
     const cl_bucket *bucket = &work->partition.buckets[index];
-    cl_entries sorted = cl_entries_from(work->sorted, bucket->first), unsorted;
     CL_SCOPED cl_arena scratch = {.job = work->job};
-    if (cl_take_entries(&scratch, bucket->count, sorted.mass, &unsorted)) {
-        cl_copy_bucket(&work->partition, bucket, unsorted);
-        cl_sort(work->job, sorted, unsorted, bucket->count);
-        work->bucket_totals[index] = flag_rows(sorted.entry, bucket, flags_of(work, index));
-    }
+    const cl_entries sorted = {cl_take(&scratch, bucket->count, sizeof(cl_entry)),
+                               work->masses ? work->masses + bucket->first : nullptr};
+    if (sorted.entry && cl_sort_bucket(work->job, &work->partition, bucket, sorted))
+        work->bucket_totals[index] =
+            flag_rows(sorted.entry, bucket, work->tally->detail == CL_ABRIDGED,
+                      flags_of(work, index), work->thresholds + bucket->first);
 }
 CL_VECTOR_CLONES(sort_bucket)
 
-/* Ties leave a gap after a bucket's thresholds. */
+/* A bucket may have fewer cuts than rows. */
 static void close_gaps(const tallying *work)
 {
     for (size_t i = 0; i < work->partition.count; i++) {
         size_t from = work->partition.buckets[i].first, to = work->bucket_totals[i].cuts;
         if (from != to)
-            memmove(work->sorted.entry + to, work->sorted.entry + from,
+            memmove(work->thresholds + to, work->thresholds + from,
                     (work->bucket_totals[i + 1].cuts - to) * sizeof(cl_entry));
     }
 }
@@ -66,8 +66,8 @@ static void write_bucket(void *argument, size_t index)
     const cl_bucket *bucket = &work->partition.buckets[index];
     const totals before = work->bucket_totals[index];
     const size_t first = 1 + before.cuts, cuts = work->bucket_totals[index + 1].cuts - before.cuts;
-    if (work->sorted.mass)
-        write_steps(work->sorted.mass + bucket->first, bucket->count, flags_of(work, index),
+    if (work->masses)
+        write_steps(work->masses + bucket->first, bucket->count, flags_of(work, index),
                     positive_steps(tally) + first, negative_steps(tally) + first);
     else
         add_rows(flags_of(work, index), before, cuts, tally->tp + first, tally->fp + first);
@@ -117,12 +117,12 @@ static bool take_mass_columns(cl_arena *arena, size_t most, bool weighted, cl_ta
 static bool fill_tally(cl_arena *arena, const cutline_data *data, cl_tally *tally)
 {
     CL_SCOPED cl_arena scratch = {.job = arena->job};
-    /* The entries become the thresholds in place, which keeps the peak at 24 bytes a row. */
     cl_entry *entries = cl_take(arena, data->rows + 1, sizeof *entries);
     double *masses = cl_has_masses(data) ? cl_take(&scratch, data->rows, sizeof *masses) : nullptr;
     if (!entries || (cl_has_masses(data) && !masses))
         return false;
-    tallying work = {.job = arena->job, .sorted = {entries + 1, masses}, .tally = tally};
+    tallying work = {
+        .job = arena->job, .thresholds = entries + 1, .masses = masses, .tally = tally};
     if (!sort_rows(&scratch, data, &work))
         return false;
 
@@ -151,15 +151,28 @@ bool cl_tally_room(cl_arena *arena, size_t most, bool weighted, cl_tally *tally)
     return tally->threshold && take_mass_columns(arena, most, weighted, tally);
 }
 
-bool cl_tally_rows(cl_arena *arena, const cutline_data *data, cl_tally *tally)
+static bool tally_rows(cl_arena *arena, const cutline_data *data, cl_detail detail, cl_tally *tally)
 {
     *tally = empty_tally(data->weights);
     CL_SCOPED cl_arena scratch = {.job = arena->job};
     cutline_data rows = *data;
-    if (!cl_condense_rows(&scratch, &rows) || !fill_tally(arena, &rows, tally))
+    if (!cl_condense_rows(&scratch, &rows))
+        return false;
+    tally->detail = cl_has_masses(&rows) ? CL_EVERY_CUT : detail;
+    if (!fill_tally(arena, &rows, tally))
         return false;
     cl_set_first_threshold(tally);
     return !cl_has_masses(&rows) || cl_accumulate_steps(arena->job, tally);
+}
+
+bool cl_tally_rows(cl_arena *arena, const cutline_data *data, cl_tally *tally)
+{
+    return tally_rows(arena, data, CL_EVERY_CUT, tally);
+}
+
+bool cl_tally_abridged(cl_arena *arena, const cutline_data *data, cl_tally *tally)
+{
+    return tally_rows(arena, data, CL_ABRIDGED, tally);
 }
 
 bool cl_tally_like(cl_arena *arena, const cl_tally *like, size_t most, cl_tally *tally)

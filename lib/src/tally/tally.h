@@ -21,6 +21,14 @@ typedef struct cl_masses {
     double positive, negative;
 } cl_masses;
 
+/* Which cuts a tally has. Those that add only negatives lie on straight lines, of the ROC curve and
+ * of the PR curve, so the areas and the hull come out the same without them. */
+typedef enum cl_detail : uint8_t {
+    CL_EVERY_CUT,
+    CL_ABRIDGED, /* the first, the last, those that add a positive, their neighbours, and others */
+    CL_GAPS      /* see gaps.h */
+} cl_detail;
+
 /* Cut 0 predicts nobody positive. Cut i predicts the i highest distinct scores positive. */
 typedef struct cl_tally {
     size_t last;       /* the cut that predicts everybody positive */
@@ -32,6 +40,7 @@ typedef struct cl_tally {
     cl_scale scale;
     cl_score_format format;
     double rounding; /* bounds the relative error of the four cells; 0 when they count cases */
+    cl_detail detail;
 } cl_tally;
 
 /* Bounds the relative error of cl_masses_between, and of a ratio of its results, under weights. */
@@ -39,6 +48,9 @@ constexpr double CL_STEP_ROUNDING = 1e-11;
 
 /* Tallies the scores of binary `data`, with a scale of 1. */
 [[nodiscard]] bool cl_tally_rows(cl_arena *arena, const cutline_data *data, cl_tally *tally);
+
+/* The same, but it may be CL_ABRIDGED. */
+[[nodiscard]] bool cl_tally_abridged(cl_arena *arena, const cutline_data *data, cl_tally *tally);
 
 /* Room for cuts 0 to `most` of rows with or without weights, and a scale of 1. */
 [[nodiscard]] bool cl_tally_room(cl_arena *arena, size_t most, bool weighted, cl_tally *tally);

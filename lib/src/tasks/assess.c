@@ -3,6 +3,7 @@
 #include "inference/intervals.h"
 #include "tally/bands.h"
 #include "tally/curve.h"
+#include "tally/gaps.h"
 #include "tally/histogram.h"
 #include "tally/hull.h"
 #include "tally/isotonic.h"
@@ -51,6 +52,17 @@ static bool find_hull(assessing *work, cl_arena *scratch)
     return work->hull.threshold || cl_hull(scratch, work->problem->tally, &work->hull);
 }
 
+/* The thresholds of a cut depend on the score below it, which a tally of gaps lacks. */
+static bool complete_best_cut(const assessing *work)
+{
+    cl_tally *tally = work->problem->tally;
+    if (tally->detail != CL_GAPS)
+        return true;
+    const size_t corner = cl_best_cut(&work->hull, &(cl_rule){.options = work->options});
+    return cl_find_next_score(work->job, work->problem->rows,
+                              corner ? cl_cut_at(tally, work->hull.threshold[corner]) : 0, tally);
+}
+
 static bool add_decisions(assessing *work, cl_arena *scratch)
 {
     const cutline_options *options = work->options;
@@ -59,7 +71,7 @@ static bool add_decisions(assessing *work, cl_arena *scratch)
     bool fits = work->settings->decision == CL_AT_FITTED_THRESHOLD && isnan(work->threshold);
     if (!fits && !CL_WANTS(options, RECOMMENDED) && !CL_WANTS(options, COST_CURVE))
         return true;
-    if (!find_hull(work, scratch))
+    if (!find_hull(work, scratch) || !complete_best_cut(work))
         return false;
     const cl_tally hull = work->hull;
     if (fits)
@@ -203,7 +215,8 @@ static cl_confusion confusion_of(const assessing *work)
     if (problem->confusion)
         return *problem->confusion;
     const double cutoff = cl_cutoff_of(work->settings->format, work->threshold);
-    if (!problem->tally || work->settings->decision == CL_AS_PREDICTED)
+    if (!problem->tally || problem->tally->detail != CL_EVERY_CUT ||
+        work->settings->decision == CL_AS_PREDICTED)
         return cl_count_confusion(problem->rows, cutoff);
     cl_cells mass = cl_unscaled_cells(problem->tally, cl_cut_at(problem->tally, cutoff));
     bool needs_squares = problem->rows->weights && cl_wants_intervals(work->settings);

@@ -3,6 +3,7 @@
 #include "tasks/binary.h"
 #include "tasks/multiclass.h"
 #include "tasks/multilabel.h"
+#include "tasks/tally_choice.h"
 
 bool cl_report_by_task(cl_job *job, const cl_settings *settings, const cutline_data *data,
                        cutline_report *report)
@@ -16,6 +17,6 @@ bool cl_report_by_task(cl_job *job, const cl_settings *settings, const cutline_d
 
     CL_SCOPED cl_arena scratch = {.job = job};
     cl_tally tally;
-    return cl_tally_ranked(&scratch, settings->rankings, data, &tally) &&
+    return cl_tally_for(&scratch, settings, settings->rankings, data, true, &tally) &&
            cl_report_binary(job, settings, data, &tally, report);
 }

@@ -7,12 +7,14 @@
 #include "tasks/assess.h"
 #include "tasks/averages.h"
 #include "tasks/micro_average.h"
+#include "tasks/tally_choice.h"
+#include "tasks/tile.h"
 
-#include <string.h>
+/* From here on, all threads work on one class at a time. */
+static constexpr size_t ROWS_TO_SHARE = 1 << 18;
 
-constexpr size_t CACHE_LINE = 64;
-constexpr size_t ROWS_TO_SHARE = 1
-                                 << 18; /* from here on, all threads work on one class at a time */
+/* From here on, each thread takes whole tiles. */
+static constexpr size_t TILES_TO_SHARE_OUT = 16;
 
 typedef struct class_sums {
     double log_loss, brier, against_each;
@@ -24,7 +26,7 @@ typedef struct class_work {
     const cutline_data *data;
     const cl_confusion *confusions;
     bool tallies, reads_scores;
-    size_t tile_width;
+    size_t tiles;
     cl_arena *outline_arena;
 
     /* By class. */
@@ -35,49 +37,6 @@ typedef struct class_work {
     double *inverse_support; /* multiclass only */
     cutline_curve *mean_curves[2];
 } class_work;
-
-/* Some neighbouring classes' columns, each made contiguous. Taking them together reads each cache
- * line of the row-major input once. */
-typedef struct tile {
-    const cutline_data *data;
-    cl_range classes;
-    char *scores;
-    cutline_label *labels, *predictions; /* multilabel only */
-} tile;
-
-static size_t score_size(const cutline_data *data)
-{
-    return data->scores ? sizeof(double) : sizeof(float);
-}
-
-static inline void transpose(const tile *part, cl_range rows, void *to, const void *from,
-                             size_t size)
-{
-    size_t height = part->data->rows, width = part->data->classes;
-    const cl_range classes = part->classes;
-    for (size_t row = rows.from; to && row < rows.to; row++) {
-        /* Rows lie too far apart for the processor to foresee. */
-        const char *ahead = (const char *)from + cl_min(row + 16, height - 1) * width * size;
-        __builtin_prefetch(ahead + classes.from * size);
-        __builtin_prefetch(ahead + (classes.to - 1) * size);
-        for (size_t k = classes.from; k < classes.to; k++)
-            memcpy((char *)to + ((k - classes.from) * height + row) * size,
-                   (const char *)from + (row * width + k) * size, size);
-    }
-}
-
-static void fill_tile(void *argument, size_t index)
-{
-    const tile *part = argument;
-    const cutline_data *data = part->data;
-    cl_range rows = cl_part(data->rows, cl_part_count(data->rows, CL_PARALLEL_WORK), index);
-    if (data->scores)
-        transpose(part, rows, part->scores, data->scores, sizeof(double));
-    else
-        transpose(part, rows, part->scores, data->scores_f32, sizeof(float));
-    transpose(part, rows, part->labels, data->labels, sizeof(cutline_label));
-    transpose(part, rows, part->predictions, data->predictions, sizeof(cutline_label));
-}
 
 static const cutline_label *indicator(cl_arena *arena, const cutline_label *labels, size_t rows,
                                       size_t k)
@@ -106,7 +65,7 @@ static void leave_out_unknown(cl_arena *arena, cutline_label *labels, cutline_da
 
 /* Class k as binary rows. Multiclass confusions are already counted, so its labels and predictions
  * are spelled out only where something reads them. */
-static cutline_data against_rest(cl_arena *arena, const class_work *work, const tile *part,
+static cutline_data against_rest(cl_arena *arena, const class_work *work, const cl_tile *part,
                                  size_t k)
 {
     const cutline_data *data = work->data;
@@ -164,7 +123,7 @@ static cl_settings settings_of_class(const cl_settings *settings, size_t k)
     return own;
 }
 
-static bool assess_class(cl_arena *scratch, const class_work *work, const tile *part, size_t k)
+static bool assess_class(cl_arena *scratch, const class_work *work, const cl_tile *part, size_t k)
 {
     const cl_settings own = settings_of_class(work->settings, k);
     const cutline_data rows = against_rest(scratch, work, part, k);
@@ -177,8 +136,8 @@ static bool assess_class(cl_arena *scratch, const class_work *work, const tile *
     };
     cl_assessment found;
     if (!cl_job_alive(work->job) ||
-        (problem.tally &&
-         !cl_tally_ranked(scratch, own.rankings ? &own.rankings[k] : nullptr, &rows, &tally)) ||
+        (problem.tally && !cl_tally_for(scratch, &own, own.rankings ? &own.rankings[k] : nullptr,
+                                        &rows, false, &tally)) ||
         !cl_assess(work->job, &own, &problem, &found))
         return false;
     work->classes[k] = found.positive;
@@ -190,42 +149,47 @@ static bool assess_class(cl_arena *scratch, const class_work *work, const tile *
         return false;
     return !work->inverse_support ||
            cl_auroc_against_each(scratch, &rows, &tally, work->data->labels, work->inverse_support,
-                                 &work->sums[k].against_each);
+                                 work->data->classes, &work->sums[k].against_each);
+}
+
+/* As cl_run counts it, where each thread is to take whole classes. */
+static size_t work_of_classes(const class_work *work, size_t count)
+{
+    const size_t rows = work->data->rows;
+    return rows < ROWS_TO_SHARE ? rows * count * (1 + work->settings->options.bootstrap) : 0;
+}
+
+typedef struct tile_work {
+    const class_work *all;
+    cl_tile tile;
+} tile_work;
+
+static void assess_column(void *argument, size_t index)
+{
+    const tile_work *work = argument;
+    CL_SCOPED cl_arena scratch = {.job = work->all->job};
+    assess_class(&scratch, work->all, &work->tile, work->tile.classes.from + index);
 }
 
 static void assess_tile(void *argument, size_t index)
 {
     const class_work *work = argument;
-    const cutline_data *data = work->data;
-    cl_range classes = {index * work->tile_width,
-                        cl_min((index + 1) * work->tile_width, data->classes)};
-    size_t cells = data->rows * (classes.to - classes.from);
+    const cl_range classes = cl_part(work->data->classes, work->tiles, index);
+    const size_t count = classes.to - classes.from;
     CL_SCOPED cl_arena columns = {.job = work->job};
-    tile part = {.data = data, .classes = classes};
-    if (work->reads_scores)
-        part.scores = cl_take(&columns, cells, score_size(data));
-    if (data->task == CUTLINE_MULTILABEL)
-        part.labels = cl_take(&columns, cells, sizeof(cutline_label));
-    if (data->task == CUTLINE_MULTILABEL && work->settings->decision == CL_AS_PREDICTED)
-        part.predictions = cl_take(&columns, cells, sizeof(cutline_label));
-    bool going =
-        cl_run(work->job, cl_part_count(data->rows, CL_PARALLEL_WORK), cells, fill_tile, &part);
-    for (size_t k = classes.from; going && k < classes.to; k++) {
-        CL_SCOPED cl_arena scratch = {.job = work->job};
-        going = assess_class(&scratch, work, &part, k);
-    }
+    tile_work own = {.all = work};
+    if (cl_copy_tile(&columns, work->data, classes, work->reads_scores,
+                     work->settings->decision == CL_AS_PREDICTED, &own.tile))
+        cl_run(work->job, count, work_of_classes(work, count), assess_column, &own);
 }
 
 static bool assess_every_class(class_work *work)
 {
     const cutline_data *data = work->data;
-    bool one_at_a_time = data->rows >= ROWS_TO_SHARE;
-    work->tile_width = CACHE_LINE / score_size(data);
-    if (!one_at_a_time) /* enough tiles to keep the threads evenly busy */
-        work->tile_width = cl_min(work->tile_width, 1 + data->classes / 16);
-    size_t tiles = (data->classes + work->tile_width - 1) / work->tile_width;
-    size_t shared_work = cl_score_count(data) * (1 + work->settings->options.bootstrap);
-    return cl_run(work->job, tiles, one_at_a_time ? 0 : shared_work, assess_tile, work);
+    work->tiles = (data->classes * cl_score_size(data) + CL_CACHE_LINE - 1) / CL_CACHE_LINE;
+    return cl_run(work->job, work->tiles,
+                  work->tiles >= TILES_TO_SHARE_OUT ? work_of_classes(work, data->classes) : 0,
+                  assess_tile, work);
 }
 
 static void draw_mean_curve(void *argument, size_t kind)

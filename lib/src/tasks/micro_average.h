@@ -1,8 +1,7 @@
 /* The micro average: every score of every used class, as one binary problem.
  *
  * With many classes nearly all of those scores are negatives, and sorting them would take several
- * times the input's memory. Only their order against the positives matters to the areas and to the
- * shape of the curves, so they are counted into the gaps between the sorted positives instead. */
+ * times the input's memory. They are then counted into the gaps between the positives instead. */
 #pragma once
 
 #include "tasks/report.h"

@@ -43,10 +43,7 @@ static inline void add_losses(const cutline_data *data, size_t row, bool log_odd
     cl_lanes sum = {}, squares = {};
     for (size_t k = 0; k < data->classes; k += CL_LANES) {
         const cl_lane_mask index = (cl_lane_mask){0, 1, 2, 3} + (int64_t)k;
-        const size_t last = first + data->classes - 1, cell = first + k;
-        cl_lanes score = {cl_score(data, cell), cl_score(data, cl_min(cell + 1, last)),
-                          cl_score(data, cl_min(cell + 2, last)),
-                          cl_score(data, cl_min(cell + 3, last))};
+        const cl_lanes score = cl_score_lanes(data, first + k, first + data->classes - 1);
         cl_lanes clamped = cl_clamp_lanes(score, 0, 1);
         cl_chances chance =
             log_odds ? cl_chances_of(score) : (cl_chances){clamped, .no = 1 - clamped};
