@@ -49,7 +49,8 @@ def test_it_prints_what_the_server_sends(
     run: Runner, server: str, command: str, scores: str, form: str
 ) -> None:
     query = {"cost_ratio": "10", "scores": scores, "bootstrap": "20", "format": form}
-    reply = requests.post(f"{server}/v1/{command}", params=query, data=TABLE, timeout=60)
+    named = query | {"source": "t.csv"}
+    reply = requests.post(f"{server}/v1/{command}", params=named, data=TABLE, timeout=60)
     flags = [f"--{name.replace('_', '-')}={value}" for name, value in query.items()]
     result = run(command, "t.csv", *flags)
     assert (result.returncode, result.stderr, result.stdout) == (0, b"", reply.content)
@@ -107,7 +108,7 @@ def test_json_lines_with_long_rows_are_known_by_name(run: Runner, tmp_path: Path
         ("evaluate t.csv --classes 1,-1", 3, "in labels is not among the classes, which"),
         ("evaluate t.csv --classes 1,-1", 3, "every class in --classes."),
         ("evaluate top_k", 1, "Cannot open top_k"),
-        ("compare t.csv t.csv", 2, "one file"),
+        ("compare t.csv t.csv", 2, "Give each a name"),
         ("evaluate t.csv --labels outcome", 3, "outcome"),
         ("evaluate -", 3, "empty"),
         ("compare t.csv", 3, "--scores old,new"),
@@ -142,7 +143,7 @@ def test_a_terminal_gets_the_table(run: Runner) -> None:
     terminal, device = pty.openpty()
     run("evaluate", "t.csv", stdout=device, stderr=device)
     os.close(device)
-    assert re.match(r"4 rows.*AUROC +0\.7500.*call a row positive", read_to_end(terminal), re.S)
+    assert re.match(r"Call a row positive.*4 rows.*AUROC +0\.7500", read_to_end(terminal), re.S)
 
 
 def test_a_terminal_sees_progress_which_is_then_erased(cutline: Path) -> None:

@@ -116,7 +116,7 @@ def test_names_stay_text_in_markdown(server: str, fields: str) -> None:
     page = cmarkgfm.github_flavored_markdown_to_html(reply.text)
     ours = {"h3", "ul", "li", "p", "table", "thead", "tbody", "tr", "th", "td", "pre"}
     assert set(re.findall(r"<(\w+)", page.replace("<pre><code>", "<pre>"))) <= ours
-    assert page.count("<li>") == 1
+    assert page.count("<li>") == reply.text.count("\n- ")
     assert "<!--" not in page
     shown = html.unescape(re.sub(r"<[^>]*>", "", page)).replace("\u2060", "")
     assert [name for name in NAMES if name not in shown] == []

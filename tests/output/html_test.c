@@ -51,7 +51,7 @@ Test(html, there_is_no_slider_table_where_it_would_mislead)
     for (size_t i = 0; i < countof(queries); i++) {
         evaluate_csv(queries[i], four_rows);
         render_html();
-        cr_expect_eq(number_at("count(//*[@id='cuts']/@data-ratio)"), 0, "%s", queries[i]);
+        cr_expect_eq(number_at("count(//*[@id='cuts']/@data-min-cost-ratio)"), 0, "%s", queries[i]);
     }
 }
 
