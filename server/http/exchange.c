@@ -37,6 +37,7 @@ exchange *exchange_create(client *sender, struct MHD_Connection *connection, con
 
     request *req = &self->req;
     req->service = sender->service;
+    req->resources = &self->resources;
     req->client = sender;
     req->connection = connection;
     req->ctx.limits = &req->service->settings.limits;

@@ -19,6 +19,7 @@ typedef struct request {
 
     const char *method; /* as known_method gives it */
     const char *host;   /* from the target if that is a whole URL, else from `Host`; may be NULL */
+    const request_resources *resources; /* behind `ctx` */
     client *client;
     struct MHD_Connection *connection;
 } request;

@@ -110,12 +110,9 @@ static bool load_part(run_reading *self)
 
 static bool load_whole(run_reading *self)
 {
-    context *ctx = self->source.db->ctx;
     evaluator_count_batches(self->job, self->whole.batches);
     return merge_run(self->source.db, &self->whole, evaluator_needs_ids(self->job),
-                     evaluator_table(self->job), &evaluator_options(self->job)->drop_missing) ||
-           (ctx->problem.kind == PROBLEM_LIMIT_EXCEEDED &&
-            problem_add(&ctx->problem, " A long run can be read with `from`, `to` or `step`."));
+                     evaluator_table(self->job), &evaluator_options(self->job)->drop_missing);
 }
 
 bool run_reading_load(run_reading *self)

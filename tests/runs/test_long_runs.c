@@ -199,7 +199,12 @@ Test(long_runs, may_outgrow_memory)
         snprintf(path, sizeof path, "/v1/runs/r/batches/%u?time=%u", day, NEW_YEAR + day * DAY);
         expect_status(send_bytes("PUT", path, random_tensors(ROWS, 100, day)), 201);
     }
-    expect_refusal(get("/r"), 413, "limit_exceeded", "--memory-budget");
+    expect_refusal(get("/r"), 413, "limit_exceeded", "--memory-budget. A long run");
+    store("/small/batches/1", TWO_ROWS);
+    http_reply list = get("?fields=auroc");
+    cr_expect_str_eq(http_text(&list, "runs.0.error.code"), "limit_exceeded", "%s", list.body);
+    cr_expect_eq(http_number(&list, "runs.1.auroc"), 1);
+    http_reply_free(&list);
     expect_rows("/r?from=2020-01-05&to=2020-01-07", 2 * ROWS);
     http_reply series = get("/r?step=1d");
     cr_expect_eq(http_number(&series, "series.rows.39"), ROWS, "%.300s", series.body);

@@ -145,6 +145,7 @@ static bool compute(numbering *self, run_reading *reading)
 static bool write_error(numbering *self, const connection *db)
 {
     problem failure = self->req->ctx.problem;
+    request_resources_explain(self->req->resources, &failure);
     if (db->failed || problem_status(failure.kind) == problem_status(PROBLEM_OVERLOADED))
         return false;
     problem_spell(&failure, request_dialect(self->req));

@@ -1,6 +1,7 @@
 /* GET /v1/runs/{run} and GET /v1/runs/{run}/compare: the report on a run's rows. */
 #include "server/routes/runs/routes.h"
 
+#include "api/evaluation/time_filter.h"
 #include "server/routes/runs/paging.h"
 #include "server/runs/option_scope.h"
 #include "server/store/database.h"
@@ -91,14 +92,24 @@ static bool answer(const reporting *job)
                                 reply_report(&req->reply, req->evaluator);
 }
 
+/* Returns false. */
+static bool advise_on_size(request *req, bool of_whole_run)
+{
+    problem *failure = &req->ctx.problem;
+    request_resources_explain(req->resources, failure);
+    return of_whole_run && failure->kind == PROBLEM_LIMIT_EXCEEDED &&
+           problem_add(failure, " A long run can be read with `from`, `to` or `step`.");
+}
+
 bool route_run_report(request *req)
 {
     reporting job = {req, .reading = reading_for(req, req->evaluator, req->parameters[0])};
+    const bool of_whole_run = !asks_for_times(evaluator_options(req->evaluator));
     bool done = evaluator_check_options(req->evaluator) &&
                 store_read(&req->ctx, req->service->runs, read_run, &job) &&
                 (job.reading.whole.id || refuse_unknown_run(req)) && answer(&job) &&
                 reply_add_header(&req->reply, "Cache-Control", "private, no-cache") &&
                 reply_add_header(&req->reply, "ETag", job.etag);
     run_reading_free(&req->ctx, &job.reading);
-    return done;
+    return done || advise_on_size(req, of_whole_run);
 }

@@ -43,6 +43,15 @@ def with_pandas(frame: pd.DataFrame) -> Answer:
 
 
 def with_polars(frame: pl.DataFrame) -> Answer:
+    dated = frame.with_columns(pl.col("times").dt.date())
+    days = sorted(dated.partition_by("times", as_dict=True).items())
+    return {
+        str(i): tuned_numpy.rank(day["labels"].to_numpy(), day["scores"].to_numpy()).auroc
+        for i, (_, day) in enumerate(days)
+    }
+
+
+def with_slices(frame: pl.DataFrame) -> Answer:
     """The rows are in order, so each day is a slice, which costs no copy."""
     edges = frame["times"].search_sorted(pl.Series(START + DAY_MS * np.arange(DAYS + 1)), "left")
     labels, scores = frame["labels"].to_numpy(), frame["scores"].to_numpy()
@@ -103,6 +112,8 @@ def run(bench: Bench) -> Iterator[Row]:
         uncached = Entrant("cutline", partial(uncached_series, link, itertools.count()), aurocs_of)
         polars = Entrant("Polars, tuned NumPy, in memory", partial(with_polars, frame))
         yield duel(series, uncached, polars, 2)
+        slices = Entrant("the same, on slices of sorted rows", partial(with_slices, frame))
+        yield duel(series, uncached, slices, 2)
         pandas = Entrant("pandas, scikit-learn, in memory", partial(with_pandas, frame.to_pandas()))
         yield duel(series, uncached, pandas, 20)
 
