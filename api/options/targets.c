@@ -29,8 +29,9 @@ static bool parse_target(const char *text, cutline_target *target)
     return false;
 }
 
-static bool read_target(context *ctx, const option_item *item, void *value, void *)
+static bool read_target(context *ctx, const option_item *item, void *value, void *unused)
 {
+    (void)unused;
     target_list *list = value;
     cutline_target target;
     if (!parse_target(item->text, &target))

@@ -45,12 +45,12 @@ static void *reallocate_metered(void *unused, void *block, size_t size)
         free(block);
         return nullptr;
     }
-    block = realloc(block, size);
-    size_t added = malloc_usable_size(block);
+    void *moved = realloc(block, size);
+    size_t added = malloc_usable_size(moved ? moved : block);
     size_t live = atomic_fetch_add(&live_bytes, added) + added, peak = atomic_load(&peak_bytes);
     while (live > peak && !atomic_compare_exchange_weak(&peak_bytes, &peak, live))
         continue;
-    return block;
+    return moved;
 }
 
 /* The call has members of its own, so that shim.py need not follow the library's structs. */

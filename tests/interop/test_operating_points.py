@@ -210,7 +210,9 @@ def test_lower_mirrors_higher(evaluate: Evaluate, kind: str) -> None:
     seen = special.expit(-scores) if kind == "logits" else -scores
     mirrored = replace(rows, score=-seen)
     assert (lower["auroc"], lower["log_loss"]) == (higher["auroc"], None)
-    pairs = zip(*([r["metrics"], r["recommended"], *r["points"]] for r in (lower, higher)), strict=True)
+    pairs = zip(
+        *([r["metrics"], r["recommended"], *r["points"]] for r in (lower, higher)), strict=True
+    )
     for own, other in pairs:
         assert (own["tp"], own["fp"]) == (other["tp"], other["fp"])
         threshold = own.get("deploy_threshold", own["threshold"])

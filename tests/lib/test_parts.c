@@ -15,15 +15,21 @@ static bool has(const char *path, const char *word)
 
 static cutline_parts curve_parts(const char *path)
 {
-    return has(path, "curves.cost")   ? PART(COST_CURVE)
-           : has(path, "calibration") ? PART(CALIBRATION_CURVE)
-           : has(path, "gains")       ? PART(GAINS_CURVE)
-           : has(path, "histogram")   ? PART(HISTOGRAM)
-           : has(path, "net_benefit") ? PART(NET_BENEFIT_CURVE)
-           : has(path, "isotonic")    ? PART(ISOTONIC_CURVE)
-           : has(path, ".roc.")       ? PART(ROC_CURVE)
-           : has(path, ".pr.")        ? PART(PR_CURVE)
-                                      : 0;
+    static const struct {
+        const char *word;
+        cutline_parts part;
+    } curves[] = {{"curves.cost", PART(COST_CURVE)},
+                  {"calibration", PART(CALIBRATION_CURVE)},
+                  {"gains", PART(GAINS_CURVE)},
+                  {"histogram", PART(HISTOGRAM)},
+                  {"net_benefit", PART(NET_BENEFIT_CURVE)},
+                  {"isotonic", PART(ISOTONIC_CURVE)},
+                  {".roc.", PART(ROC_CURVE)},
+                  {".pr.", PART(PR_CURVE)}};
+    for (size_t i = 0; i < countof(curves); i++)
+        if (has(path, curves[i].word))
+            return curves[i].part;
+    return 0;
 }
 
 static bool is_area(const char *path)
@@ -145,7 +151,8 @@ static void check_subset(const figure *some, const figure *whole, cutline_task t
 
 static cutline_parts draw_parts()
 {
-    return draw_chance(0.5) ? draw_bits() & draw_bits() : draw_bits();
+    const cutline_parts half = draw_bits();
+    return draw_chance(0.5) ? half & draw_bits() : half;
 }
 
 static cutline_options draw_options(const cutline_data *data)

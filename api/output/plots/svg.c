@@ -16,12 +16,12 @@ static const struct {
     cutline_parts extra; /* what it needs of the parts that are not computed by default */
 } curve_plots[] = {
     [PLOT_ROC] = {"roc", "ROC curve", draw_roc,
-                  "A ROC curve needs both positive and negative rows. Try `plot=confusion`."},
+                  "A ROC curve needs both positive and negative rows. Try `plot=confusion`.", 0},
     [PLOT_PR] = {"pr", "Precision–recall curve", draw_pr,
-                 "A precision-recall curve needs a positive row. Try `plot=confusion`."},
+                 "A precision-recall curve needs a positive row. Try `plot=confusion`.", 0},
     [PLOT_COST] =
         {"cost", "Cost by threshold", draw_cost,
-         "A cost curve needs a positive row, and a single cost ratio. Try `plot=confusion`."},
+         "A cost curve needs a positive row, and a single cost ratio. Try `plot=confusion`.", 0},
     [PLOT_CALIBRATION] =
         {"calibration", "Calibration", draw_calibration,
          "A calibration curve needs scores in [0, 1]. For logits, set `transform`.",
@@ -31,7 +31,8 @@ static const struct {
     [PLOT_THRESHOLDS] = {"thresholds", "Rates by threshold", draw_thresholds,
                          "This plot needs a row that has weight.", CUTLINE_PART(HISTOGRAM)},
     [PLOT_GAINS] = {"gains", "Gains curve", draw_gains,
-                    "A gains curve needs both positive and negative rows. Try `plot=confusion`."},
+                    "A gains curve needs both positive and negative rows. Try `plot=confusion`.",
+                    0},
     [PLOT_NET_BENEFIT] = {"net_benefit", "Net benefit", draw_net_benefit,
                           "A decision curve needs scores in [0, 1]. For logits, set `transform`.",
                           CUTLINE_PART(NET_BENEFIT_CURVE)},

@@ -22,11 +22,11 @@ typedef enum statistic : size_t {
     NEGATIVE_F1 = 10,
     NEGATIVE_F_BETA = 12,
     THRESHOLD = 14,
-    OUT_OF_BAG_TP,
-    OUT_OF_BAG_FP,
-    OUT_OF_BAG_FN,
-    OUT_OF_BAG_TN,
-    POINTS /* CL_POINT_STATISTICS for each */
+    OUT_OF_BAG_TP = 15,
+    OUT_OF_BAG_FP = 16,
+    OUT_OF_BAG_FN = 17,
+    OUT_OF_BAG_TN = 18,
+    POINTS = 19 /* CL_POINT_STATISTICS for each */
 } statistic;
 
 typedef struct resampling {
