@@ -125,7 +125,10 @@ static bool refuse_lone_id(const joining *j, const table *holder, size_t row)
 
 static bool match_ids(const joining *j, bool drop_missing)
 {
-    const size_t rows = j->added->rows, slots = __builtin_stdc_bit_ceil(2 * rows);
+    const size_t rows = j->added->rows;
+    size_t slots = 2;
+    while (slots < 2 * rows)
+        slots *= 2;
     const size_t most_rows = rows > j->joined->rows ? rows : j->joined->rows;
     id_index index = {&j->added->ids, slots - 1, context_allocate(j->ctx, slots, sizeof(id_slot)),
                       context_allocate(j->ctx, most_rows, sizeof(uint32_t))};

@@ -9,7 +9,7 @@
 
 #include <unistd.h>
 
-constexpr size_t BUFFER_BYTES = 256 << 10;
+static constexpr size_t BUFFER_BYTES = 256 << 10;
 
 /* Everything that one command holds. */
 typedef struct session {

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from safetensors.numpy import save
-
 from bench import Bench
 from bodies import TENSORS
 from client import Connection, request
 from datasets import sigmoid
 from measure import Row, race
+from safetensors.numpy import save
 from services import EVALUATE
 
 
