@@ -50,6 +50,18 @@ Test(unlabelled, rows_are_no_evidence_but_their_predictions_are_classes)
            "{'rows_unlabelled':1,'positives':1}");
 }
 
+Test(unlabelled, people_see_them_and_no_errors_without_labels)
+{
+    char *text =
+        send_request(&(exchange){.body = "score\n0.9\n0.1\n", .query = "labels=none&format=text"});
+    cr_expect(strstr(text, "2 of 2") && strstr(text, "50") && !strstr(text, "alse"), "%s", text);
+    free(text);
+    text = send_request(&(exchange){
+        .body = SOME, .query = "missing=unlabelled&positive=spam&format=svg&plot=histogram"});
+    cr_expect(strstr(text, "1 unlabelled from 0.8"), "%s", text);
+    free(text);
+}
+
 Test(unlabelled, a_comparison_skips_them)
 {
     expect_reply((exchange){.body = "y,a,b\n1,.9,.1\n,.5,.5\n0,.1,.9\n",

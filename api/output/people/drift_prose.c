@@ -27,6 +27,23 @@ static size_t most_drifted_class(const cutline_report *report)
     return most;
 }
 
+static void print_most_drifted_group(printer *to)
+{
+    const cutline_report *report = to->result->reports;
+    double largest = -1;
+    size_t most = 0;
+    for (size_t group = 0; group < report->group_count; group++) {
+        const double psi = report->groups[group].drift->psi;
+        most = psi > largest ? group : most;
+        largest = fmax(largest, psi);
+    }
+    if (largest < 0)
+        return;
+    document_printf(&to->words, "No group has drifted more. Its PSI is %s.",
+                    prose_rate(largest).text);
+    print_sentence(to, to->result->group_labels[most].text);
+}
+
 void print_drift_notes(printer *to)
 {
     const cutline_report *report = to->result->reports;
@@ -37,6 +54,10 @@ void print_drift_notes(printer *to)
         document_printf(&to->words, "Rows with no label yet: %s of %s.",
                         prose_amount((double)report->rows_unlabelled).text,
                         prose_amount((double)report->rows).text);
+        if (report->task == CUTLINE_BINARY && !isnan(report->metrics.alert_rate))
+            document_printf(&to->words, " The alert rate is %s, %s.",
+                            prose_percent(report->metrics.alert_rate).text,
+                            prose_basis(to->result, report).text);
         print_sentence(to, nullptr);
     }
     if (report->drift) {
@@ -45,6 +66,7 @@ void print_drift_notes(printer *to)
         document_text(&to->words, binary ? "" : "No class has drifted more. ");
         describe_drift(&to->words, binary ? report->drift : report->classes[most].drift);
         print_sentence(to, binary ? nullptr : class_name(to->result, most));
+        print_most_drifted_group(to);
     }
     to->medium->close_section(to);
 }

@@ -158,6 +158,12 @@ static void print_worst_rows(printer *to, size_t index)
     to->medium->close_table(to);
 }
 
+/* Tables of errors would hold only zeros, which look like a perfect model. */
+static bool has_labels(const evaluation *result)
+{
+    return !(result->reports->warnings >> CUTLINE_WARN_NO_LABELS & 1);
+}
+
 static void print_evidence(printer *to)
 {
     const evaluation *result = to->result;
@@ -165,6 +171,8 @@ static void print_evidence(printer *to)
     bool binary = result->task == CUTLINE_BINARY;
     if (to->medium->plots)
         to->medium->plots(to);
+    if (!has_labels(result))
+        return;
     if (binary && !result->comparison)
         print_operating_points(to, report);
     if (!result->comparison && (!binary || to->medium->roomy))
@@ -182,17 +190,19 @@ static void print_evidence(printer *to)
 
 static void print_usual(printer *to)
 {
-    to->medium->open_section(to, SECTION_DECISION, "Decision");
-    print_decision(to);
-    to->medium->close_section(to);
-    print_cost_notes(to);
+    if (has_labels(to->result)) {
+        to->medium->open_section(to, SECTION_DECISION, "Decision");
+        print_decision(to);
+        to->medium->close_section(to);
+        print_cost_notes(to);
+    }
     print_drift_notes(to);
     print_tests(to);
     to->medium->after_decision(to);
     if (to->result->comparison) {
         print_models(to);
         print_pairs(to);
-    } else {
+    } else if (has_labels(to->result)) {
         print_quality(to, to->result->reports);
     }
 }

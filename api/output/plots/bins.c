@@ -22,12 +22,26 @@ static range including(range so_far, double value)
     return (range){fmin(so_far.low, value), fmax(so_far.high, value)};
 }
 
+static double unlabelled_in(const cutline_histogram *bins, size_t bin)
+{
+    return bins->unlabelled ? bins->unlabelled[bin] : 0;
+}
+
+double unlabelled_mass(const cutline_histogram *bins)
+{
+    double mass = 0;
+    for (size_t i = 0; i < bins->points; i++)
+        mass += unlabelled_in(bins, i);
+    return mass;
+}
+
 bool next_edge(edge_walk *at)
 {
     if (at->passed == at->bins->points)
         return false;
     at->threshold = at->bins->threshold[at->passed];
     at->tp += at->bins->positives[at->passed];
+    at->unlabelled += unlabelled_in(at->bins, at->passed);
     at->fp += at->bins->negatives[at->passed++];
     return true;
 }
@@ -61,9 +75,9 @@ static double crowding(const evaluation *result, range all, bool either)
             const range bin =
                 including(including(EMPTY, bins->threshold[i - 1]), bins->threshold[i]);
             if (bin.high <= all.low + margin || (either && bin.low >= all.high - margin))
-                mass += bins->positives[i] + bins->negatives[i];
+                mass += bins->positives[i] + bins->negatives[i] + unlabelled_in(bins, i);
         }
-        most = fmax(most, mass / (model->positives + model->negatives));
+        most = fmax(most, mass / (model->positives + model->negatives + unlabelled_mass(bins)));
     }
     return most;
 }
@@ -77,11 +91,14 @@ static bool is_stray(double so_far, double all)
 static range include_bulk(range places, const cutline_report *model, axis_scale kind)
 {
     const double positives = model->positives, negatives = model->negatives;
+    const double unlabelled = unlabelled_mass(&model->curves.histogram);
     edge_walk before = {.bins = &model->curves.histogram}, at = before;
     for (; next_edge(&at); before = at) {
-        const bool outside = (is_stray(at.tp, positives) && is_stray(at.fp, negatives)) ||
+        const bool outside = (is_stray(at.tp, positives) && is_stray(at.fp, negatives) &&
+                              is_stray(at.unlabelled, unlabelled)) ||
                              (is_stray(positives - before.tp, positives) &&
-                              is_stray(negatives - before.fp, negatives));
+                              is_stray(negatives - before.fp, negatives) &&
+                              is_stray(unlabelled - before.unlabelled, unlabelled));
         const double ends[] = {axis_place(kind, at.threshold), axis_place(kind, before.threshold)};
         for (size_t i = 0; !outside && i < 2; i++)
             places = isfinite(ends[i]) ? including(places, ends[i]) : places;
@@ -144,6 +161,7 @@ static bar bar_between(const cutline_histogram *bins, size_t earlier, size_t lat
     for (size_t i = earlier + 1; i <= later; i++) {
         joined.mass[0] += bins->negatives[i];
         joined.mass[1] += bins->positives[i];
+        joined.mass[UNLABELLED_SIDE] += unlabelled_in(bins, i);
     }
     return joined;
 }

@@ -9,10 +9,16 @@ axis score_axis(const evaluation *result, const char *title, size_t *bars);
 
 constexpr size_t MOST_BARS = 64;
 
+/* The rows with no label come after the two classes. */
+constexpr size_t UNLABELLED_SIDE = 2;
+constexpr size_t SIDES = 3;
+
+double unlabelled_mass(const cutline_histogram *bins);
+
 typedef struct bar {
-    double from, to;  /* as shares of the axis; from < to */
-    double low, high; /* the scores at those ends */
-    double mass[2];   /* by label */
+    double from, to;    /* as shares of the axis; from < to */
+    double low, high;   /* the scores at those ends */
+    double mass[SIDES]; /* by label */
 } bar;
 
 /* Joins the bins into about `count` bars of even width, and returns how many there are. Each bar
@@ -24,7 +30,7 @@ size_t join_bins(const cutline_histogram *bins, const axis *scale, size_t count,
 typedef struct edge_walk {
     const cutline_histogram *bins;
     size_t passed;
-    double threshold, tp, fp;
+    double threshold, tp, fp, unlabelled;
 } edge_walk;
 
 /* From the fewest alerts to the most; false at the end. */

@@ -6,7 +6,9 @@
 #include <math.h>
 #include <stdio.h>
 
-static const pen class_pens[] = {{"#e69f00", nullptr, 0, 0.55}, {"#0072b2", nullptr, 0, 0.55}};
+static const pen class_pens[SIDES] = {{"#e69f00", nullptr, 0, 0.55},
+                                      {"#0072b2", nullptr, 0, 0.55},
+                                      {"currentColor", nullptr, 0, 0.2}};
 static const pen precision_pen = {"#0072b2", nullptr, 2, 1};
 static const pen recall_pen = {"#009e73", nullptr, 2, 1};
 static const pen alert_pen = {"currentColor", "2 2.5", 1.5, 1};
@@ -70,15 +72,16 @@ static double height_of(const bar *own, size_t side, size_t even_bars)
 /* A linear axis would flatten a rare class, and the errors of a model that is mostly sure. */
 static axis axis_of_cases(const bar *bars, size_t count, size_t even_bars)
 {
-    double peak[2] = {}, mean = 0, least = INFINITY;
+    double peak[SIDES] = {}, mean = 0, least = INFINITY;
     for (const bar *own = bars; own < bars + count; own++)
-        for (size_t side = 0; side < 2; side++) {
+        for (size_t side = 0; side < SIDES; side++) {
             const double height = height_of(own, side, even_bars);
             peak[side] = fmax(peak[side], height);
             mean += own->mass[side] / 2 / (double)even_bars;
             least = height > 0 ? fmin(least, height) : least;
         }
-    const double most = fmax(peak[0], peak[1]), lower_peak = fmin(peak[0], peak[1]);
+    const double most = fmax(fmax(peak[0], peak[1]), peak[UNLABELLED_SIDE]),
+                 lower_peak = fmin(peak[0], peak[1]);
     if (lower_peak > 0 && (most > 8 * lower_peak || (most > 15 * mean && most > 50 * least)))
         return axis_logarithmic("Cases", fmax(least / 2, lower_peak / 1e6), most * 1.5);
     return axis_linear("Cases", 0, most * 1.05);
@@ -96,12 +99,16 @@ void draw_histogram(canvas *plot, const evaluation *result, const series_list *l
                    prose_amount(only->positives).text);
     canvas_explain(plot, SYMBOL_BAR, &class_pens[0], class_name(result, 0), "%s negative",
                    prose_amount(only->negatives).text);
+    if (only->curves.histogram.unlabelled)
+        canvas_explain(plot, SYMBOL_BAR, &class_pens[UNLABELLED_SIDE], "No label yet", "%s",
+                       prose_amount(unlabelled_mass(&only->curves.histogram)).text);
     explain_cuts(plot, result, only);
 
+    static const char *const nouns[SIDES] = {"negative", "positive", "unlabelled"};
     canvas_open(plot);
-    for (size_t side = 0; side < 2; side++)
+    for (size_t side = 0; side < SIDES; side++)
         for (const bar *own = bars; own < bars + count; own++) {
-            const char *noun = side ? "positive" : "negative";
+            const char *noun = nouns[side];
             char tooltip[160];
             if (own->mass[side] == 0)
                 continue;
@@ -118,12 +125,14 @@ void draw_histogram(canvas *plot, const evaluation *result, const series_list *l
 
 typedef enum rate_kind : uint8_t { PRECISION, RECALL, ALERT_RATE, RATE_KINDS } rate_kind;
 
-static double rate_at(const edge_walk *at, const series *line, rate_kind kind)
+/* `unlabelled` is the mass of such rows that the alert rate counts: all of it, or none. */
+static double rate_at(const edge_walk *at, const series *line, double unlabelled, rate_kind kind)
 {
     const double alerts = at->tp + at->fp;
     return kind == PRECISION ? at->tp / alerts
            : kind == RECALL  ? at->tp / line->positives
-                             : alerts / (line->positives + line->negatives);
+                             : (alerts + (unlabelled > 0 ? at->unlabelled : 0)) /
+                                   (line->positives + line->negatives + unlabelled);
 }
 
 void draw_thresholds(canvas *plot, const evaluation *result, const series_list *lines)
@@ -133,6 +142,8 @@ void draw_thresholds(canvas *plot, const evaluation *result, const series_list *
     const series *only = &lines->items[0];
     const cutline_point *cut = &only->recommended->point;
     const double at_cut[] = {cut->precision, cut->recall, cut->alert_rate};
+    const double unlabelled =
+        isnan(result->settings.prevalence) ? unlabelled_mass(&only->curves.histogram) : 0;
     plot->x = score_axis(result, "Threshold", &(size_t){});
     plot->y = axis_unit("Rate");
     for (rate_kind kind = 0; kind < RATE_KINDS; kind++)
@@ -145,8 +156,8 @@ void draw_thresholds(canvas *plot, const evaluation *result, const series_list *
     for (rate_kind kind = 0; kind < RATE_KINDS; kind++) {
         trace path = trace_begin(plot, pens[kind]);
         for (edge_walk at = {.bins = &only->curves.histogram}; next_edge(&at);)
-            if (!isnan(rate_at(&at, only, kind)) && axis_holds(&plot->x, at.threshold))
-                trace_to(&path, at.threshold, rate_at(&at, only, kind));
+            if (!isnan(rate_at(&at, only, unlabelled, kind)) && axis_holds(&plot->x, at.threshold))
+                trace_to(&path, at.threshold, rate_at(&at, only, unlabelled, kind));
         trace_end(&path);
     }
     mark_cuts(plot, result, only);
