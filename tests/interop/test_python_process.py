@@ -179,11 +179,16 @@ def test_importing_it_imports_nothing_heavy_and_starts_no_thread() -> None:
     assert output == "set() 1\n"
 
 
-def test_the_examples_in_the_docs(server: str, tmp_path: Path, monkeypatch: Any) -> None:
-    page = (Path(__file__).resolve().parents[2] / "docs" / "python.md").read_text()
+@pytest.mark.parametrize(
+    ("name", "examples_shown"), [("docs/python.md", 11), ("docs/pipelines.md", 9), ("README.md", 3)]
+)
+def test_the_examples_in_the_docs(
+    server: str, tmp_path: Path, monkeypatch: Any, name: str, examples_shown: int
+) -> None:
+    page = (Path(__file__).resolve().parents[2] / name).read_text()
     text = "\n".join(re.findall(r"^```pycon\n(.*?)^```", page, re.MULTILINE | re.DOTALL))
     text = text.replace("http://localhost:8080", server)
     monkeypatch.chdir(tmp_path)
-    examples = doctest.DocTestParser().get_doctest(text, {}, "python.md", None, 0)
+    examples = doctest.DocTestParser().get_doctest(text, {}, name, None, 0)
     failed, attempted = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples)
-    assert (failed, attempted > 10) == (0, True)
+    assert (failed, attempted >= examples_shown) == (0, True)
