@@ -72,10 +72,13 @@ static double height_of(const bar *own, size_t side, size_t even_bars)
 /* A linear axis would flatten a rare class, and the errors of a model that is mostly sure. */
 static axis axis_of_cases(const bar *bars, size_t count, size_t even_bars)
 {
+    const char *title = "Cases";
     double peak[SIDES] = {}, mean = 0, least = INFINITY;
     for (const bar *own = bars; own < bars + count; own++)
         for (size_t side = 0; side < SIDES; side++) {
             const double height = height_of(own, side, even_bars);
+            if (fabs(height - own->mass[side]) > own->mass[side] / 50)
+                title = "Cases, scaled to bars of even width";
             peak[side] = fmax(peak[side], height);
             mean += own->mass[side] / 2 / (double)even_bars;
             least = height > 0 ? fmin(least, height) : least;
@@ -83,8 +86,8 @@ static axis axis_of_cases(const bar *bars, size_t count, size_t even_bars)
     const double most = fmax(fmax(peak[0], peak[1]), peak[UNLABELLED_SIDE]),
                  lower_peak = fmin(peak[0], peak[1]);
     if (lower_peak > 0 && (most > 8 * lower_peak || (most > 15 * mean && most > 50 * least)))
-        return axis_logarithmic("Cases", fmax(least / 2, lower_peak / 1e6), most * 1.5);
-    return axis_linear("Cases", 0, most * 1.05);
+        return axis_logarithmic(title, fmax(least / 2, lower_peak / 1e6), most * 1.5);
+    return axis_linear(title, 0, most * 1.05);
 }
 
 void draw_histogram(canvas *plot, const evaluation *result, const series_list *lines)
