@@ -37,6 +37,7 @@ Test(unlabelled, a_batch_may_have_no_labels)
     EXPECT("{'score':{'0':0.9,'1':0.1},'weights':{'1':3,'0':1}}", "labels=none",
            "{'metrics.alert_rate':0.25}");
     REFUSED("1,0.9\n0,0.1\n", "labels=none", "missing_column", "header");
+    REFUSED("outcome,score\n1,0.9\n", "missing=unlabelled", "missing_column", "labels=none");
     REFUSED("score\n0.9\n", "", "missing_column", "labels");
     REFUSED("score\n0.9\n", "labels=outcome&missing=unlabelled", "missing_column", "outcome");
 }

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+import cutline
 import numpy as np
 import pandas as pd
 import pytest
@@ -14,8 +15,6 @@ import requests
 from scipy.special import expit
 from scipy.stats import ks_2samp
 from sklearn.metrics import roc_auc_score
-
-import cutline
 
 EXAMPLE = Path(__file__).resolve().parents[2] / "examples" / "prometheus"
 
@@ -190,7 +189,9 @@ def prometheus(server: str, tmp_path: Path) -> Iterator[str]:
     ):
         try:
             wait_for(lambda: "ready to receive" in log.read_text())
-            address = wait_for(lambda: re.search(r'"Listening on".* address=(\S+)', log.read_text()))
+            address = wait_for(
+                lambda: re.search(r'"Listening on".* address=(\S+)', log.read_text())
+            )
             yield f"http://{address[1]}/api/v1"
         finally:
             process.kill()

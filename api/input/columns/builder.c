@@ -270,6 +270,16 @@ static bool check_chosen(const builder *self, role which)
     return true;
 }
 
+/* Unless the request says so, labels are not taken to be absent while some column may hold them. */
+static bool may_lack_labels(const builder *self)
+{
+    const options *chosen = self->in.chosen;
+    bool all_used = true;
+    for (size_t i = 0; i < self->all.count; i++)
+        all_used &= self->all.items[i]->role != ROLE_IGNORED || self->all.items[i]->is_option;
+    return options_allow_no_labels(chosen) && (all_used || options_has(chosen, OPTION_LABELS));
+}
+
 bool builder_check_roles(const builder *self)
 {
     if (self->ambiguous[0])
@@ -278,7 +288,7 @@ bool builder_check_roles(const builder *self)
         if (!check_chosen(self, which))
             return false;
     if (self->used[ROLE_LABELS].count == 0 && !self->in.unneeded[ROLE_LABELS] &&
-        !options_allow_no_labels(self->in.chosen))
+        !may_lack_labels(self))
         return refuse_absent(self, ROLE_LABELS);
     return self->used[ROLE_SCORES].count + self->used[ROLE_PREDICTIONS].count > 0 ||
            refuse_absent(self, ROLE_SCORES);
