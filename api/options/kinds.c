@@ -97,7 +97,7 @@ static void store_whole(void *value, size_t size, uint64_t whole)
         memcpy(value, &whole, sizeof whole);
 }
 
-static bool read_whole(context *ctx, const option_item *item, void *value, void *)
+static bool read_whole(context *ctx, const option_item *item, void *value, void * /*second*/)
 {
     bool may_be_all = item->about->kind == &whole_or_all_kind;
     uint64_t whole = CUTLINE_ALL_POINTS;
@@ -110,7 +110,7 @@ static bool read_whole(context *ctx, const option_item *item, void *value, void 
     return within_range(ctx, item->about, (double)whole);
 }
 
-static bool read_choice(context *ctx, const option_item *item, void *value, void *)
+static bool read_choice(context *ctx, const option_item *item, void *value, void * /*second*/)
 {
     const char *const *choices = item->about->choices;
     for (size_t i = 0; choices[i]; i++)
@@ -151,7 +151,7 @@ static bool is_blank(const char *text)
     return text[strspn(text, " \t")] == '\0';
 }
 
-static bool read_label(context *ctx, const option_item *item, void *value, void *)
+static bool read_label(context *ctx, const option_item *item, void *value, void * /*second*/)
 {
     label_set *labels = value;
     size_t count = labels->count;
@@ -166,7 +166,7 @@ static bool read_label(context *ctx, const option_item *item, void *value, void 
                        item->about->name, item->text);
 }
 
-static bool read_text(context *ctx, const option_item *item, void *value, void *)
+static bool read_text(context *ctx, const option_item *item, void *value, void * /*second*/)
 {
     name_list *names = value;
     const char *name = item->text + strspn(item->text, " ");
@@ -184,7 +184,7 @@ static bool read_text(context *ctx, const option_item *item, void *value, void *
     return items[names->count++] != nullptr;
 }
 
-static bool read_column(context *ctx, const option_item *item, void *value, void *)
+static bool read_column(context *ctx, const option_item *item, void *value, void * /*second*/)
 {
     if (is_blank(item->text))
         return option_refuse(ctx, item, "the name of a column");
@@ -199,7 +199,7 @@ static bool read_number_or_column(context *ctx, const option_item *item, void *v
                                                     : read_column(ctx, item, second, nullptr);
 }
 
-static bool read_moment(context *ctx, const option_item *item, void *value, void *)
+static bool read_moment(context *ctx, const option_item *item, void *value, void * /*second*/)
 {
     return moment_read(item->text, value) ||
            option_refuse(ctx, item,
@@ -207,7 +207,7 @@ static bool read_moment(context *ctx, const option_item *item, void *value, void
                          "1801382400 or now-7d");
 }
 
-static bool read_duration(context *ctx, const option_item *item, void *value, void *)
+static bool read_duration(context *ctx, const option_item *item, void *value, void * /*second*/)
 {
     return duration_read(item->text, value) ||
            option_refuse(
@@ -216,7 +216,7 @@ static bool read_duration(context *ctx, const option_item *item, void *value, vo
 }
 
 /* Whoever means six months by 6m would lose all but six minutes. */
-static bool read_lifetime(context *ctx, const option_item *item, void *value, void *)
+static bool read_lifetime(context *ctx, const option_item *item, void *value, void * /*second*/)
 {
     const char *unit = item->text + strspn(item->text, "0123456789");
     *(duration *)value = (duration){};

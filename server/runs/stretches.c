@@ -83,7 +83,8 @@ static void cut(const time_steps *steps, const step_load *loads, double most_row
         do {
             beginning += loads[end].beginning;
             expected += loads[end].expected;
-        } while (++end < steps->count && !may_cut_before(steps, &loads[end]));
+            end++;
+        } while (end < steps->count && !may_cut_before(steps, &loads[end]));
         if (first == 0 || loads[first].crossing <= MOST_CROSSING * beginning ||
             held + expected > most_rows) {
             made->items[made->count++] = (stretch){.first = first};

@@ -133,9 +133,10 @@ def test_the_client_lists_compares_and_deletes_batches(server: str) -> None:
 
 def test_scores_of_16_bits_keep_their_type(server: str) -> None:
     """In float16, 0.1 is a little less than the double."""
-    columns = {"labels": np.array([0, 1], np.uint8), "scores": np.array([0, 0.1], np.float16)}
+    labels, scores = np.array([0, 1], np.uint8), np.array([0, 0.1], np.float16)
+    body = safetensors.numpy.save({"labels": labels, "scores": scores})
     url = f"{server}/v1/runs/half"
-    requests.put(f"{url}/batches/1", safetensors.numpy.save(columns)).raise_for_status()
+    requests.put(f"{url}/batches/1", body).raise_for_status()
     url += "?threshold=0.1&fields=metrics.tp"
     assert requests.get(url).json()["metrics"]["tp"] == 1
     assert requests.get(f"{url}&from=now-1d").json()["metrics"]["tp"] == 1
@@ -173,7 +174,7 @@ def test_the_stored_bytes_are_as_documented(
         6: struct.pack("<2I", 0, 1),
     }
     header = struct.unpack_from("<I2H2I3Q", manifest)
-    assert header == (zlib.crc32(manifest[4:]), 1, 4, 2, 1, 2, 1, 7)
+    assert header == (zlib.crc32(manifest[4:]), 256 + 1, 4, 2, 1, 2, 1, 7)
     assert list(struct.iter_unpack("<6I", manifest[40:136])) == [
         (1, 2, 0, zlib.crc32(parts[1]), 1, 2),
         (1, 8, 0, zlib.crc32(parts[2]), 1, 0),
@@ -181,4 +182,5 @@ def test_the_stored_bytes_are_as_documented(
         (1, 4, 0, zlib.crc32(parts[6]), 1, 2),
     ]
     texts = "labels y b a scores score counts counts groups groups x é b a id "
-    assert manifest[136:].decode() == texts.replace(" ", "\0")
+    assert struct.unpack_from("<3I", manifest, 136) == (1, 1, 1)
+    assert manifest[148:].decode() == texts.replace(" ", "\0")

@@ -26,6 +26,8 @@ put 2-every-role/batches/2 "${columns}Poor,0.3,Poor,1.5,2,é,d\nGood,0.6,Poor,1,
 put '2-named/batches/1?scores=cat,dog,owl&transform=softmax' 'y,cat,dog,owl\ncat,2,1,-1\n'
 put '2-named/batches/2?scores=owl,cat,dog' 'y,owl,cat,dog\ndog,1,0,3\nowl,0.5,1,2\n'
 put '2-predictions/batches/1' 'y,pred\na,a\nb,a\nc,c\n'
+put '2-timed/batches/1?keep=1000y' 'y,score,times\n0,0.1,2020-01-01\n1,0.9,2020-01-03\n'
+put '2-timed/batches/2?time=2020-01-02' 'y,score\n1,0.5\n'
 
 "$cutline" backup "$folder/copy.db" --data-dir "$folder"
 gzip -9nc "$folder/copy.db" >format-2.db.gz

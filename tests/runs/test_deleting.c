@@ -16,7 +16,8 @@ static const char *batches_of(const char *run)
     http_reply reply = get(path);
     cr_assert_eq(reply.status, 200, "%s", reply.body);
     const json_t *listed = http_json(&reply, "batches");
-    int length = names[0] = 0;
+    int length = 0;
+    names[0] = '\0';
     for (size_t i = 0; i < json_array_size(listed); i++)
         length += snprintf(names + length, sizeof names - (size_t)length, "%s ",
                            json_string_value(json_object_get(json_array_get(listed, i), "batch")));

@@ -94,6 +94,10 @@ Test(formats, format_2_can_be_read_and_added_to)
                   "Good,0.6,Poor,1,4,3.1,e\n");
     expect_report("/2-named", 2, "?scores=cat,dog,owl&transform=softmax",
                   "y,cat,dog,owl\ncat,2,1,-1\ndog,0,3,1\nowl,1,2,0.5\n");
+    expect_rows("/2-timed?from=2020-01-02", 2);
+    http_reply list = get("?prefix=2-timed");
+    cr_expect_str_eq(http_text(&list, "runs.0.keep"), "12000mo");
+    http_reply_free(&list);
     store("/2-predictions/batches/2", "y,pred\nb,b\n");
     expect_report("/2-predictions", 2, "", "y,pred\na,a\nb,a\nc,c\nb,b\n");
 }
