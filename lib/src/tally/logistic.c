@@ -27,7 +27,6 @@ typedef struct moments {
 typedef struct pass {
     const cl_tally *tally; /* whose thresholds are log-odds */
     line at;
-    bool with_loss; /* whose logarithm is dear, and which only the slope's search needs */
     size_t parts;
     moments sums[CL_MAX_PARTS];
 } pass;
@@ -51,9 +50,8 @@ static void sum_part(void *argument, size_t part)
         const cl_chances chance = cl_chances_of(fitted);
         const cl_lanes error = positive * chance.no - negative * chance.yes;
         const cl_lanes variance = (positive + negative) * chance.yes * chance.no;
-        if (work->with_loss)
-            loss += (positive + negative) * cl_log1p_lanes(chance.long_odds) +
-                    cl_choose_lanes(fitted < 0, positive, negative) * cl_abs_lanes(fitted);
+        loss += (positive + negative) * cl_log1p_lanes(chance.long_odds) +
+                cl_choose_lanes(fitted < 0, positive, negative) * cl_abs_lanes(fitted);
         residual += error;
         residual_x += error * x;
         weight += variance;
@@ -66,12 +64,11 @@ static void sum_part(void *argument, size_t part)
 }
 CL_VECTOR_CLONES(sum_part)
 
-static bool measure(cl_job *job, const cl_tally *tally, line at, bool with_loss, moments *total)
+static bool measure(cl_job *job, const cl_tally *tally, line at, moments *total)
 {
     pass work;
     work.tally = tally;
     work.at = at;
-    work.with_loss = with_loss;
     work.parts = cl_part_count(tally->last, CL_PARALLEL_WORK);
     if (!cl_run(job, work.parts, tally->last, CL_FASTEST(job, sum_part), &work))
         return false;
@@ -101,8 +98,7 @@ static double fit_intercept(cl_job *job, const cl_tally *tally, double start)
     double high = prior_log_odds(tally) - tally->threshold[tally->last];
     double intercept = cl_clamp(isnan(start) ? 0 : start, low, high);
     moments m;
-    for (size_t i = 0; i < MOST_PASSES && measure(job, tally, (line){intercept, 1, 0}, false, &m);
-         i++) {
+    for (size_t i = 0; i < MOST_PASSES && measure(job, tally, (line){intercept, 1, 0}, &m); i++) {
         *(m.residual > 0 ? &low : &high) = intercept;
         const double step = m.residual == 0 ? 0 : m.residual / m.weight, next = intercept + step;
         if (fabs(step) <= LAST_STEP)
@@ -144,7 +140,7 @@ static line fit_line(cl_job *job, const cl_tally *tally, line start)
     for (size_t i = 0; i < MOST_PASSES; i++) {
         const line at = {best.level + step.level, best.slope + step.slope, best.centre};
         moments m;
-        if (!measure(job, tally, at, true, &m))
+        if (!measure(job, tally, at, &m))
             break;
         /* About the weighted mean of x, the two parameters are independent. */
         const double shift = m.weight_x / m.weight, spread = m.weight_xx - shift * m.weight_x;
