@@ -108,7 +108,8 @@ static cursor entry_at(const sheet *self, size_t index)
     return self->named ? cursor_item(&self->entries, index) : self->entries;
 }
 
-static void add_column(void *argument, const char *path, const field *, double)
+static void add_column(void *argument, const char *path, [[maybe_unused]] const field *about,
+                       [[maybe_unused]] double value)
 {
     sheet *self = argument;
     dictionary *columns = &self->columns;
@@ -120,7 +121,8 @@ static void add_column(void *argument, const char *path, const field *, double)
         !dictionary_add(self->out->ctx, columns, path, strlen(path), (uint32_t)columns->count);
 }
 
-static void fill_cell(void *argument, const char *path, const field *, double value)
+static void fill_cell(void *argument, const char *path, [[maybe_unused]] const field *about,
+                      double value)
 {
     const sheet *self = argument;
     self->row[dictionary_find(&self->columns, path, strlen(path))] = value;

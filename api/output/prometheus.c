@@ -54,7 +54,8 @@ static document *metric_for(exposition *self, const char *path)
     return added;
 }
 
-static void add_sample(void *argument, const char *path, const field *, double value)
+static void add_sample(void *argument, const char *path, [[maybe_unused]] const field *about,
+                       double value)
 {
     exposition *self = argument;
     document *metric = self->out->failed ? nullptr : metric_for(self, path);
