@@ -156,6 +156,21 @@ Test(space, runs_can_be_read_and_deleted_on_a_full_disk_after_a_crash)
     expect_reading_and_deleting(crash);
 }
 
+Test(space, batches_can_be_deleted_when_the_disk_fills)
+{
+    use_small_disk();
+    start(nullptr);
+    for (unsigned i = 0; i < 40; i++)
+        expect_status(put_numbered(i), 201);
+    store("/big/batches/later?time=now%2B2d", TWO_ROWS);
+    fill_disk();
+    expect_status(delete_run("/big/batches/0"), 204);
+    fill_disk();
+    expect_status(delete_run("/big/batches?to=now%2B1d"), 200);
+    cr_expect_gt(free_bytes(), 2000000);
+    expect_rows("/big", 2);
+}
+
 /* The first release kept no reserve, so not one page can be written. */
 static void delete_from_format_1_on_a_full_disk()
 {
