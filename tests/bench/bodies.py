@@ -136,6 +136,11 @@ def wide_csv(batch: Batch) -> Body:
     return as_csv(frame_of(batch).with_columns(**extras))
 
 
+def csv_with_features(batch: Batch) -> Body:
+    features = np.random.default_rng(5).normal(size=(len(batch.labels), 20)).round(3)
+    return as_csv(pl.from_numpy(features).hstack(frame_of(batch)))
+
+
 def gzipped_csv(batch: Batch) -> Body:
     content = gzip.compress(frame_of(batch).write_csv().encode(), compresslevel=1)
     body = read_by("Polars", lambda packed: arrays(pl.read_csv(packed)), content, "text/csv")
@@ -186,6 +191,7 @@ FORMATS: dict[str, Callable[[Batch], Body]] = {
         as_csv(with_text_labels(batch), quoted=True), query="&positive=fraud"
     ),
     "CSV, unused columns": wide_csv,
+    "CSV, 20 unused features": csv_with_features,
     "CSV, gzip": gzipped_csv,
     "CSV, zstd": zstd_csv,
     "CSV in a form": form_upload,
