@@ -1,5 +1,5 @@
 pkg_check_modules(api_libraries REQUIRED IMPORTED_TARGET
-                  jansson libisal libutf8proc libzstd zlib)
+                  jansson libisal libutf8proc libzstd)
 find_package(dragonbox 1.1.3 REQUIRED) # only a header
 
 add_library(cutline_api STATIC)

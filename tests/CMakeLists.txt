@@ -1,4 +1,5 @@
 pkg_check_modules(criterion REQUIRED IMPORTED_TARGET criterion)
+pkg_check_modules(zlib REQUIRED IMPORTED_TARGET zlib) # a second opinion on gzip and CRCs
 if(CUTLINE_SANITIZE MATCHES thread)
   set(test_runner plain_runner)
 else()

@@ -1,53 +1,65 @@
 /* Compresses a document as it is read. */
 #include "server/http/gzip.h"
 
-#include "api/base/zlib_stream.h"
-
-static constexpr int MEMORY_LEVEL = 8;
+#include <isa-l/igzip_lib.h>
+#include <string.h>
 
 struct gzip_encoder {
-    z_stream stream;
+    struct isal_zstream stream;
     document *source;
-    bool source_ended;
-    char plain[32 << 10];
+    alignas(max_align_t) uint8_t tables[ISAL_DEF_LVL1_SMALL];
+    uint8_t plain[64 << 10], packed[32 << 10];
+    uint8_t *unread; /* of `packed` */
 };
 
 gzip_encoder *gzip_encoder_open(document *source)
 {
-    gzip_encoder *encoder = context_allocate(source->ctx, 1, sizeof *encoder);
+    gzip_encoder *encoder = context_zeroed(source->ctx, 1, sizeof *encoder);
     if (!encoder)
         return nullptr;
-    encoder->stream = zlib_stream(source->ctx);
     encoder->source = source;
-    encoder->source_ended = false;
-    if (deflateInit2(&encoder->stream, Z_BEST_SPEED, Z_DEFLATED, ZLIB_GZIP, MEMORY_LEVEL,
-                     Z_DEFAULT_STRATEGY) == Z_OK)
-        return encoder;
-    context_free(source->ctx, encoder);
-    return nullptr;
+    struct isal_zstream *stream = &encoder->stream;
+    isal_deflate_init(stream);
+    stream->next_out = encoder->unread = encoder->packed;
+    stream->gzip_flag = IGZIP_GZIP;
+    stream->level = 1; /* the first whose codes are fitted to the text */
+    stream->level_buf = encoder->tables;
+    stream->level_buf_size = sizeof encoder->tables;
+    return encoder;
+}
+
+/* It always fills the same buffer, so a HEAD finds the length that a GET will send. */
+static bool compress_more(gzip_encoder *encoder)
+{
+    struct isal_zstream *stream = &encoder->stream;
+    stream->next_out = encoder->unread = encoder->packed;
+    stream->avail_out = sizeof encoder->packed;
+    while (stream->avail_out > 0 && stream->internal_state.state != ZSTATE_END) {
+        if (stream->avail_in == 0 && !stream->end_of_stream) {
+            stream->next_in = encoder->plain;
+            stream->avail_in = (uint32_t)document_read(encoder->source, (char *)encoder->plain,
+                                                       sizeof encoder->plain);
+            stream->end_of_stream = stream->avail_in == 0;
+        }
+        if (isal_deflate(stream) != COMP_OK)
+            break;
+    }
+    return stream->next_out > encoder->packed;
 }
 
 size_t gzip_encoder_read(gzip_encoder *encoder, char *buffer, size_t capacity)
 {
-    z_stream *stream = &encoder->stream;
-    stream->next_out = (Bytef *)buffer;
-    stream->avail_out = (uInt)capacity;
-    do {
-        if (stream->avail_in == 0 && !encoder->source_ended) {
-            size_t length = document_read(encoder->source, encoder->plain, sizeof encoder->plain);
-            stream->next_in = (Bytef *)encoder->plain;
-            stream->avail_in = (uInt)length;
-            encoder->source_ended = length == 0;
-        }
-    } while (deflate(stream, encoder->source_ended ? Z_FINISH : Z_NO_FLUSH) == Z_OK &&
-             stream->avail_out > 0);
-    return capacity - stream->avail_out;
+    if (encoder->unread == encoder->stream.next_out && !compress_more(encoder))
+        return 0;
+    const size_t left = (size_t)(encoder->stream.next_out - encoder->unread);
+    const size_t length = left < capacity ? left : capacity;
+    memcpy(buffer, encoder->unread, length);
+    encoder->unread += length;
+    return length;
 }
 
 void gzip_encoder_close(gzip_encoder *encoder)
 {
-    if (!encoder)
-        return;
-    deflateEnd(&encoder->stream);
-    context_free(encoder->source->ctx, encoder);
+    if (encoder)
+        context_free(encoder->source->ctx, encoder);
 }
