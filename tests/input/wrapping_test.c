@@ -138,6 +138,24 @@ Test(gzip, reports_the_first_of_two_faults)
     free((void *)packed.at);
 }
 
+/* ISA-L counts such a copy as output, and a reader might quote what was never written. */
+Test(gzip, passes_on_nothing_of_a_copy_from_before_the_start)
+{
+    static const char unsent[] = "a dictionary that the reader does not have";
+    char plain[256], member[256] = "\x1F\x8B\x08";
+    stpcpy(stpcpy(plain, "\x93NUMPY"), unsent); /* which is refused once 16 bytes have come */
+    z_stream stream = {.next_in = (Bytef *)plain,
+                       .avail_in = (uInt)strlen(plain),
+                       .next_out = (Bytef *)member + 10,
+                       .avail_out = 200};
+    cr_assert(deflateInit2(&stream, 9, Z_DEFLATED, -MAX_WBITS, 8, Z_DEFAULT_STRATEGY) == Z_OK);
+    deflateSetDictionary(&stream, (const Bytef *)unsent, sizeof unsent - 1);
+    cr_assert(deflate(&stream, Z_FINISH) == Z_STREAM_END);
+    deflateEnd(&stream);
+    check_example((example){member, "!malformed_body", "cannot be decoded", .length = 100},
+                  BODY_UNKNOWN);
+}
+
 Test(gzip, refuses_endless_layers)
 {
     span packed = gzipped(text_span(CSV));

@@ -10,7 +10,7 @@ typedef struct gzip {
     enum { BETWEEN_MEMBERS, IN_HEADER, IN_DATA } place; /* files that were joined hold several */
     struct isal_gzip_header header;
     struct inflate_state state;
-    uint8_t out[1 << 17]; /* more than ISA-L holds back, so a fault loses none of it */
+    uint8_t out[1 << 17];
 } gzip;
 
 static bool check_status(const gzip *self, int status)
@@ -46,22 +46,32 @@ static bool read_header(gzip *self)
     return check_status(self, status);
 }
 
+static void empty_output(gzip *self)
+{
+    self->state.next_out = self->out;
+    self->state.avail_out = sizeof self->out;
+}
+
+/* At a fault in the codes, ISA-L may count bytes that it never wrote, so that output is dropped.
+ * Only full buffers and whole members go on, so what is dropped does not follow the pieces. */
 static bool inflate_all(gzip *self)
 {
     struct inflate_state *state = &self->state;
-    do {
-        state->next_out = self->out;
-        state->avail_out = sizeof self->out;
-        int status = isal_inflate(state);
-        /* What came before a fault goes on first, so the message is the same however it is split.
-         */
-        if (!self->next->feed(self->next, (char *)self->out, sizeof self->out - state->avail_out) ||
-            !check_status(self, status))
+    for (;;) {
+        const int status = isal_inflate(state);
+        if (status != ISAL_INCORRECT_CHECKSUM && !check_status(self, status))
             return false;
-    } while (state->avail_out == 0 && state->block_state != ISAL_BLOCK_FINISH);
-    if (state->block_state == ISAL_BLOCK_FINISH)
-        self->place = BETWEEN_MEMBERS;
-    return true;
+        const bool ended = state->block_state == ISAL_BLOCK_FINISH || status < 0;
+        if (!ended && state->avail_out > 0)
+            return true;
+        if (!self->next->feed(self->next, (char *)self->out, sizeof self->out - state->avail_out))
+            return false;
+        empty_output(self);
+        if (ended) {
+            self->place = BETWEEN_MEMBERS;
+            return check_status(self, status);
+        }
+    }
 }
 
 static bool feed(stage *base, const char *bytes, size_t length)
@@ -98,7 +108,7 @@ static void close_gzip(stage *base)
 
 stage *gzip_open(context *ctx, stage *next)
 {
-    gzip *self = next ? context_allocate(ctx, 1, sizeof *self) : nullptr;
+    gzip *self = next ? context_zeroed(ctx, 1, sizeof *self) : nullptr;
     if (!self) {
         stage_close(next);
         return nullptr;
@@ -109,5 +119,6 @@ stage *gzip_open(context *ctx, stage *next)
     self->place = BETWEEN_MEMBERS;
     isal_inflate_init(&self->state);
     self->state.crc_flag = ISAL_GZIP_NO_HDR_VER;
+    empty_output(self);
     return &self->base;
 }
