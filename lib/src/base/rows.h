@@ -64,7 +64,7 @@ static inline double cl_highest_below(const cutline_data *data, cl_range cells, 
         double scores[CL_BATCH];
         cl_copy_scores(data, first, count, scores);
         for (size_t i = 0; i < count; i++)
-            highest[i] = (scores[i] < limit) & (scores[i] > highest[i]) ? scores[i] : highest[i];
+            highest[i] = ((scores[i] < limit) & (scores[i] > highest[i])) ? scores[i] : highest[i];
     }
     for (size_t i = 0; i < CL_BATCH; i += CL_LANES)
         result = cl_max_lane(cl_lanes_at(highest + i), result);
