@@ -25,7 +25,7 @@ double out_of_range_value(const char *first, const char *last)
             exponent = exponent * 10 + (*digit - '0');
     if (std::find(mark, last, '-') != last)
         exponent = -exponent;
-    double magnitude = static_cast<double>(point - leading) + exponent > 0 ? HUGE_VAL : 0;
+    const double magnitude = static_cast<double>(point - leading) + exponent > 0 ? HUGE_VAL : 0;
     return *first == '-' ? -magnitude : magnitude;
 }
 
@@ -82,7 +82,7 @@ char *format_fraction(char *out, double value)
     out += value < 0;
     const auto [first, rest, rest_count, exponent] = digits_of(std::fabs(value));
     if (exponent < 0 && exponent >= (rest_count ? -4 : -3)) {
-        std::memcpy(out, "0.000000", 8);
+        std::memcpy(out, "0.00000", 8);
         out += 1 - exponent;
         *out++ = first;
         return static_cast<char *>(std::memcpy(out, &rest, sizeof rest)) + rest_count;

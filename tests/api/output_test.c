@@ -80,7 +80,7 @@ static void write_item(document *out, const void *values, size_t index)
     document_text(out, "]");
 }
 
-static void run_backwards(void *, size_t count, context_task *task, void *argument)
+static void run_backwards(void * /*context*/, size_t count, context_task *task, void *argument)
 {
     while (count--)
         task(argument, count);

@@ -59,11 +59,11 @@ typedef struct pattern {
     char separator;
 
     bool usable;
-    bool spells_labels; /* some step is a STEP_LABEL */
-    literal lead;       /* before the first value */
-    span boundary; /* what stands between the last value of a record and the first of the next */
+    bool spells_labels;           /* some step is a STEP_LABEL */
     unsigned char anchor;         /* the rarest byte after the last value: */
     size_t anchors, after_anchor; /* how often the literals have it, and how many bytes follow it */
+    literal lead;                 /* before the first value */
+    span boundary; /* what stands between the last value of a record and the first of the next */
     size_t step_count, step_capacity;
     step *steps;
     const char *start; /* of the record that is being learned */

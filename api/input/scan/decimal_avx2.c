@@ -9,7 +9,7 @@
 
 /* The nearest double to each power of ten, and what that leaves of its 113 bits as a __float128. */
 // clang-format off
-#define POWER(literal) {literal, (double)(literal##Q - literal)},
+#define POWER(literal) {literal, (double)(literal##Q - (literal))},
 #define TEN(start)                                                                              \
     POWER(start##0) POWER(start##1) POWER(start##2) POWER(start##3) POWER(start##4)                \
     POWER(start##5) POWER(start##6) POWER(start##7) POWER(start##8) POWER(start##9)
