@@ -131,6 +131,9 @@ Test(refusals, bad_values)
     BAD_DATA(BINARY, "weights", 3, data.weights = numbers_with(3, INFINITY));
     BAD_DATA(BINARY, "counts", 3, data.counts = numbers_with(3, 1.5));
     BAD_DATA(BINARY, "counts", 3, data.counts = numbers_with(3, -1));
+    BAD_DATA(BINARY, "counts", 3, data.counts = numbers_with(3, NAN));
+    BAD_DATA(BINARY, "counts", 3, data.counts = numbers_with(3, 0x1p52 - 0.5));
+    BAD_DATA(BINARY, "counts", 3, data.counts = numbers_with(3, 0x1p53 + 2));
     BAD_DATA(BINARY, "groups", 1, data.rows = 2, data.groups = (uint32_t[]){0, 2},
              data.group_count = 2);
 }

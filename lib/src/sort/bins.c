@@ -8,9 +8,9 @@ cl_bins cl_bins_for(const cutline_data *data, size_t per_sign)
 {
     uint64_t low = UINT64_MAX, high = 0;
     bool any_negative = false;
-    size_t samples = per_sign > 2 ? cl_min(SAMPLES, data->rows) : 0;
-    for (size_t i = 0; samples > 0 && i <= samples; i++) {
-        size_t row = cl_part(data->rows - 1, samples, i).from; /* sorted scores show both ends */
+    const size_t stride = data->rows / SAMPLES + 1;
+    for (size_t i = 0; per_sign > 2 && data->rows > 0 && i < data->rows + stride - 1; i += stride) {
+        size_t row = cl_min(i, data->rows - 1); /* sorted scores show both ends */
         double score = cl_score(data, row);
         uint64_t magnitude = cl_bits(fabs(score));
         /* Zero lies a thousand exponents from the other scores. */

@@ -6,10 +6,11 @@
 #include <float.h>
 
 static constexpr size_t BLOCK = 256;
-static constexpr double MOST_EXACT_TERMS = 1 << 27;
 
-/* A sum of terms from 0 up. For counts, each is first split into multiples of two fixed units,
- * whose sums are exact. So neither the terms' order nor any 0 between them changes a bit. */
+typedef enum summing : uint8_t { OF_WEIGHTS, OF_COUNTS, IN_ANY_ORDER } summing;
+
+/* IN_ANY_ORDER splits each term into multiples of two fixed units, whose sums are exact. So a tally
+ * gives the same bits whether it is abridged or not. */
 typedef struct split_sum {
     cl_lanes high, low;
 } split_sum;
@@ -40,11 +41,11 @@ static inline cl_lanes share_of(bool weighted, cl_lanes part, cl_lanes rest)
     return cl_choose_lanes(whole > 0, part / whole, cl_same_lanes(1));
 }
 
-static inline void add_terms(const measuring *work, bool weighted, cl_lanes terms, split_sum *sum)
+static inline void add_terms(const measuring *work, summing kind, cl_lanes terms, split_sum *sum)
 {
-    const cl_lanes high = weighted ? terms : (terms + work->coarse) - work->coarse;
+    const cl_lanes high = kind == IN_ANY_ORDER ? (terms + work->coarse) - work->coarse : terms;
     sum->high += high;
-    if (!weighted)
+    if (kind == IN_ANY_ORDER)
         sum->low += ((terms - high) + work->fine) - work->fine;
 }
 
@@ -60,17 +61,16 @@ static double total_of(split_sum sum)
 
 /* A step may lose a mass that is small beside the running sum. The area so far is then large beside
  * what that mass would have added, provided that each class is summed from its own end. */
-static inline void add_positives(const measuring *work, bool weighted, cl_range cuts,
+static inline void add_positives(const measuring *work, summing kind, cl_range cuts,
                                  lane_sums *sums)
 {
+    const bool weighted = kind == OF_WEIGHTS;
     const double *tps = work->tally->tp, *fps = work->tally->fp, *tns = work->tally->tn;
     const double unseen = work->unseen.fp, negatives = cl_negatives(work->tally), skew = work->skew;
     const cl_scale unit = weighted ? work->unit : (cl_scale){1, 1};
     cl_lanes precision = share_of(weighted, cl_same_lanes(tps[cuts.from]),
                                   cl_same_lanes(skew * (fps[cuts.from] + unseen)));
     for (size_t cut = cuts.from; cut < cuts.to; cut += CL_LANES) {
-        cl_prefetch_ahead(tps + cut, sizeof(cl_lanes));
-        cl_prefetch_ahead(fps + cut, sizeof(cl_lanes));
         cl_lanes tp = cl_load_lanes(tps, cut + 1, cuts.to),
                  fp = cl_load_lanes(fps, cut + 1, cuts.to);
         cl_lanes step = (tp - cl_load_lanes(tps, cut, cuts.to)) * unit.positive,
@@ -81,8 +81,8 @@ static inline void add_positives(const measuring *work, bool weighted, cl_range 
         precision = share_of(weighted, tp, skew * (fp + unseen));
         sums->roc += step * (below * unit.negative);
         earlier = (cl_lanes){earlier[3], precision[0], precision[1], precision[2]};
-        add_terms(work, weighted, step * precision, &sums->pr);
-        add_terms(work, weighted, step * (earlier + precision), &sums->pr_trapezoid);
+        add_terms(work, kind, step * precision, &sums->pr);
+        add_terms(work, kind, step * (earlier + precision), &sums->pr_trapezoid);
     }
 }
 
@@ -110,17 +110,21 @@ static inline void add_negatives(const measuring *work, bool weighted, cl_range 
 }
 
 /* Divisions take the time, so each class skips the blocks that have none of its rows. */
-static inline lane_sums sums_over(const measuring *work, bool weighted, cl_range cuts)
+static inline lane_sums sums_over(const measuring *work, summing kind, cl_range cuts)
 {
     lane_sums sums = {};
     for (size_t from = cuts.from; from < cuts.to; from += BLOCK) {
         cl_range block = {from, cl_min(from + BLOCK, cuts.to)};
         cl_cells before = cl_unscaled_cells(work->tally, from),
                  after = cl_unscaled_cells(work->tally, block.to);
+        if (work->parts > 1) {
+            cl_prefetch_ahead(work->tally->tp + from, BLOCK * sizeof(double));
+            cl_prefetch_ahead(work->tally->fp + from, BLOCK * sizeof(double));
+        }
         if (after.tp > before.tp)
-            add_positives(work, weighted, block, &sums);
+            add_positives(work, kind, block, &sums);
         if (work->both_classes && after.tn < before.tn)
-            add_negatives(work, weighted, block, &sums);
+            add_negatives(work, kind == OF_WEIGHTS, block, &sums);
     }
     return sums;
 }
@@ -130,7 +134,9 @@ static void sum_part(void *argument, size_t part)
     measuring *work = argument;
     const cl_range cuts = cl_part(work->tally->last, work->parts, part);
     /* With a constant, each call compiles to loops that do not ask again. */
-    work->sums[part] = work->tally->fn ? sums_over(work, true, cuts) : sums_over(work, false, cuts);
+    work->sums[part] = work->tally->fn            ? sums_over(work, OF_WEIGHTS, cuts)
+                       : work->tally->abridgeable ? sums_over(work, IN_ANY_ORDER, cuts)
+                                                  : sums_over(work, OF_COUNTS, cuts);
 }
 CL_VECTOR_CLONES(sum_part)
 
@@ -151,7 +157,7 @@ bool cl_measure_areas(cl_job *job, const cl_tally *tally, bool both_classes, cl_
                                        cl_unit_scale(cl_negatives(tally))}
                           : (cl_scale){1, 1};
     work.coarse = 4 / cl_unit_scale(cl_positives(tally));
-    work.fine = work.coarse * DBL_EPSILON * cl_clamp(work.coarse, 1, MOST_EXACT_TERMS);
+    work.fine = work.coarse * DBL_EPSILON * work.coarse;
     work.parts = cl_part_count(tally->last, CL_PARALLEL_WORK);
     if (!cl_run(job, work.parts, tally->last, CL_FASTEST(job, sum_part), &work))
         return false;

@@ -3,6 +3,7 @@
 #include "base/exponential.h"
 #include "base/logarithm.h"
 #include "base/processor.h"
+#include "sort/entry.h"
 
 constexpr size_t BINS = CUTLINE_CALIBRATION_BINS;
 constexpr size_t FACTORS = 18; /* this many clipped probabilities multiply without underflow */
@@ -132,23 +133,25 @@ static void measure_part(void *argument, size_t part)
     measuring *work = argument;
     const cl_tally tally = *work->tally;
     const cl_range cuts = cl_part(tally.last, work->parts, part);
-    sums total = {};
+    sums *total = &work->sums[part];
+    lane_sums own = {.likelihood.fraction = cl_same_lanes(1)};
     for (size_t bin = 0; bin < BINS; bin++) {
         size_t to = cl_min(cuts.to, work->edge[bin]);
-        lane_sums own = {.likelihood.fraction = cl_same_lanes(1)};
+        own.score = (cl_lanes){};
         for (size_t from = cl_max(cuts.from, work->edge[bin + 1]); from < to; from += BLOCK)
             add_block(&tally, from, cl_min(from + BLOCK, to), &own);
-        total.log_loss -= cl_add_lanes(own.log_likelihood + cl_log_lanes(own.likelihood));
-        total.brier += cl_add_lanes(own.brier);
-        total.score[bin] = cl_add_lanes(own.score);
+        total->score[bin] = cl_add_lanes(own.score);
     }
-    work->sums[part] = total;
+    total->log_loss = 0 - cl_add_lanes(own.log_likelihood + cl_log_lanes(own.likelihood));
+    total->brier = cl_add_lanes(own.brier);
 }
 CL_VECTOR_CLONES(measure_part)
 
 /* The last cut whose score is a probability above `edge`. */
 static size_t last_cut_above(const cl_tally *tally, double edge)
 {
+    if (!tally->format.log_odds)
+        return cl_cut_at(tally, cl_from_bits(cl_bits(edge) + 1));
     size_t cut = 0;
     for (size_t candidates = tally->last + 1; candidates > 1; candidates -= candidates / 2)
         cut += cl_threshold_at(tally, cut + candidates / 2) > edge ? candidates / 2 : 0;

@@ -86,22 +86,45 @@ static inline totals flag_rows(const cl_entry *entries, const cl_bucket *bucket,
                     (double)(bucket->count - positives)};
 }
 
-/* Writes the masses at each score. Each row overwrites its cut's, so nothing branches on ties. */
-static inline void write_steps(const double *mass, size_t count, const row_flags *flags,
-                               double *positive_step, double *negative_step)
+/* Each row overwrites its cut's, so nothing branches on ties. Returns how many cuts they end. */
+static inline size_t write_tied_steps(const double *mass, size_t count, row_flags flags,
+                                      cl_mass_sum *tied, double *positive_step,
+                                      double *negative_step)
 {
-    cl_mass_sum tied = {};
-    for (size_t row = 0, cut = 0; row < count; row++) {
-        const row_flags *own = &flags[row / FLAGGED_ROWS];
-        uint64_t positive = own->positive >> row % FLAGGED_ROWS & 1;
-        uint64_t ends_cut = own->ends_cut >> row % FLAGGED_ROWS & 1;
+    size_t cut = 0;
+    for (size_t row = 0; row < count; row++) {
+        const uint64_t positive = flags.positive >> row & 1, ends_cut = flags.ends_cut >> row & 1;
         cl_pair_bits term = cl_bits(mass[row]) & (cl_pair_bits){-positive, positive - 1};
-        cl_mass_pair step = cl_add_masses(&tied, (cl_mass_pair)term);
+        cl_mass_pair step = cl_add_masses(tied, (cl_mass_pair)term);
         positive_step[cut] = step[0];
         negative_step[cut] = step[1];
-        tied.sum = (cl_mass_pair)((cl_pair_bits)tied.sum & (ends_cut - 1));
-        tied.dropped = (cl_mass_pair)((cl_pair_bits)tied.dropped & (ends_cut - 1));
+        tied->sum = (cl_mass_pair)((cl_pair_bits)tied->sum & (ends_cut - 1));
+        tied->dropped = (cl_mass_pair)((cl_pair_bits)tied->dropped & (ends_cut - 1));
         cut += ends_cut;
+    }
+    return cut;
+}
+
+/* Writes the masses at each score. */
+static inline void write_steps(const double *restrict mass, size_t count, const row_flags *flags,
+                               double *restrict positive_step, double *restrict negative_step)
+{
+    cl_mass_sum tied = {};
+    for (size_t first = 0, cut = 0; first < count; first += FLAGGED_ROWS) {
+        const row_flags own = *flags++;
+        cl_prefetch_ahead(positive_step + cut, FLAGGED_ROWS * sizeof(double));
+        cl_prefetch_ahead(negative_step + cut, FLAGGED_ROWS * sizeof(double));
+        if (own.ends_cut != UINT64_MAX || tied.sum[0] + tied.sum[1] > 0) {
+            cut += write_tied_steps(mass + first, cl_min(FLAGGED_ROWS, count - first), own, &tied,
+                                    positive_step + cut, negative_step + cut);
+            continue;
+        }
+        for (uint64_t row = 0; row < FLAGGED_ROWS; row++) {
+            const uint64_t positive = own.positive >> row & 1;
+            positive_step[cut + row] = cl_from_bits(cl_bits(mass[first + row]) & -positive);
+            negative_step[cut + row] = cl_from_bits(cl_bits(mass[first + row]) & (positive - 1));
+        }
+        cut += FLAGGED_ROWS;
     }
 }
 

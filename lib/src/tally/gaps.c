@@ -124,7 +124,7 @@ static inline void count_batch(const counting *work, const cutline_data *data, s
     cl_find_slots(&work->locator, scores, count, slots);
     for (size_t i = 0; i < count; i++)
         slots[i] =
-            (masses[i] > 0) & (slots[i] != last_gap) ? slots[i] : last_gap + i % LAST_GAP_SLOTS;
+            ((masses[i] > 0) & (slots[i] != last_gap)) ? slots[i] : last_gap + i % LAST_GAP_SLOTS;
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++)
         negatives[slots[i]] += masses[i];
@@ -205,6 +205,7 @@ bool cl_tally_gaps(cl_arena *arena, const cutline_data *data, const bool *used, 
     add_up_stripes(&work);
     write_cuts(&work.positives, work.negatives, tally);
     tally->detail = CL_GAPS;
+    tally->abridgeable = !cl_has_masses(data);
     cl_set_first_threshold(tally);
     return !data->weights || cl_accumulate_steps(job, tally);
 }

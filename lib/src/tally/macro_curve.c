@@ -1,5 +1,7 @@
 #include "tally/macro_curve.h"
 
+#include "base/processor.h"
+#include "sort/entry.h"
 #include "tally/curve.h"
 
 /* Adds a knot, or lets the last one jump further if it stands at the same x. */
@@ -19,17 +21,20 @@ bool cl_outlines_of(cl_arena *arena, const cl_tally *tally, cl_outline *roc, cl_
     *roc = *pr = (cl_outline){};
     if (positives == 0)
         return true;
-    size_t cuts = cl_max_positive_cuts(tally);
+    CL_SCOPED cl_arena scratch = {.job = arena->job};
+    size_t cuts;
+    const uint32_t *positive_cuts = cl_positive_cuts(&scratch, tally, &cuts);
     *roc = (cl_outline){1, cl_take(arena, 2 * cuts + 2, sizeof(cl_knot))};
     *pr = (cl_outline){1, cl_take(arena, cuts + 1, sizeof(cl_knot))};
-    if (!roc->knots || !pr->knots)
+    if (!positive_cuts || !roc->knots || !pr->knots)
         return false;
 
     roc->knots[0] = pr->knots[0] = (cl_knot){};
-    for (size_t cut = cl_next_positive_cut(tally, 0); cut <= tally->last;
-         cut = cl_next_positive_cut(tally, cut)) {
-        double before = tp[cut - 1] / positives, recall = tp[cut] / positives;
-        double precision = tp[cut] / (tp[cut] + fp[cut]);
+    double recall = 0;
+    for (size_t i = 0; i < cuts; i++) {
+        const size_t cut = positive_cuts[i];
+        const double before = recall, precision = tp[cut] / (tp[cut] + fp[cut]);
+        recall = tp[cut] / positives;
         add_knot(roc, fp[cut - 1] / negatives, before, before);
         add_knot(roc, fp[cut] / negatives, recall, recall);
         pr->knots[pr->count - 1].leave = precision;
@@ -42,15 +47,20 @@ bool cl_outlines_of(cl_arena *arena, const cl_tally *tally, cl_outline *roc, cl_
     return true;
 }
 
-/* The knot at `x`, which lies after next[-1] and not after *next. */
-static inline cl_knot knot_at(const cl_knot *next, double x)
+/* Where a curve enters an x, and where it leaves it. */
+typedef double heights [[gnu::vector_size(2 * sizeof(double))]];
+typedef int64_t height_bits [[gnu::vector_size(sizeof(heights))]];
+
+/* `x` lies after next[-1] and not after *next. A branch on `at_next` would often be mispredicted.
+ */
+static inline heights heights_at(const cl_knot *next, double x, bool at_next)
 {
-    if (next->x == x)
-        return *next;
     double y = next[-1].leave;
     if (next->enter != y)
         y += (next->enter - y) * ((x - next[-1].x) / (next->x - next[-1].x));
-    return (cl_knot){x, y, y};
+    const height_bits on = (height_bits)(heights){next->enter, next->leave},
+                      before = (height_bits)(heights){y, y};
+    return (heights)(before ^ ((before ^ on) & -(int64_t)at_next));
 }
 
 static bool add_two(cl_arena *arena, cl_outline first, cl_outline second, cl_outline *sum)
@@ -58,13 +68,20 @@ static bool add_two(cl_arena *arena, cl_outline first, cl_outline second, cl_out
     cl_knot *knots = cl_take(arena, first.count + second.count, sizeof *knots);
     if (!knots)
         return false;
-    size_t count = 0;
-    for (const cl_knot *a = first.knots, *b = second.knots; a < first.knots + first.count;) {
-        double x = a->x < b->x ? a->x : b->x;
-        cl_knot from_a = knot_at(a, x), from_b = knot_at(b, x);
-        knots[count++] = (cl_knot){x, from_a.enter + from_b.enter, from_a.leave + from_b.leave};
-        a += a->x == x;
-        b += b->x == x;
+    const cl_knot *a = first.knots, *b = second.knots;
+    knots[0] = (cl_knot){0, a->enter + b->enter, a->leave + b->leave};
+    size_t count = 1;
+    for (a++, b++; a < first.knots + first.count;) {
+        cl_prefetch_ahead(a, sizeof *a);
+        cl_prefetch_ahead(b, sizeof *b);
+        cl_prefetch_ahead(knots + count, sizeof *knots);
+        /* No x is negative, so they compare as their bits do, which takes less time. */
+        const uint64_t of_a = cl_bits(a->x), of_b = cl_bits(b->x);
+        const double x = a->x < b->x ? a->x : b->x;
+        const heights both = heights_at(a, x, of_a <= of_b) + heights_at(b, x, of_b <= of_a);
+        knots[count++] = (cl_knot){x, both[0], both[1]};
+        a += of_a <= of_b;
+        b += of_b <= of_a;
     }
     *sum = (cl_outline){count, knots};
     return true;

@@ -17,5 +17,7 @@ cutline_point cl_point(cl_cells c, double threshold, const cutline_options *opti
 
 cutline_point cl_undefined_point()
 {
-    return cl_point((cl_cells){NAN, NAN, NAN, NAN}, NAN, &(cutline_options){});
+#define X(name, ...) .name = NAN,
+    return (cutline_point){NAN, NAN, NAN, NAN, NAN, NAN, CUTLINE_RATES(X).f_beta = NAN};
+#undef X
 }

@@ -158,6 +158,7 @@ static bool tally_rows(cl_arena *arena, const cutline_data *data, cl_detail deta
     cutline_data rows = *data;
     if (!cl_condense_rows(&scratch, &rows))
         return false;
+    tally->abridgeable = !cl_has_masses(data);
     tally->detail = cl_has_masses(&rows) ? CL_EVERY_CUT : detail;
     if (!fill_tally(arena, &rows, tally))
         return false;
@@ -258,6 +259,27 @@ cl_scale cl_scale_to(double prevalence, double positives, double negatives)
         return (cl_scale){1, 1};
     double total = positives + negatives;
     return (cl_scale){prevalence * total / positives, (1 - prevalence) * total / negatives};
+}
+
+const uint32_t *cl_positive_cuts(cl_arena *arena, const cl_tally *tally, size_t *count)
+{
+    constexpr size_t LEAP = 32;
+    const double *tp = tally->tp;
+    const size_t last = tally->last;
+    const bool few_cases = tally->rounding == 0 && cl_positives(tally) < (double)last;
+    uint32_t *cuts =
+        cl_take(arena, 1 + (few_cases ? (size_t)cl_positives(tally) : last), sizeof *cuts);
+    size_t found = 0;
+    for (size_t from = 0; cuts && from < last; from += LEAP) {
+        const size_t to = cl_min(from + LEAP, last);
+        cl_prefetch_ahead(tp + from, LEAP * sizeof *tp);
+        for (size_t cut = tp[to] > tp[from] ? from : to; cut < to; cut++) {
+            cuts[found] = (uint32_t)cut + 1;
+            found += tp[cut + 1] > tp[cut];
+        }
+    }
+    *count = found;
+    return cuts;
 }
 
 size_t cl_cut_at(const cl_tally *tally, double cutoff)

@@ -41,6 +41,7 @@ typedef struct cl_tally {
     cl_score_format format;
     double rounding; /* bounds the relative error of the four cells; 0 when they count cases */
     cl_detail detail;
+    bool abridgeable; /* its rows have no masses, so other parts might have got another detail */
 } cl_tally;
 
 /* Bounds the relative error of cl_masses_between, and of a ratio of its results, under weights. */
@@ -164,24 +165,6 @@ static inline cl_mass_lanes cl_steps_after(const cl_tally *tally, size_t cut, si
         cl_load_lanes(tally->fp, cut + 1, last) - cl_load_lanes(tally->fp, cut, last)};
 }
 
-/* The first cut after `cut` at which tp grows, or last + 1. Skips fast where they are rare. */
-static inline size_t cl_next_positive_cut(const cl_tally *tally, size_t cut)
-{
-    constexpr size_t LEAP = 16;
-    double found = tally->tp[cut];
-    while (cut + LEAP <= tally->last && tally->tp[cut + LEAP] <= found)
-        cut += LEAP;
-    while (cut <= tally->last && tally->tp[cut] <= found)
-        cut++;
-    return cut;
-}
-
-/* No fewer than the cuts at which tp grows. */
-static inline size_t cl_max_positive_cuts(const cl_tally *tally)
-{
-    bool counts_cases = tally->rounding == 0 && cl_positives(tally) < (double)tally->last;
-    size_t cuts = counts_cases ? (size_t)cl_positives(tally) : 0;
-    for (size_t cut = 1; !counts_cases && cut <= tally->last; cut++)
-        cuts += tally->tp[cut] > tally->tp[cut - 1];
-    return cuts;
-}
+/* Lists the cuts at which tp grows. */
+[[nodiscard]] const uint32_t *cl_positive_cuts(cl_arena *arena, const cl_tally *tally,
+                                               size_t *count);

@@ -3,6 +3,7 @@
 #include "sort/entry.h"
 #include "tasks/check.h"
 
+#include <float.h>
 #include <math.h>
 
 /* MCC multiplies four sums of masses, which must neither overflow nor vanish. */
@@ -51,14 +52,42 @@ static bool groups_in_range(const cutline_data *data, cl_range rows)
     return in_range;
 }
 
-static bool costs_in_range(const double *costs, cl_range rows)
+/* As integers, the bits of negative numbers, infinities and NaN all exceed those of `most`. */
+static bool from_zero_to(double most, const double *column, cl_range rows)
 {
     uint64_t beyond = 0;
-    for (size_t row = rows.from; costs && row < rows.to; row++) {
-        uint64_t bits = cl_bits(costs[row] + 0.0);
-        beyond |= bits | (cl_bits(1e100) - bits);
+    for (size_t row = rows.from; column && row < rows.to; row++) {
+        uint64_t bits = cl_bits(column[row] + 0.0);
+        beyond |= bits | (cl_bits(most) - bits);
     }
     return !(beyond & CL_SIGN_BIT);
+}
+
+static bool costs_in_range(const double *costs, cl_range rows)
+{
+    return from_zero_to(1e100, costs, rows);
+}
+
+/* Adding 2^52 rounds a fraction away, and greater numbers have none. */
+static bool are_whole(const double *counts, cl_range rows)
+{
+    uint64_t any = 0;
+    for (size_t row = rows.from; counts && row < rows.to; row++)
+        any |= (counts[row] < 0x1p52) & ((counts[row] + 0x1p52) - 0x1p52 != counts[row]);
+    return !any;
+}
+
+static void add_up_masses(const cutline_data *data, cl_range rows, findings *found)
+{
+    cl_lanes mass = {}, cases = {};
+    for (size_t row = rows.from; cl_has_masses(data) && row < rows.to; row += CL_LANES) {
+        const cl_lanes ones = cl_same_lanes(1);
+        const cl_lanes counts = data->counts ? cl_load_terms(data->counts, row, rows.to - 1) : ones;
+        mass += counts * (data->weights ? cl_load_terms(data->weights, row, rows.to - 1) : ones);
+        cases += counts;
+    }
+    found->mass = cl_add_lanes(mass);
+    found->cases = data->counts ? cl_add_lanes(cases) : (double)(rows.to - rows.from);
 }
 
 static cutline_error check_costs(const cutline_data *data, cl_range rows)
@@ -70,7 +99,7 @@ static cutline_error check_costs(const cutline_data *data, cl_range rows)
     return cl_fault(field, field ? "must lie between 0 and 1e100" : nullptr);
 }
 
-/* As integers, the bits of negative numbers, infinities and NaN all exceed those of 1. */
+/* As from_zero_to. */
 static bool scores_in_unit(const cutline_data *data, cl_range rows)
 {
     const cutline_data local = *data;
@@ -108,14 +137,7 @@ static findings inspect(const cutline_data *data, cl_range rows)
     findings found = {.reach = reach_of(data, rows)};
     const char *out_of_range =
         data->task == CUTLINE_MULTICLASS ? "must be below the number of classes" : "must be 0 or 1";
-    bool weights_valid = true, counts_valid = true;
-    for (size_t row = rows.from; cl_has_masses(data) && row < rows.to; row++) {
-        double weight = cl_weight(data, row), cases = cl_cases(data, row);
-        weights_valid &= weight >= 0 && weight < INFINITY;
-        counts_valid &= cases >= 0 && cases <= MOST_CASES && cases == (double)(int64_t)cases;
-        found.mass += weight * cases;
-        found.cases += cases;
-    }
+    add_up_masses(data, rows, &found);
     if (!labels_in_range(data, data->labels, rows,
                          data->task == CUTLINE_MULTILABEL || data->partly_labelled))
         found.error = cl_fault("labels", out_of_range);
@@ -123,9 +145,9 @@ static findings inspect(const cutline_data *data, cl_range rows)
         found.error = cl_fault("predictions", out_of_range);
     else if (found.reach & NOT_FINITE)
         found.error = cl_fault("scores", "must be finite");
-    else if (!weights_valid)
+    else if (!from_zero_to(DBL_MAX, data->weights, rows))
         found.error = cl_fault("weights", "must be finite, and 0 or more");
-    else if (!counts_valid)
+    else if (!from_zero_to(MOST_CASES, data->counts, rows) || !are_whole(data->counts, rows))
         found.error = cl_fault("counts", "must be whole numbers from 0 to 2^53");
     else if (!groups_in_range(data, rows))
         found.error = cl_fault("groups", "must be below group_count");

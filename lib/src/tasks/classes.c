@@ -27,6 +27,7 @@ typedef struct class_work {
     const cl_confusion *confusions;
     bool tallies, reads_scores;
     size_t tiles;
+    cl_balance balance; /* for Hand and Till's AUROC */
     cl_arena *outline_arena;
 
     /* By class. */
@@ -34,7 +35,6 @@ typedef struct class_work {
     cutline_point *at_recommended;
     class_sums *sums;
     cl_outline *outlines[2]; /* ROC and PR; nullptr without macro curves */
-    double *inverse_support; /* multiclass only */
     cutline_curve *mean_curves[2];
 } class_work;
 
@@ -147,9 +147,9 @@ static bool assess_class(cl_arena *scratch, const class_work *work, const cl_til
     if (work->outlines[0] &&
         !cl_outlines_of(work->outline_arena, &tally, &work->outlines[0][k], &work->outlines[1][k]))
         return false;
-    return !work->inverse_support ||
-           cl_auroc_against_each(scratch, &rows, &tally, work->data->labels, work->inverse_support,
-                                 work->data->classes, &work->sums[k].against_each);
+    return !CL_WANTS(&own.options, HAND_TILL) ||
+           cl_auroc_against_each(scratch, &rows, &tally, work->balance,
+                                 &work->sums[k].against_each);
 }
 
 /* As cl_run counts it, where each thread is to take whole classes. */
@@ -210,7 +210,7 @@ static void add_up_sums(const class_work *work, cutline_report *report)
         total.against_each += work->sums[k].against_each;
         present += work->classes[k].support > 0;
     }
-    if (work->inverse_support)
+    if (CL_WANTS(&work->settings->options, HAND_TILL))
         report->auroc_ovo = cl_clamp(cl_ratio(total.against_each, present * (present - 1)), 0, 1);
     if (report->task == CUTLINE_MULTILABEL) {
         report->log_loss = total.log_loss / (double)report->class_count;
@@ -227,13 +227,9 @@ static bool make_room(cl_arena *scratch, class_work *work)
         work->at_recommended = cl_take(&work->job->results, count, sizeof(cutline_point));
     for (size_t kind = 0; (work->mean_curves[0] || work->mean_curves[1]) && kind < 2; kind++)
         work->outlines[kind] = cl_take(scratch, count, sizeof(cl_outline));
-    if (work->confusions && CL_WANTS(options, HAND_TILL))
-        work->inverse_support = cl_take(scratch, count, sizeof(double));
-    for (size_t k = 0; work->inverse_support && k < count; k++) {
-        double support = work->confusions[k].mass.tp + work->confusions[k].mass.fn;
-        work->inverse_support[k] = support > DBL_MIN ? 1 / support : 0;
-    }
-    return cl_job_alive(work->job);
+    return cl_job_alive(work->job) &&
+           (!CL_WANTS(options, HAND_TILL) ||
+            cl_balance_of(scratch, work->data, work->confusions, &work->balance));
 }
 
 bool cl_assess_classes(cl_job *job, const cl_settings *settings, const cutline_data *data,
