@@ -156,6 +156,15 @@ Test(estimate, counts_the_memory_of_points_and_extra_curves)
     check_memory((recipe){.rows = 10}, options);
 }
 
+Test(estimate, counts_the_memory_of_tiny_groups)
+{
+    FOR_SEEDS (9) {
+        const size_t groups = (size_t[]){129, 400, 5000}[seed / 3];
+        check_memory((recipe){TASK_OF(seed), 2 * groups, 2, .groups = groups},
+                     cutline_default_options());
+    }
+}
+
 Test(estimate, counts_the_memory_of_many_resamples)
 {
     cutline_options options = cutline_default_options();

@@ -164,6 +164,25 @@ Test(runtime, any_allocation_may_fail_with_many_classes)
     upset_each_step(made, nullptr, CUTLINE_OUT_OF_MEMORY);
 }
 
+Test(runtime, any_allocation_may_fail_with_rare_positives)
+{
+    call made = {.data = draw_batch((recipe){.rows = 2000}), .options = cutline_default_options()};
+    cutline_label *labels = SCRATCH(cutline_label, made.data.rows);
+    labels[7] = labels[1500] = 1;
+    made.data.labels = labels;
+    made.options.parts = CUTLINE_PART(AREAS) | CUTLINE_PART(RECOMMENDED);
+    upset_each_step(made, nullptr, CUTLINE_OUT_OF_MEMORY);
+}
+
+Test(runtime, any_allocation_may_fail_among_many_small_groups)
+{
+    /* Only the first few have rows, which keeps the steps few. */
+    call made = {.data = draw_batch((recipe){.rows = 30, .groups = 3}),
+                 .options = cutline_default_options()};
+    made.data.group_count = 129;
+    upset_each_step(made, nullptr, CUTLINE_OUT_OF_MEMORY);
+}
+
 Test(runtime, any_allocation_may_fail_on_threads)
 {
     upset_a_large_call(CUTLINE_OUT_OF_MEMORY);

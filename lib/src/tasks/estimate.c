@@ -159,7 +159,7 @@ static double interval_bytes(const sizes *of)
     if (of->shape->weighted && of->options->parts & CL_INTERVAL_PARTS)
         bytes += PER_WEIGHTED_ROW * of->rows * fmin(threads, of->columns);
     if (CL_WANTS(of->options, BOOTSTRAP))
-        bytes += threads * (PER_DRAW * draws(of) +
+        bytes += threads * (PER_DRAW * (of->shape->clustered ? of->rows : draws(of)) +
                             (PER_RESAMPLE + targets(of) * sizeof(cutline_point_intervals)) *
                                 (double)of->options->bootstrap);
     return bytes;
@@ -262,6 +262,7 @@ cutline_estimate cutline_estimate_evaluation(const cutline_shape *shape,
 {
     constexpr double FIXED_BYTES = 256 << 10;
     constexpr double BYTES_PER_CLASS = 1 << 10;
+    constexpr double BYTES_PER_REPORT = 2 << 10;
     cutline_options settled = options ? *options : cutline_default_options();
     for (size_t i = 0; i < settled.test_count; i++)
         settled.parts |= settled.tests[i].parts;
@@ -275,8 +276,8 @@ cutline_estimate cutline_estimate_evaluation(const cutline_shape *shape,
                       .columns = binary ? 1 : (double)shape->classes};
     const double values = table_values(&of) + decision_values(&of) + curve_values(&of) +
                           extra_values(&of) + worst_values(&of);
-    const double report_bytes =
-        sizeof(double) * values + BYTES_PER_CLASS * (of.groups + 1) * of.classes;
+    const double report_bytes = sizeof(double) * values +
+                                (of.groups + 1) * (BYTES_PER_REPORT + BYTES_PER_CLASS * of.classes);
     const reevaluation averages = of_averages(&of), tests = of_tests(&of);
     return (cutline_estimate){
         .bytes = FIXED_BYTES + report_bytes + interval_bytes(&of) + cluster_bytes(&of) +

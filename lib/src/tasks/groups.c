@@ -1,12 +1,18 @@
 #include "tasks/groups.h"
 
+#include "base/recycler.h"
 #include "base/rows.h"
+#include "base/slab.h"
 #include "tasks/task.h"
 
 /* A group with this many scores gets all threads; smaller ones get one each. */
-constexpr size_t SCORES_TO_SHARE = 1 << 18;
+static constexpr size_t SCORES_TO_SHARE = 1 << 18;
 
-constexpr size_t ROWS_PER_PART = 1 << 17;
+/* A group with fewer would spend much of its time on asking the caller for memory. */
+static constexpr size_t SCORES_TO_POOL = 1 << 10;
+
+static constexpr size_t ROWS_PER_PART = 1 << 17;
+static constexpr size_t MAX_TASKS = 128;
 
 typedef struct grouping {
     cl_job *job;
@@ -14,7 +20,7 @@ typedef struct grouping {
     cutline_data ordered;
     uint32_t *ends; /* of each group's rows */
     cutline_report *reports;
-    bool large_turn;
+    size_t count, tasks;
 } grouping;
 
 typedef struct placing {
@@ -70,14 +76,39 @@ static bool has_mass(const cutline_data *data)
     return false;
 }
 
-static void report_group(void *argument, size_t group)
+static cutline_data rows_of(const grouping *work, size_t group)
+{
+    return cl_slice_rows(&work->ordered,
+                         (cl_range){group ? work->ends[group - 1] : 0, work->ends[group]});
+}
+
+static bool report_group(cl_job *job, const grouping *work, const cutline_data *rows, size_t group)
+{
+    if (!cl_report(job, &work->settings, rows, &work->reports[group]))
+        return false;
+    if (!has_mass(rows))
+        work->reports[group].warnings = CL_WARNING(EMPTY_GROUP) & work->settings.wanted_warnings;
+    return true;
+}
+
+/* The small ones among them run as a job of their own, with memory that only this thread uses. */
+static void report_some_groups(void *argument, size_t task)
 {
     const grouping *work = argument;
-    cl_range rows = {group ? work->ends[group - 1] : 0, work->ends[group]};
-    const cutline_data slice = cl_slice_rows(&work->ordered, rows);
-    if ((cl_score_count(&slice) >= SCORES_TO_SHARE) == work->large_turn &&
-        cl_report(work->job, &work->settings, &slice, &work->reports[group]) && !has_mass(&slice))
-        work->reports[group].warnings = CL_WARNING(EMPTY_GROUP) & work->settings.wanted_warnings;
+    const cl_range groups = cl_part(work->count, work->tasks, task);
+    CL_SCOPED cl_arena scratch = {.job = work->job};
+    cl_recycler recycler = {.arena = &scratch};
+    cl_slab slab = {.arena = &work->job->results};
+    cl_job keeper = {.runtime = cl_slab_runtime(&slab)};
+    cl_job pooled = {.runtime = cl_recycling_runtime(&recycler), .results.job = &keeper};
+    for (size_t group = groups.from; group < groups.to; group++) {
+        const cutline_data rows = rows_of(work, group);
+        const bool small = cl_score_count(&rows) < SCORES_TO_POOL && work->count > work->tasks;
+        slab.expected = (groups.to - group) * 2 * sizeof(cutline_class);
+        if (cl_score_count(&rows) < SCORES_TO_SHARE &&
+            !report_group(small ? &pooled : work->job, work, &rows, group))
+            return;
+    }
 }
 
 bool cl_add_groups(cl_job *job, const cl_settings *settings, const cutline_data *data,
@@ -86,16 +117,19 @@ bool cl_add_groups(cl_job *job, const cl_settings *settings, const cutline_data 
     if (!data->groups || !CL_WANTS(&settings->options, GROUPS))
         return true;
     size_t count = data->group_count;
-    grouping work = {job, *settings, .reports = cl_take(&job->results, count, sizeof *report)};
+    grouping work = {job, *settings, .reports = cl_take(&job->results, count, sizeof *report),
+                     count, cl_min(count, MAX_TASKS)};
     work.settings.whole = report;
     report->group_count = count;
     report->groups = work.reports;
 
     CL_SCOPED cl_arena scratch = {.job = job};
     size_t shared_work = cl_score_count(data) * (1 + settings->options.bootstrap);
-    bool done =
-        order_rows(&scratch, data, &work) && cl_run(job, count, shared_work, report_group, &work);
-    work.large_turn = true;
-    done = done && cl_run(job, count, 0, report_group, &work);
+    bool done = order_rows(&scratch, data, &work) &&
+                cl_run(job, work.tasks, shared_work, report_some_groups, &work);
+    for (size_t group = 0; done && group < count; group++) {
+        const cutline_data rows = rows_of(&work, group);
+        done = cl_score_count(&rows) < SCORES_TO_SHARE || report_group(job, &work, &rows, group);
+    }
     return done;
 }
