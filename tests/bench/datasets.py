@@ -60,15 +60,28 @@ def grouped(batch: Batch, count: int) -> Batch:
     return replace(batch, groups=groups)
 
 
-def multiclass(rows: int, classes: int) -> Batch:
-    """Softmax rows in float32, as a network gives them."""
-    random = np.random.default_rng(4)
-    labels = random.permutation(rows) % classes
+def softmax_rows(random: np.random.Generator, labels: Array, classes: int) -> Batch:
+    """In float32, as a network gives them."""
+    rows = len(labels)
     scores = random.standard_normal((rows, classes), dtype=np.float32)
     scores[np.arange(rows), labels] += 2
     np.exp(scores, out=scores)
     scores /= scores.sum(axis=1, keepdims=True)
     return Batch(labels, scores)
+
+
+def multiclass(rows: int, classes: int) -> Batch:
+    random = np.random.default_rng(4)
+    return softmax_rows(random, random.permutation(rows) % classes, classes)
+
+
+def unequal_classes(rows: int, classes: int) -> Batch:
+    """Class k has a share in proportion to 1 / k."""
+    random = np.random.default_rng(4)
+    shares = 1 / np.arange(1, classes + 1)
+    labels = random.choice(classes, rows, p=shares / shares.sum())
+    labels[:classes] = np.arange(classes)
+    return softmax_rows(random, labels, classes)
 
 
 def multilabel(rows: int, classes: int) -> Batch:
