@@ -31,11 +31,11 @@ void *context_zeroed(context *ctx, size_t count, size_t size)
     return block ? memset(block, 0, count * size) : nullptr;
 }
 
-void context_free(context *ctx, void *block)
+void context_free_block(context *ctx, void *block)
 {
     if (!ctx->runtime.reallocate)
         free(block);
-    else if (block)
+    else
         ctx->runtime.reallocate(ctx->runtime.context, block, 0);
 }
 

@@ -35,7 +35,14 @@ typedef struct context {
 [[nodiscard]] void *context_resize(context *ctx, void *block, size_t count, size_t size);
 [[nodiscard]] void *context_allocate(context *ctx, size_t count, size_t size);
 [[nodiscard]] void *context_zeroed(context *ctx, size_t count, size_t size);
-void context_free(context *ctx, void *block);
+
+/* Most of what a small request frees was never allocated, so NULL costs no call. */
+void context_free_block(context *ctx, void *block);
+static inline void context_free(context *ctx, void *block)
+{
+    if (block)
+        context_free_block(ctx, block);
+}
 
 /* `block` with room for `count` items or more. It grows by doubling, and updates `capacity`. */
 [[nodiscard]] void *context_reserve(context *ctx, void *block, size_t *capacity, size_t count,

@@ -47,7 +47,8 @@ const option_description *option_describe(option which)
 option option_named(const char *name, size_t length)
 {
     option which = 0;
-    while (which < OPTION_COUNT && (strlen(descriptions[which].name) != length ||
+    while (which < OPTION_COUNT && (length == 0 || *descriptions[which].name != *name ||
+                                    strlen(descriptions[which].name) != length ||
                                     memcmp(descriptions[which].name, name, length) != 0))
         which++;
     return which;

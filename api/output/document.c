@@ -51,28 +51,18 @@ typedef struct formatter {
     chunk_round rounds[2];
 } formatter;
 
-char *document_reserve(document *out, size_t extra)
+char *document_grow(document *out, size_t extra)
 {
-    if (out->failed)
+    size_t capacity = out->capacity ? 2 * out->capacity : FIRST_CAPACITY;
+    if (capacity <= out->length + extra)
+        capacity = out->length + extra + 1;
+    char *text = context_resize(out->ctx, out->text, capacity, 1);
+    out->failed = !text;
+    if (!text)
         return nullptr;
-    if (extra >= out->capacity - out->length) {
-        size_t capacity = out->capacity ? 2 * out->capacity : FIRST_CAPACITY;
-        if (capacity <= out->length + extra)
-            capacity = out->length + extra + 1;
-        char *text = context_resize(out->ctx, out->text, capacity, 1);
-        out->failed = !text;
-        if (!text)
-            return nullptr;
-        out->text = text;
-        out->capacity = capacity;
-    }
-    return out->text + out->length;
-}
-
-void document_end_at(document *out, char *end)
-{
-    *end = '\0';
-    out->length = (size_t)(end - out->text);
+    out->text = text;
+    out->capacity = capacity;
+    return text + out->length;
 }
 
 void document_append(document *out, const char *bytes, size_t length)

@@ -23,8 +23,20 @@ void document_text(document *out, const char *text);
 void document_printf(document *out, const char *format, ...);
 
 /* Where `extra` more bytes and a terminator can go, or NULL. Then say where the text ends. */
-char *document_reserve(document *out, size_t extra);
-void document_end_at(document *out, char *end);
+char *document_grow(document *out, size_t extra);
+static inline char *document_reserve(document *out, size_t extra)
+{
+    if (out->failed)
+        return nullptr;
+    return extra < out->capacity - out->length ? out->text + out->length
+                                               : document_grow(out, extra);
+}
+
+static inline void document_end_at(document *out, char *end)
+{
+    *end = '\0';
+    out->length = (size_t)(end - out->text);
+}
 
 /* The shortest form that reads back the same, or null where the value is not finite. */
 void document_number(document *out, double value);

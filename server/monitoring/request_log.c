@@ -1,17 +1,18 @@
 /* One JSON line for each request. */
 #include "server/monitoring/request_log.h"
 
+#include "api/base/number.h"
 #include "server/resources/clock.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 static constexpr size_t BATCH_ENTRIES = 10000;
-static constexpr size_t LINE_BYTES = 512;
+static constexpr size_t LINE_BYTES = 1024; /* twice what an outcome can take */
 static constexpr size_t TEXT_BYTES = 64 << 10;
 
 /* Entries gather for this long, and are then formatted and written together, which takes less
@@ -33,26 +34,45 @@ struct request_log {
     bool closing;
     size_t filling, count;
     entry batches[2][BATCH_ENTRIES];
-    char text[TEXT_BYTES]; /* the writer's */
+    /* The rest is the writer's. */
+    time_t second;
+    char second_text[sizeof "2000-01-01T00:00:00."];
+    char text[TEXT_BYTES];
 };
 
-static size_t format_line(char line[LINE_BYTES], const entry *logged)
+static char *put_text(char *at, const char *before, const char *text)
 {
-    const outcome *result = &logged->result;
-    char second[sizeof "2000-01-01T00:00:00"] = "";
+    return stpcpy(stpcpy(at, before), text ? text : "");
+}
+
+static char *put_count(char *at, const char *before, uint64_t count)
+{
+    return number_format(stpcpy(at, before), (double)count);
+}
+
+/* strftime and snprintf for each line would take a twentieth of a small request's time. */
+static char *format_line(request_log *log, char *at, const entry *logged)
+{
     struct tm parts;
-    if (gmtime_r(&logged->time.tv_sec, &parts))
-        strftime(second, sizeof second, "%FT%T", &parts);
-    int length = snprintf(
-        line, LINE_BYTES,
-        "{\"time\":\"%s.%03dZ\",\"id\":\"%s\",\"client\":\"%s\",\"method\":\"%s\","
-        "\"route\":\"%s\",\"status\":%u,\"code\":\"%s\",\"rows\":%" PRIu64 ",\"bytes_in\":%" PRIu64
-        ",\"bytes_out\":%" PRIu64 ",\"microseconds\":%" PRId64 "}\n",
-        second, (int)(logged->time.tv_nsec / MILLISECOND), result->id, result->client,
-        result->method, result->route ? result->route : "", result->status,
-        result->code ? result->code : "", result->rows, result->bytes_in, result->bytes_out,
-        result->duration / MICROSECOND);
-    return (size_t)length < LINE_BYTES ? (size_t)length : 0;
+    if (logged->time.tv_sec != log->second && gmtime_r(&logged->time.tv_sec, &parts))
+        strftime(log->second_text, sizeof log->second_text, "%FT%T.", &parts);
+    log->second = logged->time.tv_sec;
+    at = put_text(at, "{\"time\":\"", log->second_text);
+    for (long unit = 100 * MILLISECOND; unit >= MILLISECOND; unit /= 10)
+        *at++ = (char)('0' + logged->time.tv_nsec / unit % 10);
+
+    const outcome *result = &logged->result;
+    at = put_text(at, "Z\",\"id\":\"", result->id);
+    at = put_text(at, "\",\"client\":\"", result->client);
+    at = put_text(at, "\",\"method\":\"", result->method);
+    at = put_text(at, "\",\"route\":\"", result->route);
+    at = put_count(at, "\",\"status\":", result->status);
+    at = put_text(at, ",\"code\":\"", result->code);
+    at = put_count(at, "\",\"rows\":", result->rows);
+    at = put_count(at, ",\"bytes_in\":", result->bytes_in);
+    at = put_count(at, ",\"bytes_out\":", result->bytes_out);
+    at = put_count(at, ",\"microseconds\":", (uint64_t)(result->duration / MICROSECOND));
+    return stpcpy(at, "}\n");
 }
 
 static void write_all(int descriptor, const char *text, size_t length)
@@ -71,10 +91,10 @@ static void write_all(int descriptor, const char *text, size_t length)
 static void write_entries(request_log *log, const entry *entries, size_t count)
 {
     for (size_t next = 0; next < count;) {
-        size_t length = 0;
-        while (next < count && length + LINE_BYTES <= TEXT_BYTES)
-            length += format_line(log->text + length, &entries[next++]);
-        write_all(log->descriptor, log->text, length);
+        char *at = log->text;
+        while (next < count && at <= log->text + TEXT_BYTES - LINE_BYTES)
+            at = format_line(log, at, &entries[next++]);
+        write_all(log->descriptor, log->text, (size_t)(at - log->text));
     }
 }
 

@@ -138,10 +138,10 @@ column *builder_add(builder *self, span name, size_t position)
         match = (role_match){.role = ROLE_IGNORED};
     }
     /* Models, and the columns of a stored run, are told apart by their names. */
+    if (match.by != MATCH_POSITION || (name.length > 0 && !used_by_name(self, match.role, name)))
+        return add(self, name, position, match);
     position_name instead = name_position(position);
-    if (match.by == MATCH_POSITION && (name.length == 0 || used_by_name(self, match.role, name)))
-        name = (span){instead.text, strlen(instead.text)};
-    return add(self, name, position, match);
+    return add(self, (span){instead.text, strlen(instead.text)}, position, match);
 }
 
 column *builder_add_as(builder *self, span name, role which)
