@@ -13,8 +13,8 @@
 
 #define VARIABLE_PREFIX "CUTLINE_"
 
-constexpr uint64_t UNBOUNDED = UINT64_C(1) << 53;
-constexpr uint64_t DAY = 86400;
+static constexpr uint64_t UNBOUNDED = UINT64_C(1) << 53;
+static constexpr uint64_t DAY = 86400;
 
 typedef enum value_kind { VALUE_TEXT, VALUE_SWITCH, VALUE_NUMBER } value_kind;
 
@@ -63,8 +63,8 @@ static const setting all_settings[] = {
      NUMBER(memory_budget, 16 << 20, UNBOUNDED), .computing = true},
     LIMITS(LIMIT_SETTING)};
 
-constexpr size_t SETTING_COUNT = countof(all_settings);
-constexpr size_t VARIABLE_SIZE = 64;
+static constexpr size_t SETTING_COUNT = countof(all_settings);
+static constexpr size_t VARIABLE_SIZE = 64;
 
 static settings settings_default()
 {

@@ -86,7 +86,10 @@ static void spell_flag(buffer *out, const char *at, const char *end)
 {
     put_text(out, "--");
     for (; at < end && *at != '='; at++)
-        put_text(out, *at == '_' ? "-" : (char[]){*at, '\0'});
+        if (*at == '_')
+            put_text(out, "-");
+        else
+            put(out, at, at + 1);
     if (at == end)
         return;
     put_text(out, " ");

@@ -4,9 +4,9 @@
 #include <ctype.h>
 #include <string.h>
 
-constexpr size_t LONGEST_NAME = 40;
-constexpr size_t EDIT = 4;       /* what a changed letter costs */
-constexpr size_t COMPLETION = 1; /* and one that is left off the end */
+static constexpr size_t LONGEST_NAME = 40;
+static constexpr size_t EDIT = 4;       /* what a changed letter costs */
+static constexpr size_t COMPLETION = 1; /* and one that is left off the end */
 
 static int plain(char letter)
 {

@@ -183,7 +183,8 @@ static bool cross(context *ctx, uint32_t *codes, size_t rows, const ranked_colum
     label *values = done ? context_allocate(ctx, count * (width + 1), sizeof *values) : nullptr;
     uint32_t *places = values ? context_allocate(ctx, count, sizeof *places) : nullptr;
     if (places) {
-        qsort(found, count, sizeof *found, crossing_order);
+        if (found)
+            qsort(found, count, sizeof *found, crossing_order);
         for (uint32_t i = 0; i < count; i++) {
             label *own =
                 mempcpy(values + i * (width + 1), groups->values + (found[i].pair >> 32) * width,

@@ -51,15 +51,20 @@ static const char *write_row(document *out, const char *cell, size_t columns)
     return cell + 1;
 }
 
+static void write_fixed_row(document *out, const char *first, const char *other, size_t columns)
+{
+    for (size_t column = 0; column < columns; column++)
+        document_text(out, column == 0 ? first : other);
+    document_text(out, "|\n");
+}
+
 void write_markdown_table(document *out, const char *cells, size_t columns, bool headless)
 {
     if (headless)
-        write_row(out, "\n", columns);
+        write_fixed_row(out, "|  ", "|  ", columns);
     else
         cells = write_row(out, cells, columns);
-    for (size_t column = 0; column < columns; column++)
-        document_text(out, column == 0 ? "|---" : "|--:");
-    document_text(out, "|\n");
+    write_fixed_row(out, "|---", "|--:", columns);
     while (*cells)
         cells = write_row(out, cells, columns);
 }

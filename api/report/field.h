@@ -70,10 +70,10 @@ struct field {
     bool always;      /* it stays when `fields` names only others */
     cutline_parts parts;
 
-    field_sense sense;
-    field_unit unit;
     const char *heading; /* in reports for people, which show only the fields that have one */
     bool detail;         /* those leave it out where room is short */
+    field_sense sense;
+    field_unit unit;
 };
 
 /* The members of an object, or of the objects in a list; NULL for any other field. */

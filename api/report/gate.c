@@ -129,6 +129,7 @@ typedef struct judging {
 /* Goes on to the next list, or to the end of the path. */
 static void advance(walker *next)
 {
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a walker with steps stands on a field
     while (next->steps && next->depth < next->steps->depth && next->at.field->kind != FIELD_LIST)
         next->at = cursor_member(&next->at, next->steps->steps[next->depth++]);
 }

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-constexpr size_t PATH_BYTES = 128;
+static constexpr size_t PATH_BYTES = 128;
 
 /* Two members may share a name where their conditions exclude each other, so each is tried. */
 static bool follow(const field *members, conditions holding, const char *text, path *found)
@@ -39,7 +39,7 @@ static void weigh(suggestion *search, size_t depth)
         size_t distance = apart.distance * PATH_MAX_DEPTH + (tail > search->path ? depth : 0);
         if (distance < search->distance) {
             search->distance = distance;
-            strcpy(search->nearest, search->path);
+            memcpy(search->nearest, search->path, sizeof search->path);
         }
     }
 }

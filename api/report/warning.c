@@ -9,7 +9,7 @@
 EVALUATION_WARNINGS(X)
 #undef X
 
-constexpr size_t NAME_BYTES = 200;
+static constexpr size_t NAME_BYTES = 200;
 
 typedef struct audience {
     warning_visitor *visit;
@@ -18,11 +18,12 @@ typedef struct audience {
     cutline_parts parts;
 } audience;
 
-constexpr cutline_parts CURVE_PARTS = CUTLINE_PART(ROC_CURVE) | CUTLINE_PART(PR_CURVE) |
-                                      CUTLINE_PART(COST_CURVE) | CUTLINE_PART(CALIBRATION_CURVE);
-constexpr cutline_parts UNSCORED_PARTS = CUTLINE_PART(METRICS) | CUTLINE_PART(CLASSES) |
-                                         CUTLINE_PART(GROUPS) | CUTLINE_PART(INTERVALS) |
-                                         CUTLINE_PART(BOOTSTRAP);
+static constexpr cutline_parts CURVE_PARTS = CUTLINE_PART(ROC_CURVE) | CUTLINE_PART(PR_CURVE) |
+                                             CUTLINE_PART(COST_CURVE) |
+                                             CUTLINE_PART(CALIBRATION_CURVE);
+static constexpr cutline_parts UNSCORED_PARTS = CUTLINE_PART(METRICS) | CUTLINE_PART(CLASSES) |
+                                                CUTLINE_PART(GROUPS) | CUTLINE_PART(INTERVALS) |
+                                                CUTLINE_PART(BOOTSTRAP);
 
 [[gnu::format(printf, 3, 4)]]
 static void add(char *message, mentions *named, const char *format, ...)

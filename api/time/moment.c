@@ -96,8 +96,8 @@ bool moment_read(const char *text, moment *when)
     /* Only what follows a time of day can be an offset. */
     if (!space || length > LONGEST_DATE || !memchr(text, ':', (size_t)(space - text)))
         return false;
-    char mended[LONGEST_DATE];
-    memcpy(mended, text, length);
+    char mended[LONGEST_DATE + 1];
+    memcpy(mended, text, length + 1);
     mended[space - text] = '+';
     return read_fixed(mended, length, when);
 }

@@ -40,7 +40,7 @@ inline arrow::Result<std::vector<int>> choose_fields(arrow_file &file, const arr
     auto wanted = std::make_unique<bool[]>(static_cast<size_t>(schema.num_fields()));
     ArrowSchema frame;
     ARROW_RETURN_NOT_OK(arrow::ExportSchema(schema, &frame));
-    bool chosen = file.choose(&file, &frame, static_cast<uint64_t>(rows), wanted.get());
+    const bool chosen = file.choose(&file, &frame, static_cast<uint64_t>(rows), wanted.get());
     frame.release(&frame);
     if (!chosen)
         return arrow::Status::Cancelled("refused");

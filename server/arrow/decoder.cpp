@@ -36,8 +36,7 @@ class file_stream final : public arrow::RecordBatchReader
                 decoded_bytes += decoded_size(**batch);
             if (decoded_bytes <= file.most_bytes)
                 return arrow::Status::OK();
-            pool.refusal = ARROW_TOO_LARGE;
-            return arrow::Status::CapacityError("refused");
+            return pool.refuse(ARROW_TOO_LARGE);
         }));
     }
 
@@ -60,10 +59,10 @@ class file_stream final : public arrow::RecordBatchReader
     {
         if (status.ok() || status.IsCancelled())
             return status;
-        file.fault = pool.refusal != ARROW_NO_FAULT ? pool.refusal.load()
-                     : status.IsOutOfMemory()       ? ARROW_OUT_OF_MEMORY
-                     : status.IsNotImplemented()    ? ARROW_NOT_IMPLEMENTED
-                                                    : ARROW_DAMAGED;
+        file.fault = pool.refusal() != ARROW_NO_FAULT ? pool.refusal()
+                     : status.IsOutOfMemory()         ? ARROW_OUT_OF_MEMORY
+                     : status.IsNotImplemented()      ? ARROW_NOT_IMPLEMENTED
+                                                      : ARROW_DAMAGED;
         std::snprintf(file.reason, sizeof file.reason, "%s", status.message().c_str());
         return status;
     }
@@ -81,7 +80,7 @@ extern "C" [[gnu::visibility("default")]] arrow_decoder ARROW_DECODER;
 
 bool ARROW_DECODER(arrow_file *file, ArrowArrayStream *stream)
 {
-    arrow::Status status = catching([&] {
+    const arrow::Status status = catching([&] {
         auto reader = std::make_shared<file_stream>(*file);
         ARROW_RETURN_NOT_OK(reader->open());
         return arrow::ExportRecordBatchReader(reader, stream);

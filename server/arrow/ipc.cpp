@@ -83,9 +83,9 @@ arrow::Result<batches> open_stream(arrow_file &file, IpcReadOptions options)
      * at the end of the first of two. */
     auto next = [reader, validated = validator{}, input, &file] mutable -> arrow::Result<batch> {
         constexpr std::string_view END_MARK{"\xFF\xFF\xFF\xFF\0\0\0\0", 8};
-        ARROW_ASSIGN_OR_RAISE(int64_t start, input->Tell());
+        ARROW_ASSIGN_OR_RAISE(const int64_t start, input->Tell());
         ARROW_ASSIGN_OR_RAISE(batch read, validated(reader->Next()));
-        ARROW_ASSIGN_OR_RAISE(int64_t end, input->Tell());
+        ARROW_ASSIGN_OR_RAISE(const int64_t end, input->Tell());
         if (read)
             return read;
         if (static_cast<size_t>(end) < file.length)

@@ -15,7 +15,16 @@ class lent_pool final : public arrow::MemoryPool
     }
 
     /* Arrow rewords failures on their way up, so the pool remembers its own. */
-    std::atomic<arrow_fault> refusal = ARROW_NO_FAULT;
+    arrow_fault refusal() const
+    {
+        return last_refusal;
+    }
+
+    arrow::Status refuse(arrow_fault fault)
+    {
+        last_refusal = fault;
+        return arrow::Status::OutOfMemory("refused");
+    }
 
     /* The lender knows no alignment, so its block's address is kept before the aligned bytes. */
     arrow::Status Allocate(int64_t size, int64_t alignment, uint8_t **out) override
@@ -82,12 +91,7 @@ class lent_pool final : public arrow::MemoryPool
     /* Decoding takes buffers of its own, which a low limit on bodies must not refuse. */
     static constexpr uint64_t LARGEST_SCRATCH = 16 << 20;
 
-    arrow::Status refuse(arrow_fault fault)
-    {
-        refusal = fault;
-        return arrow::Status::OutOfMemory("refused");
-    }
-
     const arrow_file &file;
+    std::atomic<arrow_fault> last_refusal = ARROW_NO_FAULT;
     std::atomic<int64_t> live = 0, total = 0, count = 0;
 };

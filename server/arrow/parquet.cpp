@@ -64,8 +64,10 @@ arrow::Status check_is_one_file(const arrow_file &file, const parquet::FileMetaD
     if (metadata.num_row_groups() > 0 && metadata.num_columns() > 0) {
         auto last = metadata.RowGroup(metadata.num_row_groups() - 1)
                         ->ColumnChunk(metadata.num_columns() - 1);
-        bool has_dictionary = last->has_dictionary_page() && last->dictionary_page_offset() > 0;
-        int64_t start = has_dictionary ? last->dictionary_page_offset() : last->data_page_offset();
+        const bool has_dictionary =
+            last->has_dictionary_page() && last->dictionary_page_offset() > 0;
+        const int64_t start =
+            has_dictionary ? last->dictionary_page_offset() : last->data_page_offset();
         end = std::min(static_cast<size_t>(start) +
                            static_cast<size_t>(last->total_compressed_size()),
                        file.length);
@@ -79,7 +81,7 @@ std::vector<std::vector<int>> leaves_of(const parquet::SchemaDescriptor &schema,
 {
     std::vector<std::vector<int>> leaves(fields.size());
     for (int i = 0; i < schema.num_columns(); i++) {
-        int field = schema.group_node()->FieldIndex(*schema.GetColumnRoot(i));
+        const int field = schema.group_node()->FieldIndex(*schema.GetColumnRoot(i));
         auto found = std::ranges::lower_bound(fields, field);
         if (found != fields.end() && *found == field)
             leaves[static_cast<size_t>(found - fields.begin())].push_back(i);
@@ -96,9 +98,9 @@ int64_t rows_at_once(const parquet::FileMetaData &metadata,
         return FEWEST_ROWS;
     auto group = metadata.RowGroup(0);
     double values = 1;
-    for (int leaf : std::views::join(leaves))
+    for (const int leaf : std::views::join(leaves))
         values += std::abs(static_cast<double>(group->ColumnChunk(leaf)->num_values()));
-    double rows = VALUES * static_cast<double>(group->num_rows()) / values;
+    const double rows = VALUES * static_cast<double>(group->num_rows()) / values;
     return static_cast<int64_t>(std::clamp(rows, FEWEST_ROWS, VALUES));
 }
 
@@ -143,7 +145,7 @@ struct parquet_batches {
         constexpr size_t MOST_CHUNKS = 64;
         chunks.clear();
         for (int64_t room = most_rows; next_group < metadata->num_row_groups(); next_group++) {
-            int64_t rows = metadata->RowGroup(next_group)->num_rows();
+            const int64_t rows = metadata->RowGroup(next_group)->num_rows();
             if (!chunks.empty() && (rows > room || chunks.size() >= MOST_CHUNKS))
                 break;
             room -= rows;
@@ -182,6 +184,7 @@ struct parquet_batches {
         return arrow::Status::OK();
     }
 
+    // NOLINTNEXTLINE(readability-identifier-naming): Arrow's iterators call it by this name
     arrow::Result<batch> Next()
     {
         for (batch next;;) {
@@ -203,7 +206,7 @@ arrow::Status check_rows(const parquet::FileMetaData &metadata)
 {
     int64_t left = metadata.num_rows();
     for (int i = 0; i < metadata.num_row_groups() && left >= 0; i++) {
-        int64_t rows = metadata.RowGroup(i)->num_rows();
+        const int64_t rows = metadata.RowGroup(i)->num_rows();
         left = rows < 0 ? -1 : left - rows;
     }
     return left == 0 ? arrow::Status::OK()
@@ -235,7 +238,7 @@ arrow::Result<batches> open_parquet(arrow_file &file, arrow::MemoryPool *pool)
     ARROW_RETURN_NOT_OK(rest.reader->GetSchema(&whole));
     ARROW_ASSIGN_OR_RAISE(auto chosen, choose_fields(file, *whole, metadata.num_rows()));
     arrow::FieldVector fields;
-    for (int index : chosen)
+    for (const int index : chosen)
         fields.push_back(whole->field(index));
     auto schema = rest.schema = arrow::schema(std::move(fields));
     rest.leaves = leaves_of(*metadata.schema(), chosen);

@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 static constexpr char CHARSET_FLAG[] = "charset";
-constexpr size_t FLAG_BYTES = 64;
-constexpr int HELP_COLUMN = 28;
+static constexpr size_t FLAG_BYTES = 64;
+static constexpr int HELP_COLUMN = 28;
 
 /* A flag without its dashes, and its value; or, with an empty flag, a file. */
 typedef struct argument {

@@ -49,7 +49,9 @@ static span map_arrow_file(int file)
         !is_arrow_file((span){head, sizeof head}))
         return (span){};
     struct stat status;
-    size_t length = fstat(file, &status) == 0 ? (size_t)status.st_size : 0;
+    if (fstat(file, &status) != 0)
+        return (span){};
+    size_t length = (size_t)status.st_size;
     void *bytes = mmap(nullptr, length, PROT_READ, MAP_PRIVATE, file, 0);
     return bytes == MAP_FAILED ? (span){} : (span){bytes, length};
 }

@@ -6,9 +6,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
-constexpr int64_t FIRST_DELAY = 300 * MILLISECOND;
-constexpr int64_t REDRAW_DELAY = 100 * MILLISECOND;
-constexpr int LINE_WIDTH = 40;
+static constexpr int64_t FIRST_DELAY = 300 * MILLISECOND;
+static constexpr int64_t REDRAW_DELAY = 100 * MILLISECOND;
+static constexpr int LINE_WIDTH = 40;
 
 static void show(progress *line, const char *text)
 {

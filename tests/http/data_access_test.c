@@ -9,7 +9,7 @@
 
 #define RUN "/v1/runs/r"
 
-constexpr uid_t OTHER_USER = 54321;
+static constexpr uid_t OTHER_USER = 54321;
 
 TestSuite(data_access, .timeout = 120);
 

@@ -67,7 +67,7 @@ static int get_next(struct ArrowArrayStream *stream, struct ArrowArray *out)
     return 0;
 }
 
-static const char *get_last_error(struct ArrowArrayStream *)
+static const char *get_last_error(struct ArrowArrayStream * /*stream*/)
 {
     return "The disk is gone.";
 }

@@ -345,7 +345,7 @@ Test(costs, a_bad_cost_is_refused_with_its_row)
         cutline_report *report;
         cutline_error error;
         CHECK(cutline_evaluate(&data, nullptr, nullptr, &report, &error) == CUTLINE_INVALID_DATA);
-        cr_expect_str_eq(error.field, "hit_cost");
+        cr_expect(strcmp(error.field, "hit_cost") == 0, "%s", error.field);
         CHECK_EQUAL(error.row, 1);
     }
 }

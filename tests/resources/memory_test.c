@@ -9,7 +9,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-constexpr size_t MIB = 1 << 20;
+static constexpr size_t MIB = 1 << 20;
 
 static budget memory;
 static page_cache cache;

@@ -6,7 +6,7 @@
 
 TestSuite(workers, .timeout = 60);
 
-constexpr size_t MOST_TASKS = 64;
+static constexpr size_t MOST_TASKS = 64;
 
 static void count_visit(void *visits, size_t index)
 {

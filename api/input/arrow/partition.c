@@ -72,9 +72,11 @@ static bool fill(column *target, span value, size_t rows)
 bool partition_fill_columns(builder *columns, const char *path, size_t count, size_t rows)
 {
     column **target = columns->all.items, **end = target + count;
-    for (partition next; target < end && next_partition(&path, &next);)
-        if (strcmp(next.key, (*target)->name) == 0 &&
-            !fill(*target++, (span){next.value, strlen(next.value)}, rows))
+    for (partition next; target < end && next_partition(&path, &next);) {
+        if (strcmp(next.key, (*target)->name) != 0)
+            continue;
+        if (!fill(*target++, (span){next.value, strlen(next.value)}, rows))
             return false;
+    }
     return true;
 }

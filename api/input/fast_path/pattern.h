@@ -51,6 +51,7 @@ typedef struct member {
 constexpr size_t PATTERN_MOST_MEMBERS = 32;
 
 /* All zero, with `skip` set, is a pattern that is not yet usable. */
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): a reader has only one
 typedef struct pattern {
     /* The end of the unused value at `at`, or NULL. */
     const char *(*skip)(const char *at, const char *end, char separator);

@@ -9,6 +9,7 @@
 
 /* The nearest double to each power of ten, and what that leaves of its 113 bits as a __float128. */
 // clang-format off
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a pasted token can have none
 #define POWER(literal) {literal, (double)(literal##Q - (literal))},
 #define TEN(start)                                                                              \
     POWER(start##0) POWER(start##1) POWER(start##2) POWER(start##3) POWER(start##4)                \

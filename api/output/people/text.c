@@ -64,7 +64,7 @@ static void sentence(printer *to, const char *owner, const char *code, const cha
     write_paragraph(self, is_check ? 2 * INDENT : INDENT);
 }
 
-static void close_section(printer *)
+static void close_section(printer * /*to*/)
 {
 }
 

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdint.h>
 
-constexpr double TWO_PI = 6.283185307179586476925;
+static constexpr double TWO_PI = 6.283185307179586476925;
 
 double cl_two_sided_p(double z)
 {

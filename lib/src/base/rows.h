@@ -14,6 +14,7 @@ static inline bool cl_has_scores(const cutline_data *data)
 /* Adding zero turns -0 into 0. */
 static inline double cl_score(const cutline_data *data, size_t cell)
 {
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): callers know that there are scores
     return (data->scores ? data->scores[cell] : data->scores_f32[cell]) + 0.0;
 }
 

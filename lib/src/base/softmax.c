@@ -11,7 +11,7 @@
 #include <math.h>
 
 /* Exponentials and logarithms are taken over whole rows that hold about this many scores. */
-constexpr size_t BATCH_CELLS = 512;
+static constexpr size_t BATCH_CELLS = 512;
 
 typedef struct transforming {
     cl_job *job;

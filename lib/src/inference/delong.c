@@ -6,7 +6,7 @@
 #include "tally/locate.h"
 
 /* Placements carry rounding errors near 1e-16, so a variance this small is none. */
-constexpr double NO_VARIANCE = 1e-30;
+static constexpr double NO_VARIANCE = 1e-30;
 
 /* One class's sums. */
 typedef struct scatter {

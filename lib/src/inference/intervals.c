@@ -118,7 +118,7 @@ bool cl_add_intervals(cl_job *job, const cutline_options *options, double z,
                             .positive = cl_new_intervals(job),
                             .negative = of_negatives ? cl_new_intervals(job) : nullptr,
                             .products = clustered ? &products : nullptr};
-    if (!cl_job_alive(job))
+    if (!work.positive || !cl_job_alive(job))
         return false;
     entry->intervals = work.positive;
     if (of_negatives)

@@ -7,7 +7,7 @@
 #include "tally/locate.h"
 
 /* Drawing a case costs about a sixteenth of drawing a binomial for a unit. */
-constexpr double CASES_WORTH_A_BINOMIAL = 16;
+static constexpr double CASES_WORTH_A_BINOMIAL = 16;
 
 /* Makes room for `units` of several cases each, or for their single cases. */
 static bool open_stratum(cl_arena *arena, size_t last_cut, bool weighted, cl_stratum *stratum)
@@ -21,7 +21,7 @@ static bool open_stratum(cl_arena *arena, size_t last_cut, bool weighted, cl_str
     if (weighted)
         stratum->weight = cl_take(arena, stratum->units, sizeof *stratum->weight);
     stratum->called = cl_take_zeroed(arena, last_cut + 1, sizeof *stratum->called);
-    return cl_job_alive(arena->job);
+    return stratum->called && cl_job_alive(arena->job);
 }
 
 static uint32_t units_for(const cl_stratum *stratum, double cases)

@@ -5,9 +5,10 @@
 #include "base/processor.h"
 #include "sort/entry.h"
 
-constexpr size_t BINS = CUTLINE_CALIBRATION_BINS;
-constexpr size_t FACTORS = 18; /* this many clipped probabilities multiply without underflow */
-constexpr size_t BLOCK = FACTORS * CL_LANES;
+static constexpr size_t BINS = CUTLINE_CALIBRATION_BINS;
+static constexpr size_t FACTORS =
+    18; /* this many clipped probabilities multiply without underflow */
+static constexpr size_t BLOCK = FACTORS * CL_LANES;
 
 typedef struct sums {
     double log_loss, brier, score[BINS];

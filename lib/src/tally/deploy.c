@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 /* Powers of ten are exact up to this one. */
-constexpr int EXACT_POWERS = 22;
+static constexpr int EXACT_POWERS = 22;
 
 double cl_decimal(double digits, int exponent)
 {

@@ -9,7 +9,7 @@
 #include <float.h>
 
 /* How far apart the evenly spaced cuts lie: at most 64, for a bit each. */
-constexpr size_t STRIDE = 64;
+static constexpr size_t STRIDE = 64;
 
 typedef struct vertex {
     size_t cut;

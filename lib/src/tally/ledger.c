@@ -43,6 +43,7 @@ static void pick_part(void *argument, size_t part)
             count += wanted >> data.labels[first + i] & 1;
         }
         for (size_t i = 0; i < count; i++, next++) {
+            // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): `count` were set
             const size_t row = first + picked[i];
             work->labels[next] = data.labels[row];
             work->scores[next] = work->sign * cl_score(&data, row);

@@ -34,7 +34,7 @@ void cl_bills_of(const cl_ledger *ledger, cl_range cuts, cl_bill *bills);
 
 static inline cl_bill cl_bill_at(const cl_ledger *ledger, size_t cut)
 {
-    cl_bill bill;
+    cl_bill bill = {};
     cl_bills_of(ledger, (cl_range){cut, cut + 1}, &bill);
     return bill;
 }

@@ -8,10 +8,10 @@
 
 #include <float.h>
 
-constexpr size_t BLOCK = 32;
+static constexpr size_t BLOCK = 32;
 
 /* Two results of a few operations on equal inputs differ by no more than this. */
-constexpr double ROUNDING = 8 * DBL_EPSILON;
+static constexpr double ROUNDING = 8 * DBL_EPSILON;
 
 /* Each of two floors may fail, so they share the risk. */
 static double risk_per_floor(const cutline_options *options)

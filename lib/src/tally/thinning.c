@@ -15,7 +15,7 @@ static constexpr size_t SPLIT_AT_ONCE = 16;
 static constexpr size_t SCANNED_WHOLE = 32;
 
 /* A squared distance this small is rounding, not a bend. */
-constexpr double STRAIGHT = 1e-30;
+static constexpr double STRAIGHT = 1e-30;
 
 typedef struct chord {
     double x, y, dx, dy, inverse_squared_length;
@@ -36,8 +36,8 @@ typedef struct span {
 
 /* The spans that bend, in lists by how far they stray. A rank is the leading bits of a squared
  * distance, so it is right to 6% of the distance. Unlike a heap, this does not branch. */
-constexpr unsigned RANK_BITS = 3;
-constexpr size_t RANKS = 128 << RANK_BITS;
+static constexpr unsigned RANK_BITS = 3;
+static constexpr size_t RANKS = 128 << RANK_BITS;
 
 typedef struct queue {
     unsigned filled_words;

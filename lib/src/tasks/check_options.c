@@ -6,7 +6,7 @@
 #include <stdcountof.h>
 
 /* Beyond this, squares and products with masses could overflow. */
-constexpr double HUGE_FACTOR = 1e100;
+static constexpr double HUGE_FACTOR = 1e100;
 
 typedef struct rule {
     bool broken;

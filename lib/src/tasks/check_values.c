@@ -7,17 +7,17 @@
 #include <math.h>
 
 /* MCC multiplies four sums of masses, which must neither overflow nor vanish. */
-constexpr double MOST_MASS = 1e70;
-constexpr double MOST_CASES = 0x1p53;
+static constexpr double MOST_MASS = 1e70;
+static constexpr double MOST_CASES = 0x1p53;
 
 /* Arithmetic in float32 leaves a probability up to a few steps outside [0, 1]. */
-constexpr double UNIT_SLACK = 1e-6;
+static constexpr double UNIT_SLACK = 1e-6;
 
 /* Where some scores reach, as a set. */
-constexpr unsigned OUTSIDE_UNIT = 1;
-constexpr unsigned BELOW_MINUS_ONE = 2;
-constexpr unsigned ABOVE_ONE = 4;
-constexpr unsigned NOT_FINITE = 8;
+static constexpr unsigned OUTSIDE_UNIT = 1;
+static constexpr unsigned BELOW_MINUS_ONE = 2;
+static constexpr unsigned ABOVE_ONE = 4;
+static constexpr unsigned NOT_FINITE = 8;
 
 typedef struct findings {
     cutline_error error;

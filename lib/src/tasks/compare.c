@@ -11,7 +11,7 @@
 #include "tasks/task.h"
 #include "tasks/worst.h"
 
-constexpr size_t MAX_MODELS = 1 << 15;
+static constexpr size_t MAX_MODELS = 1 << 15;
 
 /* The arguments of one call. */
 typedef struct contest {

@@ -11,7 +11,7 @@
 #include <string.h>
 
 /* Wide enough for probabilities that were rounded to bfloat16. */
-constexpr double SUM_TOLERANCE = 0.005;
+static constexpr double SUM_TOLERANCE = 0.005;
 
 typedef struct row_sums {
     double mass, log_loss, brier; /* all 0 unless there are losses to take */

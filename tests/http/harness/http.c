@@ -8,7 +8,7 @@
 #include <curl/curl.h>
 #include <math.h>
 
-constexpr int TIMEOUT_SECONDS = 120;
+static constexpr int TIMEOUT_SECONDS = 120;
 
 void http_note_header(http_reply *reply, const char *line, size_t length)
 {

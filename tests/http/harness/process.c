@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-constexpr size_t MAX_ARGUMENTS = 64;
+static constexpr size_t MAX_ARGUMENTS = 64;
 
 static int open_in(const char *folder, const char *name, int flags)
 {

@@ -8,7 +8,7 @@
 #include <float.h>
 
 /* Counting pairs takes too long past this many rows. */
-constexpr size_t PAIRED_ROWS = 500;
+static constexpr size_t PAIRED_ROWS = 500;
 
 static double auroc_of(samples rows, cuts all)
 {

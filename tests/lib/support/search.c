@@ -5,7 +5,7 @@
 #include <float.h>
 
 /* Far below any true gap in these tests' data, and far above rounding. */
-constexpr double TIE = 1e-13;
+static constexpr double TIE = 1e-13;
 
 double binomial_cdf(double successes, double trials, double probability)
 {
