@@ -9,9 +9,14 @@
 typedef __m512i row;
 
 #define least _mm512_min_epu32
-#define greatest _mm512_max_epu32
 #define interleave_low _mm512_unpacklo_epi32
 #define interleave_high _mm512_unpackhi_epi32
+
+/* Intel's cores have one unit that compares whole rows, and two for this. */
+INLINE row greatest(row a, row b)
+{
+    return a ^ b ^ least(a, b);
+}
 
 INLINE row order_with(row keys, row partners, __mmask16 higher_lanes)
 {

@@ -54,6 +54,7 @@ static inline void count_batch(const cutline_data *data, cl_bins by, size_t firs
     if (all_equal(bin, count))
         rows_in[bin[0]] += count;
     else
+#pragma GCC unroll 8
         for (size_t i = 0; i < count; i++)
             rows_in[bin[i]]++;
 }
