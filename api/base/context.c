@@ -1,6 +1,7 @@
 /* Memory, threads and cancellation through the runtime, or libc where it has none. */
 #include "api/base/context.h"
 
+#include <stdatomic.h>
 #include <stdckdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -69,6 +70,31 @@ void context_parallel_for(context *ctx, size_t count, context_task *task, void *
     }
     for (size_t i = 0; i < count; i++)
         task(argument, i);
+}
+
+static constexpr size_t STRETCH = 1 << 16;
+
+typedef struct testing {
+    size_t count;
+    context_test *test;
+    const void *argument;
+    atomic_bool holds;
+} testing;
+
+static void test_stretch(void *argument, size_t index)
+{
+    testing *work = argument;
+    const size_t first = index * STRETCH;
+    const size_t end = work->count - first > STRETCH ? first + STRETCH : work->count;
+    if (!work->holds && work->test(work->argument, first, end))
+        work->holds = true;
+}
+
+bool context_any(context *ctx, size_t count, context_test *test, const void *argument)
+{
+    testing work = {count, test, .argument = argument};
+    context_parallel_for(ctx, (count + STRETCH - 1) / STRETCH, test_stretch, &work);
+    return work.holds;
 }
 
 void context_begin_tasks(context *ctx, size_t count, context_task *task, void *argument)

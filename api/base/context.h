@@ -53,7 +53,12 @@ static inline void context_free(context *ctx, void *block)
 
 void context_parallel_for(context *ctx, size_t count, context_task *task, void *argument);
 
-/* The same, but the caller may go on until it calls context_finish_tasks. One set at a time. */
+/* Whether `test` holds for any stretch of `count` items. Many are tested on all threads. */
+typedef bool context_test(const void *argument, size_t first, size_t end);
+bool context_any(context *ctx, size_t count, context_test *test, const void *argument);
+
+/* As context_parallel_for, but the caller may go on until context_finish_tasks. One set at a time.
+ */
 void context_begin_tasks(context *ctx, size_t count, context_task *task, void *argument);
 void context_finish_tasks(context *ctx);
 

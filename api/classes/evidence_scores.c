@@ -93,8 +93,8 @@ bool check_not_models(const resolver *r)
         options_has(r->chosen, OPTION_TRANSFORM) || options_has(r->chosen, OPTION_TASK))
         return true;
     /* Unnamed logits get the plainer refusal that asks for a transform. */
-    bool suspect =
-        named || (columns_rise_together(batch) && first_row_outside_unit_range(batch) == NO_ROW);
+    bool suspect = named || (columns_rise_together(batch) &&
+                             first_row_outside_unit_range(r->ctx, batch) == NO_ROW);
     return !suspect || rows_sum_to_one(batch) ||
            REFUSE(r, TRANSFORM_NEEDED,
                   "The %zu scores in a row do not sum to 1, so they may be rival models and not "

@@ -119,9 +119,9 @@ bool reorder_columns(context *ctx, void *cells, size_t cell_size, size_t rows, s
     return true;
 }
 
-static bool any_outside_unit_range(const table_column *scores, size_t first_row, size_t end_row)
+static bool any_outside_unit_range(const void *column, size_t first, size_t end)
 {
-    size_t first = first_row * scores->width, end = end_row * scores->width;
+    const table_column *scores = column;
     constexpr double LOW = -PROBABILITY_SLACK;
     constexpr double HIGH = 1 + PROBABILITY_SLACK;
     int outside = 0;
@@ -134,19 +134,16 @@ static bool any_outside_unit_range(const table_column *scores, size_t first_row,
     return outside;
 }
 
-size_t first_row_outside_unit_range(const table *batch)
+size_t first_row_outside_unit_range(context *ctx, const table *batch)
 {
-    /* Vector code needs longer runs than a narrow row. */
-    constexpr size_t BLOCK_ROWS = 512;
     const table_column *scores = &batch->scores;
-    for (size_t first = 0; first < batch->rows; first += BLOCK_ROWS) {
-        size_t end = first + BLOCK_ROWS < batch->rows ? first + BLOCK_ROWS : batch->rows;
-        if (!any_outside_unit_range(scores, first, end))
-            continue;
-        for (size_t row = first; row < end; row++)
-            if (any_outside_unit_range(scores, row, row + 1) && row_is_present(batch, row))
-                return row;
-    }
+    const size_t width = scores->width;
+    if (!context_any(ctx, batch->rows * width, any_outside_unit_range, scores))
+        return NO_ROW;
+    for (size_t row = 0; row < batch->rows; row++)
+        if (any_outside_unit_range(scores, row * width, (row + 1) * width) &&
+            row_is_present(batch, row))
+            return row;
     return NO_ROW;
 }
 

@@ -39,7 +39,7 @@ void collapse_one_hot(const table *batch, table_column *column);
 [[nodiscard]] bool reorder_columns(context *ctx, void *cells, size_t cell_size, size_t rows,
                                    size_t width, const uint32_t *order);
 
-size_t first_row_outside_unit_range(const table *batch);
+size_t first_row_outside_unit_range(context *ctx, const table *batch);
 
 /* Whether the scores sum to about 1 in every row. */
 bool rows_sum_to_one(const table *batch);

@@ -286,7 +286,7 @@ static bool scores_are_rankable(const resolver *r)
     const table all = with_unlabelled(r);
     size_t row = distances || options_has(r->chosen, OPTION_TRANSFORM)
                      ? NO_ROW
-                     : first_row_outside_unit_range(&all);
+                     : first_row_outside_unit_range(r->ctx, &all);
     if (row == NO_ROW)
         return true;
     REFUSE(r, TRANSFORM_NEEDED,
@@ -316,7 +316,7 @@ static bool undo_confidence(const resolver *r)
                       "`transform=confidence` needs two classes, and a prediction and one score in "
                       "each row. With more classes, send a score for each.");
     const table all = with_unlabelled(r);
-    size_t row = first_row_outside_unit_range(&all);
+    size_t row = first_row_outside_unit_range(r->ctx, &all);
     if (row != NO_ROW) {
         REFUSE(r, INVALID_VALUE, "With `transform=confidence`, scores must lie in [0, 1].");
         return at_cell(r, ROLE_SCORES, row, 0);

@@ -200,7 +200,8 @@ static bool transform_applies(context *ctx, const pending_batch *added)
                                                  [TRANSFORM_SIGMOID] = 1,
                                                  [TRANSFORM_CONFIDENCE] = 1};
     score_transform transform = added->chosen->transform;
-    if (transform == TRANSFORM_CONFIDENCE && first_row_outside_unit_range(added->batch) != NO_ROW)
+    if (transform == TRANSFORM_CONFIDENCE &&
+        first_row_outside_unit_range(ctx, added->batch) != NO_ROW)
         return problem_set(&ctx->problem, PROBLEM_INVALID_VALUE,
                            "With `transform=confidence`, scores must lie in [0, 1].");
     uint32_t width = header_of(added, ROLE_SCORES)->width;

@@ -21,12 +21,25 @@ static bool claim_cells(column *target, const memory_array *array)
     return column_set_shape(target, &shape) && column_claim(target, 0, array->shape[0]);
 }
 
+typedef struct loan {
+    const column *target;
+    const char *elements;
+} loan;
+
+static bool any_unsuitable(const void *argument, size_t first, size_t end)
+{
+    const loan *offered = argument;
+    const size_t size = offered->target->cell_size;
+    return !numbers_suit_role(offered->elements + first * size, size, end - first,
+                              offered->target->role);
+}
+
 static bool can_borrow(const column *target, const memory_array *array, size_t count)
 {
     return roles[target->role].kind == CELL_NUMBER && array->type->kind == DTYPE_FLOAT &&
            array->type->size == target->cell_size &&
            (uintptr_t)array->elements % target->cell_size == 0 &&
-           numbers_suit_role(array->elements, target->cell_size, count, target->role);
+           !context_any(target->in->ctx, count, any_unsuitable, &(loan){target, array->elements});
 }
 
 static bool put_instants(column *target, size_t first, const char *elements, size_t count)

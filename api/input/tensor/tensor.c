@@ -125,12 +125,14 @@ ALWAYS_INLINE bool put_flags(column *target, size_t first, const char *restrict 
         return false;
     cutline_label *restrict codes = (cutline_label *)target->cells + first;
     uint64_t seen = 0;
+    uint16_t seen_narrow = 0; /* so that small elements need not be widened */
     for (size_t i = 0; i < count; i++) {
         uint64_t bits = bits_at(elements, i, size);
-        seen |= bits;
+        seen |= size > sizeof seen_narrow ? bits : 0;
+        seen_narrow |= size > sizeof seen_narrow ? 0 : (uint16_t)bits;
         codes[i] = (cutline_label)(bits ^ zero); /* the two codes are 0 and 1 too */
     }
-    return seen <= 1;
+    return (seen | seen_narrow) <= 1;
 }
 
 /* A label is spelled by its bytes. A small cache before the dictionary makes that one load. */
