@@ -7,6 +7,8 @@
 const field bands_fields[] = {
     VALUE(low, EXACT),
     VALUE(high, EXACT),
+    VALUE(deploy_low, EXACT),
+    VALUE(deploy_high, EXACT),
     VALUE(logit_low, EXACT, .needs = IF_TRANSFORMED),
     VALUE(logit_high, EXACT, .needs = IF_TRANSFORMED),
     VALUE(cost, AMOUNT, LESS),

@@ -47,6 +47,34 @@ Test(costs, a_band_for_review)
     EXPECT(FRAUD, "cost_ratio=4&review_cost=1", "{'bands.cost':3,'bands.rows_reviewed':0}");
 }
 
+static void expect_in_text(const char *body, const char *query, const char *words)
+{
+    char *text = send_request(&(exchange){.body = body, .query = query});
+    cr_expect(strstr(text, words), "%s lacks \"%s\"", text, words);
+    free(text);
+}
+
+#define FOUR_LABELS "{'labels':[0,1,0,1],'scores':"
+#define REVIEW "review_cost=0.1&format=markdown"
+
+Test(costs, a_band_has_ends_that_survive_rounding)
+{
+    const char *long_scores = FOUR_LABELS "[0.1234567,0.2765432,0.6123456,0.7987654]}";
+    EXPECT(long_scores, "review_cost=0.1",
+           "{'bands.low':0.2765432,'bands.deploy_low':0.2,'bands.deploy_high':0.7}");
+    expect_in_text(long_scores, REVIEW, "the scores between 0.2 and 0.7.");
+    EXPECT(FOUR_LABELS "[91,69,31,9]}", "review_cost=0.1&direction=lower",
+           "{'bands.low':9,'bands.high':69,'bands.deploy_low':20,'bands.deploy_high':80}");
+    expect_in_text(FOUR_LABELS "[38,39,40,41]}", REVIEW "&transform=sigmoid",
+                   "the scores between logit 39 and logit 41.");
+}
+
+Test(costs, p_values_have_no_usual_cut)
+{
+    EXPECT(FOUR_LABELS "[0.9,0.7,0.3,0.1]}", "direction=lower&fields=metrics.f1",
+           "{'warnings.0.message':'~The scores have no usual cut'}");
+}
+
 Test(costs, a_matrix_in_a_body_or_a_query)
 {
     const char *expected = "{'metrics.cost':13,'by_expected_cost.cost':1,"

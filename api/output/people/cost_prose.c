@@ -15,10 +15,12 @@ static void write_bands(document *out, const evaluation *result, const cutline_b
         document_text(out, ", reviewing saves nothing. ");
         return;
     }
+    const bool in_probabilities = result->settings.transform != CUTLINE_TRANSFORM_NONE &&
+                                  !isnan(bands->deploy_low) && !isnan(bands->deploy_high);
     document_printf(out, ", review the %s between %s and %s.",
-                    result->settings.transform == CUTLINE_TRANSFORM_NONE ? "scores"
-                                                                         : "probabilities",
-                    prose_exact(bands->low).text, prose_exact(bands->high).text);
+                    in_probabilities ? "probabilities" : "scores",
+                    prose_cut(bands->deploy_low, bands->logit_low).text,
+                    prose_cut(bands->deploy_high, bands->logit_high).text);
     document_printf(out, " That passes %s, reviews %s (%s) and acts on %s, at a cost of %s. ",
                     prose_amount(bands->rows_passed).text, prose_amount(bands->rows_reviewed).text,
                     prose_percent(bands->review_rate).text, prose_amount(bands->rows_acted).text,

@@ -340,7 +340,7 @@ typedef struct cutline_error {
     X(NOT_NORMALISED, "not_normalised", CUTLINE_PART(LOSSES),                                      \
       "Some rows of scores do not sum to 1, so log loss and Brier score are undefined.")           \
     X(THRESHOLD_FITTED, "threshold_fitted", CUTLINE_PART(METRICS),                                 \
-      "Scores lie outside [0, 1], so metrics are taken at the least-cost threshold. It was "       \
+      "The scores have no usual cut, so metrics are taken at the least-cost threshold. It was "    \
       "fitted to these rows and flatters them; set `threshold` to choose your own.")               \
     X(RECOMMENDS_NOBODY, "recommends_nobody",                                                      \
       CUTLINE_PART(RECOMMENDED) | CUTLINE_PART(AT_RECOMMENDED),                                    \
@@ -416,7 +416,8 @@ typedef struct cutline_recommendation {
  * the rest reviewed. The two are equal where no review pays. */
 typedef struct cutline_bands {
     double low, high;
-    double logit_low, logit_high; /* the same cuts in log-odds; NaN without a transform */
+    double deploy_low, deploy_high; /* as a recommendation's `deploy_threshold` */
+    double logit_low, logit_high;   /* the same cuts in log-odds; NaN without a transform */
     double cost;
     double rows_passed, rows_reviewed, rows_acted; /* sums of weight x count */
     double review_rate;

@@ -3,6 +3,8 @@
  * alone. That search runs on evenly spaced cuts first, to rule out most of the others. */
 #include "tally/bands.h"
 
+#include "tally/deploy.h"
+
 static constexpr size_t STRIDE = 256;
 
 /* A cut at which a band may start or end. */
@@ -199,6 +201,8 @@ static cutline_bands described(const cl_tally *tally, const search *work, band b
     const size_t high = tally->format.negated ? best.to : best.from.cut;
     return (cutline_bands){.low = cl_threshold_at(tally, low),
                            .high = cl_threshold_at(tally, high),
+                           .deploy_low = cl_deploy_threshold(tally, low),
+                           .deploy_high = cl_deploy_threshold(tally, high),
                            .logit_low = cl_logit_threshold_at(tally, low),
                            .logit_high = cl_logit_threshold_at(tally, high),
                            .cost = best.cost,
