@@ -18,6 +18,7 @@ typedef struct json_columns {
     bool in_models; /* within "scores": {"old": [...], "new": [...]} */
     role models_role;
     column *current;
+    column *undecided; /* an object of arrays before any labels: keyed rows, or perhaps models */
     size_t option_count;
     /* By name, the first element of each array that could be an option in R's box: "beta": [2] */
     json_t *boxed;
@@ -131,6 +132,23 @@ static progress read_option(json_columns *self, window *text, span name, const c
                        json_options_set(&self->json.columns->in, name, value));
 }
 
+static bool refuse_models(const builder *columns, span name)
+{
+    return problem_set(&columns->in.ctx->problem, PROBLEM_SHAPE_MISMATCH,
+                       columns->in.storing
+                           ? "\"%.*s\" is an object of arrays. If they are models, put the labels "
+                             "before it. If they are rows, send them as an array."
+                           : "\"%.*s\" is an object of arrays. Send several models to "
+                             "/v1/compare (cutline compare), or one array of scores per row.",
+                       SPAN_SHOWN(name));
+}
+
+static bool has_plain_labels(const builder *columns)
+{
+    const column_list *labels = &columns->used[ROLE_LABELS];
+    return labels->count > 0 && labels->items[0] && !labels->items[0]->keys;
+}
+
 /* An object of scores holds models if its members are columns; else it is one column, by keys.
  * Outside a comparison, arrays may also be keyed rows of scores, but not beside plain labels. */
 static progress read_score_object(json_columns *self, window *text, span name, const char *object)
@@ -146,8 +164,7 @@ static progress read_score_object(json_columns *self, window *text, span name, c
     if (!json_opens_container(first))
         return begin_column(self, text, name, object);
 
-    const column_list *labels = &columns->used[ROLE_LABELS];
-    const bool plain_labels = labels->count > 0 && labels->items[0] && !labels->items[0]->keys;
+    const bool plain_labels = has_plain_labels(columns);
     const bool several_chosen = columns->in.chosen->columns[usual_role(name)].count > 1;
     if (columns->in.comparing || (columns->in.storing && (plain_labels || several_chosen))) {
         self->in_models = true;
@@ -156,12 +173,12 @@ static progress read_score_object(json_columns *self, window *text, span name, c
         text->at = object + 1;
         return READ_ON;
     }
-    if (!plain_labels)
-        return begin_column(self, text, name, object);
-    return progress_if(problem_set(&self->json.ctx->problem, PROBLEM_SHAPE_MISMATCH,
-                                   "\"%.*s\" is an object of arrays. Send several models to "
-                                   "/v1/compare (cutline compare), or one array of scores per row.",
-                                   SPAN_SHOWN(name)));
+    if (plain_labels)
+        return progress_if(refuse_models(columns, name));
+    const progress state = begin_column(self, text, name, object);
+    if (state == READ_ON && columns->used[ROLE_LABELS].count == 0)
+        self->undecided = self->current;
+    return state;
 }
 
 static progress read_member(json_columns *self, window *text)
@@ -232,6 +249,8 @@ static bool resolve_options(json_columns *self)
 {
     builder *columns = self->json.columns;
     size_t rows;
+    if (self->undecided && has_plain_labels(columns))
+        return refuse_models(columns, (span){self->undecided->name, strlen(self->undecided->name)});
     if (!builder_check_roles(columns) || !unbox_costs(columns) ||
         !builder_count_rows(columns, &rows))
         return false;
