@@ -119,8 +119,14 @@ static bool read_again(context *ctx, options *chosen, const option_description *
     return ok;
 }
 
-static bool refuse_second_value(context *ctx, const option_description *about)
+static bool refuse_second_value(context *ctx, const options *chosen, option which)
 {
+    const option_description *about = &descriptions[which];
+    if (chosen->from_run[which])
+        return problem_set(&ctx->problem, PROBLEM_BATCH_MISMATCH,
+                           "`%s` differs from the value that the run keeps. Leave it out, or use "
+                           "another run.",
+                           about->name);
     return problem_set(&ctx->problem, PROBLEM_INVALID_OPTION,
                        "`%s` is given twice with different values. Give it once.", about->name);
 }
@@ -158,7 +164,7 @@ bool options_set_text(context *ctx, options *chosen, const char *name, const cha
         return add_to_list(ctx, chosen, which, text);
     if (chosen->given[which])
         return read_again(ctx, chosen, about, text, nullptr, &same) &&
-               (same || refuse_second_value(ctx, about));
+               (same || refuse_second_value(ctx, chosen, which));
     chosen->given[which] = true;
     chosen->agreeing_repeats[which] = 1;
     if (option_takes_list(about) &&
@@ -178,7 +184,7 @@ bool options_set_json(context *ctx, options *chosen, const char *name, const jso
         return true;
     if (chosen->given[which])
         return read_again(ctx, chosen, about, nullptr, value, &same) &&
-               (same || refuse_second_value(ctx, about));
+               (same || refuse_second_value(ctx, chosen, which));
     chosen->given[which] = true;
     return option_read_json(ctx, chosen, about, value) && suits_library(ctx, chosen);
 }

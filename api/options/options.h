@@ -79,6 +79,7 @@ typedef struct options {
     bool drawn_later; /* the caller may ask for any plot of the finished report */
     dialect dialect;  /* in which warnings name options */
     bool given[OPTION_COUNT];
+    bool from_run[OPTION_COUNT]; /* given by the stored run that the rows will join */
     /* For lists given as text: the first value, and how often it came while no other did. */
     char *first_text[OPTION_COUNT];
     size_t agreeing_repeats[OPTION_COUNT];

@@ -4,6 +4,7 @@
 #include "api/output/json_syntax.h"
 
 #include <assert.h>
+#include <stdcountof.h>
 #include <string.h>
 
 static bool belongs_to_run(option which)
@@ -119,6 +120,21 @@ bool run_options_differ(const char *first, const char *second)
     json_decref(a);
     json_decref(b);
     return differ;
+}
+
+bool run_options_lend(context *ctx, const char *kept, options *chosen)
+{
+    static constexpr option lent[] = {OPTION_TASK, OPTION_CLASSES};
+    json_t *object = json_loads(kept, 0, nullptr);
+    bool done = object || problem_out_of_memory(&ctx->problem);
+    for (size_t i = 0; done && i < countof(lent); i++) {
+        const char *name = option_describe(lent[i])->name;
+        const json_t *value = json_object_get(object, name);
+        chosen->from_run[lent[i]] = value && !options_has(chosen, lent[i]);
+        done = !chosen->from_run[lent[i]] || options_set_json(ctx, chosen, name, value);
+    }
+    json_decref(object);
+    return done;
 }
 
 bool run_options_apply(context *ctx, const char *kept, options *chosen, problem_kind conflict)

@@ -17,5 +17,8 @@ char *run_options_encode(context *ctx, const options *chosen);
 /* Whether two such objects differ in anything else. */
 bool run_options_differ(const char *first, const char *second);
 
+/* Adds the kept options that say how a body is read, unless `chosen` has them. */
+bool run_options_lend(context *ctx, const char *kept, options *chosen);
+
 /* Adds all but `keep` to `chosen`. A different value there is a problem of the kind `conflict`. */
 bool run_options_apply(context *ctx, const char *kept, options *chosen, problem_kind conflict);

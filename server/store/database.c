@@ -314,6 +314,19 @@ static bool finish(run_store *store, bool keep)
     return done;
 }
 
+/* Opening a connection would take longer than storing a small batch. */
+bool store_glance(context *ctx, run_store *store, transaction *work, void *argument)
+{
+    connection *db = &store->writer;
+    if (pthread_mutex_trylock(&store->writing) != 0)
+        return store_read(ctx, store, work, argument);
+    const bool is_open = db->handle && !is_absent(store);
+    const bool done = is_open && ready_writer(ctx, store) &&
+                      finish(store, sql_run(db, "BEGIN", nullptr) && work(db, argument));
+    pthread_mutex_unlock(&store->writing);
+    return is_open ? done : store_read(ctx, store, work, argument);
+}
+
 bool store_write(context *ctx, run_store *store, uint64_t bytes, transaction *work, void *argument)
 {
     connection *db = &store->writer;

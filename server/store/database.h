@@ -21,6 +21,9 @@ constexpr unsigned MAX_READERS = 32;
  * without calling `work`. */
 [[nodiscard]] bool store_read(context *ctx, run_store *store, transaction *work, void *argument);
 
+/* The same for a look at a few rows, which borrows the writer's connection if that is idle. */
+[[nodiscard]] bool store_glance(context *ctx, run_store *store, transaction *work, void *argument);
+
 /* One at a time, never waiting for a reader, and durable on return. Makes the store if there is
  * none, and refuses at once if the disk cannot take `bytes` more. A request that is cancelled
  * meanwhile changes nothing. */

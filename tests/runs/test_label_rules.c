@@ -47,6 +47,30 @@ Test(label_rules, confidence_shows_only_in_the_whole_run)
                    "a prediction");
 }
 
+Test(label_rules, a_batch_is_read_with_the_task_and_classes_of_its_run)
+{
+    store("/sentences/batches/1?task=multiclass",
+          "{\"y\":[[\"O\",\"PER\"],[\"O\"]],\"pred\":[[\"O\",\"O\"],[\"O\"]]}");
+    store("/sentences/batches/2", "{\"y\":[\"O\",\"PER\"],\"pred\":[\"O\",\"PER\"]}");
+    store("/sentences/batches/3",
+          "{\"y\":[[\"PER\"],[\"O\",\"O\"]],\"pred\":[[\"O\"],[\"O\",\"O\"]]}");
+    expect_rows("/sentences", 8);
+
+    const char *sets = "{\"y\":[[\"b\"],[\"a\",\"b\"]],\"score\":[[0.1,0.9],[0.8,0.7]]}";
+    store("/sets/batches/1?task=multilabel&classes=a,b", sets);
+    store("/sets/batches/2", sets);
+    start(nullptr);
+    store("/sets/batches/3", sets);
+    expect_rows("/sets", 6);
+    expect_refusal(put("/sets/batches/4", "{\"classes\":[\"b\",\"a\"]}"), 422, "batch_mismatch",
+                   "classes");
+
+    const char *regions = "y,pred\nNA,NA\nEU,NA\n";
+    store("/regions/batches/1?classes=EU,NA", regions);
+    store("/regions/batches/2?missing=drop", regions);
+    expect_rows("/regions", 4);
+}
+
 Test(label_rules, groups_stay_text_across_batches)
 {
     store("/r/batches/1", "y,score,groups\n1,0.7,3.10\n0,0.2,7.0\n");

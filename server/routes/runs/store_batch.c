@@ -4,13 +4,26 @@
 #include "api/output/json_syntax.h"
 #include "server/runs/option_scope.h"
 #include "server/runs/save.h"
+#include "server/store/run.h"
 
 #include <inttypes.h>
+
+static bool borrow_run_options(connection *db, void *argument)
+{
+    request *req = argument;
+    run whole = {.name = req->parameters[0]};
+    const bool done =
+        run_find(db, &whole) &&
+        (!whole.id || run_options_lend(db->ctx, whole.options, evaluator_options(req->evaluator)));
+    run_free(db->ctx, &whole);
+    return done;
+}
 
 bool admit_batch(request *req)
 {
     evaluator_read_for_storing(req->evaluator);
-    return admit_to_runs(req) && options_suit_batch(&req->ctx, evaluator_options(req->evaluator));
+    return admit_to_runs(req) && options_suit_batch(&req->ctx, evaluator_options(req->evaluator)) &&
+           store_glance(&req->ctx, req->service->runs, borrow_run_options, req);
 }
 
 /* Takes the receipt's memory before the batch is stored. A 503 after that would invite the client
