@@ -19,6 +19,7 @@ const [histogram, slider] = [element("histogram"), element("slider")];
 let cuts = null;
 let ratio = null;
 let threshold = null; // null while the cut is the recommended one
+let inUse = false; // the user named the threshold of `cuts.current`
 let announce = () => {};
 
 // Undefined until the server has answered, for a cut that did not come with the report.
@@ -38,7 +39,8 @@ function write(texts) {
 function savingOf(cost) {
   const { current } = cuts;
   if (!current || cost === null) return "";
-  const basis = current.threshold === null ? "the predictions" : `threshold ${current.threshold}`;
+  const named = inUse ? `the threshold in use, ${current.threshold}` : `the default, ${current.threshold}`;
+  const basis = current.threshold === null ? "the predictions" : named;
   const before = cuts.cost(current, ratio);
   if (before === cost) return `The cost is the same as with ${basis}.`;
   if (before < cost) return `It costs ${amount(cost - before)} more than ${basis}.`;
@@ -91,8 +93,10 @@ export function showDecision(report, view) {
   element("decision").hidden = !cuts;
   if (!cuts) return;
   histogram.replaceChildren(...report.querySelectorAll(".plot.histogram"));
-  // The decision has its own matrix, at its own threshold.
-  report.querySelector(".plot.confusion")?.remove();
+  // The page says the rule, the outcome and the saving for its own cut, and has its own matrix.
+  element("reasons").replaceChildren(...report.querySelectorAll(".advice p:nth-of-type(n + 4)"));
+  for (const repeated of report.querySelectorAll(".advice, .plot.confusion")) repeated.remove();
+  inUse = view.has("threshold");
   histogram.hidden = histogram.children.length === 0;
   ratio = cuts.ratio;
   threshold = view.has("cut") ? Number(view.get("cut")) : null;

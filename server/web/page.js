@@ -58,6 +58,10 @@ function showReport(html) {
   // The server escaped all that is in it. Its head is left out: the page has the same styles.
   const report = element("report");
   report.innerHTML = html.slice(html.indexOf("<article"));
+  // The header names the source.
+  const origin = report.querySelector(".summary .source");
+  if (origin.previousSibling) origin.previousSibling.data = origin.previousSibling.data.replace(/ · $/, "");
+  origin.remove();
   element("lead").replaceChildren(...report.querySelectorAll("article > :is(.summary, .verdict)"));
   showDecision(report, view);
   element("result").hidden = element("take-button").hidden = false;
@@ -75,7 +79,7 @@ async function evaluate(next = view) {
   showProgress(0, body?.size);
   element("result").ariaBusy = true;
   try {
-    const url = address(path, changed(query, { format: "html" }));
+    const url = address(path, changed(query, { format: "html", source: source.name }));
     const html = await send(url, { body, signal, onProgress: showProgress });
     view = next;
     shown = { call: callText(), html, quick: performance.now() - started < QUICK_MS };

@@ -259,6 +259,7 @@ def test_the_download_is_at_the_sliders_ratio(page: Page, tmp_path: Path) -> Non
     saved = tmp_path / "example-report.html"
     page.wait(lambda: saved.exists() and saved.read_text().endswith("</html>\n"))
     assert "a miss costs 17 false alarms" in saved.read_text()
+    assert "from <bdi>example.csv</bdi>" in saved.read_text()
 
 
 def test_the_call_is_copied_as_curl_and_as_python(page: Page, server: str, tmp_path: Path) -> None:

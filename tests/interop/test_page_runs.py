@@ -111,7 +111,7 @@ def test_a_runs_view_is_shared_by_its_address(page: Page, server: str) -> None:
     page.go(f"{server}/#run=live")
     page.wait_for("#charts")
     page.pick("#range", "the last 7 days")
-    page.wait_for("#charts", "8 steps")
+    page.wait_for("#charts", f"from {TODAY - timedelta(7)}")
     page["#histogram"].send_keys(Keys.PAGE_UP)
     page.wait_for_report()
     shown = page.cells(), page.value("#ratio"), page.texts("#charts")

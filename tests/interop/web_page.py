@@ -94,9 +94,12 @@ class Page:
         return bool(self.script(source, selector))
 
     def sticking_out(self) -> list[str]:
-        """What passes the right edge of the screen, whether or not it can be scrolled to."""
+        """What passes the right edge of the screen, whether or not it can be scrolled to.
+
+        The report's headings are left out: on a phone, only screen readers get them.
+        """
         source = """
-            return [...document.querySelectorAll("body *:not(svg *)")]
+            return [...document.querySelectorAll("body *:not(svg *, #report thead *)")]
                 .filter((e) => e.checkVisibility() && e.getBoundingClientRect().right > innerWidth)
                 .map((e) => e.outerHTML.slice(0, 80))"""
         return list(self.script(source))
