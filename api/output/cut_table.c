@@ -32,9 +32,11 @@ static double ratio_inside(const cutline_cost_table *hull, size_t corner)
     if (low < 1 && high >= 1)
         return 1;
     const double middle = low == 0 ? high / 2 : isinf(high) ? 2 * low : sqrt(low) * sqrt(high);
-    for (int digits = 2; digits < DBL_DIG; digits++)
-        if (const double ratio = rounded(middle, digits); ratio > low && ratio <= high)
+    for (int digits = 2; digits < DBL_DIG; digits++) {
+        const double ratio = rounded(middle, digits);
+        if (ratio > low && ratio <= high)
             return ratio;
+    }
     return middle;
 }
 

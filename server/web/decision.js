@@ -39,7 +39,7 @@ function write(texts) {
 function savingOf(cost) {
   const { current } = cuts;
   if (!current || cost === null) return "";
-  const named = inUse ? `the threshold in use, ${current.threshold}` : `the default, ${current.threshold}`;
+  const named = `${inUse ? "the threshold in use" : "the default"}, ${current.threshold}`;
   const basis = current.threshold === null ? "the predictions" : named;
   const before = cuts.cost(current, ratio);
   if (before === cost) return `The cost is the same as with ${basis}.`;
@@ -83,7 +83,9 @@ function show(typing) {
   histogram.ariaValueMin = cuts.ascending[0]?.threshold;
   histogram.ariaValueMax = cuts.ascending.at(-1)?.threshold;
   histogram.ariaValueNow = cut?.threshold;
-  histogram.ariaValueText = cut ? `${name}: ${amount(cut.fn)} misses, ${amount(cut.fp)} false alarms` : name;
+  histogram.ariaValueText = cut
+    ? `${name}: ${amount(cut.fn)} misses, ${amount(cut.fp)} false alarms`
+    : name;
 }
 
 // Takes the histogram out of the report, if that has cuts to choose from.

@@ -1,9 +1,14 @@
-// Numbers as the report writes them.
+// Numbers and dates, as people read them.
 
 export const amount = new Intl.NumberFormat("en", {
   maximumFractionDigits: 2,
   maximumSignificantDigits: 2,
   roundingPriority: "morePrecision",
+}).format;
+
+export const moment = new Intl.DateTimeFormat([], {
+  dateStyle: "medium",
+  timeStyle: "short",
 }).format;
 
 export const rate = (value) => value.toFixed(4);

@@ -60,7 +60,8 @@ function showReport(html) {
   report.innerHTML = html.slice(html.indexOf("<article"));
   // The header names the source.
   const origin = report.querySelector(".summary .source");
-  if (origin.previousSibling) origin.previousSibling.data = origin.previousSibling.data.replace(/ · $/, "");
+  const before = origin.previousSibling;
+  if (before) before.data = before.data.replace(/ · $/, "");
   origin.remove();
   element("lead").replaceChildren(...report.querySelectorAll("article > :is(.summary, .verdict)"));
   showDecision(report, view);

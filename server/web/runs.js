@@ -1,6 +1,6 @@
 // The list of stored runs, a page at a time. Those under a prefix stand side by side.
 import { element, make, on } from "./dom.js";
-import { amount, rate } from "./figures.js";
+import { amount, moment, rate } from "./figures.js";
 import { address, queryText, send } from "./service.js";
 import { changed, only } from "./view.js";
 
@@ -19,12 +19,14 @@ let listed = [];
 // Up to a name's last slash, or else up to the number that ends it.
 const familyOf = (run) => (run.match(/^.*\/(?=.)/) ?? run.match(/^.*\D(?=\d+$)/) ?? [run])[0];
 
-function measureCell(run, { field, lessIsBetter }) {
+function measureCell(run, { field, heading, lessIsBetter }) {
   const value = run[field];
-  if (typeof value !== "number") return make("td", {}, "n/a");
+  const cell = make("td", {}, "n/a");
+  cell.dataset.label = heading; // which a phone shows in place of the table's head
+  if (typeof value !== "number") return cell;
   const beaten = (other) => (lessIsBetter ? other < value : other > value);
   const best = !listed.some((other) => typeof other[field] === "number" && beaten(other[field]));
-  const cell = make("td", {}, make(best && listed.length > 1 ? "strong" : "span", {}, rate(value)));
+  cell.replaceChildren(make(best && listed.length > 1 ? "strong" : "span", {}, rate(value)));
   if (!lessIsBetter) cell.append(make("meter", { value, ariaHidden: true }));
   return cell;
 }
@@ -36,14 +38,13 @@ function rowOf(run, view, measures) {
   const cells = run.error
     ? [make("td", { colSpan: measures.length, className: "error" }, run.error.detail)]
     : measures.map((measure) => measureCell(run, measure));
-  const updated = new Date(run.updated).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   return make(
     "tr",
     {},
     make("th", { scope: "row" }, link),
     ...cells,
     make("td", { className: measures.length ? "aside" : "" }, amount(run.rows)),
-    make("td", { className: "aside" }, updated),
+    make("td", { className: "aside" }, moment(new Date(run.updated))),
   );
 }
 

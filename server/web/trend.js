@@ -38,7 +38,7 @@ function chartsOf(view, threshold) {
 }
 
 function captionOf({ threshold, reference, fields }) {
-  if (fields === "drift.regret") return `What the threshold of ${reference} costs above the best`;
+  if (fields === "drift.regret") return "Extra cost of that run’s threshold";
   if (reference) return `Drift of the scores from ${reference}`;
   return fields ? `At threshold ${threshold}` : "Quality";
 }

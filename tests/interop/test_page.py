@@ -278,7 +278,7 @@ def test_the_call_is_copied_as_curl_and_as_python(page: Page, server: str, tmp_p
 
 def test_names_stay_text(page: Page, tmp_path: Path) -> None:
     rows = f"label,score,{HOSTILE}\n{HOSTILE},0.9,a\nb,0.2,{HOSTILE}\n"
-    page.choose_file(tmp_path / f'"{HOSTILE}\'.csv', rows)
+    page.choose_file(tmp_path / f"\"{HOSTILE}'.csv", rows)
     page.wait_for("#problem", HOSTILE)
     page.set_roles(label="labels", score="scores", **{HOSTILE: "groups"})
     page.evaluate(positive=HOSTILE)
@@ -304,7 +304,9 @@ def test_it_works_by_keyboard(page: Page, server: str) -> None:
     press_on("#histogram", Keys.END)
     assert page.cells()["tp"] == 0
     press_on("#histogram", Keys.PAGE_DOWN, Keys.PAGE_DOWN, Keys.ARROW_RIGHT)
-    assert page.cells() == cells_of(report_of(server, threshold=page.value("#threshold"))["metrics"])
+    assert page.cells() == cells_of(
+        report_of(server, threshold=page.value("#threshold"))["metrics"]
+    )
     press_on("#slider", Keys.HOME, Keys.ARROW_RIGHT * 80)
     assert page.cells() == cells_of(report_of(server, cost_ratio=10)["recommended"])
 

@@ -103,6 +103,7 @@ def test_runs_with_a_shared_prefix_stand_side_by_side(page: Page, server: str) -
     page.go(f"{server}/#run={names[0]}")
     page.wait_for("#run-table [aria-current]", names[0])
     assert page.texts("#run-table td:nth-child(2)") == areas
+    assert page["#run-table td"].get_attribute("data-label") == "AUROC"
     assert page["#one-step"].is_displayed()
     assert page.sticking_out() == []
 

@@ -96,10 +96,10 @@ class Page:
     def sticking_out(self) -> list[str]:
         """What passes the right edge of the screen, whether or not it can be scrolled to.
 
-        The report's headings are left out: on a phone, only screen readers get them.
+        Tables' heads are left out: on a phone, only screen readers get them.
         """
         source = """
-            return [...document.querySelectorAll("body *:not(svg *, #report thead *)")]
+            return [...document.querySelectorAll("body *:not(svg *, thead *)")]
                 .filter((e) => e.checkVisibility() && e.getBoundingClientRect().right > innerWidth)
                 .map((e) => e.outerHTML.slice(0, 80))"""
         return list(self.script(source))
