@@ -82,3 +82,17 @@ Test(unlabelled, survives_every_failed_allocation)
     }
     free(expected);
 }
+
+Test(unlabelled, the_worst_rows_of_multilabel_are_judged_by_their_known_labels)
+{
+    /* -log(0.2), then the mean of -log(0.3) and -log(0.6). */
+    EXPECT("{'labels':[[1,0],[-100,1],[1,1]],'scores':[[0.9,0.1],[0.01,0.2],[0.3,0.6]]}", "worst=2",
+           "{'worst.0.row':1,'worst.0.class':1,'worst.0.label':1,'worst.0.score':0.2,"
+           "'worst.0.log_loss':1.6094379124341003,'worst.1.row':2,'worst.1.log_loss':0."
+           "8573992140459634}");
+    /* The first class has one pair, out of order. The second's positive in row 1 is in order. */
+    EXPECT("{'labels':[[0,0],[null,1],[1,1]],'scores':[[5,1],[9,2],[3,6]]}",
+           "worst=3&missing=drop&transform=none",
+           "{'worst.0.row':0,'worst.0.misranked':0.5,'worst.1.row':2,'worst.1.misranked':0.5,"
+           "'worst.2.row':1,'worst.2.misranked':0,'worst.2.class':1}");
+}

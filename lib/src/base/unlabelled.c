@@ -2,6 +2,15 @@
 
 #include "base/rows.h"
 
+bool cl_lacks_labels(const cutline_data *data)
+{
+    const size_t cells = data->rows * cl_label_width(data);
+    cutline_label highest = 0; /* with no early exit, so that it becomes vector code */
+    for (size_t cell = 0; cell < cells; cell++)
+        highest = data->labels[cell] > highest ? data->labels[cell] : highest;
+    return highest == CUTLINE_NO_LABEL;
+}
+
 bool cl_hide_unlabelled(cl_arena *arena, cutline_data *data)
 {
     cutline_label *labels = cl_take(arena, data->rows, sizeof *labels);

@@ -1,7 +1,9 @@
-/* Two ways to read rows of one label each, of which some are CUTLINE_NO_LABEL. */
+/* Rows of which some labels are CUTLINE_NO_LABEL, and two ways to read those of one label each. */
 #pragma once
 
 #include "base/job.h"
+
+bool cl_lacks_labels(const cutline_data *data);
 
 /* Gives those rows the label 0 and the count 0, so that they are absent and the rest stay put. */
 [[nodiscard]] bool cl_hide_unlabelled(cl_arena *arena, cutline_data *data);

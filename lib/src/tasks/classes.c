@@ -1,5 +1,6 @@
 #include "tasks/classes.h"
 
+#include "base/unlabelled.h"
 #include "inference/intervals.h"
 #include "inference/wilson.h"
 #include "tally/hand_till.h"
@@ -47,22 +48,6 @@ static const cutline_label *indicator(cl_arena *arena, const cutline_label *labe
     return is_k;
 }
 
-/* A row whose label is not known stands for no case. */
-static void leave_out_unknown(cl_arena *arena, cutline_label *labels, cutline_data *rows)
-{
-    cutline_label any = 0;
-    for (size_t row = 0; row < rows->rows; row++)
-        any |= labels[row];
-    if (any != CUTLINE_NO_LABEL)
-        return;
-    double *counts = cl_take(arena, rows->rows, sizeof *counts);
-    for (size_t row = 0; counts && row < rows->rows; row++) {
-        counts[row] = labels[row] == CUTLINE_NO_LABEL ? 0 : cl_cases(rows, row);
-        labels[row] = labels[row] == 1;
-    }
-    rows->counts = counts;
-}
-
 /* Class k as binary rows. Multiclass confusions are already counted, so its labels and predictions
  * are spelled out only where something reads them. */
 static cutline_data against_rest(cl_arena *arena, const class_work *work, const cl_tile *part,
@@ -84,7 +69,8 @@ static cutline_data against_rest(cl_arena *arena, const class_work *work, const 
     if (data->task == CUTLINE_MULTILABEL) {
         rows.labels = part->labels + offset;
         rows.predictions = part->predictions ? part->predictions + offset : nullptr;
-        leave_out_unknown(arena, part->labels + offset, &rows);
+        if (cl_lacks_labels(&rows))
+            (void)cl_hide_unlabelled(arena, &rows); /* a failure ends the job */
         return rows;
     }
     bool reads_rows = data->clusters || (cl_has_cost_columns(data) && data->predictions) ||

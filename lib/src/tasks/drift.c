@@ -90,20 +90,12 @@ static bool take_column(cl_arena *arena, const cutline_data *data, size_t column
     return true;
 }
 
-static bool lacks_labels(const cutline_data *rows)
-{
-    cutline_label highest = 0;
-    for (size_t row = 0; row < rows->rows; row++)
-        highest = rows->labels[row] > highest ? rows->labels[row] : highest;
-    return highest == CUTLINE_NO_LABEL;
-}
-
 /* `tally` is that of all rows, which serves unless some lack a label. */
 static bool find_cost(const drifting *work, size_t column, cutline_data rows, cl_tally tally,
                       double cutoff)
 {
     CL_SCOPED cl_arena scratch = {.job = work->job};
-    if (lacks_labels(&rows) &&
+    if (cl_lacks_labels(&rows) &&
         !(cl_hide_unlabelled(&scratch, &rows) && cl_tally_rows(&scratch, &rows, &tally)))
         return false;
     if (tally.last == 0)

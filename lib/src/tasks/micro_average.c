@@ -1,6 +1,7 @@
 #include "tasks/micro_average.h"
 
 #include "base/rows.h"
+#include "base/unlabelled.h"
 #include "tally/areas.h"
 #include "tally/curve.h"
 #include "tally/gaps.h"
@@ -14,14 +15,6 @@ static constexpr size_t SCORES_PER_POINT = 16;
 static bool is_known(const cutline_data *data, size_t cell)
 {
     return data->task != CUTLINE_MULTILABEL || data->labels[cell] != CUTLINE_NO_LABEL;
-}
-
-static bool any_unknown(const cutline_data *data)
-{
-    cutline_label any = 0;
-    for (size_t cell = 0; data->task == CUTLINE_MULTILABEL && cell < cl_score_count(data); cell++)
-        any |= data->labels[cell];
-    return any == CUTLINE_NO_LABEL;
 }
 
 static const cutline_label *label_of_each_score(cl_arena *arena, const cutline_data *data,
@@ -49,7 +42,7 @@ static const double *mass_of_each_score(cl_arena *arena, const cutline_data *dat
 static bool tally_every_score(cl_arena *arena, const cl_settings *settings,
                               const cutline_data *data, const bool *used, cl_tally *tally)
 {
-    const bool with_unknown = any_unknown(data);
+    const bool with_unknown = data->task == CUTLINE_MULTILABEL && cl_lacks_labels(data);
     const double *masses = used || with_unknown || cl_has_masses(data)
                                ? mass_of_each_score(arena, data, used)
                                : nullptr;

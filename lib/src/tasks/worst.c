@@ -2,6 +2,7 @@
 #include "tasks/worst.h"
 
 #include "base/rows.h"
+#include "base/unlabelled.h"
 #include "inference/delong.h"
 #include "tally/calibration.h"
 
@@ -94,13 +95,18 @@ static double fault_of(const judging *work, size_t label)
                           : -log(cl_clip_probability(-doubt));
 }
 
+/* Over the labels that are known; NaN if none is. */
 static double mean_fault(const judging *work, size_t row)
 {
     const size_t width = cl_label_width(work->data);
-    double sum = 0;
-    for (size_t label = row * width; label < (row + 1) * width; label++)
-        sum += fault_of(work, label);
-    return sum / (double)width;
+    double sum = 0, known = 0;
+    for (size_t label = row * width; label < (row + 1) * width; label++) {
+        if (work->data->labels[label] != CUTLINE_NO_LABEL) {
+            sum += fault_of(work, label);
+            known++;
+        }
+    }
+    return cl_ratio(sum, known);
 }
 
 static candidate candidate_at(const judging *work, size_t row)
@@ -126,13 +132,14 @@ static bool misrank_class(cl_job *job, const cutline_data *data, size_t k, doubl
         scores[row] = cl_score(data, row * width + k);
         labels[row] = multiclass ? data->labels[row] == k : data->labels[row * width + k];
     }
-    const cutline_data column = {.rows = data->rows,
-                                 .labels = labels,
-                                 .scores = scores,
-                                 .weights = data->weights,
-                                 .counts = data->counts};
+    cutline_data column = {.rows = data->rows,
+                           .labels = labels,
+                           .scores = scores,
+                           .weights = data->weights,
+                           .counts = data->counts};
     cl_tally tally;
-    if (!cl_tally_rows(&scratch, &column, &tally))
+    if ((cl_lacks_labels(&column) && !cl_hide_unlabelled(&scratch, &column)) ||
+        !cl_tally_rows(&scratch, &column, &tally))
         return false;
     if (cl_positives(&tally) == 0 || cl_negatives(&tally) == 0)
         return true; /* with no other side, nothing is out of order */
@@ -158,9 +165,11 @@ static cutline_worst_row describe(const judging *work, cl_score_format format, s
 {
     const cutline_data *data = work->data;
     const size_t width = cl_label_width(data);
-    size_t worst = row * width;
-    for (size_t label = worst + 1; label < (row + 1) * width; label++)
-        worst = fault_of(work, label) > fault_of(work, worst) ? label : worst;
+    size_t worst = SIZE_MAX;
+    for (size_t label = row * width; label < (row + 1) * width; label++)
+        if (data->labels[label] != CUTLINE_NO_LABEL &&
+            (worst == SIZE_MAX || fault_of(work, label) > fault_of(work, worst)))
+            worst = label;
     cutline_worst_row found = {
         .row = row,
         .label = data->labels[worst],
@@ -188,9 +197,11 @@ bool cl_add_worst(cl_job *job, const cl_settings *settings, const cutline_data *
     kept.items = cl_take(&scratch, kept.capacity, sizeof *kept.items);
     if (!kept.items || !cl_job_alive(job))
         return false;
-    for (size_t row = 0; row < data->rows; row++)
-        if (cl_mass(data, row) > 0)
-            offer(&kept, candidate_at(&work, row));
+    for (size_t row = 0; row < data->rows; row++) {
+        const candidate next = candidate_at(&work, row);
+        if (cl_mass(data, row) > 0 && !isnan(next.badness))
+            offer(&kept, next);
+    }
 
     cutline_worst_row *rows = cl_take(&job->results, kept.count, sizeof *rows);
     report->worst_count = kept.count;
