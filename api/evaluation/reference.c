@@ -44,8 +44,9 @@ options reference_options(const options *request, const options *own, const tabl
     made.positive = own->positive.count > 0 ? own->positive : request->positive;
     made.given[OPTION_POSITIVE] = made.positive.count > 0;
 
-    static constexpr option unwanted[] = {OPTION_FROM, OPTION_TO,          OPTION_STEP,
-                                          OPTION_PLOT, OPTION_PARTIAL_FPR, OPTION_REFERENCE};
+    static constexpr option unwanted[] = {OPTION_FROM,     OPTION_TO,      OPTION_STEP,
+                                          OPTION_PLOT,     OPTION_X_SCALE, OPTION_PARTIAL_FPR,
+                                          OPTION_REFERENCE};
     for (size_t i = 0; i < countof(unwanted); i++)
         made.given[unwanted[i]] = false;
     made.fields = made.requirements = (name_list){};

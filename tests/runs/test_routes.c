@@ -210,3 +210,11 @@ Test(routes, runs_can_be_turned_off)
     start(STRINGS("--runs", "off"));
     expect_closed(nullptr, 404, "not_found", "--runs off");
 }
+
+Test(routes, the_options_of_a_picture_do_not_concern_its_reference)
+{
+    store("/now/batches/1", TWO_ROWS);
+    store("/then/batches/1", TWO_ROWS);
+    expect_status(get("/now?reference=then&format=svg&plot=roc&x_scale=log"), 200);
+    expect_status(get("/now?reference=then&format=html&x_scale=log&title=Drift"), 200);
+}
