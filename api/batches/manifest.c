@@ -116,6 +116,7 @@ static bool is_possible(const column_header *stored, role which, uint64_t rows)
     return role_allows_shape(which, stored->width, stored->cell_size) &&
            !ckd_mul(&widened_bytes, rows, (uint64_t)stored->width * sizeof(double)) &&
            (stored->named == 0 || (stored->named == 1 && stored->source_count == stored->width)) &&
+           (!roles[which].crossed || stored->source_count == stored->width) &&
            stored->sent_as <= CUTLINE_BFLOAT16 &&
            (role_has_texts(which) ? stored->text_bytes >= rows
                                   : role_has_levels(which) || stored->level_count == 0);

@@ -140,6 +140,14 @@ static bool check_texts(context *ctx, const table_column *column, size_t cells)
     return done;
 }
 
+/* Only a row with no label yet has that. Any other empty cell is missing. */
+static bool has_empty_level(const table *merged, role which)
+{
+    const table_column *column = &merged->columns[which];
+    return !(which == ROLE_LABELS && column->width == 1) &&
+           label_set_find(&column->levels, &(label){.text = ""}) != LABEL_ABSENT;
+}
+
 /* What a reader would have refused. */
 static bool check_column(context *ctx, const table *merged, role which)
 {
@@ -151,6 +159,8 @@ static bool check_column(context *ctx, const table *merged, role which)
                                                     merged->rows * column->width, which)
                                       ? MANIFEST_OK
                                       : MANIFEST_DAMAGED);
+    if (has_empty_level(merged, which))
+        return accept_status(ctx, MANIFEST_DAMAGED);
     size_t levels = column->levels.count;
     return context_allows(ctx, roles[which].most_levels, levels) &&
            (roles[which].kind != CELL_CLASS || levels <= CUTLINE_MAX_CLASSES ||

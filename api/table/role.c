@@ -1,6 +1,8 @@
 /* The table of roles. */
 #include "api/table/role.h"
 
+#include "api/time/calendar.h"
+
 #include <cutline/cutline.h>
 #include <string.h>
 
@@ -41,13 +43,13 @@ bool numbers_suit_role(const void *cells, size_t cell_size, size_t count, role w
     const float *floats = cells;
     const double *doubles = cells;
     const bool narrow = cell_size == sizeof(float);
-    /* A time must also fit an integer. */
-    const double bound = about->kind == CELL_TIME ? 0x1p48 : INFINITY;
     int unusable = 0; /* with no early exit, so that it becomes vector code */
     for (size_t i = 0; narrow && i < count; i++)
         unusable |= !(fabsf(floats[i]) < INFINITY);
     for (size_t i = 0; !narrow && i < count; i++)
-        unusable |= !(fabs(doubles[i]) < bound);
+        unusable |= !(fabs(doubles[i]) < INFINITY);
+    for (size_t i = 0; about->kind == CELL_TIME && !unusable && i < count; i++)
+        unusable = !is_within_time(doubles[i]) || doubles[i] != floor(doubles[i]);
     for (size_t i = 0; (about->nonnegative || about->whole) && !unusable && i < count; i++)
         unusable = !role_accepts(about, narrow ? floats[i] : doubles[i]);
     return !unusable;

@@ -16,6 +16,12 @@ constexpr int64_t WEEK_MS = 7 * DAY_MS;
 constexpr instant START_OF_TIME = -719162 * DAY_MS;
 constexpr instant END_OF_TIME = 2932897 * DAY_MS;
 
+/* It takes a double, as a column holds its instants so. */
+static inline bool is_within_time(double when)
+{
+    return when >= (double)START_OF_TIME && when < (double)END_OF_TIME;
+}
+
 /* Includes `from`, and not `to`. */
 typedef struct time_range {
     instant from, to;

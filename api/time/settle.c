@@ -155,7 +155,7 @@ time_fault times_settle(double *cells, size_t count, time_form form, time_format
     if (form != TIME_INSTANT)
         return settle_numbers(cells, count, stated, culprit);
     for (*culprit = 0; *culprit < count; ++*culprit)
-        if (cells[*culprit] < (double)START_OF_TIME || cells[*culprit] >= (double)END_OF_TIME)
+        if (!isnan(cells[*culprit]) && !is_within_time(cells[*culprit]))
             return TIMES_OUT_OF_RANGE;
     return TIMES_SETTLED;
 }

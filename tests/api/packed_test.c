@@ -98,6 +98,42 @@ static void mend_checksum(packed *body, size_t manifest_length)
     memcpy(body->bytes + START, &crc, sizeof crc);
 }
 
+static void expect_refusal_once_mended(packed *body)
+{
+    uint64_t manifest_length;
+    memcpy(&manifest_length, body->bytes + 8, sizeof manifest_length);
+    mend_checksum(body, manifest_length);
+    cr_expect_str_eq(reply_to(body, (cutline_runtime){}), "malformed_body");
+}
+
+Test(packed, groups_that_a_reader_could_not_give_are_refused)
+{
+    packed body = pack(BODIES[0]);
+    char *levels = memmem(body.bytes, body.length, "\0a\0b", 4);
+    cr_assert(levels);
+    levels[1] = ' ';
+    expect_refusal_once_mended(&body);
+
+    /* Two names for the one column, which is the fourth. */
+    body = pack(BODIES[0]);
+    char *header = body.bytes + 16,
+         *groups = header + sizeof(manifest_header) + 3 * sizeof(column_header);
+    header[offsetof(manifest_header, ignored_count)]--;
+    groups[offsetof(column_header, source_count)]++;
+    expect_refusal_once_mended(&body);
+}
+
+Test(packed, a_time_that_is_no_instant_of_the_calendar_is_refused)
+{
+    static const double times[] = {-1e14, 2.6e14, 0.5};
+    packed body = pack("y,score,times\n0,0.1,2027-01-01\n1,0.4,2027-01-02\n");
+    cr_expect_eq(*reply_to(&body, (cutline_runtime){}), '{');
+    for (size_t i = 0; i < countof(times); i++) {
+        memcpy(body.bytes + body.length - sizeof(double), &times[i], sizeof(double));
+        cr_expect_str_eq(reply_to(&body, (cutline_runtime){}), "malformed_body");
+    }
+}
+
 Test(packed, any_changed_byte_gives_a_report_or_a_refusal_that_blames_the_body)
 {
     static const char values[] = {0, 1, 2, 4, 8, 'a', (char)0x7F, (char)0xFF};
