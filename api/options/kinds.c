@@ -215,13 +215,12 @@ static bool read_duration(context *ctx, const option_item *item, void *value, vo
                "a whole number above 0 and a unit (ms, s, m, h, d, w, mo or y), such as 7d");
 }
 
-/* Whoever means six months by 6m would lose all but six minutes. */
 static bool read_lifetime(context *ctx, const option_item *item, void *value, void * /*second*/)
 {
     const char *unit = item->text + strspn(item->text, "0123456789");
     *(duration *)value = (duration){};
     return strcmp(item->text, "forever") == 0 || strcmp(item->text, "none") == 0 ||
-           (strcmp(unit, "m") != 0 && strcmp(unit, "ms") != 0 &&
+           (!has_unit_m(item->text) && strcmp(unit, "ms") != 0 &&
             duration_read(item->text, value)) ||
            option_refuse(ctx, item,
                          "forever, or a whole number above 0 and a unit (s, min, h, d, w, mo or "

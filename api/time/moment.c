@@ -41,6 +41,13 @@ bool duration_read(const char *text, duration *length)
     return end && !*end;
 }
 
+bool has_unit_m(const char *text)
+{
+    const char *number = text + strcspn(text, "0123456789");
+    const char *unit = number + strspn(number, "0123456789");
+    return unit[0] == 'm' && strcspn(unit, "/") == 1;
+}
+
 duration_text duration_format(duration length)
 {
     static const struct {

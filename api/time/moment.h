@@ -14,6 +14,10 @@ typedef struct moment {
 /* A whole number above 0, and ms, s, m, h, d, w, mo (or M) or y. */
 [[nodiscard]] bool duration_read(const char *text, duration *length);
 
+/* Whether the first number in the text has the unit m. Whoever means six months by 6m would lose
+ * all but six minutes, so nothing is deleted by it. */
+bool has_unit_m(const char *text);
+
 /* For a length of whole seconds, in the largest unit that fits, but for weeks and years. */
 typedef struct duration_text {
     char text[24];

@@ -72,7 +72,8 @@ Test(deleting, by_time_takes_only_batches_that_lie_wholly_before_it)
     const int64_t blocks = query_store("SELECT count(*) FROM blocks");
     expect_deleted("/r/batches?to=2020-01-02", 0, 0);
     cr_expect_eq(query_store("SELECT count(*) FROM blocks"), blocks);
-    expect_deleted("/r/batches?to=now-1d", 2, 4);
+    expect_deleted("/r/batches?to=now-6000mo", 0, 0);
+    expect_deleted("/r/batches?to=now-6min", 2, 4);
 }
 
 Test(deleting, what_is_not_clearly_asked_is_refused)
@@ -83,6 +84,8 @@ Test(deleting, what_is_not_clearly_asked_is_refused)
                                           "/r/batches?to=",
                                           "/r/batches?to=20270101",
                                           "/r/batches?to=03/04/2027",
+                                          "/r/batches?to=now-6m",
+                                          "/r/batches?to=now-6m/d",
                                           "/r/batches?to=now&to=2000-01-01",
                                           "/r/batches?from=2021-01-01&to=now",
                                           "/r/batches?before=now",

@@ -24,10 +24,13 @@ static bool read_option(void *argument, const char *name, const char *value)
     if (job->req->parameters[1])
         return problem_set(&ctx->problem, PROBLEM_UNKNOWN_OPTION,
                            "DELETE removes a whole batch, and has no option \"%.80s\".", name);
-    return strcmp(name, "to") == 0
-               ? options_set_text(ctx, &job->chosen, name, value)
-               : problem_set(&ctx->problem, PROBLEM_UNKNOWN_OPTION,
-                             "Deleting batches has no option \"%.80s\". It takes only `to`.", name);
+    if (strcmp(name, "to") != 0)
+        return problem_set(&ctx->problem, PROBLEM_UNKNOWN_OPTION,
+                           "Deleting batches has no option \"%.80s\". It takes only `to`.", name);
+    return options_set_text(ctx, &job->chosen, name, value) &&
+           (!has_unit_m(value) ||
+            problem_set(&ctx->problem, PROBLEM_INVALID_OPTION,
+                        "In `to=%.80s`, m could mean months or minutes. Write mo or min.", value));
 }
 
 /* A write may be tried twice. */
