@@ -46,12 +46,12 @@ const option_description *option_describe(option which)
 
 option option_named(const char *name, size_t length)
 {
-    option which = 0;
-    while (which < OPTION_COUNT && (length == 0 || *descriptions[which].name != *name ||
-                                    strlen(descriptions[which].name) != length ||
-                                    memcmp(descriptions[which].name, name, length) != 0))
-        which++;
-    return which;
+    for (option which = 0; length > 0 && which < OPTION_COUNT; which++) {
+        const char *known = descriptions[which].name;
+        if (*known == *name && strlen(known) == length && memcmp(known, name, length) == 0)
+            return which;
+    }
+    return OPTION_COUNT;
 }
 
 const char *option_offer_names(spelling *search)
@@ -76,9 +76,10 @@ static bool find_option(context *ctx, const char *name, option *which)
         return true;
     spelling search = {.typed = name};
     const char *advice = option_offer_names(&search);
-    return problem_set(&ctx->problem, PROBLEM_UNKNOWN_OPTION,
-                       "There is no option \"%.80s\". The nearest is \"`%s`\"%s.", name,
-                       search.nearest, advice);
+    problem_set(&ctx->problem, PROBLEM_UNKNOWN_OPTION,
+                "There is no option \"%.80s\". The nearest is \"`%s`\"%s.", name, search.nearest,
+                advice);
+    return false;
 }
 
 options options_default()
