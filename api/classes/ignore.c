@@ -4,6 +4,7 @@
 #include "api/classes/evidence.h"
 #include "api/classes/recode.h"
 #include "api/classes/vocabulary.h"
+#include "api/options/time_range.h"
 
 /* What torch's losses and the transformers library pad labels with. */
 static const label usual_padding = {LABEL_NUMBER, "-100", -100};
@@ -48,6 +49,17 @@ bool find_counted_predictions(context *ctx, const table *batch, const options *c
     return true;
 }
 
+size_t remove_marked_rows(table *batch, const options *chosen, const bool *marks)
+{
+    const time_range range = chosen_range(chosen);
+    const double *times = asks_for_range(chosen) ? batch->times.numbers : nullptr;
+    size_t outside = 0;
+    for (size_t row = 0; times && row < batch->rows; row++)
+        outside +=
+            marks[row] && (times[row] < (double)range.from || times[row] >= (double)range.to);
+    return table_remove_rows(batch, marks) - outside;
+}
+
 /* A row of several labels is ignored only if they all are. */
 static void mark_rows(const table *batch, const bool *ignored, bool *marks)
 {
@@ -68,7 +80,7 @@ static bool remove_rows_of(const resolver *r, const bool *ignored)
     if (!marks)
         return false;
     mark_rows(batch, ignored, marks);
-    batch->rows_ignored += table_remove_rows(batch, marks);
+    batch->rows_ignored += remove_marked_rows(batch, r->chosen, marks);
     context_free(r->ctx, marks);
     return batch->rows > 0 ||
            REFUSE(r, NO_ROWS,
@@ -115,7 +127,7 @@ bool remove_unknown_rows(const resolver *r, size_t least)
             unknown += batch->labels.codes[cell++] == CUTLINE_NO_LABEL;
         marks[row] = unknown >= least;
     }
-    size_t removed = table_remove_rows(batch, marks);
+    size_t removed = remove_marked_rows(batch, r->chosen, marks);
     *(r->chosen->drop_missing ? &batch->rows_dropped : &batch->rows_ignored) += removed;
     context_free(r->ctx, marks);
     return batch->rows > 0 || REFUSE(r, NO_ROWS, "No row has labels that are known. Send some.");

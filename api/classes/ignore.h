@@ -5,6 +5,9 @@
 
 bool label_is_ignored(const options *chosen, const label *value);
 
+/* Returns how many of them lay between `from` and `to`. A stored run never reads the others. */
+size_t remove_marked_rows(table *batch, const options *chosen, const bool *marks);
+
 /* Removes the rows that `ignore_label` names, and counts them in the table's `rows_ignored`. */
 [[nodiscard]] bool remove_ignored_rows(const resolver *r);
 

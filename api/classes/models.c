@@ -182,7 +182,7 @@ bool resolve_models(context *ctx, table *batch, const options *chosen, resolved_
     contest all = {ctx, batch, chosen, {}};
     table_model *leader = &batch->models[leading_model(batch)];
     table_column sent = {};
-    bool done = remove_unlabelled(ctx, batch) && remove_ignored(ctx, batch, chosen) &&
+    bool done = remove_unlabelled(ctx, batch, chosen) && remove_ignored(ctx, batch, chosen) &&
                 gather_predicted(ctx, batch, &all.predicted) &&
                 copy_labels(&all, &batch->labels, &sent) &&
                 resolve_leader(&all, leader, &sent, resolved);

@@ -8,6 +8,7 @@
 #include "api/classes/recode.h"
 #include "api/classes/unlabelled.h"
 #include "api/classes/vocabulary.h"
+#include "api/options/time_range.h"
 
 #include <stdlib.h>
 
@@ -16,7 +17,8 @@ static bool at_cell(const resolver *r, role where, size_t row, size_t column)
 {
     const name_list *names = &r->batch->columns[where].sources;
     const char *name = names->count > 0 ? names->items[column % names->count] : nullptr;
-    bool shifted = r->batch->rows_dropped > 0 || r->batch->rows_ignored > 0 || r->batch->repeats;
+    bool shifted = r->batch->rows_dropped > 0 || r->batch->rows_ignored > 0 || r->batch->repeats ||
+                   asks_for_range(r->chosen);
     problem_locate(&r->ctx->problem, name, shifted ? -1 : (int64_t)row, -1);
     return problem_state_place(&r->ctx->problem);
 }

@@ -1,5 +1,6 @@
 #include "api/classes/unlabelled.h"
 
+#include "api/classes/ignore.h"
 #include "api/classes/vocabulary.h"
 
 /* `*marks` stays NULL if every row has a label. */
@@ -74,13 +75,13 @@ bool assume_classes(const resolver *r)
            class_add_indices(r->ctx, r->classes, r->score_width > 2 ? r->score_width : 2);
 }
 
-bool remove_unlabelled(context *ctx, table *batch)
+bool remove_unlabelled(context *ctx, table *batch, const options *chosen)
 {
     bool *marks = nullptr;
     if (!mark_unlabelled(ctx, batch, &marks))
         return false;
     if (marks)
-        batch->rows_ignored += table_remove_rows(batch, marks);
+        batch->rows_ignored += remove_marked_rows(batch, chosen, marks);
     context_free(ctx, marks);
     return batch->rows > 0 || problem_set(&ctx->problem, PROBLEM_NO_ROWS,
                                           "No row has a label, and a comparison needs some.");

@@ -16,4 +16,4 @@ table with_unlabelled(const resolver *r);
 [[nodiscard]] bool assume_classes(const resolver *r);
 
 /* For a comparison, in which they can play no part. They count as ignored. */
-[[nodiscard]] bool remove_unlabelled(context *ctx, table *batch);
+[[nodiscard]] bool remove_unlabelled(context *ctx, table *batch, const options *chosen);

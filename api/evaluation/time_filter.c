@@ -4,21 +4,9 @@
 
 #define REFUSE(...) problem_set(&ctx->problem, PROBLEM_INVALID_OPTION, __VA_ARGS__)
 
-static bool has_range(const options *chosen)
-{
-    return options_has(chosen, OPTION_FROM) || options_has(chosen, OPTION_TO);
-}
-
 bool asks_for_times(const options *chosen)
 {
-    return has_range(chosen) || options_has(chosen, OPTION_STEP);
-}
-
-time_range chosen_range(const options *chosen)
-{
-    return (time_range){
-        options_has(chosen, OPTION_FROM) ? moment_at(chosen->from, chosen->now) : START_OF_TIME,
-        options_has(chosen, OPTION_TO) ? moment_at(chosen->to, chosen->now) : END_OF_TIME};
+    return asks_for_range(chosen) || options_has(chosen, OPTION_STEP);
 }
 
 bool check_time_options(context *ctx, const options *chosen, bool comparing)
@@ -94,7 +82,7 @@ bool refuse_empty_range(context *ctx, time_range extent)
 
 bool keep_rows_in_range(context *ctx, table *batch, const options *chosen)
 {
-    if (!has_range(chosen))
+    if (!asks_for_range(chosen))
         return true;
     if (!batch->times.width)
         return refuse_without_times(ctx, batch);

@@ -1,13 +1,10 @@
 /* What `from`, `to` and the other options of time ask of a table. */
 #pragma once
 
-#include "api/options/options.h"
+#include "api/options/time_range.h"
 
 /* Whether the request needs each row's time. */
 bool asks_for_times(const options *chosen);
-
-/* An end that is not given is that of all time. */
-time_range chosen_range(const options *chosen);
 
 /* Refuses options of time that do not go together. It needs no data. */
 [[nodiscard]] bool check_time_options(context *ctx, const options *chosen, bool comparing);

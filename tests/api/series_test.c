@@ -21,6 +21,13 @@ Test(series, from_is_included_and_to_is_not)
     REFUSED("y,score,seen\n1,1,2027-01-01\n", "to=now", "missing_column", "seen");
 }
 
+Test(series, a_range_counts_only_its_own_ignored_rows)
+{
+    const char *padded = DAYS "-100,0.5,2027-01-01,a\n-100,0.5,2027-01-03,a\n";
+    EXPECT(padded, "from=2027-01-03", "{'rows':2,'rows_ignored':1}");
+    EXPECT(padded, "from=2027-01-01T01:00&to=2027-01-03", "{'rows':2,'rows_ignored':'(absent)'}");
+}
+
 Test(series, a_range_has_the_classes_of_all_rows)
 {
     EXPECT("y,a,b,c,times\na,.8,.1,.1,2027-01-01\nb,.1,.8,.1,2027-01-02\nc,.1,.1,.8,2027-01-02\n",
