@@ -84,7 +84,6 @@ void document_printf(document *out, const char *format, ...)
         size_t room = out->capacity - out->length;
         va_list arguments;
         va_start(arguments, format);
-        // NOLINTNEXTLINE(clang-analyzer-security.VAList): it does not know C23's va_start.
         int wanted = vsnprintf(at, room, format, arguments);
         va_end(arguments);
         length = wanted > 0 ? (size_t)wanted : 0;
