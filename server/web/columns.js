@@ -8,6 +8,9 @@ const ROLES = [...copyOf("column").querySelectorAll("option[value]:not([value=''
   ({ value }) => value,
 );
 
+// The options of the other roles name one column, commas and all.
+const LISTS = ["labels", "scores", "predictions", "groups"];
+
 // By column name: {values, select, slice, by, where}.
 const cards = new Map();
 // The server's own choices are shown, but sent back only once the user has changed one.
@@ -85,7 +88,7 @@ export function showColumns(view, report) {
   if (report) showRolesOf(report);
   const shown = [];
   for (const role of ROLES.filter((role) => view.has(role))) {
-    const names = view.getAll(role).flatMap(itemsOf);
+    const names = LISTS.includes(role) ? view.getAll(role).flatMap(itemsOf) : view.getAll(role);
     if (names[0] === "none") taken.add(role);
     else if (!names.every((name) => cards.has(name))) continue;
     for (const name of names) if (cards.has(name)) cards.get(name).select.value = role;
@@ -100,7 +103,7 @@ export function showColumns(view, report) {
 export function addColumnsTo(view) {
   for (const role of edited ? ROLES : []) {
     const names = namesIn(role);
-    if (names.length > 0) view.set(role, listOf(names));
+    if (names.length > 0) view.set(role, LISTS.includes(role) ? listOf(names) : names.join(","));
     else if (taken.has(role) && !view.has(role)) view.set(role, "none");
   }
   const groups = namesIn("groups").map((name) => ({ name, ...cards.get(name) }));
