@@ -2,7 +2,7 @@
 
 #include "base/rows.h"
 
-constexpr size_t SAMPLES = 256;
+static constexpr size_t SAMPLES = 256;
 
 cl_bins cl_bins_for(const cutline_data *data, size_t per_sign)
 {

@@ -3,14 +3,14 @@
 #include "base/rows.h"
 #include "sort/entry.h"
 
-constexpr size_t MIN_ROWS = 1 << 13;
-constexpr size_t ROWS_PER_PART = 1 << 18;
-constexpr size_t ROWS_PER_SCORE = 16; /* the fewest for which this pays */
-constexpr unsigned MAX_SLOT_BITS = 15;
-constexpr size_t TRIAL_SCORES =
+static constexpr size_t MIN_ROWS = 1 << 13;
+static constexpr size_t ROWS_PER_PART = 1 << 18;
+static constexpr size_t ROWS_PER_SCORE = 16; /* the fewest for which this pays */
+static constexpr unsigned MAX_SLOT_BITS = 15;
+static constexpr size_t TRIAL_SCORES =
     1024; /* by which scores that fit the table will have repeated some 32 times */
-constexpr size_t TRIAL_REPEATS = 12;
-constexpr size_t MAX_PROBES = 64; /* so that no choice of scores can make it slow */
+static constexpr size_t TRIAL_REPEATS = 12;
+static constexpr size_t MAX_PROBES = 64; /* so that no choice of scores can make it slow */
 
 /* A key is a score's bits, inverted. Only a NaN would give 0, so that marks an empty slot. */
 typedef struct slot {

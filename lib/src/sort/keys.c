@@ -3,7 +3,7 @@
 
 #include "sort/entry.h"
 
-constexpr unsigned MAX_DIGIT_BITS = 10;
+static constexpr unsigned MAX_DIGIT_BITS = 10;
 
 static inline void move_keys(const uint32_t *from, uint32_t *to, size_t at_once, unsigned shift,
                              uint32_t mask, uint32_t *next_place)

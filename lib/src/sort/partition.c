@@ -6,12 +6,12 @@
 #include "sort/keys.h"
 #include "sort/sort.h"
 
-constexpr size_t PART_ROWS =
+static constexpr size_t PART_ROWS =
     1 << 15; /* stays in the second-level cache, and its places fit 16 bits */
-constexpr size_t ROWS_PER_BIN = 64;
-constexpr size_t MAX_BINS = 1 << 12; /* of each sign */
-constexpr size_t LINE_ENTRIES = 8;
-constexpr size_t PARTS_AHEAD = 2;
+static constexpr size_t ROWS_PER_BIN = 64;
+static constexpr size_t MAX_BINS = 1 << 12; /* of each sign */
+static constexpr size_t LINE_ENTRIES = 8;
+static constexpr size_t PARTS_AHEAD = 2;
 
 typedef struct scattering {
     cl_job *job;

@@ -9,9 +9,9 @@
 #include "base/rows.h"
 #include "sort/keys.h"
 
-constexpr size_t INSERTION_MAX = 12;
-constexpr unsigned SPLIT_BITS = 8;
-constexpr size_t CHECKED_AT_ONCE = 32;
+static constexpr size_t INSERTION_MAX = 12;
+static constexpr unsigned SPLIT_BITS = 8;
+static constexpr size_t CHECKED_AT_ONCE = 32;
 
 typedef struct sorting {
     cl_entries to, from;

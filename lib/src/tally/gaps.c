@@ -85,10 +85,11 @@ static bool tally_positives(cl_arena *arena, counting *work)
 }
 
 /* What some neighbouring scores add to the negatives. */
-static inline void copy_negative_masses(const cutline_data *data, const bool *used, cl_range cells,
-                                        double *restrict masses)
+static inline void copy_negative_masses(const cutline_data *data, const bool *used, size_t first,
+                                        size_t count, double *restrict masses)
 {
-    const size_t count = cells.to - cells.from, width = cl_score_width(data);
+    const cl_range cells = {first, first + count};
+    const size_t width = cl_score_width(data);
     const bool by_row = data->task == CUTLINE_MULTICLASS;
     if (by_row) {
         for (size_t i = 0; i < count; i++)
@@ -107,6 +108,7 @@ static inline void copy_negative_masses(const cutline_data *data, const bool *us
             masses[start + data->labels[row] - cells.from] = 0;
         const double mass = cl_mass(data, row);
         for (size_t cell = cl_max(start, cells.from); vary && cell < end; cell++)
+            // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): each cell was set above
             masses[cell - cells.from] *= !used || used[cell - start] ? mass : 0;
     }
 }
@@ -118,7 +120,7 @@ static inline void count_batch(const counting *work, const cutline_data *data, s
     double scores[CL_BATCH], masses[CL_BATCH];
     size_t slots[CL_BATCH];
     cl_copy_scores(data, first, count, scores);
-    copy_negative_masses(data, work->used, (cl_range){first, first + count}, masses);
+    copy_negative_masses(data, work->used, first, count, masses);
     for (size_t i = 0; i < count; i++) /* what does not count needs no search */
         scores[i] = masses[i] > 0 ? scores[i] : INFINITY;
     cl_find_slots(&work->locator, scores, count, slots);
