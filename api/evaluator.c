@@ -173,15 +173,6 @@ bool evaluator_end_body(evaluator *self)
     return ended;
 }
 
-bool evaluator_read_arrow(evaluator *self, struct ArrowArrayStream *stream)
-{
-    body_hints hints = hints_of(self);
-    bool done = check_paths(self) &&
-                read_arrow_stream(self->ctx, &self->chosen, &hints, stream, &self->batch);
-    stream->release(stream);
-    return done;
-}
-
 bool evaluator_read_arrow_file(evaluator *self, span bytes, const char *path)
 {
     body_hints hints = hints_of(self);

@@ -51,9 +51,6 @@ bool evaluator_is_comparing(const evaluator *self);
 /* Ends the body, if one is being read. evaluator_finish does so too. */
 [[nodiscard]] bool evaluator_end_body(evaluator *self);
 
-/* In place of a body: reads a stream of record batches, in Arrow's C interface, and releases it. */
-[[nodiscard]] bool evaluator_read_arrow(evaluator *self, struct ArrowArrayStream *stream);
-
 /* In place of a body: a whole Parquet or Arrow file, which may be mapped. Only its columns that
  * have a role are touched and count as the body. `path` leads to it from its table's folder, where
  * a name such as site=north adds a column; it may be empty. */

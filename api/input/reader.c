@@ -2,7 +2,6 @@
 #include "api/input/reader.h"
 
 #include "api/input/arrow/file.h"
-#include "api/input/arrow/stream.h"
 #include "api/input/columns/assemble.h"
 #include "api/input/content.h"
 #include "api/input/memory/columns.h"
@@ -29,13 +28,11 @@ static bool check_encoding(context *ctx, const char *encoding)
 
 static read_settings settings_of(context *ctx, options *chosen, const body_hints *hints)
 {
-    read_settings in = {.ctx = ctx,
-                        .chosen = chosen,
-                        .comparing = hints->comparing,
-                        .storing = hints->storing,
-                        .joining = hints->joining};
-    memcpy(in.unneeded, hints->unneeded, sizeof hints->unneeded);
-    return in;
+    return (read_settings){.ctx = ctx,
+                           .chosen = chosen,
+                           .comparing = hints->comparing,
+                           .storing = hints->storing,
+                           .joining = hints->joining};
 }
 
 reader *reader_open(context *ctx, options *chosen, const body_hints *hints)
@@ -96,15 +93,6 @@ void reader_close(reader *input)
     stage_close(input->first);
     builder_free(&input->columns);
     context_free(input->columns.in.ctx, input);
-}
-
-bool read_arrow_stream(context *ctx, options *chosen, const body_hints *hints,
-                       struct ArrowArrayStream *stream, table *batch)
-{
-    [[gnu::cleanup(builder_free)]] builder columns = {.in = settings_of(ctx, chosen, hints)};
-    return (builder_start(&columns) && arrow_read_frame(&columns, stream) &&
-            assemble_table(&columns, batch)) ||
-           problem_state_place(&ctx->problem);
 }
 
 bool read_arrow_file(context *ctx, options *chosen, const body_hints *hints, span bytes,

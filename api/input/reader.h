@@ -11,9 +11,8 @@ typedef struct body_hints {
     const char *content_type;     /* with its parameters: charset, boundary */
     const char *content_encoding; /* gzip and zstd are also known by their first bytes */
     bool comparing;               /* columns of scores and predictions are models */
-    bool storing;              /* the rows are kept for reports whose options are not known yet */
-    bool joining;              /* the rows will be matched with those of another model */
-    bool unneeded[ROLE_COUNT]; /* roles that nothing will use, whose columns are not held */
+    bool storing; /* the rows are kept for reports whose options are not known yet */
+    bool joining; /* the rows will be matched with those of another model */
 } body_hints;
 
 typedef struct reader reader;
@@ -41,10 +40,6 @@ struct memory_table;
 /* NULL is allowed. */
 void reader_close(reader *input);
 
-/* In place of all those: reads a stream of record batches, which it does not release. */
-[[nodiscard]] bool read_arrow_stream(context *ctx, options *chosen, const body_hints *hints,
-                                     struct ArrowArrayStream *stream, table *batch);
-
-/* The same for a whole Parquet or Arrow file, as arrow_read_file takes it. */
+/* In place of a body: a whole Parquet or Arrow file, as arrow_read_file takes it. */
 [[nodiscard]] bool read_arrow_file(context *ctx, options *chosen, const body_hints *hints,
                                    span bytes, const char *path, table *batch);

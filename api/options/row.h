@@ -22,7 +22,6 @@
 #define LABEL(path)         KIND(label_name_kind, path)                  /* label_set */
 #define LABELS(path)        LABEL(path), .list = true
 #define COLUMN(path)        KIND(column_name_kind, path)                 /* name_list */
-#define COLUMNS(path)       COLUMN(path), .list = true
 #define TEXT(path)          KIND(text_kind, path)                        /* name_list */
 #define TEXTS(path)         TEXT(path), .list = true
 #define MOMENT(path)        KIND(moment_kind, path)                      /* moment */

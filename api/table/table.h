@@ -152,14 +152,6 @@ static inline uint32_t cell_level(const table_column *column, size_t cell)
     return column->cell_size == sizeof(uint32_t) ? column->categories[cell] : column->codes[cell];
 }
 
-static inline void set_cell_level(const table_column *column, size_t cell, uint32_t level)
-{
-    if (column->cell_size == sizeof(uint32_t))
-        column->categories[cell] = level;
-    else
-        column->codes[cell] = (cutline_label)level;
-}
-
 /* For columns of texts. */
 
 /* NULL where it is missing. */

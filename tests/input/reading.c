@@ -4,6 +4,7 @@
 #include "api/base/number.h"
 #include "api/evaluator.h"
 #include "api/input/columns/assemble.h"
+#include "api/input/memory/columns.h"
 
 #include <inttypes.h>
 #include <malloc.h>
@@ -202,8 +203,11 @@ static bool read_input(context *ctx, evaluator *job, span body, struct ArrowArra
             stream->release(stream);
         return false;
     }
-    if (stream)
-        return evaluator_read_arrow(job, stream);
+    if (stream) {
+        const bool read = evaluator_read_memory(job, &(memory_table){.frame = stream});
+        stream->release(stream);
+        return read;
+    }
     if (how->window)
         return read_text(ctx, job, body, how);
     return evaluator_begin_body(job, how->type, how->encoding) &&

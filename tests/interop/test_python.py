@@ -230,6 +230,14 @@ def test_large_whole_numbers_beside_a_missing_one_stay_apart() -> None:
     assert [int(group.group) for group in report.groups] == groups[1:3]
 
 
+@pytest.mark.parametrize("year", ["-5000", "10000", "20000000"])
+def test_a_group_that_is_a_time_must_lie_in_the_calendar(year: str) -> None:
+    groups = np.array(["2027", year], "datetime64[Y]")
+    with pytest.raises(cutline.Error, match="outside the years") as caught:
+        cutline.evaluate([0, 1], [0.1, 0.9], groups=groups)
+    assert (caught.value.column, caught.value.row) == ("groups", 1)
+
+
 def test_times_of_any_kind() -> None:
     hours = pd.date_range("2027-01-01", periods=ROWS, freq="h", tz="UTC")
     plain = hours.tz_localize(None).to_numpy()

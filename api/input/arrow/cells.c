@@ -1,6 +1,10 @@
 /* Numbers go in as a tensor's do. Every other type is spelled out, and read as text is. */
 #include "api/input/arrow/cells.h"
 
+#include "api/input/columns/labels.h"
+#include "api/input/columns/text_cells.h"
+#include "api/input/columns/times.h"
+
 #include <inttypes.h>
 #include <stdckdint.h>
 #include <stdcountof.h>

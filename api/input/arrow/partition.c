@@ -1,6 +1,8 @@
 /* Reads the keys and values in the names of folders. */
 #include "api/input/arrow/partition.h"
 
+#include "api/input/columns/text_cells.h"
+
 #include <ctype.h>
 #include <limits.h>
 #include <stdlib.h>

@@ -2,6 +2,8 @@
 #include "api/input/columns/assemble.h"
 
 #include "api/input/columns/ids.h"
+#include "api/input/columns/labels.h"
+#include "api/input/columns/numbers.h"
 #include "api/input/columns/reshape.h"
 #include "api/input/columns/row_keys.h"
 #include "api/input/columns/times.h"
@@ -288,7 +290,7 @@ bool assemble_table(builder *columns, table *batch)
         done = columns->used[which].count == 0 ||
                (copy_names(ctx, &columns->used[which], which, &batch->columns[which].sources) &&
                 take_role(columns, which, batch));
-    if (done && batch->labels.width == 0 && !columns->in.unneeded[ROLE_LABELS])
+    if (done && batch->labels.width == 0)
         done = leave_unlabelled(ctx, batch);
     if (!done) {
         size_t dropped = batch->rows_dropped; /* a part that keeps no row still counts them */

@@ -168,8 +168,7 @@ column *builder_add_model(builder *self, role which, span name)
 column *builder_add_given(builder *self, span name, role which, bool member)
 {
     const bool is_no_model = self->in.comparing && roles[which].per_model && !member;
-    if (self->in.unneeded[which] || is_no_model ||
-        (which == ROLE_IDS && !ids_are_needed(&self->in, name)))
+    if (is_no_model || (which == ROLE_IDS && !ids_are_needed(&self->in, name)))
         return add(self, name, 0, (role_match){.role = ROLE_IGNORED});
     const uint32_t item = (uint32_t)self->used[which].count;
     if (item > 0 && !role_takes_several_columns(which)) {
@@ -287,8 +286,7 @@ bool builder_check_roles(const builder *self)
     for (role which = 0; which < ROLE_COUNT; which++)
         if (!check_chosen(self, which))
             return false;
-    if (self->used[ROLE_LABELS].count == 0 && !self->in.unneeded[ROLE_LABELS] &&
-        !may_lack_labels(self))
+    if (self->used[ROLE_LABELS].count == 0 && !may_lack_labels(self))
         return refuse_absent(self, ROLE_LABELS);
     return self->used[ROLE_SCORES].count + self->used[ROLE_PREDICTIONS].count > 0 ||
            refuse_absent(self, ROLE_SCORES);

@@ -1,4 +1,5 @@
-/* One column of the input while it is read: the rules for its values, and their storage. */
+/* One column of the input while it is read: its rows, and which of its cells are missing. Each kind
+ * of value has a file beside this one. */
 #pragma once
 
 #include "api/classes/shape.h"
@@ -17,7 +18,6 @@ typedef struct read_settings {
     context *ctx;
     options *chosen;
     bool comparing, storing, joining;  /* as in body_hints */
-    bool unneeded[ROLE_COUNT];         /* columns of these roles are ignored */
     bool options_pending;              /* the body may still say missing=drop, or list classes */
     size_t chosen_columns[ROLE_COUNT]; /* how many the role's option stands for, so far */
 } read_settings;
@@ -118,41 +118,16 @@ void column_own_cells(column *self);
 [[nodiscard]] bool column_begin_row(column *self, size_t row, size_t width);
 [[nodiscard]] bool column_set_width(column *self, size_t row, size_t width);
 
-/* These fill a claimed cell, at row x width + offset. A `spelling` is all the bytes that stand
- * for `text` in the input, with any quotes. */
-[[nodiscard]] bool column_put_text(column *self, size_t cell, span spelling, span text);
-[[nodiscard]] bool column_put_number(column *self, size_t cell, double value);
+/* Fills a claimed cell, at row x width + offset, as do all functions named column_put. */
 [[nodiscard]] bool column_put_missing(column *self, size_t cell);
 
-/* For a column of ids. The text must be trimmed; if it is empty, the id is missing. */
-[[nodiscard]] bool column_put_id(column *self, size_t cell, span text);
-
-/* For a column of times, in a format that marks its values as such. */
-[[nodiscard]] bool column_put_instant(column *self, size_t cell, instant when);
-
-/* For a number or a boolean that the format marks as one. Unlike the text "3.10", the number 3.10
- * is the group 3.1. */
-[[nodiscard]] bool column_put_literal(column *self, size_t cell, span literal);
-
-/* Fills a cell if the spelling was seen before, which spares the caller decoding it. */
-bool column_put_known(column *self, size_t cell, span spelling);
-
-/* Whether the column's role may have `count` distinct labels. */
-[[nodiscard]] bool column_allows_labels(const column *self, size_t row, size_t count);
-
-/* Once the options are known: refuses a predicted fraction that is not a listed class. */
-[[nodiscard]] bool column_check_fractions(const column *self);
+/* Refuses a new label such as NA, where that is a missing value and none may be. */
+[[nodiscard]] bool column_check_missing_word(const column *self, size_t row, const label *added);
 
 /* Once the options are known: turns words such as NA into missing cells, and refuses those
  * unless they are to be dropped. */
 [[nodiscard]] bool column_resolve_missing(column *self);
 bool column_is_missing(const column *self, size_t cell);
-
-/* Refuses a number such as 45 among percentages, which may have lost its sign. */
-[[nodiscard]] bool column_check_percentages(const column *self);
-
-/* For a whole number beyond 2^53 in a role that is ranked. Returns false. */
-bool column_refuse_large_whole(const column *self, size_t cell, span text);
 
 /* Whether text in a column of numbers stands for a missing one. */
 bool is_missing_number(span text);
@@ -160,6 +135,9 @@ bool is_missing_number(span text);
 /* Sets a problem whose detail continues 'Column "name" '. SIZE_MAX is no row. Returns false. */
 [[gnu::format(printf, 4, 5)]]
 bool column_refuse(const column *self, size_t row, problem_kind kind, const char *format, ...);
+
+/* Adds the column and the row to a problem that is set. Returns false. */
+bool column_locate(const column *self, size_t row);
 
 static inline uint32_t column_code(const column *self, size_t cell)
 {

@@ -10,6 +10,9 @@ bool ids_have_a_use(const read_settings *in, bool scored);
 /* Whether to read a column of ids that has this name. */
 bool ids_are_needed(const read_settings *in, span name);
 
+/* The text must be trimmed; if it is empty, the id is missing. */
+[[nodiscard]] bool column_put_id(column *self, size_t cell, span text);
+
 /* The fast path's threads share no memory, so they only note in each cell where its id stands
  * in the text that ends at `end`. */
 constexpr size_t LONGEST_NOTED_ID = UINT16_MAX;

@@ -71,8 +71,6 @@ bool role_matcher_update(role_matcher *self)
 {
     for (role which = 0; which < ROLE_COUNT; which++) {
         const name_list *items = &self->in->chosen->columns[which];
-        if (self->in->unneeded[which])
-            continue;
         if (items->count > 1 && !role_takes_several_columns(which))
             return problem_set(&self->in->ctx->problem, PROBLEM_INVALID_OPTION,
                                "`%s` names %zu columns. Name one.", roles[which].name,
@@ -165,7 +163,7 @@ static role_match match_pattern(const role_matcher *self, const char *folded)
 
 static bool takes_usual_role(const read_settings *in, role usual, span name, role_match patterned)
 {
-    if (usual == ROLE_IGNORED || in->unneeded[usual] || options_has(in->chosen, role_option(usual)))
+    if (usual == ROLE_IGNORED || options_has(in->chosen, role_option(usual)))
         return false;
     if (usual == ROLE_IDS) /* among a pattern's classes, id is Indonesian */
         return patterned.role == ROLE_IGNORED && ids_are_needed(in, name);

@@ -1,8 +1,42 @@
 #include "api/input/columns/times.h"
 
 #include "api/base/number.h"
+#include "api/input/columns/numbers.h"
+#include "api/input/scan/numeral.h"
 
 #include <stdio.h>
+
+static bool put_time(column *self, size_t cell, time_form form, double value)
+{
+    if (self->time_form && self->time_form != form)
+        return column_refuse(self, cell, PROBLEM_INVALID_VALUE,
+                             "writes this time in another way than those before it. Write them "
+                             "all alike, best as 2027-01-31T08:00:00Z.");
+    self->time_form = form;
+    return column_put_number(self, cell, value);
+}
+
+bool column_put_instant(column *self, size_t cell, instant when)
+{
+    return put_time(self, cell, TIME_INSTANT, (double)when);
+}
+
+bool column_put_time_text(column *self, size_t cell, span text)
+{
+    double value;
+    const time_form form = date_text_read(text.at, text.length, &value);
+    if (form)
+        return put_time(self, cell, form, value);
+    if (is_missing_number(text) || span_is(text, "NaT"))
+        return column_put_missing(self, cell);
+    if (!span_is_percentage(text) && numeral_read_cell(text, &value))
+        return put_time(self, cell, TIME_NUMBER, value);
+    return column_refuse(self, cell, PROBLEM_INVALID_VALUE,
+                         "has \"%.*s\", which is not a time. Send dates that exist, such as "
+                         "2027-01-31T08:00:00Z, or Unix times. Write a zone as an offset, such as "
+                         "+01:00, and then the year first.",
+                         SPAN_SHOWN(text));
+}
 
 static void show(const column *self, size_t row, char text[static NUMBER_MAX_LENGTH + 1])
 {

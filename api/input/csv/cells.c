@@ -1,6 +1,8 @@
 /* From fields to cells: labels, numbers and lists of them. */
 #include "api/input/csv/cells.h"
 
+#include "api/input/columns/labels.h"
+#include "api/input/columns/text_cells.h"
 #include "api/input/csv/fields.h"
 #include "api/input/csv/list.h"
 

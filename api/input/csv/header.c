@@ -49,8 +49,7 @@ static progress rate(const builder *columns, field_walk walk, candidate *line)
             walk.state = LINE_ENDED; /* it will be refused as too wide, if it is the header */
     }
     if (line->named) /* any line has positions */
-        line->needs_met = (found[ROLE_LABELS] || columns->in.unneeded[ROLE_LABELS] ||
-                           options_allow_no_labels(columns->in.chosen)) +
+        line->needs_met = (found[ROLE_LABELS] || options_allow_no_labels(columns->in.chosen)) +
                           (found[ROLE_SCORES] || found[ROLE_PREDICTIONS]);
     return walk.state == LINE_ENDED ? READ_ON : READ_MORE;
 }

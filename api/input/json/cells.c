@@ -2,7 +2,9 @@
 #include "api/input/json/cells.h"
 
 #include "api/input/columns/ids.h"
+#include "api/input/columns/labels.h"
 #include "api/input/columns/nested.h"
+#include "api/input/columns/text_cells.h"
 
 static const notation json_notation = {.mark = '.', .strict = true};
 

@@ -1,6 +1,9 @@
 #include "api/input/memory/array.h"
 
+#include "api/input/columns/labels.h"
 #include "api/input/columns/nested.h"
+#include "api/input/columns/text_cells.h"
+#include "api/input/columns/times.h"
 
 /* Labels that are all 0 or 1 have a vector loop, which starts once both have been seen. */
 static constexpr size_t FIRST_PIECE_CELLS = 1 << 10;
@@ -52,6 +55,9 @@ static bool put_instants(column *target, size_t first, const char *elements, siz
             put = column_put_missing(target, cell);
         } else if (roles[target->role].kind == CELL_TIME) {
             put = column_put_instant(target, cell, when);
+        } else if (!is_within_time((double)when)) {
+            put = column_refuse(target, cell / target->width, PROBLEM_INVALID_VALUE,
+                                "has a time outside the years 1 to 9999. Check its unit.");
         } else {
             const instant_text spelled = instant_format(when);
             const span text = {spelled.text, strlen(spelled.text)};

@@ -2,6 +2,9 @@
 #include "api/input/tensor/tensor.h"
 
 #include "api/base/number.h"
+#include "api/input/columns/ids.h"
+#include "api/input/columns/numbers.h"
+#include "api/input/columns/text_cells.h"
 #include "api/input/scan/numeral.h"
 
 #include <inttypes.h>
