@@ -1,6 +1,7 @@
 /* Joins the options, the reader, the evaluation and the writers. */
 #include "api/evaluator.h"
 
+#include "api/base/byte_buffer.h"
 #include "api/batches/join.h"
 #include "api/batches/packed.h"
 #include "api/evaluation/evaluation.h"
@@ -19,8 +20,7 @@ struct evaluator {
     options chosen;
     reader *input; /* while a body is being read */
     bool packed;   /* the body is a packed batch, which is held in place of that */
-    scratch held;
-    size_t held_length;
+    byte_buffer held;
     table batch;
     table joined; /* the models that have been kept */
     size_t batches;
@@ -115,21 +115,10 @@ bool evaluator_begin_body(evaluator *self, const char *content_type, const char 
     return self->input;
 }
 
-static bool hold(evaluator *self, const char *bytes, size_t length)
-{
-    char *grown = context_reserve(self->ctx, self->held.bytes, &self->held.capacity,
-                                  self->held_length + length, 1);
-    if (!grown)
-        return false;
-    memcpy(grown + self->held_length, bytes, length);
-    self->held.bytes = grown;
-    self->held_length += length;
-    return true;
-}
-
 bool evaluator_feed(evaluator *self, const char *bytes, size_t length)
 {
-    if (self->packed ? hold(self, bytes, length) : reader_feed(self->input, bytes, length))
+    if (self->packed ? byte_buffer_append(self->ctx, &self->held, bytes, length)
+                     : reader_feed(self->input, bytes, length))
         return true;
     reader_close(self->input);
     self->input = nullptr;
@@ -156,9 +145,9 @@ bool evaluator_read_packed(evaluator *self, const span *batches, size_t count)
 
 static bool end_packed_body(evaluator *self)
 {
-    bool ended = evaluator_read_packed(self, &(span){self->held.bytes, self->held_length}, 1);
+    bool ended = evaluator_read_packed(self, &(span){self->held.bytes, self->held.length}, 1);
     context_free(self->ctx, self->held.bytes);
-    self->held = (scratch){};
+    self->held = (byte_buffer){};
     self->packed = false;
     return ended;
 }

@@ -1,6 +1,7 @@
 /* Encodes manifests in format 2, and decodes both formats. */
 #include "api/batches/manifest.h"
 
+#include "api/base/byte_buffer.h"
 #include "api/batches/texts.h"
 #include "api/classes/ignore.h"
 #include "api/classes/recode.h"
@@ -74,25 +75,13 @@ uint64_t manifest_stored_bytes(const manifest *batch)
     return bytes;
 }
 
-bool append_name(context *ctx, name_list *names, size_t *capacity, const char *name)
-{
-    char **items = context_reserve(ctx, names->items, capacity, names->count + 1, sizeof *items);
-    if (!items)
-        return false;
-    names->items = items;
-    char *copy = context_string(ctx, name, strlen(name));
-    if (copy)
-        items[names->count++] = copy;
-    return copy;
-}
-
 bool manifest_copy_sources(context *ctx, const manifest *batch, table *into)
 {
     for (role which = 0; which < ROLE_COUNT; which++) {
         const name_list *names = &batch->sources[which];
         into->columns[which].named = batch->columns[which].named;
         for (size_t i = 0, capacity = 0; i < names->count; i++)
-            if (!append_name(ctx, &into->columns[which].sources, &capacity, names->items[i]))
+            if (!name_list_append(ctx, &into->columns[which].sources, &capacity, names->items[i]))
                 return false;
     }
     return true;
@@ -217,20 +206,13 @@ manifest_status manifest_decode(context *ctx, manifest *read)
 typedef struct encoder {
     context *ctx;
     manifest *made;
-    size_t capacity;
+    byte_buffer written;
     bool unchecked;
 } encoder;
 
 static bool append(encoder *out, const void *bytes, size_t length)
 {
-    manifest *made = out->made;
-    char *grown = context_reserve(out->ctx, made->bytes, &out->capacity, made->length + length, 1);
-    if (!grown)
-        return false;
-    memcpy(grown + made->length, bytes, length);
-    made->bytes = grown;
-    made->length += length;
-    return true;
+    return byte_buffer_append(out->ctx, &out->written, bytes, length);
 }
 
 static bool append_text(encoder *out, const char *text)
@@ -352,7 +334,10 @@ bool manifest_make(context *ctx, table *batch, manifest_setup setup, manifest *m
     done = done && append_gaps(&out, batch);
     for (role which = 0; done && which < ROLE_COUNT; which++)
         done = batch->columns[which].width == 0 || append_column_texts(&out, batch, which);
-    if (!done || !append_classes(&out, batch, setup.chosen) || !append_names(&out, &batch->ignored))
+    done = done && append_classes(&out, batch, setup.chosen) && append_names(&out, &batch->ignored);
+    made->bytes = out.written.bytes;
+    made->length = out.written.length;
+    if (!done)
         return false;
 
     memcpy(made->bytes, header, sizeof *header);

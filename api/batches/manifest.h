@@ -105,6 +105,3 @@ uint32_t checksum(const void *bytes, size_t length);
 
 /* Goes on from `crc` over the text and its terminator. */
 uint32_t checksum_text(uint32_t crc, const char *text);
-
-/* Appends a copy to a list that has room for `capacity` names, and grows it if need be. */
-[[nodiscard]] bool append_name(context *ctx, name_list *names, size_t *capacity, const char *name);

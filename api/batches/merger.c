@@ -237,7 +237,7 @@ static bool note_ignored(merger *self, const name_list *names)
         const char *name = names->items[i];
         if (dictionary_find(&self->ignored, name, strlen(name)) == DICTIONARY_ABSENT &&
             !(dictionary_add(self->ctx, &self->ignored, name, strlen(name), 0) &&
-              append_name(self->ctx, &self->merged->ignored, &self->ignored_capacity, name)))
+              name_list_append(self->ctx, &self->merged->ignored, &self->ignored_capacity, name)))
             return false;
     }
     return true;

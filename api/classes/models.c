@@ -60,14 +60,14 @@ static bool gather_predicted(context *ctx, const table *batch, label_set *predic
     return done;
 }
 
-typedef struct contest {
+typedef struct model_resolver {
     context *ctx;
     table *batch;
     const options *chosen;
     label_set predicted;
-} contest;
+} model_resolver;
 
-static bool copy_labels(const contest *all, const table_column *labels, table_column *copy)
+static bool copy_labels(const model_resolver *all, const table_column *labels, table_column *copy)
 {
     context *ctx = all->ctx;
     const size_t cells = all->batch->rows * labels->width;
@@ -89,7 +89,7 @@ static void swap(table_column *a, table_column *b)
 
 /* The leader is resolved in the table itself, whose labels it recodes. That may remove rows whose
  * labels are unknown, so `sent`, the labels as they were, meanwhile stands among the models. */
-static bool resolve_leader(const contest *all, table_model *leader, table_column *sent,
+static bool resolve_leader(const model_resolver *all, table_model *leader, table_column *sent,
                            resolved_classes *resolved)
 {
     table *batch = all->batch;
@@ -103,8 +103,8 @@ static bool resolve_leader(const contest *all, table_model *leader, table_column
     return done || blame(all->ctx, leader);
 }
 
-static bool resolve_follower(const contest *all, table_model *model, const table_column *sent,
-                             resolved_classes *resolved)
+static bool resolve_follower(const model_resolver *all, table_model *model,
+                             const table_column *sent, resolved_classes *resolved)
 {
     table view = view_of(all->batch, model);
     const bool done = copy_labels(all, sent, &view.labels) &&
@@ -144,7 +144,7 @@ static bool map_classes(const table_model *model, const resolved_classes *own,
     return fits && (!scored || own->classes.count == common->classes.count);
 }
 
-static bool conform(const contest *all, table_model *model, const resolved_classes *own,
+static bool conform(const model_resolver *all, table_model *model, const resolved_classes *own,
                     const table_model *leader, resolved_classes *common)
 {
     context *ctx = all->ctx;
@@ -179,7 +179,7 @@ static size_t leading_model(const table *batch)
 
 bool resolve_models(context *ctx, table *batch, const options *chosen, resolved_classes *resolved)
 {
-    contest all = {ctx, batch, chosen, {}};
+    model_resolver all = {ctx, batch, chosen, {}};
     table_model *leader = &batch->models[leading_model(batch)];
     table_column sent = {};
     bool done = remove_unlabelled(ctx, batch, chosen) && remove_ignored(ctx, batch, chosen) &&

@@ -173,15 +173,9 @@ static bool read_text(context *ctx, const option_item *item, void *value, void *
     if (is_blank(name))
         return problem_set(&ctx->problem, PROBLEM_INVALID_OPTION, "`%s` has an empty %s.",
                            item->about->name, item->alone ? "value" : "item");
-    if (!context_allows(ctx, LIMIT_columns, names->count + 1) ||
-        !context_allows(ctx, LIMIT_label_bytes, strlen(name)))
-        return false;
-    char **items = context_resize(ctx, names->items, names->count + 1, sizeof *items);
-    if (!items)
-        return false;
-    names->items = items;
-    items[names->count] = context_string(ctx, name, strlen(name));
-    return items[names->count++] != nullptr;
+    return context_allows(ctx, LIMIT_columns, names->count + 1) &&
+           context_allows(ctx, LIMIT_label_bytes, strlen(name)) &&
+           name_list_extend(ctx, names, &(name_list){1, (char *[]){(char *)name}});
 }
 
 static bool read_column(context *ctx, const option_item *item, void *value, void * /*second*/)

@@ -31,7 +31,8 @@ void write_json_string(document *out, const char *text)
     document_append(out, "\"", 1);
 }
 
-void put_prefix(document *out, json_prefix prefix)
+/* Writes the prefix, without its comma if an object or an array has just been opened. */
+static void put_prefix(document *out, json_prefix prefix)
 {
     size_t opens =
         out->length == 0 || out->text[out->length - 1] == '{' || out->text[out->length - 1] == '[';

@@ -11,14 +11,11 @@ typedef struct json_prefix {
 } json_prefix;
 
 #define PREFIX_OF(literal) {"," literal, sizeof(literal)}
-#define KEY_OF(name) PREFIX_OF("\"" name "\":")
-#define KEY(name) ((json_prefix)KEY_OF(name))
+#define KEY(name) ((json_prefix)PREFIX_OF("\"" name "\":"))
 #define ITEM ((json_prefix)PREFIX_OF(""))
 
-/* Writes the prefix, without its comma if an object or an array has just been opened. */
-void put_prefix(document *out, json_prefix prefix);
-
-/* The prefix, and then a value. `syntax` is written as it is: "{", "[" or "null". */
+/* The prefix, with a comma only where one belongs, and then a value. `syntax` is written as it is:
+ * "{", "[" or "null". */
 void put_syntax(document *out, json_prefix prefix, const char *syntax);
 void put_string(document *out, json_prefix prefix, const char *text);
 

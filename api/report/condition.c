@@ -18,7 +18,7 @@ conditions conditions_of(const evaluation *result)
     const cutline_options *asked = &result->settings;
     const table *batch = result->batch;
     bool gated = result->options->requirements.count > 0;
-    bool fitted = result->reports && result->reports->warnings >> CUTLINE_WARN_THRESHOLD_FITTED & 1;
+    bool fitted = result->reports && has_fitted_threshold(result->reports);
     return tasks[result->task] | (result->model_names ? IF_COMPARING : IF_ONE_MODEL) |
            (result->group_columns > 1 ? IF_CROSSED : IF_UNCROSSED) |
            where(asked->baseline != CUTLINE_NO_BASELINE, IF_BASELINE) | where(gated, IF_GATED) |

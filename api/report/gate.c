@@ -159,15 +159,8 @@ static bool note_failure(judging *job, const char *reason)
     check *outcome = job->outcome;
     outcome->passed = false;
     outcome->reason = outcome->reason ? outcome->reason : reason;
-    if (!job->entry[0])
-        return true;
-    name_list *failed = &outcome->failed;
-    char **items =
-        context_reserve(job->ctx, failed->items, &job->capacity, failed->count + 1, sizeof *items);
-    if (!items)
-        return false;
-    failed->items = items;
-    return (items[failed->count++] = context_string(job->ctx, job->entry, strlen(job->entry)));
+    return !job->entry[0] ||
+           name_list_append(job->ctx, &outcome->failed, &job->capacity, job->entry);
 }
 
 static bool judge_value(judging *job, const walkers *ends)
@@ -218,11 +211,6 @@ static bool judge_from(judging *job, walkers here)
     return done;
 }
 
-static bool is_fitted(const cutline_report *report)
-{
-    return report->warnings >> CUTLINE_WARN_THRESHOLD_FITTED & 1;
-}
-
 /* Whether a value of the pairs rests on a threshold that some model had fitted. */
 static bool pairs_are_fitted(const evaluation *result, const requirement *rule)
 {
@@ -231,7 +219,7 @@ static bool pairs_are_fitted(const evaluation *result, const requirement *rule)
         parts |= result->tested.places[i].parts;
     bool fitted = false;
     for (size_t model = 0; model < result->report_count; model++)
-        fitted |= is_fitted(&result->reports[model]);
+        fitted |= has_fitted_threshold(&result->reports[model]);
     return fitted && parts & CUTLINE_PART(METRICS);
 }
 
@@ -258,9 +246,10 @@ static bool judge_models(judging *job, const evaluation *result, const evaluatio
                 tested_index(&result->assured_changes, rule->own_path);
         else if (limited)
             start.of[LIMIT] = (walker){cursor_at_report(assured, model), &interval, 0};
-        job->fitted = at_threshold &&
-                      (is_fitted(&result->reports[model]) ||
-                       (rule->of_change && is_fitted(&result->reports[result->settings.baseline])));
+        job->fitted =
+            at_threshold && (has_fitted_threshold(&result->reports[model]) ||
+                             (rule->of_change &&
+                              has_fitted_threshold(&result->reports[result->settings.baseline])));
         snprintf(job->entry, sizeof job->entry, "%s",
                  result->model_names ? result->model_names[model] : "");
         done = judge_from(job, start);

@@ -55,6 +55,16 @@ typedef struct evaluation {
     struct evaluation_storage *storage;
 } evaluation;
 
+static inline bool report_warns(const cutline_report *report, cutline_warning which)
+{
+    return report->warnings >> which & 1;
+}
+
+static inline bool has_fitted_threshold(const cutline_report *report)
+{
+    return report_warns(report, CUTLINE_WARN_THRESHOLD_FITTED);
+}
+
 /* Never NULL, even for a binary class that nothing names. */
 static inline const char *class_name(const evaluation *result, size_t index)
 {

@@ -4,6 +4,7 @@
 #include "api/report/curve_fields.h"
 #include "api/report/drift_fields.h"
 #include "api/report/interval_fields.h"
+#include "api/report/point_fields.h"
 #include "api/report/row.h"
 #include "api/report/summary_fields.h"
 #include "api/report/test_fields.h"
@@ -17,11 +18,6 @@
 static void find_task(cursor *at)
 {
     at->value = option_describe(OPTION_TASK)->choices[at->report->task];
-}
-
-static void find_objective(cursor *at)
-{
-    at->value = option_describe(OPTION_OBJECTIVE)->choices[at->result->settings.objective];
 }
 
 static void find_positive(cursor *at)
@@ -51,17 +47,6 @@ static void find_targets(cursor *at)
 {
     at->value = *(const cutline_target_point *const *)at->value;
     at->length = at->value ? at->result->settings.at_count : 0;
-}
-
-static void find_target(cursor *at)
-{
-    const cutline_target_point *point = (const cutline_target_point *)at->value + at->index;
-    at->value = point->found ? point : nullptr;
-}
-
-static void find_target_kind(cursor *at)
-{
-    at->value = target_kind_name(((const cutline_target_point *)at->value)->target.kind);
 }
 
 static void find_classes(cursor *at)
@@ -185,68 +170,6 @@ static void find_paired_name(cursor *at)
 // clang-format off
 #define WARNINGS {NAME(warnings), .kind = FIELD_WARNINGS, .always = true}
 
-/* The rows of an operating point, which is AT_POINT bytes into its holder. */
-#define OF_POINT(member, ...)                                                                      \
-    {NAME(member), .offset = AT_POINT + offsetof(cutline_point, member), __VA_ARGS__}
-#define FOR_PEOPLE(title) .heading = (title)
-#define FOR_DETAIL(title) .heading = (title), .detail = true
-#define FOR_PROGRAMS(title)
-#define RATE(member, formula, lowest, highest, better, shown, title, summary)                      \
-    OF_POINT(member, .sense = better##_IS_BETTER, FOR_##shown(title)),
-#define POINT_FIELDS                                                                               \
-    OF_POINT(threshold, EXACT, FOR_PEOPLE("Threshold")),                                           \
-    OF_POINT(tp, AMOUNT, MORE, FOR_DETAIL("True positives")),                                      \
-    OF_POINT(fp, AMOUNT, LESS, FOR_DETAIL("False positives")),                                     \
-    OF_POINT(fn, AMOUNT, LESS, FOR_DETAIL("False negatives")),                                     \
-    OF_POINT(tn, AMOUNT, MORE, FOR_DETAIL("True negatives")),                                      \
-    OF_POINT(cost, AMOUNT, LESS, FOR_PEOPLE("Cost")),                                              \
-    CUTLINE_RATES(RATE)                                                                            \
-    OF_POINT(f_beta, MORE, FOR_PEOPLE("F-beta"))
-
-#define AT_POINT 0
-const field point_fields[] = {POINT_FIELDS, {}};
-/* With two classes, every error is at a distance of 1. */
-static const field binary_metric_fields[] = {
-    POINT_FIELDS,
-    {NAME(kappa_quadratic), .offset = offsetof(cutline_point, kappa), MORE, .usual = IF_NAMED},
-    {}};
-#undef AT_POINT
-
-#define HOLDER cutline_recommendation
-#define AT_POINT offsetof(HOLDER, point)
-static const field recommendation_fields[] = {
-    POINT_FIELDS,
-    VALUE(deploy_threshold, EXACT),
-    VALUE(logit_threshold, EXACT, .needs = IF_TRANSFORMED),
-    FOUND(objective, FIELD_TEXT, find_objective),
-    VALUE(cost_ratio, AMOUNT),
-    VALUE(savings, MORE, .usual = IF_PRICED),
-    VALUE(slope),
-    VALUE(cost_ratio_range),
-    VALUE(next_lower_score, EXACT),
-    VALUE(holdout_cost, AMOUNT, LESS, .needs = IF_BOOTSTRAP, .parts = PART(BOOTSTRAP)),
-    VALUE(stability, .needs = IF_BOOTSTRAP, .parts = PART(BOOTSTRAP)),
-    {}};
-
-static const field cases_needed_fields[] = {
-    VALUE_AT(positives, positives_needed, AMOUNT),
-    VALUE_AT(negatives, negatives_needed, AMOUNT),
-    {}};
-#undef AT_POINT
-#undef HOLDER
-
-#define HOLDER cutline_target_point
-#define AT_POINT offsetof(HOLDER, point)
-static const field target_fields[] = {
-    FOUND(at, FIELD_TEXT, find_target_kind),
-    VALUE_AT(target, target.value, EXACT),
-    POINT_FIELDS,
-    VALUE(deploy_threshold, EXACT),
-    VALUE(logit_threshold, EXACT, .needs = IF_TRANSFORMED),
-    {}};
-#undef AT_POINT
-#undef HOLDER
-
 #define HOLDER cutline_calibration_fit
 static const field calibration_fields[] = {
     VALUE(slope), VALUE(intercept), VALUE(miscalibration, LESS), VALUE(discrimination, MORE),
@@ -263,7 +186,7 @@ static const field calibration_fields[] = {
     SEPARATION(partial_auroc, when, MORE),                                                         \
     OBJECT_AT(calibration, calibration, calibration_fields, .needs = (when), .usual = IF_NAMED,    \
               .parts = PART(CALIBRATION)),                                                         \
-    LIST(points, find_targets, ENTRY(find_target, target_fields),                                  \
+    LIST(points, find_targets, &target_entry,                                                      \
          .offset = offsetof(HOLDER, points), .needs = (when) | IF_AT, .always = true,              \
          .parts = PART(POINTS)),                                                                   \
     OBJECT_AT(recommended, recommended, recommendation_fields, .find = find_recommendation,        \

@@ -6,16 +6,11 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool is_default(const char *text)
-{
-    return strcmp(text, "default") == 0;
-}
-
 bool selection_check(context *ctx, const options *chosen, bool comparing)
 {
     path found;
     for (size_t i = 0; i < chosen->fields.count; i++)
-        if (!is_default(chosen->fields.items[i]) &&
+        if (!is_default_path(chosen->fields.items[i]) &&
             !path_resolve(ctx, OPTION_FIELDS, schema_root(comparing), ANY_CONDITIONS,
                           chosen->fields.items[i], &found))
             return false;
@@ -115,7 +110,7 @@ bool selection_make(context *ctx, evaluation *result)
     root->whole = paths->count == 0;
     result->settings.parts = always;
     for (size_t i = 0; i < paths->count; i++)
-        if (is_default(paths->items[i]))
+        if (is_default_path(paths->items[i]))
             root->whole = true;
         else if (!add_path(ctx, result, holding, paths->items[i]))
             return false;

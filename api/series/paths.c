@@ -1,6 +1,5 @@
 #include "api/series/paths.h"
 
-#include "api/batches/manifest.h"
 #include "api/report/path.h"
 #include "api/report/schema.h"
 #include "api/report/selection.h"
@@ -34,11 +33,6 @@ static const usual_path headline[] = {
     {},
 };
 
-static bool is_default(const char *text)
-{
-    return strcmp(text, "default") == 0;
-}
-
 /* Curves have no place in a series, and the other three are counts of all that was read. */
 static bool varies_by_step(const field *about)
 {
@@ -56,7 +50,7 @@ bool series_check_fields(context *ctx, const options *chosen)
     for (size_t i = 0; i < chosen->fields.count; i++) {
         const char *text = chosen->fields.items[i];
         path found = {};
-        if (!is_default(text) &&
+        if (!is_default_path(text) &&
             !path_resolve(ctx, OPTION_FIELDS, schema_root(false), ANY_CONDITIONS, text, &found))
             return false;
         for (size_t depth = 0; depth < found.depth; depth++)
@@ -84,9 +78,9 @@ static bool add_path(path_list *list, const char *text)
     char head[64], in_groups[256];
     snprintf(head, sizeof head, "%.*s", (int)strcspn(text, "."), text);
     snprintf(in_groups, sizeof in_groups, "groups.%s", text);
-    return append_name(list->ctx, list->paths, &list->capacity, text) &&
+    return name_list_append(list->ctx, list->paths, &list->capacity, text) &&
            (!list->group_members || !field_named(list->group_members, head) ||
-            append_name(list->ctx, list->paths, &list->capacity, in_groups));
+            name_list_append(list->ctx, list->paths, &list->capacity, in_groups));
 }
 
 static bool add_usual(path_list *list, const usual_path *usual, conditions holding)
@@ -105,7 +99,7 @@ bool series_paths(context *ctx, const options *chosen, conditions holding, name_
                 (chosen->fields.count > 0 || add_usual(&list, headline, holding));
     for (size_t i = 0; done && i < chosen->fields.count; i++) {
         const char *text = chosen->fields.items[i];
-        done = is_default(text) ? add_usual(&list, headline, holding) : add_path(&list, text);
+        done = is_default_path(text) ? add_usual(&list, headline, holding) : add_path(&list, text);
     }
     return done && (selection_names_drift(&chosen->fields) || add_usual(&list, of_drift, holding));
 }

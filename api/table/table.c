@@ -9,6 +9,18 @@ void name_list_free(context *ctx, name_list *names)
     *names = (name_list){};
 }
 
+bool name_list_append(context *ctx, name_list *names, size_t *capacity, const char *name)
+{
+    char **items = context_reserve(ctx, names->items, capacity, names->count + 1, sizeof *items);
+    if (!items)
+        return false;
+    names->items = items;
+    char *copy = context_string(ctx, name, strlen(name));
+    if (copy)
+        items[names->count++] = copy;
+    return copy;
+}
+
 bool name_list_extend(context *ctx, name_list *names, const name_list *added)
 {
     if (added->count == 0)

@@ -89,6 +89,10 @@ typedef struct table {
 
 void name_list_free(context *ctx, name_list *names);
 
+/* Appends a copy to a list that has room for `capacity` names, and grows it if need be. */
+[[nodiscard]] bool name_list_append(context *ctx, name_list *names, size_t *capacity,
+                                    const char *name);
+
 /* Appends copies. */
 [[nodiscard]] bool name_list_extend(context *ctx, name_list *names, const name_list *added);
 

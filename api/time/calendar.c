@@ -16,7 +16,7 @@ static instant clamped(instant when)
     return when < START_OF_TIME ? START_OF_TIME : when > END_OF_TIME ? END_OF_TIME : when;
 }
 
-date date_of(instant when)
+static date date_of(instant when)
 {
     constexpr int64_t MEAN_YEAR_MS = 146097 * DAY_MS / 400;
     date found = {(unsigned)((when - START_OF_TIME) / MEAN_YEAR_MS) + 2, 1, 1};

@@ -62,8 +62,6 @@ static inline instant date_start(date when)
            DAY_MS * (365 * (when.year - 1) + leap_days + before[when.month] + when.day - 1);
 }
 
-date date_of(instant when);
-
 instant instant_now();
 
 /* `count` times `length` later, but not beyond the ends of time. A month after 31 January is the

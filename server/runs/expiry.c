@@ -45,7 +45,7 @@ static bool find_due_runs(connection *db, void *argument)
     sqlite3_stmt *row = runs_with_keep(db);
     for (size_t capacity = 0; sql_step(db, row);)
         if (is_due(db, sql_text(row, 0)) &&
-            !append_name(db->ctx, argument, &capacity, sql_text(row, 0)))
+            !name_list_append(db->ctx, argument, &capacity, sql_text(row, 0)))
             return false;
     return true;
 }

@@ -1,6 +1,7 @@
 /* Lends the decoder a request's memory and threads, and words its faults. */
 #include "api/input/arrow/file.h"
 
+#include "api/base/byte_buffer.h"
 #include "api/input/arrow/module.h"
 #include "api/input/arrow/partition.h"
 #include "api/input/arrow/stream.h"
@@ -159,27 +160,19 @@ bool arrow_read_file(builder *columns, span bytes, const char *path)
 typedef struct held_body {
     stage base;
     builder *columns;
-    scratch body;
-    size_t length;
+    byte_buffer body;
 } held_body;
 
 static bool feed(stage *base, const char *bytes, size_t length)
 {
     held_body *self = (held_body *)base;
-    char *grown = context_reserve(self->columns->in.ctx, self->body.bytes, &self->body.capacity,
-                                  self->length + length, 1);
-    if (!grown)
-        return false;
-    memcpy(grown + self->length, bytes, length);
-    self->body.bytes = grown;
-    self->length += length;
-    return true;
+    return byte_buffer_append(self->columns->in.ctx, &self->body, bytes, length);
 }
 
 static bool finish(stage *base)
 {
     held_body *self = (held_body *)base;
-    return arrow_read_file(self->columns, (span){self->body.bytes, self->length}, "");
+    return arrow_read_file(self->columns, (span){self->body.bytes, self->body.length}, "");
 }
 
 static void close_body(stage *base)

@@ -243,7 +243,7 @@ static bool take_role(const builder *columns, role which, table *batch)
     taken->room = sources->count == 1 ? first->room : nullptr;
     taken->texts = first->texts->bytes;
     taken->text_bytes = first->texts->length;
-    *first->texts = (text_block){};
+    *first->texts = (byte_buffer){};
     taken->cells = take_cells(ctx, sources);
     return taken->cells != nullptr;
 }

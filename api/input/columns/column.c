@@ -15,7 +15,7 @@ bool role_allows_columns(const read_settings *in, role which, size_t count)
 typedef struct used_column {
     column self;
     nesting nested;
-    text_block texts;
+    byte_buffer texts;
 } used_column;
 
 column *column_open(const read_settings *in, span name, role which)

@@ -2,6 +2,7 @@
  * of value has a file beside this one. */
 #pragma once
 
+#include "api/base/byte_buffer.h"
 #include "api/classes/shape.h"
 #include "api/input/scan/span.h"
 #include "api/options/options.h"
@@ -54,12 +55,6 @@ typedef struct nesting {
     size_t odd_row, odd_length, usual_length; /* of the first that did */
 } nesting;
 
-/* The terminated texts into which a column of ids has offsets. */
-typedef struct text_block {
-    char *bytes;
-    size_t length, capacity;
-} text_block;
-
 typedef struct column {
     const read_settings *in;
     char *name;
@@ -90,7 +85,7 @@ typedef struct column {
     double largest_percentage;  /* as a fraction, without its sign */
 
     nesting *nested;     /* NULL if it has never had a role */
-    text_block *texts;   /* the same; its ragged items share it */
+    byte_buffer *texts;  /* the same; the terminated ids, which its ragged items share */
     struct column *keys; /* a hash of each row's key, where rows have keys */
 } column;
 

@@ -35,7 +35,7 @@ bool column_put_id(column *self, size_t cell, span text)
         return column_refuse(self, cell / self->width, PROBLEM_INVALID_VALUE,
                              "has an id that is not UTF-8 text. Save the file as UTF-8, or name "
                              "its charset.");
-    text_block *block = self->texts;
+    byte_buffer *block = self->texts;
     const size_t offset = block->length, length = id_length(text);
     char *texts = context_allows(ctx, LIMIT_label_bytes, length)
                       ? context_reserve(ctx, block->bytes, &block->capacity, offset + length + 1, 1)

@@ -5,17 +5,12 @@
 #include <math.h>
 #include <stdcountof.h>
 
-static bool is_fitted(const cutline_report *report)
-{
-    return report->warnings >> CUTLINE_WARN_THRESHOLD_FITTED & 1;
-}
-
 const char *metrics_heading(const evaluation *result, const cutline_report *report)
 {
     if (isnan(report->metrics.threshold))
         return "As predicted";
     return options_has(result->options, OPTION_THRESHOLD) ? "In use"
-           : is_fitted(report)                            ? "Fitted"
+           : has_fitted_threshold(report)                 ? "Fitted"
                                                           : "Default";
 }
 
@@ -61,7 +56,7 @@ static void write_saving(document *out, const evaluation *result, const cutline_
                          double cost, double now)
 {
     document_printf(out, "It costs %s", prose_amount(cost).text);
-    if (is_fitted(report) || isnan(now)) {
+    if (has_fitted_threshold(report) || isnan(now)) {
         document_text(out, ".");
         return;
     }

@@ -12,6 +12,7 @@
 #include "api/output/people/warnings.h"
 #include "api/output/people/worst_table.h"
 #include "api/report/interval_fields.h"
+#include "api/report/point_fields.h"
 #include "api/report/schema.h"
 
 #include <math.h>
@@ -161,7 +162,7 @@ static void print_worst_rows(printer *to, size_t index)
 /* Tables of errors would hold only zeros, which look like a perfect model. */
 static bool has_labels(const evaluation *result)
 {
-    return !(result->reports->warnings >> CUTLINE_WARN_NO_LABELS & 1);
+    return !report_warns(result->reports, CUTLINE_WARN_NO_LABELS);
 }
 
 static void print_evidence(printer *to)

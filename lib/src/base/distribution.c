@@ -6,7 +6,7 @@
 
 static constexpr double TWO_PI = 6.283185307179586476925;
 
-double cl_two_sided_p(double z)
+static double two_sided_p(double z)
 {
     return erfc(fabs(z) / sqrt(2));
 }
@@ -16,7 +16,7 @@ double cl_two_sided_z(double confidence)
 {
     double z = 0, step;
     do {
-        step = (cl_two_sided_p(z) - (1 - confidence)) * sqrt(TWO_PI) / 2 * exp(z * z / 2);
+        step = (two_sided_p(z) - (1 - confidence)) * sqrt(TWO_PI) / 2 * exp(z * z / 2);
         z += step;
     } while (step > 1e-10);
     return z;
@@ -101,7 +101,7 @@ static double beta_log_odds(double a, double b, double z)
     if (a > 1e6 && b > 1e6)
         return log_odds;
 
-    const double log_chance = log(cl_two_sided_p(z) / 2);
+    const double log_chance = log(two_sided_p(z) / 2);
     const double log_scale = beta_log_scale(a, b);
     for (int round = 0; round < 100; round++) {
         log_odds = fmax(-FARTHEST, fmin(log_odds, FARTHEST));
@@ -130,7 +130,7 @@ double cl_two_sided_t_p(double t, double freedom)
 {
     const double half = freedom / 2;
     if (half > 1e6)
-        return cl_two_sided_p(t);
+        return two_sided_p(t);
     const double odds = exp(-2 * asinh(fabs(t) / sqrt(freedom))), q = 1 / (1 + odds), p = odds * q;
     if (!(p > 0))
         return p;

@@ -1,9 +1,6 @@
 /* The normal, t, binomial and beta distributions. */
 #pragma once
 
-/* The chance that a standard normal lies farther from 0 than z. */
-double cl_two_sided_p(double z);
-
 /* The z that a standard normal stays within with the chance `confidence`. */
 double cl_two_sided_z(double confidence);
 

@@ -13,13 +13,13 @@
 
 static constexpr size_t MAX_MODELS = 1 << 15;
 
-/* The arguments of one call. */
-typedef struct contest {
+/* Of one call. */
+typedef struct arguments {
     const cutline_data *data;
     const cutline_model *models;
     size_t count;
     cutline_options options;
-} contest;
+} arguments;
 
 static cutline_status refuse(cutline_status status, const char *field, const char *message,
                              cutline_error *error)
@@ -47,7 +47,7 @@ static void spare_unscored(cutline_options *options)
     options->top_k = options->worst = options->at_count = 0;
 }
 
-static cutline_options options_for(const contest *all, size_t index, bool any_scored)
+static cutline_options options_for(const arguments *all, size_t index, bool any_scored)
 {
     cutline_options own = all->options;
     if (all->data->task == CUTLINE_BINARY && own.thresholds) {
@@ -60,7 +60,7 @@ static cutline_options options_for(const contest *all, size_t index, bool any_sc
     return own;
 }
 
-static cutline_data rows_of(const contest *all, size_t index)
+static cutline_data rows_of(const arguments *all, size_t index)
 {
     const cutline_model *model = &all->models[index];
     cutline_data rows = *all->data;
@@ -109,7 +109,7 @@ static cutline_pair *list_pairs(cl_job *job, size_t models, size_t baseline, siz
     return pairs;
 }
 
-static bool compare(cl_arena *scratch, const contest *all, cutline_comparison *result,
+static bool compare(cl_arena *scratch, const arguments *all, cutline_comparison *result,
                     cutline_error *error)
 {
     cl_job *job = scratch->job;
@@ -149,9 +149,9 @@ static bool tests_absent_point(const cutline_options *options)
 }
 
 /* The models are `models`, or else those that have these `scores`. */
-static cutline_status run_contest(contest all, const double *const *scores,
-                                  const cutline_runtime *runtime, cutline_comparison **comparison,
-                                  cutline_error *error)
+static cutline_status run_comparison(arguments all, const double *const *scores,
+                                     const cutline_runtime *runtime,
+                                     cutline_comparison **comparison, cutline_error *error)
 {
     *comparison = nullptr;
     if ((!all.models && !scores) || all.count < 2 || all.count > MAX_MODELS)
@@ -186,8 +186,9 @@ cutline_status cutline_compare_models(const cutline_data *data, const cutline_mo
                                       const cutline_runtime *runtime,
                                       cutline_comparison **comparison, cutline_error *error)
 {
-    const contest all = {data, models, model_count, options ? *options : cutline_default_options()};
-    return run_contest(all, nullptr, runtime, comparison, error);
+    const arguments all = {data, models, model_count,
+                           options ? *options : cutline_default_options()};
+    return run_comparison(all, nullptr, runtime, comparison, error);
 }
 
 cutline_status cutline_compare(const cutline_data *data, const double *const *scores,
@@ -195,9 +196,9 @@ cutline_status cutline_compare(const cutline_data *data, const double *const *sc
                                const cutline_runtime *runtime, cutline_comparison **comparison,
                                cutline_error *error)
 {
-    const contest all = {data, nullptr, model_count,
-                         options ? *options : cutline_default_options()};
-    return run_contest(all, scores, runtime, comparison, error);
+    const arguments all = {data, nullptr, model_count,
+                           options ? *options : cutline_default_options()};
+    return run_comparison(all, scores, runtime, comparison, error);
 }
 
 void cutline_comparison_free(cutline_comparison *comparison)

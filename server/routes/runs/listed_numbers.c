@@ -46,7 +46,7 @@ static bool open_job(numbering *self)
 static bool resolve(context *ctx, const char *text, path *found)
 {
     *found = (path){};
-    return strcmp(text, "default") == 0 ||
+    return is_default_path(text) ||
            path_resolve(ctx, OPTION_FIELDS, schema_root(false), ANY_CONDITIONS, text, found);
 }
 
