@@ -51,17 +51,30 @@ reading reading_for(span body)
                      .comparing = body.length % 8 == 7};
 }
 
-char *read_slowly(span body, reading how)
+static char *read_unmatched(span body, reading *how)
 {
     matching = false;
-    char *outcome = read_body(body, &how);
+    char *outcome = read_body(body, how);
     matching = true;
     return outcome;
 }
 
+char *read_slowly(span body, reading how)
+{
+    return read_unmatched(body, &how);
+}
+
+/* libzstd withholds what it has decoded of a piece in which it then finds damage. So the pieces
+ * decide whether a fault in that text is found first, and only the refusal is certain. */
+static bool blames_zstd(const reading *how)
+{
+    return strstr(how->problem.detail, "zstd data is damaged");
+}
+
 char *agreed_outcome(span body, reading how)
 {
-    char *expected = read_slowly(body, how);
+    char *expected = read_unmatched(body, &how);
+    const bool damaged = blames_zstd(&how);
     size_t random =
         dictionary_hash(0, dictionary_head_of(body.at, body.length), body.at, body.length);
     for (how.threads = 0; how.threads < 2; how.threads++, random >>= 16) {
@@ -69,7 +82,9 @@ char *agreed_outcome(span body, reading how)
         if (how.window)
             how.window = 1 + random % (body.length + 1);
         char *found = read_body(body, &how);
-        require(strcmp(found, expected) == 0, found, expected);
+        require(damaged || blames_zstd(&how) ? *found == '!' && *expected == '!'
+                                             : strcmp(found, expected) == 0,
+                found, expected);
         free(found);
     }
     return expected;

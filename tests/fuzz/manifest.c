@@ -21,6 +21,8 @@ static void check_decoded(context *ctx, const manifest *read)
     size_t bytes = sizeof read->header +
                    (columns ? columns : FORMAT_1_ROLES) * sizeof(column_header) +
                    text_bytes(&read->classes) + text_bytes(&read->ignored);
+    if (read->header.flags & MANIFEST_GAPS)
+        bytes += sizeof(uint32_t) + read->gap_count * sizeof(row_gap);
     for (role which = 0; which < ROLE_COUNT; which++) {
         const column_header *stored = &read->columns[which];
         bytes += text_bytes(&read->sources[which]) + text_bytes(&read->levels[which]);

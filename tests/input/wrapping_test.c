@@ -114,6 +114,12 @@ Test(zstd, decompresses_whole_frames_only)
                    {joined, "!malformed_body", "damaged", .length = length + 8});
 }
 
+Test(zstd, refuses_a_frame_that_is_shorter_than_it_says)
+{
+    constexpr char FRAME[] = "\x28\xB5\x2F\xFD\x20\x92\x91\0\0label,score\n1,0.8\n";
+    CHECK_EXAMPLES(BODY_UNKNOWN, {FRAME, "!malformed_body", "damaged", .length = sizeof FRAME - 1});
+}
+
 Test(zstd, stops_at_the_decoded_size)
 {
     constexpr size_t SPACES = 4 << 20;
