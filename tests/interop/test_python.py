@@ -232,7 +232,7 @@ def test_large_whole_numbers_beside_a_missing_one_stay_apart() -> None:
 
 @pytest.mark.parametrize("year", ["-5000", "10000", "20000000"])
 def test_a_group_that_is_a_time_must_lie_in_the_calendar(year: str) -> None:
-    groups = np.array(["2027", year], "datetime64[Y]")
+    groups = np.array(["2027", year], "datetime64[s]")
     with pytest.raises(cutline.Error, match="outside the years") as caught:
         cutline.evaluate([0, 1], [0.1, 0.9], groups=groups)
     assert (caught.value.column, caught.value.row) == ("groups", 1)
