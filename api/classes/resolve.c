@@ -184,7 +184,7 @@ static bool gather_classes(const resolver *r)
     for (size_t i = 0; ok && r->predicted && i < predicted->count; i++)
         found[count++] = predicted->items[i];
     ok = ok && (r->predicted || find_used_labels(r->ctx, &all, &all.predictions, found, &count));
-    if (ok && count == 0 && (!r->unlabelled || r->score_width == 0))
+    if (ok && count + wider->count == 0 && (!r->unlabelled || r->score_width == 0))
         ok = REFUSE(r, NO_ROWS, "Every row has weight or count 0. Send at least one that counts.");
     ok = ok && (count == 0 || spelt_alike(r, found, labels, count));
     for (size_t i = 0; ok && i < wider->count; i++)

@@ -50,3 +50,11 @@ Test(times, in_format_1_are_the_last_change_of_the_run)
     store("/new/batches/1", TWO_ROWS); /* which upgrades the store */
     expect_text("/floats?step=1d", "\"time\":[\"1970-01-02T00:00:00Z\"]");
 }
+
+Test(times, a_step_counts_its_rows_though_none_has_weight)
+{
+    store("/r/batches/1?time=2020-01-01", "y,score,weights\n0,.1,1\n1,.9,1\n");
+    store("/r/batches/2?time=2020-01-02", "y,score,weights\n0,.1,0\n1,.9,0\n1,.8,0\n");
+    expect_text("/r?step=1d&fields=auroc", "\"rows\":[2,3],\"auroc\":[1,null]");
+    expect_status(get("/r?from=2020-01-02"), 422);
+}
