@@ -3,7 +3,6 @@
 
 #include "api/batches/split.h"
 #include "api/classes/models.h"
-#include "api/classes/recode.h"
 #include "api/classes/resolve.h"
 #include "api/classes/vocabulary.h"
 #include "api/evaluation/comparison.h"

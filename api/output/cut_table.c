@@ -145,7 +145,7 @@ static void write_points(cut_list *list, const evaluation *result)
     close_list(list);
 
     open_list(list, "current");
-    if (!(report->warnings & 1U << CUTLINE_WARN_THRESHOLD_FITTED))
+    if (!has_fitted_threshold(report))
         add_cut(list, report->metrics.threshold, NAN, &report->metrics);
     close_list(list);
 

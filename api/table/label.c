@@ -6,7 +6,6 @@
 #include <ctype.h>
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
 #include <strings.h>
 #include <utf8proc.h>
 

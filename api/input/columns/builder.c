@@ -3,7 +3,6 @@
 
 #include "api/input/columns/ids.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 static bool append(context *ctx, column_list *list, column *added)
