@@ -9,6 +9,7 @@ import jsonschema
 import openapi_spec_validator
 import pytest
 import requests
+from random_cases import random_case
 
 MANUAL = Path(__file__).resolve().parents[2] / "docs" / "api.md"
 LABELS = [0, 1, 0, 1, 1, 0]
@@ -81,6 +82,25 @@ def test_a_stray_member_is_noticed(spec: dict[str, Any]) -> None:
 def test_reports(spec: dict[str, Any], server: str, body: dict[str, Any]) -> None:
     validate(spec, "Columns", body)
     check_reply(spec, f"{server}/v1/evaluate", body, "Report")
+
+
+@pytest.mark.parametrize("seed", range(80))
+def test_random_reports(spec: dict[str, Any], server: str, seed: int) -> None:
+    case = random_case(seed)
+    url = f"{server}/v1/{'compare' if case.models else 'evaluate'}"
+    reply = requests.post(
+        url, json=case.rows, params=case.options | {"max_points": "3"}, timeout=60
+    )
+    name = "Comparison" if case.models else "Report"
+    validate(spec, name if reply.ok else "Problem", reply.json())
+    if reply.ok and "step" not in case.options:  # whose arrays are named by their paths
+        assert not undescribed(spec, [{"$ref": name}], reply.json())
+
+
+def test_a_series_by_group(spec: dict[str, Any], server: str) -> None:
+    body = {"labels": LABELS, "scores": SCORES, "groups": LABELS, "times": ["2027-01-01"] * 6}
+    reply = requests.post(f"{server}/v1/evaluate?step=1d", json=body, timeout=60).json()
+    validate(spec, "Report", reply)
 
 
 def test_comparison_and_problem(spec: dict[str, Any], server: str) -> None:
