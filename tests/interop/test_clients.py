@@ -168,12 +168,17 @@ def test_a_curve_loads_as_a_frame(server: str) -> None:
     assert curve["tpr"].to_numpy() == near(tpr)
 
 
+def test_requests_sends_a_list_as_a_repeated_parameter(server: str) -> None:
+    body = {"labels": ["a", "b", "c"], "predictions": ["a", "b", "b"]}
+    report = post(server, params={"classes": ["c", "a", "b"]}, json=body)
+    assert report["confusion_matrix"]["classes"] == ["c", "a", "b"]
+
+
 @pytest.mark.parametrize(
     ("request_", "status", "words"),
     [
         ({"json": FRAME.to_json()}, 400, "string"),
         ({"data": FRAME.assign(score=np.nan).to_csv()}, 422, "missing=drop"),
-        ({"data": FRAME.to_csv(), "params": {"classes": [0, 1]}}, 400, "commas"),
         ({"data": "label,score\nA+,1\nA,0\n", "params": "positive=A+"}, 400, "%2B"),
     ],
 )
