@@ -153,7 +153,8 @@ static bool find_crossings(context *ctx, uint32_t *codes, const uint32_t *ranks,
 {
     dictionary seen = {};
     size_t capacity = 0;
-    bool done = true;
+    *found = context_reserve(ctx, nullptr, &capacity, 1, sizeof **found);
+    bool done = *found;
     for (size_t row = 0; done && row < rows; row++) {
         uint64_t pair = (uint64_t)codes[row] << 32 | ranks[row];
         const char *key = (const char *)&pair;
@@ -183,8 +184,7 @@ static bool cross(context *ctx, uint32_t *codes, size_t rows, const ranked_colum
     label *values = done ? context_allocate(ctx, count * (width + 1), sizeof *values) : nullptr;
     uint32_t *places = values ? context_allocate(ctx, count, sizeof *places) : nullptr;
     if (places) {
-        if (found)
-            qsort(found, count, sizeof *found, crossing_order);
+        qsort(found, count, sizeof *found, crossing_order);
         for (uint32_t i = 0; i < count; i++) {
             label *own =
                 mempcpy(values + i * (width + 1), groups->values + (found[i].pair >> 32) * width,
