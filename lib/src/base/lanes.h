@@ -78,10 +78,31 @@ static inline cl_lanes cl_choose_lanes(cl_lane_mask first, cl_lanes a, cl_lanes 
     return (cl_lanes)((first & (cl_lane_mask)a) | (~first & (cl_lane_mask)b));
 }
 
+/* Lane by lane, since GCC takes a comparison apart where registers hold only two. */
 static inline cl_lanes cl_clamp_lanes(cl_lanes lanes, double low, double high)
 {
-    return cl_choose_lanes(lanes < low, cl_same_lanes(low),
-                           cl_choose_lanes(lanes > high, cl_same_lanes(high), lanes));
+    double each[CL_LANES];
+    cl_store_lanes(each, lanes);
+#pragma GCC unroll 1
+    for (size_t i = 0; i < CL_LANES; i++) {
+        const double raised = each[i] < low ? low : each[i];
+        each[i] = raised > high ? high : raised;
+    }
+    return cl_lanes_at(each);
+}
+
+/* The first `count` lanes, or all. */
+static inline cl_lane_mask cl_first_lanes(size_t count)
+{
+    static const int64_t edge[2 * CL_LANES] = {-1, -1, -1, -1};
+    return (cl_lane_mask)cl_lanes_at(edge + (count < CL_LANES ? CL_LANES - count : 0));
+}
+
+/* None if `index` is past the last. */
+static inline cl_lane_mask cl_only_lane(size_t index)
+{
+    static const int64_t spike[2 * CL_LANES + 1] = {[CL_LANES] = -1};
+    return (cl_lane_mask)cl_lanes_at(spike + CL_LANES - (index < CL_LANES ? index : CL_LANES));
 }
 
 static inline uint64_t cl_or_lanes(cl_lane_bits lanes)

@@ -64,8 +64,10 @@ static inline double cl_highest_below(const cutline_data *data, cl_range cells, 
         const size_t count = cl_min(CL_BATCH, cells.to - first);
         double scores[CL_BATCH];
         cl_copy_scores(data, first, count, scores);
-        for (size_t i = 0; i < count; i++)
-            highest[i] = ((scores[i] < limit) & (scores[i] > highest[i])) ? scores[i] : highest[i];
+        for (size_t i = 0; i < count; i++) {
+            const double below = scores[i] < limit ? scores[i] : -INFINITY;
+            highest[i] = below > highest[i] ? below : highest[i];
+        }
     }
     for (size_t i = 0; i < CL_BATCH; i += CL_LANES)
         result = cl_max_lane(cl_lanes_at(highest + i), result);

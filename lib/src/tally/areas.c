@@ -61,8 +61,8 @@ static double total_of(split_sum sum)
 
 /* A step may lose a mass that is small beside the running sum. The area so far is then large beside
  * what that mass would have added, provided that each class is summed from its own end. */
-static inline void add_positives(const measuring *work, summing kind, cl_range cuts,
-                                 lane_sums *sums)
+[[gnu::always_inline]] static inline void add_positives(const measuring *work, summing kind,
+                                                        cl_range cuts, lane_sums *sums)
 {
     const bool weighted = kind == OF_WEIGHTS;
     const double *tps = work->tally->tp, *fps = work->tally->fp, *tns = work->tally->tn;
@@ -86,8 +86,8 @@ static inline void add_positives(const measuring *work, summing kind, cl_range c
     }
 }
 
-static inline void add_negatives(const measuring *work, bool weighted, cl_range cuts,
-                                 lane_sums *sums)
+[[gnu::always_inline]] static inline void add_negatives(const measuring *work, bool weighted,
+                                                        cl_range cuts, lane_sums *sums)
 {
     const cl_tally *tally = work->tally;
     const double *tps = tally->tp, *fps = tally->fp, *fns = tally->fn, *tns = tally->tn;
@@ -110,7 +110,8 @@ static inline void add_negatives(const measuring *work, bool weighted, cl_range 
 }
 
 /* Divisions take the time, so each class skips the blocks that have none of its rows. */
-static inline lane_sums sums_over(const measuring *work, summing kind, cl_range cuts)
+[[gnu::always_inline]] static inline lane_sums sums_over(const measuring *work, summing kind,
+                                                         cl_range cuts)
 {
     lane_sums sums = {};
     for (size_t from = cuts.from; from < cuts.to; from += BLOCK) {

@@ -42,13 +42,12 @@ static inline void add_losses(const cutline_data *data, size_t row, bool log_odd
     const size_t first = row * data->classes, label = data->labels[row];
     cl_lanes sum = {}, squares = {};
     for (size_t k = 0; k < data->classes; k += CL_LANES) {
-        const cl_lane_mask index = (cl_lane_mask){0, 1, 2, 3} + (int64_t)k;
         const cl_lanes score = cl_score_lanes(data, first + k, first + data->classes - 1);
         cl_lanes clamped = cl_clamp_lanes(score, 0, 1);
         cl_chances chance =
             log_odds ? cl_chances_of(score) : (cl_chances){clamped, .no = 1 - clamped};
-        cl_lanes yes = cl_choose_lanes(index < (int64_t)data->classes, chance.yes, (cl_lanes){});
-        cl_lanes error = cl_choose_lanes(index == (int64_t)label, chance.no, yes);
+        cl_lanes yes = cl_choose_lanes(cl_first_lanes(data->classes - k), chance.yes, (cl_lanes){});
+        cl_lanes error = cl_choose_lanes(cl_only_lane(label - k), chance.no, yes);
         sum += yes;
         squares += error * error;
     }
