@@ -21,6 +21,7 @@ from datasets import (
 from measure import Answer, Entrant, Row, duel
 
 SHAPES = USUAL | {"sorted": UNUSUAL["sorted"]}
+TARGETS = {"sigmoid": 4, "saturated float32": 3, "0.1% positives": 3, "sorted": 3}
 MATRICES: tuple[tuple[str, Callable[[int, int], Batch], int, int], ...] = (
     ("multiclass", multiclass, MILLION, 10),
     ("multiclass", multiclass, 50_000, 1000),
@@ -51,7 +52,7 @@ def three_numbers(bench: Bench, rows: int, shape: str, target: float) -> Iterato
 def run(bench: Bench) -> Iterator[Row]:
     sys.path.insert(0, str(bench.build / "python"))
     for shape in SHAPES:
-        yield from three_numbers(bench, MILLION, shape, 4 if shape == "sigmoid" else 3)
+        yield from three_numbers(bench, MILLION, shape, TARGETS.get(shape, 2))
     for shape in SHAPES:
         yield from three_numbers(bench, 10**4, shape, 2)
     for name, draw, rows, classes in MATRICES:
