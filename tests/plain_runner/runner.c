@@ -1,5 +1,5 @@
-/* Runs each test in a process of its own. Usage: TESTS [PATTERN], an extended shell pattern for
-   SUITE/NAME as Criterion's --filter takes. */
+/* Runs each test in a process of its own. As for Criterion, CRITERION_TEST_PATTERN may hold an
+   extended shell pattern for SUITE/NAME. */
 #include <criterion/criterion.h>
 
 #include <fnmatch.h>
@@ -52,15 +52,16 @@ static int exit_status_of(const plain_test *test)
     return WEXITSTATUS(status);
 }
 
-int main(int count, char **arguments)
+int main()
 {
+    const char *pattern = getenv("CRITERION_TEST_PATTERN");
     unsigned passed = 0, failed = 0, skipped = 0;
     for (const plain_test *test = tests; test; test = test->next) {
         if (!test->name)
             continue;
         char path[256];
         snprintf(path, sizeof path, "%s/%s", test->suite, test->name);
-        if (count > 1 && fnmatch(arguments[1], path, FNM_EXTMATCH) != 0)
+        if (pattern && fnmatch(pattern, path, FNM_EXTMATCH) != 0)
             continue;
         int status = exit_status_of(test);
         if (status == EXIT_SUCCESS) {
