@@ -58,6 +58,9 @@ Test(models, before_the_labels_are_refused_with_the_cure)
     const char *body = "{\"scores\":{\"old\":[0.1,0.4,0.3],\"new\":[0.2,0.3,0.9]},\"y\":[0,1,1]}";
     expect_refusal(put("/r/batches/1", body), 422, "shape_mismatch", "put the labels before");
     expect_refusal(http_post(&server, "/v1/evaluate", body), 422, "shape_mismatch", "/v1/compare");
+    expect_refusal(
+        put("/r/batches/1?labels=none", "{\"scores\":{\"old\":[0.1,0.4],\"new\":[0.2,0.3]}}"), 422,
+        "shape_mismatch", "object of arrays");
     store("/r/batches/1?scores=old,new", body);
 }
 

@@ -249,7 +249,9 @@ static bool resolve_options(json_columns *self)
 {
     builder *columns = self->json.columns;
     size_t rows;
-    if (self->undecided && has_plain_labels(columns))
+    const bool unlabelled =
+        columns->used[ROLE_LABELS].count == 0 && options_allow_no_labels(columns->in.chosen);
+    if (self->undecided && (unlabelled || has_plain_labels(columns)))
         return refuse_models(columns, (span){self->undecided->name, strlen(self->undecided->name)});
     if (!builder_check_roles(columns) || !unbox_costs(columns) ||
         !builder_count_rows(columns, &rows))
