@@ -117,8 +117,8 @@ static bool is_resident(const char *address)
 
 Test(memory, freed_small_blocks_leave_when_their_room_is_needed)
 {
-#ifdef __SANITIZE_ADDRESS__
-    cr_skip_test("AddressSanitizer has a malloc of its own.");
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+    cr_skip_test("The sanitizer has a malloc of its own, which malloc_trim does not reach.");
 #endif
     constexpr size_t BLOCKS = 10000;
     static char *blocks[BLOCKS];
