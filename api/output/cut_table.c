@@ -56,7 +56,7 @@ static double ratio_implied(const cutline_cost_table *hull, double fp, double fn
 /* Six digits place a mark and give a percentage. Less than all is never rounded up to it. */
 static double share(double part, double rest)
 {
-    return rest > 0 ? fmin(rounded(part / (part + rest), 6), 0.999999) : part / part;
+    return rest > 0 ? fmin(rounded(part / (part + rest), 6), 0.999999) : part > 0 ? 1 : NAN;
 }
 
 static void open_list(cut_list *list, const char *name)
