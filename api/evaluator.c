@@ -9,9 +9,9 @@
 #include "api/evaluation/time_filter.h"
 #include "api/input/reader.h"
 #include "api/output/writer.h"
-#include "api/report/gate.h"
-#include "api/report/selection.h"
-#include "api/report/tested.h"
+#include "api/report/requests/gate.h"
+#include "api/report/requests/selection.h"
+#include "api/report/requests/tested.h"
 #include "api/series/series.h"
 
 struct evaluator {

@@ -10,11 +10,11 @@
 #include "api/evaluation/slices.h"
 #include "api/evaluation/time_filter.h"
 #include "api/options/costs.h"
-#include "api/report/gate.h"
-#include "api/report/plotted.h"
-#include "api/report/selection.h"
-#include "api/report/tested.h"
-#include "api/report/worst_fields.h"
+#include "api/report/fields/worst_fields.h"
+#include "api/report/requests/gate.h"
+#include "api/report/requests/plotted.h"
+#include "api/report/requests/selection.h"
+#include "api/report/requests/tested.h"
 
 /* What one call of the library gives: a report, or else a comparison. */
 typedef struct answer {

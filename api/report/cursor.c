@@ -1,6 +1,6 @@
 #include "api/report/cursor.h"
 
-#include "api/report/schema.h"
+#include "api/report/fields/schema.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* A reply is one tree of named values. A field is a node of it: its name, where its value is kept,
  * when it is there, and what the library must compute for it. The writers, the `fields` option and
- * the check of the specification all read this tree, which api/report/schema.c lays out. */
+ * the check of the specification all read this tree, which api/report/fields/schema.c lays out. */
 #pragma once
 
 #include "api/report/condition.h"

@@ -1,8 +1,8 @@
 #include "api/series/paths.h"
 
+#include "api/report/fields/schema.h"
 #include "api/report/path.h"
-#include "api/report/schema.h"
-#include "api/report/selection.h"
+#include "api/report/requests/selection.h"
 
 #include <stdio.h>
 

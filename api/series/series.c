@@ -3,7 +3,7 @@
 #include "api/classes/recode.h"
 #include "api/evaluation/evaluation.h"
 #include "api/options/time_range.h"
-#include "api/report/selection.h"
+#include "api/report/requests/selection.h"
 #include "api/series/paths.h"
 #include "api/series/timeline.h"
 

@@ -1,8 +1,8 @@
 #include "api/series/step_numbers.h"
 
+#include "api/report/fields/schema.h"
 #include "api/report/numbers.h"
 #include "api/report/path.h"
-#include "api/report/schema.h"
 #include "api/report/warning.h"
 
 #include <math.h>

@@ -3,8 +3,8 @@
 #include "python/native/job.h"
 
 #include "api/batches/packed.h"
+#include "api/report/fields/schema.h"
 #include "api/report/path.h"
-#include "api/report/schema.h"
 #include "python/native/names.h"
 
 static PyObject *check_fit([[maybe_unused]] PyObject *module, PyObject *arguments)

@@ -1,5 +1,5 @@
 /* The `fields` option: what a reply keeps, and that leaving parts out changes no value. */
-#include "api/report/schema.h"
+#include "api/report/fields/schema.h"
 #include "tests/api/exchange.h"
 
 #include <stdcountof.h>

@@ -1,6 +1,6 @@
 /* Holds the tables of options, problems, warnings and fields against the OpenAPI specification. */
 #include "api/openapi.h"
-#include "api/report/schema.h"
+#include "api/report/fields/schema.h"
 #include "api/report/warning.h"
 #include "tests/api/exchange.h"
 

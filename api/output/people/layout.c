@@ -11,9 +11,9 @@
 #include "api/output/people/verdict_text.h"
 #include "api/output/people/warnings.h"
 #include "api/output/people/worst_table.h"
-#include "api/report/interval_fields.h"
-#include "api/report/point_fields.h"
-#include "api/report/schema.h"
+#include "api/report/fields/interval_fields.h"
+#include "api/report/fields/point_fields.h"
+#include "api/report/fields/schema.h"
 
 #include <math.h>
 

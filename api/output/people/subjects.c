@@ -1,6 +1,6 @@
 #include "api/output/people/subjects.h"
 
-#include "api/report/interval_fields.h"
+#include "api/report/fields/interval_fields.h"
 
 #include <math.h>
 #include <stdcountof.h>

@@ -1,6 +1,6 @@
 #include "api/output/people/worst_table.h"
 
-#include "api/report/worst_fields.h"
+#include "api/report/fields/worst_fields.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -3,8 +3,8 @@
 #include "api/output/plots/legend.h"
 #include "api/output/plots/pens.h"
 #include "api/report/cursor.h"
-#include "api/report/interval_fields.h"
-#include "api/report/plotted.h"
+#include "api/report/fields/interval_fields.h"
+#include "api/report/requests/plotted.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "api/output/plots/over_time.h"
 
 #include "api/output/plots/pens.h"
-#include "api/report/selection.h"
+#include "api/report/requests/selection.h"
 #include "api/report/time_series.h"
 
 #include <float.h>

@@ -10,7 +10,7 @@
 #include "inference/point_intervals.h"
 #include "inference/replicates.h"
 #include "inference/resample.h"
-#include "tally/areas.h"
+#include "tally/measures/areas.h"
 
 /* Each of the first takes two places, for its low end and its high end. */
 typedef enum statistic : size_t {

@@ -1,7 +1,7 @@
 /* Percentile intervals, and what choosing a threshold costs on rows that it has not seen. */
 #pragma once
 
-#include "tally/recommend.h"
+#include "tally/decisions/recommend.h"
 
 /* Below this many in a class, the approximations for large samples fail. */
 constexpr double CL_ENOUGH_CASES = 50;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tally/confusion.h"
-#include "tally/recommend.h"
+#include "tally/decisions/recommend.h"
 
 /* What the estimates were made from. */
 typedef struct cl_sample {

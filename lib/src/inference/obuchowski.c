@@ -4,7 +4,7 @@
 #include "inference/delong.h"
 #include "inference/design_effect.h"
 #include "inference/wilson.h"
-#include "tally/areas.h"
+#include "tally/measures/areas.h"
 
 /* By label. */
 typedef struct cluster {

@@ -1,7 +1,7 @@
 #include "inference/point_intervals.h"
 
-#include "tally/recommend.h"
-#include "tally/targets.h"
+#include "tally/decisions/recommend.h"
+#include "tally/decisions/targets.h"
 
 #include <stdcountof.h>
 

@@ -1,17 +1,17 @@
 #include "tasks/assess.h"
 
 #include "inference/intervals.h"
-#include "tally/bands.h"
-#include "tally/curve.h"
+#include "tally/curves/curve.h"
+#include "tally/curves/histogram.h"
+#include "tally/curves/net_benefit.h"
+#include "tally/decisions/bands.h"
+#include "tally/decisions/hull.h"
+#include "tally/decisions/row_costs.h"
+#include "tally/decisions/targets.h"
 #include "tally/gaps.h"
-#include "tally/histogram.h"
-#include "tally/hull.h"
-#include "tally/isotonic.h"
-#include "tally/logistic.h"
-#include "tally/net_benefit.h"
-#include "tally/row_costs.h"
-#include "tally/separation.h"
-#include "tally/targets.h"
+#include "tally/measures/isotonic.h"
+#include "tally/measures/logistic.h"
+#include "tally/measures/separation.h"
 
 typedef struct assessing {
     cl_job *job;

@@ -1,9 +1,9 @@
 /* All that is said of one class against the rest: a binary report, or a class of a larger one. */
 #pragma once
 
-#include "tally/areas.h"
-#include "tally/calibration.h"
 #include "tally/confusion.h"
+#include "tally/measures/areas.h"
+#include "tally/measures/calibration.h"
 #include "tasks/report.h"
 
 typedef struct cl_problem {

@@ -1,10 +1,10 @@
 #include "tasks/binary.h"
 
-#include "tally/logistic.h"
-#include "tally/recommend.h"
-#include "tally/separation.h"
+#include "tally/decisions/recommend.h"
+#include "tally/measures/logistic.h"
+#include "tally/measures/separation.h"
 #include "tasks/assess.h"
-#include "tasks/averages.h"
+#include "tasks/many_classes/averages.h"
 
 static void set_classes(const cl_assessment *found, const cutline_options *options,
                         cutline_class classes[2])

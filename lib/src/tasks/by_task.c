@@ -1,8 +1,8 @@
 #include "tasks/by_task.h"
 
 #include "tasks/binary.h"
-#include "tasks/multiclass.h"
-#include "tasks/multilabel.h"
+#include "tasks/many_classes/multiclass.h"
+#include "tasks/many_classes/multilabel.h"
 #include "tasks/tally_choice.h"
 
 bool cl_report_by_task(cl_job *job, const cl_settings *settings, const cutline_data *data,

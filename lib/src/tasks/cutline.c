@@ -1,10 +1,10 @@
 /* The public functions for one evaluation. */
 #include "base/unlabelled.h"
-#include "tasks/check.h"
+#include "tasks/additions/worst.h"
+#include "tasks/checks/check.h"
 #include "tasks/groups.h"
 #include "tasks/prepare.h"
 #include "tasks/task.h"
-#include "tasks/worst.h"
 
 const char *cutline_version()
 {

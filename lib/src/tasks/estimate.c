@@ -1,7 +1,7 @@
 /* What an evaluation will take, told from its shape alone. The factors are measured, and
  * tests/lib/test_estimate.c fails if the library outgrows one. */
 #include "base/parts.h"
-#include "tasks/test_method.h"
+#include "tasks/comparison/test_method.h"
 
 #include <math.h>
 

@@ -4,8 +4,8 @@
 #include "base/distribution.h"
 #include "base/rows.h"
 #include "base/softmax.h"
-#include "tasks/check.h"
-#include "tasks/drift.h"
+#include "tasks/additions/drift.h"
+#include "tasks/checks/check.h"
 
 static bool passes(cl_job *job, cutline_error found, cutline_status status, cutline_error *error)
 {

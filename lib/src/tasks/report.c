@@ -1,9 +1,9 @@
 #include "tasks/report.h"
 
 #include "base/rows.h"
-#include "tally/logistic.h"
-#include "tally/recommend.h"
-#include "tally/separation.h"
+#include "tally/decisions/recommend.h"
+#include "tally/measures/logistic.h"
+#include "tally/measures/separation.h"
 
 bool cl_needs_tally(const cl_settings *settings, const cutline_data *data)
 {

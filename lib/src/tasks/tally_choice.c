@@ -1,8 +1,8 @@
 #include "tasks/tally_choice.h"
 
 #include "base/rows.h"
+#include "tally/decisions/recommend.h"
 #include "tally/gaps.h"
-#include "tally/recommend.h"
 
 /* Below this many rows, the count of pairs behind AUROC is exact in any order. */
 static constexpr size_t MAX_ABRIDGED_ROWS = 1 << 27;

@@ -1,10 +1,10 @@
 #include "tasks/task.h"
 
 #include "base/clusters.h"
-#include "tasks/alerts.h"
-#include "tasks/average_intervals.h"
+#include "tasks/additions/alerts.h"
+#include "tasks/additions/average_intervals.h"
+#include "tasks/additions/drift.h"
 #include "tasks/by_task.h"
-#include "tasks/drift.h"
 
 static bool report_labelled(cl_job *job, const cl_settings *settings, const cutline_data *data,
                             cutline_report *report)

@@ -1,9 +1,9 @@
 #include "server/routes/runs/listed_numbers.h"
 
 #include "api/output/json_syntax.h"
+#include "api/report/fields/schema.h"
 #include "api/report/numbers.h"
 #include "api/report/path.h"
-#include "api/report/schema.h"
 #include "server/http/query.h"
 #include "server/routes/runs/paging.h"
 #include "server/routes/runs/routes.h"
