@@ -28,13 +28,13 @@ static void *reallocate(void *argument, void *block, size_t size)
         free(block);
         return nullptr;
     }
-    block = realloc(block, size);
-    if (!block)
+    void *moved = realloc(block, size);
+    if (!moved)
         abort();
-    books->live_bytes += malloc_usable_size(block);
+    books->live_bytes += malloc_usable_size(moved);
     if (books->live_bytes > books->how->peak_bytes)
         books->how->peak_bytes = books->live_bytes;
-    return block;
+    return moved;
 }
 
 typedef struct batch_of_tasks {

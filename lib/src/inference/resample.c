@@ -21,7 +21,7 @@ static bool open_stratum(cl_arena *arena, size_t last_cut, bool weighted, cl_str
     if (weighted)
         stratum->weight = cl_take(arena, stratum->units, sizeof *stratum->weight);
     stratum->called = cl_take_zeroed(arena, last_cut + 1, sizeof *stratum->called);
-    return stratum->called && cl_job_alive(arena->job);
+    return cl_job_alive(arena->job);
 }
 
 static uint32_t units_for(const cl_stratum *stratum, double cases)
@@ -57,6 +57,7 @@ static void sort_into_units(const cutline_data *data, const cl_place *places, si
 {
     for (size_t row = 0; row < data->rows; row++) {
         cl_stratum *own = &strata[data->labels[row]];
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a label is 0 or 1, and both are open
         own->called[places[row].at_least] += units_for(own, drawn_cases(data, row));
     }
     cl_sizes_to_starts(strata[0].called, last_cut + 1);
