@@ -106,6 +106,8 @@ static bool is_possible(const column_header *stored, role which, uint64_t rows)
            !ckd_mul(&widened_bytes, rows, (uint64_t)stored->width * sizeof(double)) &&
            (stored->named == 0 || (stored->named == 1 && stored->source_count == stored->width)) &&
            (!roles[which].crossed || stored->source_count == stored->width) &&
+           (!roles[which].per_model || stored->source_count == 0 ||
+            stored->width % stored->source_count == 0) &&
            stored->sent_as <= CUTLINE_BFLOAT16 &&
            (role_has_texts(which) ? stored->text_bytes >= rows
                                   : role_has_levels(which) || stored->level_count == 0);
