@@ -21,7 +21,7 @@ calls_beyond_memory_and_maths() {
     local maths
     maths=$(nm --dynamic --defined-only --format=posix "$(cc -print-file-name=libm.so.6)")
     calls "$1" | grep -vxFf <(cut -d @ -f 1 <<<"$maths") |
-        grep -vxE '(m|c|re)alloc|free|qsort|(__)?mem(cpy|move|set|cmp)(_chk)?|strlen' |
+        grep -vxE '(m|c|re)alloc|free|qsort|(__)?mem(cpy|move|set|cmp|chr)(_chk)?|strlen' |
         grep -vxE '_GLOBAL_OFFSET_TABLE_|__stack_chk_(fail|guard)|__cpu_\w+|__aarch64_\w+' |
         grep -vxE '__[a-z]+[dt][if][23]?' # the compiler's wide arithmetic
 }
