@@ -238,7 +238,15 @@ void print_models(printer *to)
     bool differ = false;
     for (size_t i = 1; i < result->report_count; i++)
         differ |= strcmp(prose_basis(result, &result->reports[i]).text, basis.text) != 0;
-    document_printf(&to->words, "Models, %s%s", differ ? "each by its own rule" : basis.text,
+    bool fitted = true;
+    for (size_t i = 0; i < result->report_count; i++)
+        fitted &= result->reports[i].warnings >> CUTLINE_WARN_THRESHOLD_FITTED & 1;
+    /* A later table gives the thresholds as they are to be deployed. */
+    differ &= !fitted;
+    document_printf(&to->words, "Models, %s%s",
+                    fitted   ? "each at its cheapest cut on these rows"
+                    : differ ? "each by its own rule"
+                             : basis.text,
                     result->task == CUTLINE_BINARY ? "" : ", with macro averages");
     print_listing(to, &(listing){result, nullptr, "Model", quality_columns, model_at,
                                  result->report_count, .thresholds_differ = differ});
