@@ -47,5 +47,7 @@ expect "Parquet, in process" 0.75 \
     "$(from-wheel/bin/python -c 'import cutline; print(cutline.evaluate(data="batch.parquet").auroc)')"
 
 python3 -m venv from-git
-from-git/bin/pip install --quiet "git+file://$root@$(git -C "$root" rev-parse HEAD)"
+# The wheel has shown the optimised build, so this one may be quick.
+SKBUILD_CMAKE_BUILD_TYPE=Debug from-git/bin/pip install --quiet \
+    "git+file://$root@$(git -C "$root" rev-parse HEAD)"
 check_environment from-git
