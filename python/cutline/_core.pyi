@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from typing import Self, final
+from typing import Any, Self, final
 
 from cutline._columns import Column
 
@@ -17,6 +17,11 @@ class Job:
     def __new__(
         cls, options: dict[str, str], comparing: bool = False, storing: bool = False, /
     ) -> Self: ...
+    @classmethod
+    def of_plain(cls, keywords: dict[str, Any], /) -> Self | None:
+        """One that has read them, if each is None, a contiguous NumPy array of numbers under a
+        role's name, or an option's str, int or float."""
+
     def find_used(self, columns: Sequence[Column], /) -> bytes:
         """A flag for each column: whether it gets a role. Their values are not looked at."""
 

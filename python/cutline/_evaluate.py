@@ -18,7 +18,9 @@ def evaluate(labels: Any = None, scores: Any = None, *, data: Any = None, **opti
     arrays, or the names of columns in `data`: a frame, a mapping or the path of a file. The other
     keywords are the options that `cutline evaluate --help` lists, with _ for -.
     """
-    return report_of(read({"labels": labels, "scores": scores, **options}, data)[0])
+    keywords = {"labels": labels, "scores": scores, **options}
+    job = Job.of_plain(keywords) if data is None else None
+    return report_of(job or read(keywords, data)[0])
 
 
 def compare(labels: Any = None, scores: Any = None, *, data: Any = None, **options: Any) -> Report:

@@ -72,7 +72,7 @@ class Report(Section):
     def __init__(
         self, values: dict[str, Any], text: str | None = None, renderer: Renderer | None = None
     ) -> None:
-        super().__init__(values)
+        dict.__init__(self, values)
         self._text, self._renderer = text, renderer
 
     def render(self, format: str) -> str:

@@ -11,6 +11,14 @@ struct ArrowArrayStream *stream_in(PyObject *capsule)
     return nullptr;
 }
 
+memory_array array_in(const Py_buffer *view, const dtype *type)
+{
+    return (memory_array){.type = type,
+                          .elements = view->buf,
+                          .rank = (size_t)view->ndim,
+                          .shape = (const uint64_t *)view->shape};
+}
+
 static bool hold_levels(PyObject *texts, memory_array *array)
 {
     Py_ssize_t count = PyTuple_Size(texts);
@@ -40,12 +48,9 @@ static bool hold_array(PyObject *values, Py_buffer *view, memory_array *array)
         return false;
     bool instants = strcmp(type, "TIME") == 0;
     type = instants ? "I64" : type;
-    *array = (memory_array){.type = dtype_named((span){type, strlen(type)}),
-                            .elements = view->buf,
-                            .rank = (size_t)view->ndim,
-                            .shape = (const uint64_t *)view->shape,
-                            .instants = instants,
-                            .ragged = {(size_t)rows, (size_t)rank, (const int64_t *)extents}};
+    *array = array_in(view, dtype_named((span){type, strlen(type)}));
+    array->instants = instants;
+    array->ragged = (ragged_rows){(size_t)rows, (size_t)rank, (const int64_t *)extents};
     bool coded = levels != Py_None;
     if (!array->type || array->type->size != (size_t)view->itemsize ||
         (coded && strcmp(type, "I32") != 0)) {
@@ -71,16 +76,21 @@ static bool hold_column(PyObject *tuple, Py_buffer *view, memory_column *out)
     return values == Py_None || hold_array(values, view, &out->array);
 }
 
+bool make_room_for_columns(held_columns *held, size_t count)
+{
+    held->columns = PyMem_Calloc(count, sizeof *held->columns);
+    held->views = PyMem_Calloc(count, sizeof *held->views);
+    return (held->columns && held->views) || PyErr_NoMemory();
+}
+
 bool hold_columns(PyObject *tuples, held_columns *held)
 {
     *held = (held_columns){.tuples = PySequence_Tuple(tuples)};
     if (!held->tuples)
         return false;
     size_t count = (size_t)PyTuple_Size(held->tuples);
-    held->columns = PyMem_Calloc(count + 1, sizeof *held->columns);
-    held->views = PyMem_Calloc(count + 1, sizeof *held->views);
-    if (!held->columns || !held->views)
-        return PyErr_NoMemory();
+    if (!make_room_for_columns(held, count))
+        return false;
     held->count = count;
     for (size_t i = 0; i < count; i++)
         if (!hold_column(PyTuple_GetItem(held->tuples, (Py_ssize_t)i), &held->views[i],

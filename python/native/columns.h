@@ -15,6 +15,9 @@ typedef struct held_columns {
 
 /* These give false or NULL with an exception set. Release the columns after a failure, too. */
 [[nodiscard]] bool hold_columns(PyObject *tuples, held_columns *held);
+[[nodiscard]] bool make_room_for_columns(held_columns *held, size_t count);
 [[nodiscard]] struct ArrowArrayStream *stream_in(PyObject *capsule);
+
+memory_array array_in(const Py_buffer *view, const dtype *type);
 
 void release_columns(held_columns *held);

@@ -5,6 +5,7 @@
 #include "api/evaluator.h"
 #include "python/native/columns.h"
 #include "python/native/names.h"
+#include "python/native/plain.h"
 #include "python/native/process.h"
 #include "python/native/session.h"
 #include "server/cli/parts.h"
@@ -39,12 +40,8 @@ static bool set_options(job *self, PyObject *keywords)
     return true;
 }
 
-static PyObject *job_new(PyTypeObject *type, PyObject *arguments, [[maybe_unused]] PyObject *unused)
+static job *open_job(PyTypeObject *type, PyObject *keywords, bool comparing, bool storing)
 {
-    PyObject *keywords;
-    int comparing = false, storing = false;
-    if (!PyArg_ParseTuple(arguments, "O!|pp", &PyDict_Type, &keywords, &comparing, &storing))
-        return nullptr;
     job *self = (job *)PyType_GenericAlloc(type, 0);
     if (!self)
         return nullptr;
@@ -56,10 +53,19 @@ static PyObject *job_new(PyTypeObject *type, PyObject *arguments, [[maybe_unused
         if (!self->evaluator)
             session_raise(&self->work);
         else if (set_options(self, keywords))
-            return &self->base;
+            return self;
     }
     Py_DECREF(&self->base);
     return nullptr;
+}
+
+static PyObject *job_new(PyTypeObject *type, PyObject *arguments, [[maybe_unused]] PyObject *unused)
+{
+    PyObject *keywords;
+    int comparing = false, storing = false;
+    return PyArg_ParseTuple(arguments, "O!|pp", &PyDict_Type, &keywords, &comparing, &storing)
+               ? (PyObject *)open_job(type, keywords, comparing, storing)
+               : nullptr;
 }
 
 static PyObject *none_if(bool done)
@@ -82,16 +88,36 @@ static PyObject *job_find_used(job *self, PyObject *tuples)
     return session_raise(&self->work);
 }
 
+static bool read_held(job *self, struct ArrowArrayStream *frame)
+{
+    const memory_table input = {self->held.columns, self->held.count, frame};
+    session_release_gil(&self->work);
+    return session_take_gil(&self->work, evaluator_read_memory(self->evaluator, &input));
+}
+
 static PyObject *job_read_columns(job *self, PyObject *arguments)
 {
     PyObject *tuples, *capsule;
-    if (!PyArg_ParseTuple(arguments, "OO", &tuples, &capsule) || !hold_columns(tuples, &self->held))
-        return nullptr;
-    memory_table input = {self->held.columns, self->held.count, nullptr};
-    if (capsule != Py_None && !(input.frame = stream_in(capsule)))
-        return nullptr;
-    session_release_gil(&self->work);
-    return none_if(session_take_gil(&self->work, evaluator_read_memory(self->evaluator, &input)));
+    struct ArrowArrayStream *frame = nullptr;
+    return none_if(PyArg_ParseTuple(arguments, "OO", &tuples, &capsule) &&
+                   hold_columns(tuples, &self->held) &&
+                   (capsule == Py_None || (frame = stream_in(capsule))) && read_held(self, frame));
+}
+
+static PyObject *job_of_plain(PyTypeObject *type, PyObject *keywords)
+{
+    held_columns held;
+    PyObject *texts = hold_plain_keywords(keywords, &held);
+    job *self = texts ? open_job(type, texts, false, false) : nullptr;
+    Py_XDECREF(texts);
+    if (!self) {
+        release_columns(&held);
+        return none_if(!PyErr_Occurred());
+    }
+    self->held = held;
+    if (!read_held(self, nullptr))
+        Py_CLEAR(self);
+    return (PyObject *)self;
 }
 
 static bool bytes_of(PyObject *object, span *found)
@@ -224,9 +250,12 @@ static PyObject *job_pack(job *self, [[maybe_unused]] PyObject *unused)
 static bool write_whole(job *self, output_format format, plot_kind plot, document *whole)
 {
     constexpr size_t PIECE_BYTES = 16 << 10;
-    [[gnu::cleanup(document_free)]] document report = {.ctx = whole->ctx};
-    if (!evaluator_write_as(self->evaluator, format, plot, &report))
+    if (!evaluator_write_as(self->evaluator, format, plot, whole))
         return false;
+    if (!whole->deferred)
+        return true;
+    [[gnu::cleanup(document_free)]] document report = *whole;
+    *whole = (document){.ctx = report.ctx};
     for (size_t length = 1; length > 0;) {
         char *end = context_continues(whole->ctx) ? document_reserve(whole, PIECE_BYTES) : nullptr;
         if (!end)
@@ -274,6 +303,7 @@ static PyObject *job_write(job *self, PyObject *arguments)
 }
 
 static PyMethodDef methods[] = {
+    {"of_plain", (PyCFunction)job_of_plain, METH_O | METH_CLASS, nullptr},
     {"find_used", (PyCFunction)job_find_used, METH_O, nullptr},
     {"read_columns", (PyCFunction)job_read_columns, METH_VARARGS, nullptr},
     {"read_files", (PyCFunction)job_read_files, METH_O, nullptr},

@@ -75,6 +75,15 @@ def test_any_type_of_float(kind: Any) -> None:
     assert report.log_loss == pytest.approx(metrics.log_loss(LABELS, SCORES))
 
 
+@pytest.mark.parametrize("kind", "?bBhHiIlLqQefd")
+def test_plain_arrays_are_read_as_those_of_a_mapping_are(kind: str) -> None:
+    """`evaluate` has a shortcut for them. A wrong sign would change the scores' order."""
+    scores = (LABELS - CLASSES) % 2**53 if kind in "LQ" else LABELS - CLASSES
+    columns = {"labels": LABELS.astype(kind), "scores": scores.astype(kind)}
+    options: dict[str, Any] = {"cost_ratio": 0.1, "max_points": 7, "direction": "lower"}
+    assert cutline.evaluate(**columns, **options) == cutline.evaluate(data=columns, **options)
+
+
 def structured(columns: dict[str, Any]) -> Any:
     return pd.DataFrame(columns).to_records(index=False)
 

@@ -29,6 +29,14 @@ const dtype *dtype_named(span name)
     return nullptr;
 }
 
+const dtype *dtype_of_kind(dtype_kind kind, size_t size)
+{
+    for (size_t i = 0; i < countof(dtypes); i++)
+        if (dtypes[i].kind == kind && dtypes[i].size == size)
+            return &dtypes[i];
+    return nullptr;
+}
+
 void tensor_prepare(column *target, const dtype *type, bool alone)
 {
     if (type->kind < DTYPE_FLOAT || type->size > sizeof(float))

@@ -3,14 +3,23 @@
 
 #include "api/input/columns/column.h"
 
+typedef enum dtype_kind {
+    DTYPE_BOOL,
+    DTYPE_UNSIGNED,
+    DTYPE_SIGNED,
+    DTYPE_FLOAT,
+    DTYPE_BFLOAT
+} dtype_kind;
+
 typedef struct dtype {
     const char *name; /* as safetensors has it */
     size_t size;
-    enum { DTYPE_BOOL, DTYPE_UNSIGNED, DTYPE_SIGNED, DTYPE_FLOAT, DTYPE_BFLOAT } kind;
+    dtype_kind kind;
 } dtype;
 
 /* NULL if it is not one that can be read. */
 const dtype *dtype_named(span name);
+const dtype *dtype_of_kind(dtype_kind kind, size_t size);
 
 /* Before the first cell: notes a narrow type of float. A column that is `alone` in its role then
  * holds floats, if the role allows them. */
