@@ -48,6 +48,7 @@ static char *joined(const char *first, const char *second)
 
 run_store *run_store_open(const char *folder, uint64_t max_bytes)
 {
+    sql_start();
     run_store *store = malloc(sizeof *store);
     if (!store)
         return nullptr;
@@ -347,7 +348,7 @@ bool store_within_quota(const run_store *store, connection *db, uint64_t added, 
         return true;
     int64_t pages = sql_integer(db, "PRAGMA page_count", nullptr) -
                     sql_integer(db, "PRAGMA freelist_count", nullptr);
-    uint64_t used = (uint64_t)(pages * sql_integer(db, "PRAGMA page_size", nullptr));
+    uint64_t used = (uint64_t)(pages * sql_page_bytes(db));
     return !db->failed &&
            (used + added - removed <= store->max_bytes ||
             problem_set(&db->ctx->problem, PROBLEM_STORAGE_FULL,

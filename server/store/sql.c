@@ -3,6 +3,7 @@
 
 #include <assert.h>
 #include <errno.h>
+#include <pthread.h>
 #include <string.h>
 
 /* How long another process that is writing is waited for. */
@@ -68,6 +69,18 @@ bool sql_check(connection *db, int code)
         explain(db, code);
     }
     return !db->failed;
+}
+
+/* Counting its memory would take one lock, which all connections share, for each allocation. */
+static void configure_sqlite()
+{
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+}
+
+void sql_start()
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, configure_sqlite);
 }
 
 bool sql_open(connection *db, context *ctx, const char *path)
@@ -158,9 +171,17 @@ bool sql_finish(connection *db, bool keep)
     return false;
 }
 
+/* SQLite compiles this pragma anew each time. */
+int64_t sql_page_bytes(connection *db)
+{
+    if (db->page_bytes == 0)
+        db->page_bytes = sql_integer(db, "PRAGMA page_size", nullptr);
+    return db->page_bytes;
+}
+
 bool sql_allocate_file(connection *db, uint64_t spare_bytes)
 {
-    int64_t page = sql_integer(db, "PRAGMA page_size", nullptr);
+    int64_t page = sql_page_bytes(db);
     sqlite3_int64 size = page * sql_integer(db, "PRAGMA page_count", nullptr);
     if (db->failed)
         return false;

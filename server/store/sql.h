@@ -17,6 +17,7 @@ typedef struct connection {
     bool corrupt; /* SQLite found its own structures broken */
     char
         *tombstones; /* the revisions of runs that count as deleted, each between spaces; or NULL */
+    int64_t page_bytes; /* 0 until it is asked for */
     struct {
         const char *text;
         sqlite3_stmt *statement;
@@ -34,6 +35,9 @@ typedef struct sql_value {
 #define TEXT(text) ((sql_value){SQLITE_TEXT, -1, text})
 #define BLOB(bytes, length) ((sql_value){SQLITE_BLOB, (int64_t)(length), bytes})
 #define VALUES(...) ((const sql_value[]){__VA_ARGS__, {}})
+
+/* Sets SQLite up. It comes before any other thread uses SQLite. */
+void sql_start();
 
 /* Opens a file that exists. Either way, close it afterwards. */
 [[nodiscard]] bool sql_open(connection *db, context *ctx, const char *path);
@@ -60,6 +64,9 @@ bool sql_check(connection *db, int code);
 
 /* Commits if `keep` and nothing has failed, else rolls back. True if it committed. */
 bool sql_finish(connection *db, bool keep);
+
+/* In a write, when the size can no longer change. */
+int64_t sql_page_bytes(connection *db);
 
 /* In a write: takes the disk space that the file will need when the log is moved into it, and
  * at most `spare_bytes` more. */
