@@ -18,6 +18,7 @@ struct evaluator {
     context *ctx;
     bool comparing, joining, storing;
     options chosen;
+    uint64_t body_length;
     reader *input; /* while a body is being read */
     bool packed;   /* the body is a packed batch, which is held in place of that */
     byte_buffer held;
@@ -102,11 +103,17 @@ bool evaluator_check_options(const evaluator *self)
     return check_paths(self) && check_time_options(self->ctx, &self->chosen, self->comparing);
 }
 
+void evaluator_expect_body(evaluator *self, uint64_t length)
+{
+    self->body_length = length;
+}
+
 bool evaluator_begin_body(evaluator *self, const char *content_type, const char *content_encoding)
 {
     body_hints hints = hints_of(self);
     hints.content_type = content_type;
     hints.content_encoding = content_encoding;
+    hints.length = self->held.expected = self->body_length;
     if (!check_paths(self))
         return false;
     if (is_packed_type(content_type))

@@ -41,6 +41,10 @@ bool evaluator_is_comparing(const evaluator *self);
 /* For a caller that has no body: refuses the options that no rows could suit. */
 [[nodiscard]] bool evaluator_check_options(const evaluator *self);
 
+/* Says how long the next body will be, which spares copying as its columns grow. A wrong length
+ * changes no result. */
+void evaluator_expect_body(evaluator *self, uint64_t length);
+
 /* Starts the body. Either header may be NULL, and neither is kept. */
 [[nodiscard]] bool evaluator_begin_body(evaluator *self, const char *content_type,
                                         const char *content_encoding);

@@ -32,7 +32,8 @@ static read_settings settings_of(context *ctx, options *chosen, const body_hints
                            .chosen = chosen,
                            .comparing = hints->comparing,
                            .storing = hints->storing,
-                           .joining = hints->joining};
+                           .joining = hints->joining,
+                           .body_length = hints->length};
 }
 
 reader *reader_open(context *ctx, options *chosen, const body_hints *hints)

@@ -11,8 +11,9 @@ typedef struct body_hints {
     const char *content_type;     /* with its parameters: charset, boundary */
     const char *content_encoding; /* gzip and zstd are also known by their first bytes */
     bool comparing;               /* columns of scores and predictions are models */
-    bool storing; /* the rows are kept for reports whose options are not known yet */
-    bool joining; /* the rows will be matched with those of another model */
+    bool storing;    /* the rows are kept for reports whose options are not known yet */
+    bool joining;    /* the rows will be matched with those of another model */
+    uint64_t length; /* as it is sent, or 0. Only a claim. */
 } body_hints;
 
 typedef struct reader reader;

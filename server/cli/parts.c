@@ -28,6 +28,7 @@ static bool read_in_pieces(const part_reader *self, const input_file *part, int 
     char type[128], buffer[BUFFER_BYTES];
     snprintf(type, sizeof type, "%s%s%s", lines ? "application/x-ndjson" : "text/plain",
              self->charset ? "; charset=" : "", self->charset ? self->charset : "");
+    evaluator_expect_body(self->job, part->size);
     if (!evaluator_begin_body(self->job, type, nullptr))
         return false;
     for (ssize_t length; (length = read(file, buffer, sizeof buffer)) != 0;) {

@@ -81,8 +81,9 @@ static bool open_evaluator(request *req, const route *found)
     return req->evaluator && read_query_options(req);
 }
 
-static bool begin_body(request *req)
+static bool begin_body(request *req, uint64_t length)
 {
+    evaluator_expect_body(req->evaluator, length);
     return evaluator_begin_body(req->evaluator, request_header(req, "Content-Type"),
                                 request_header(req, "Content-Encoding"));
 }
@@ -108,7 +109,7 @@ static bool admit(exchange *self, const char *method, uint64_t length)
             (check_capacity(self) && check_fetch_site(req, true) && check_token(req))) &&
            context_allows(&req->ctx, LIMIT_body_bytes, length) &&
            (found->input == TAKES_NOTHING || open_evaluator(req, found)) &&
-           (!found->admit || found->admit(req)) && (!takes_body(found) || begin_body(req));
+           (!found->admit || found->admit(req)) && (!takes_body(found) || begin_body(req, length));
 }
 
 bool exchange_begin(exchange *self, const char *method)

@@ -187,6 +187,8 @@ stage *arrow_file_open(builder *columns)
     held_body *self = context_allocate(columns->in.ctx, 1, sizeof *self);
     if (!self)
         return nullptr;
-    *self = (held_body){.base = {feed, finish, close_body}, .columns = columns};
+    *self = (held_body){.base = {feed, finish, close_body},
+                        .columns = columns,
+                        .body.expected = columns->in.body_length};
     return &self->base;
 }

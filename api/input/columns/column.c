@@ -186,10 +186,7 @@ bool column_reserve(column *self, size_t rows)
 {
     if (self->cells && rows * self->width <= self->capacity)
         return true;
-    /* Growing may copy, so it goes in long strides towards the expected size. */
-    size_t stride = 16 * rows, ample = self->expected_rows + self->expected_rows / 16;
-    if (rows < ample)
-        rows = stride < ample ? stride : ample;
+    rows = room_towards(rows, self->expected_rows);
     void *cells = context_reserve(self->in->ctx, self->cells, &self->capacity, rows * self->width,
                                   self->cell_size);
     if (cells)

@@ -19,6 +19,7 @@ typedef struct read_settings {
     context *ctx;
     options *chosen;
     bool comparing, storing, joining;  /* as in body_hints */
+    uint64_t body_length;              /* likewise */
     bool options_pending;              /* the body may still say missing=drop, or list classes */
     size_t chosen_columns[ROLE_COUNT]; /* how many the role's option stands for, so far */
 } read_settings;

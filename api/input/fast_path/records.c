@@ -7,6 +7,8 @@
 
 #include "api/input/columns/ids.h"
 
+#include <math.h>
+
 static constexpr size_t LEAST_SLICES = 3;
 
 static void match_slice(void *argument, size_t index)
@@ -15,13 +17,18 @@ static void match_slice(void *argument, size_t index)
     pattern_match(ahead->layout, &ahead->slices[index].part, ahead->end);
 }
 
+static bool fills_body(const records *sequence)
+{
+    return !sequence->closer || sequence->layout.member_count;
+}
+
 /* Where the sequence probably ends: cutting slices beyond it would be wasted work. */
 static const char *likely_end(const records *sequence, const window *text)
 {
     span boundary = sequence->layout.boundary;
     bool long_already = sequence->rows > text->size / 4; /* one wasted window will not matter */
-    bool fills_body = !sequence->closer || sequence->layout.member_count;
-    if (fills_body || long_already || memchr(boundary.at, sequence->closer, boundary.length))
+    if (fills_body(sequence) || long_already ||
+        memchr(boundary.at, sequence->closer, boundary.length))
         return text->end;
     const char *closer = memchr(text->at, sequence->closer, (size_t)(text->end - text->at));
     return closer ? closer : text->end;
@@ -49,6 +56,17 @@ static bool list_targets(context *ctx, lookahead *ahead)
     return true;
 }
 
+/* The rest of the body is taken to be like its `bytes` so far. */
+static void expect_rows(const lookahead *ahead, size_t rows, uint64_t bytes)
+{
+    for (size_t i = 0; i < ahead->target_count; i++) {
+        column *target = ahead->targets[i];
+        const double expected = (double)target->in->body_length / (double)bytes * (double)rows;
+        target->expected_rows =
+            (size_t)fmin(expected, (double)target->in->ctx->limits->most[LIMIT_scores]);
+    }
+}
+
 static progress match_ahead(records *sequence, const window *text, lookahead *ahead)
 {
     size_t slice_size = text->size / MOST_SLICES + 1, row = sequence->rows, room;
@@ -68,7 +86,11 @@ static progress match_ahead(records *sequence, const window *text, lookahead *ah
         at = stop;
         row += most;
     }
-    if (!pattern_reserve(&sequence->layout, row, &room) || !list_targets(sequence->ctx, ahead))
+    if (!list_targets(sequence->ctx, ahead))
+        return READ_FAILED;
+    if (fills_body(sequence))
+        expect_rows(ahead, row, text->bytes_before + (uint64_t)(last - text->begin));
+    if (!pattern_reserve(&sequence->layout, row, &room))
         return READ_FAILED;
     context_begin_tasks(sequence->ctx, ahead->count, match_slice, ahead);
     return READ_LATER;
