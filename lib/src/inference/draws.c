@@ -8,7 +8,7 @@
 /* The top half of bits x count, which favours no index by more than 2^-32. */
 static inline size_t index_below(uint64_t count, uint64_t bits)
 {
-    return ((bits >> 32) * count + ((bits & UINT32_MAX) * count >> 32)) >> 32;
+    return (size_t)(__extension__(unsigned __int128) bits * count >> 64);
 }
 
 void cl_draw_units(cl_urn urn, cl_random *random, int64_t *draws)

@@ -120,6 +120,7 @@ bool cl_resample_room(cl_arena *arena, const cl_population *population, cl_resam
 {
     size_t cuts = population->tally->last + 1;
     resample->tally = *population->tally;
+    resample->tally.abridgeable = false;
     resample->tally.tp = cl_take(arena, cuts, sizeof(double));
     resample->tally.fp = cl_take(arena, cuts, sizeof(double));
     bool weighted = population->stratum[0].weight;
