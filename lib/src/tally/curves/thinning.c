@@ -11,6 +11,8 @@
 #include <float.h>
 
 static constexpr size_t SAMPLES = 12;
+static constexpr uint64_t NUMBER_BITS = 15; /* room for the number of a sample */
+static_assert(SAMPLES <= NUMBER_BITS + 1);
 static constexpr size_t SPLIT_AT_ONCE = 16;
 static constexpr size_t SCANNED_WHOLE = 32;
 
@@ -98,58 +100,83 @@ static inline cl_lanes squared_distances(const chord *line, points some)
     return x * x + y * y;
 }
 
-/* Evenly spread over the points strictly between `from` and `to`; all of them, if they are few. */
-static inline size_t sample_at(size_t from, size_t to, size_t number)
+/* Of the four points after `point`, and 0 from point `end` on. */
+static inline cl_lanes distances_after(const cl_path *curve, const chord *line, size_t point,
+                                       size_t end)
 {
-    constexpr size_t ONE = 1 << 16;
-    const size_t stride = cl_max(to - from - 1, SAMPLES) * ONE / SAMPLES;
-    return from + 1 + (stride / 2 + stride * number) / ONE;
-}
-
-static inline points samples_from(const cl_path *curve, size_t from, size_t to, size_t first)
-{
-    if (to - from - 1 <= SAMPLES)
-        return points_after(curve, from + first, to - 1);
-    size_t at[CL_LANES];
-    for (size_t lane = 0; lane < CL_LANES; lane++)
-        at[lane] = sample_at(from, to, first + lane);
-    return points_at(curve, at);
+    return cl_choose_lanes(cl_first_lanes(end - point - 1),
+                           squared_distances(line, points_after(curve, point, curve->last)),
+                           (cl_lanes){});
 }
 
 /* A sample's number takes the place of its distance's last bits, so that nothing branches. */
-static inline stray farthest_sample(const cl_path *curve, const chord *line, size_t from, size_t to,
-                                    stray known)
+static inline cl_lanes greater_numbered(cl_lanes known, cl_lanes distances, size_t first)
 {
-    constexpr uint64_t NUMBER = 15;
-    static_assert(SAMPLES <= NUMBER + 1);
+    const cl_lanes numbered =
+        (cl_lanes)(((cl_lane_bits)distances & ~NUMBER_BITS) | ((cl_lane_bits){0, 1, 2, 3} + first));
+    return cl_choose_lanes(numbered > known, numbered, known);
+}
+
+static inline bool are_few_between(size_t from, size_t to)
+{
+    return to - from - 1 <= SAMPLES;
+}
+
+/* Of all of a few points strictly between `from` and `to`. */
+static inline stray farthest_point(const cl_path *curve, const chord *line, size_t from, size_t to)
+{
+    cl_lanes greatest = greater_numbered((cl_lanes){}, distances_after(curve, line, from, to), 0);
+    for (size_t first = CL_LANES; from + first + 1 < to; first += CL_LANES)
+        greatest =
+            greater_numbered(greatest, distances_after(curve, line, from + first, to), first);
+    const double distance = cl_max_lane(greatest, 0);
+    return (stray){cl_min(from + 1 + (cl_bits(distance) & NUMBER_BITS), to - 1), 1, distance};
+}
+
+/* Evenly spread over the points strictly between `from` and `to`. */
+static inline size_t sample_at(size_t from, size_t to, size_t number)
+{
+    constexpr size_t ONE = 1 << 16;
+    const size_t stride = (to - from - 1) * ONE / SAMPLES;
+    return from + 1 + (stride / 2 + stride * number) / ONE;
+}
+
+static inline stray farthest_sample(const cl_path *curve, const chord *line, size_t from, size_t to)
+{
+    if (are_few_between(from, to))
+        return farthest_point(curve, line, from, to);
     cl_lanes greatest = {};
-    for (size_t first = 0; first < cl_min(to - from - 1, SAMPLES); first += CL_LANES) {
-        const cl_lane_bits distance =
-            (cl_lane_bits)squared_distances(line, samples_from(curve, from, to, first));
-        const cl_lanes marked =
-            (cl_lanes)((distance & ~NUMBER) | ((cl_lane_bits){0, 1, 2, 3} + first));
-        greatest = cl_choose_lanes(marked > greatest, marked, greatest);
+    for (size_t first = 0; first < SAMPLES; first += CL_LANES) {
+        size_t at[CL_LANES];
+        for (size_t lane = 0; lane < CL_LANES; lane++)
+            at[lane] = sample_at(from, to, first + lane);
+        greatest = greater_numbered(greatest, squared_distances(line, points_at(curve, at)), first);
     }
-    const double distance = cl_max_lane(greatest, known.squared_distance);
-    const size_t found = cl_min(sample_at(from, to, cl_bits(distance) & NUMBER), to - 1);
-    const size_t is_new = -(size_t)(cl_bits(distance) != cl_bits(known.squared_distance));
-    const size_t reach = (to - from - 1 + SAMPLES - 1) / SAMPLES;
-    return (stray){known.point ^ ((known.point ^ found) & is_new),
-                   known.reach ^ ((known.reach ^ reach) & is_new), distance};
+    const double distance = cl_max_lane(greatest, 0);
+    return (stray){sample_at(from, to, cl_bits(distance) & NUMBER_BITS),
+                   (to - from - 1 + SAMPLES - 1) / SAMPLES, distance};
+}
+
+static inline stray farther(stray known, stray found)
+{
+    const size_t is_new = -(size_t)(found.squared_distance > known.squared_distance);
+    return (stray){known.point ^ ((known.point ^ found.point) & is_new),
+                   known.reach ^ ((known.reach ^ found.reach) & is_new),
+                   found.squared_distance > known.squared_distance ? found.squared_distance
+                                                                   : known.squared_distance};
 }
 
 /* Precision swings most among the first points, so those are sampled more densely. */
 static void sample(const cl_path *curve, span *between)
 {
     const size_t from = between->from;
-    between->line = chord_of(curve, between);
-    between->farthest = (stray){};
-    for (size_t length = between->to - from; length > 1; length = length / 4 + 1) {
-        between->farthest =
-            farthest_sample(curve, &between->line, from, from + length, between->farthest);
-        if (length <= SAMPLES * (1 + from / 2))
-            break;
+    const chord line = between->line = chord_of(curve, between);
+    stray farthest = farthest_sample(curve, &line, from, between->to);
+    for (size_t length = between->to - from; length > SAMPLES * (1 + from / 2);) {
+        length = length / 4 + 1;
+        farthest = farther(farthest, farthest_sample(curve, &line, from, from + length));
     }
+    between->farthest = farthest;
 }
 
 /* Takes one step towards the bend near a span's farthest sample. */
@@ -159,7 +186,7 @@ static void close_in(const cl_path *curve, span *between)
     const size_t from = known.point - cl_min(known.reach, known.point - between->from);
     const size_t to = cl_min(known.point + known.reach, between->to);
     known.reach = (to - from - 1 + SAMPLES - 1) / SAMPLES;
-    between->farthest = farthest_sample(curve, &between->line, from, to, known);
+    between->farthest = farther(known, farthest_sample(curve, &between->line, from, to));
 }
 
 /* tp and fp only grow, which boxes a tally's points in. No point of a box is farther from a chord
@@ -179,7 +206,7 @@ static inline double scan_distances(const cl_path *curve, const chord *line, cl_
 {
     cl_lanes greatest = {};
     for (size_t i = some.from; i < some.to; i += CL_LANES) {
-        cl_lanes distance = squared_distances(line, points_after(curve, i - 1, some.to - 1));
+        cl_lanes distance = distances_after(curve, line, i - 1, some.to);
         greatest = cl_choose_lanes(distance > greatest, distance, greatest);
     }
     return cl_max_lane(greatest, known);
@@ -281,19 +308,19 @@ static void split(const cl_path *curve, span *const *left, span *right, size_t c
 }
 
 /* Links `spans` into a list that covers the curve. */
-static void split_spans(const cl_path *curve, size_t required_cut, span *spans, size_t most,
+static void split_spans(const cl_path curve, size_t required_cut, span *spans, size_t most,
                         queue *waiting)
 {
     span *chosen[SPLIT_AT_ONCE];
-    size_t count = 1, splits = curve->first < required_cut && required_cut < curve->last;
+    size_t count = 1, splits = curve.first < required_cut && required_cut < curve.last;
     chosen[0] = spans;
-    *spans = (span){.from = curve->first, .to = curve->last, .farthest.point = required_cut};
+    *spans = (span){.from = curve.first, .to = curve.last, .farthest.point = required_cut};
     if (splits == 0) {
-        sample(curve, spans);
+        sample(&curve, spans);
         push(waiting, spans);
     }
     for (;;) {
-        split(curve, chosen, spans + count, splits, waiting);
+        split(&curve, chosen, spans + count, splits, waiting);
         count += splits;
         if (count == most || !waiting->filled_words)
             return;
@@ -317,6 +344,12 @@ typedef struct thinning {
     spanning found[CL_MAX_PATHS];
 } thinning;
 
+static cl_path of_kind(cl_path curve, cl_path_kind kind)
+{
+    curve.kind = kind;
+    return curve;
+}
+
 static void choose_points(void *argument, size_t index)
 {
     thinning *work = argument;
@@ -328,7 +361,13 @@ static void choose_points(void *argument, size_t index)
     if (!spans || !kept)
         return;
     queue waiting = {};
-    split_spans(&curve, work->required, spans, work->max_points - 1, &waiting);
+    /* With a constant kind, each call compiles to loops that do not ask again. */
+    if (curve.kind == CL_ROC)
+        split_spans(of_kind(curve, CL_ROC), work->required, spans, work->max_points - 1, &waiting);
+    else if (curve.kind == CL_PR)
+        split_spans(of_kind(curve, CL_PR), work->required, spans, work->max_points - 1, &waiting);
+    else
+        split_spans(curve, work->required, spans, work->max_points - 1, &waiting);
     work->found[index].spans = spans;
     work->found[index].sampled =
         waiting.filled_words ? top(&waiting)->farthest.squared_distance : STRAIGHT;
@@ -349,6 +388,11 @@ static void measure_errors(void *argument, size_t part)
         spanning *own = &work->found[index];
         double worst = own->sampled;
         for (const span *next = own->spans; next && next->from < all.to; next = next->next) {
+            if (are_few_between(next->from, next->to)) { /* all of which have been tried */
+                const uint64_t tried = cl_bits(next->farthest.squared_distance) | NUMBER_BITS;
+                worst = cl_from_bits(tried) > worst ? cl_from_bits(tried) : worst;
+                continue;
+            }
             cl_range some = {cl_max(next->from + 1, all.from), cl_min(next->to, all.to)};
             worst = greatest_distance(&curve, next->line, some, worst);
         }
