@@ -53,12 +53,33 @@ bool cl_job_alive(cl_job *job)
     return job->status == CUTLINE_OK;
 }
 
+/* AddressSanitizer must see the ends of each block. */
+#if __has_feature(address_sanitizer)
+static constexpr bool USES_SPARE = false;
+#else
+static constexpr bool USES_SPARE = true;
+#endif
+
+static void *take_spare(const cl_arena *arena, size_t bytes)
+{
+    cl_job *job = arena->job;
+    const size_t count = bytes / sizeof *job->spare + 1;
+    if (!USES_SPARE || arena == &job->results || job->in_tasks || count > job->spare_count)
+        return nullptr;
+    job->spare_count -= count;
+    return job->spare + job->spare_count;
+}
+
 void *cl_take(cl_arena *arena, size_t count, size_t size)
 {
     const cutline_runtime *runtime = &arena->job->runtime;
     union cl_block *block = nullptr;
     size_t bytes;
-    if (!ckd_mul(&bytes, count, size) && !ckd_add(&bytes, bytes, sizeof *block))
+    const bool fits = !ckd_mul(&bytes, count, size);
+    void *spare = fits ? take_spare(arena, bytes) : nullptr;
+    if (spare)
+        return spare;
+    if (fits && !ckd_add(&bytes, bytes, sizeof *block))
         block = runtime->reallocate(runtime->context, nullptr, bytes);
     if (!block) {
         arena->job->status = CUTLINE_OUT_OF_MEMORY;
@@ -76,7 +97,9 @@ void *cl_take_zeroed(cl_arena *arena, size_t count, size_t size)
 
 void cl_release(cl_arena *arena)
 {
-    union cl_block *block = atomic_exchange(&arena->blocks, nullptr);
+    /* No task is still taking from an arena that is released. */
+    union cl_block *block = atomic_load_explicit(&arena->blocks, memory_order_acquire);
+    atomic_store_explicit(&arena->blocks, nullptr, memory_order_relaxed);
     while (block) {
         union cl_block *next = block->next;
         arena->job->runtime.reallocate(arena->job->runtime.context, block, 0);
@@ -100,7 +123,7 @@ static void run_if_alive(void *argument, size_t index)
 bool cl_run(cl_job *job, size_t count, size_t work, cl_task *task, void *argument)
 {
     guarded_task guarded = {job, task, argument};
-    if (count > 1 && work >= CL_PARALLEL_WORK && job->runtime.parallel_for && !job->in_tasks) {
+    if (count > 1 && work >= CL_PARALLEL_WORK && cl_can_share(job)) {
         job->in_tasks = true;
         job->runtime.parallel_for(job->runtime.context, count, run_if_alive, &guarded);
         job->in_tasks = false;

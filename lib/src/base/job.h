@@ -19,6 +19,10 @@ struct cl_job {
     cl_arena results; /* what the caller gets */
     _Atomic cutline_status status;
     bool in_tasks;
+    /* Memory on the caller's stack, from which the first scratch blocks are cut. Without it, a
+     * small batch spends a sixth of its time on asking for memory. */
+    max_align_t *spare;
+    size_t spare_count;
 };
 
 /* Allocates a job together with the struct that the caller will get. nullptr without memory. */
@@ -42,6 +46,11 @@ void cl_release(cl_arena *arena);
 constexpr size_t CL_PARALLEL_WORK = 1 << 15;
 
 typedef void cl_task(void *argument, size_t index);
+
+static inline bool cl_can_share(const cl_job *job)
+{
+    return job->runtime.parallel_for && !job->in_tasks;
+}
 
 /* Runs `count` tasks that together visit about `work` scores: on the caller's threads where that
  * pays, and in line when called from a task. */

@@ -6,6 +6,10 @@
 #include "tasks/prepare.h"
 #include "tasks/task.h"
 
+#include <stdcountof.h>
+
+static constexpr size_t SPARE_BYTES = 16 << 10;
+
 const char *cutline_version()
 {
     return CUTLINE_VERSION;
@@ -32,6 +36,11 @@ cutline_status cutline_evaluate(const cutline_data *data, const cutline_options 
     }
     void *result = nullptr;
     cl_job *job = cl_job_start(runtime, sizeof **report, &result);
+    max_align_t spare[SPARE_BYTES / sizeof(max_align_t)];
+    if (job) {
+        job->spare = spare;
+        job->spare_count = countof(spare);
+    }
     cl_arena scratch = {.job = job};
     cutline_data rows = *data;
     cl_settings settings;
@@ -40,6 +49,8 @@ cutline_status cutline_evaluate(const cutline_data *data, const cutline_options 
         add_worst_of_labelled(job, &settings, rows, result))
         cl_add_groups(job, &settings, &rows, result);
     cl_release(&scratch);
+    if (job)
+        job->spare = nullptr;
     cutline_status status = cl_finish(job, &result, error);
     *report = result;
     return status;
