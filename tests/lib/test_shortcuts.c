@@ -106,6 +106,62 @@ Test(shortcuts, the_most_gaps_and_crowded_ones)
     }
 }
 
+/* The sieve bins scores as float32, which merges some, and turns others into 0 or infinity. */
+Test(shortcuts, gaps_between_scores_of_any_size_and_sign)
+{
+    FOR_SEEDS (150) {
+        const batch drawn =
+            draw_normals((size_t)DRAW_FROM(1024, 1087, 6000), (size_t)DRAW_FROM(1, 2, 60, 128),
+                         DRAW_FROM(-3, 0, 3), DRAW_FROM(0, 0, 0.01, 1));
+        const double scale = DRAW_FROM(1, 1e-9, 1e-44, 1e-300, 2e38, 1e300);
+        const double shift = DRAW_FROM(0, 0, 0.5, -0.5), decades = DRAW_FROM(0, 0, 0, 30);
+        for (size_t row = 0; row < drawn.rows; row++) {
+            const double score = drawn.scores[row];
+            drawn.scores[row] = decades > 0 ? pow(10, decades * score) : shift + scale * score;
+        }
+        cutline_options options = cutline_default_options();
+        options.cost_ratio = 20;
+        check_brief_report(data_of(drawn), options);
+    }
+}
+
+/* Only a job with no threads to spare takes so many, for which the sieve has one set of counters.
+ */
+Test(shortcuts, many_gaps_on_one_thread)
+{
+    const cutline_data data = data_of(draw_normals(170'000, 20'000, 1, 0));
+    cutline_options options = cutline_default_options();
+    const figure *whole = only("auroc auprc recommended",
+                               without("classes", report_figures(evaluate(data, options))));
+    options.parts = PART(AREAS) | PART(RECOMMENDED);
+    check_figures(report_figures(evaluate_on(&(cutline_runtime){}, data, options)), whole, 0);
+}
+
+/* Saturated scores crowd at both ends, and leave buckets too large for one set of keys. */
+Test(shortcuts, float32_scores_in_narrow_entries)
+{
+    const size_t row_counts[] = {4096, 4097, 32'769, 70'001};
+    FOR_SEEDS (4 * countof(row_counts)) {
+        const size_t rows = row_counts[seed / 4], shape = seed % 4;
+        const batch drawn = draw_normals(rows, rows / 3, 1, 0);
+        float *narrow = SCRATCH(float, rows);
+        for (size_t row = 0; row < rows; row++) {
+            const double score = drawn.scores[row];
+            const double shapes[] = {score, 1 / (1 + exp(-30 * score)),
+                                     row % 2 ? score * 1e-41 : copysign(0, score),
+                                     row % 2 ? -3 + score * 1e-4 : score * 1e37};
+            drawn.scores[row] = narrow[row] = (float)shapes[shape];
+        }
+        const cutline_data data = {.rows = rows, .labels = drawn.labels, .scores_f32 = narrow};
+        cutline_options options = cutline_default_options();
+        options.max_points = CUTLINE_ALL_POINTS;
+        cutline_data widened = data_of(drawn);
+        widened.score_type = CUTLINE_FLOAT32;
+        audit(evaluate(data, options), &widened, &options);
+        check_brief_report(data, options);
+    }
+}
+
 static int rising(const void *a, const void *b)
 {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
@@ -154,10 +210,10 @@ Test(shortcuts, scores_that_differ_in_about_as_many_bits_as_a_key_has)
 }
 
 /* Each number of classes crosses a limit: of a tile, of rare positives, of a batch of scores, and
- * of tiles enough to share out. */
+ * of tiles enough to share out and to widen. */
 Test(shortcuts, many_classes_balanced_or_not)
 {
-    const size_t class_counts[] = {8, 9, 16, 64, 65, 129};
+    const size_t class_counts[] = {8, 9, 16, 64, 65, 129, 257};
     FOR_SEEDS (3 * countof(class_counts)) {
         const size_t classes = class_counts[seed / 3];
         const recipe plan = {seed % 3 == 2 ? CUTLINE_MULTILABEL : CUTLINE_MULTICLASS,

@@ -38,6 +38,20 @@ static inline void cl_copy_scores(const cutline_data *data, size_t first, size_t
     }
 }
 
+/* A bit for each flag, which is 0 or 1. One product gathers eight of them in its top byte. */
+static inline uint64_t cl_flags_as_bits(const uint8_t flags[CL_BATCH])
+{
+    constexpr uint64_t GATHER =
+        __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? 0x0102040810204080 : 0x8040201008040201;
+    uint64_t bits = 0;
+    for (size_t first = 0; first < CL_BATCH; first += sizeof(uint64_t)) {
+        uint64_t eight;
+        memcpy(&eight, flags + first, sizeof eight);
+        bits |= eight * GATHER >> 56 << first;
+    }
+    return bits;
+}
+
 /* Lanes past the last score repeat it. */
 static inline cl_lanes cl_score_lanes(const cutline_data *data, size_t first, size_t last)
 {
@@ -99,6 +113,9 @@ static inline void cl_copy_masses(const cutline_data *data, size_t first, size_t
                                   double *restrict masses)
 {
     const cutline_data source = {.weights = data->weights, .counts = data->counts};
+    if (cl_has_masses(data))
+        cl_prefetch_ahead((data->weights ? data->weights : data->counts) + first,
+                          CL_BATCH * sizeof(double));
     for (size_t i = 0; i < count; i++)
         masses[i] = cl_mass(&source, first + i);
 }

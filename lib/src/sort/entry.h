@@ -25,10 +25,36 @@ static inline double cl_from_bits(uint64_t bits)
     return value;
 }
 
+/* Adding zero turns -0 into 0. */
+static inline uint32_t cl_float_bits(float value)
+{
+    uint32_t bits;
+    value += 0.0F;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
 static inline cl_entry cl_entry_of(uint64_t score_bits, unsigned label)
 {
     uint64_t flip_unless_negative = (score_bits >> 63) - 1;
     return (score_bits ^ flip_unless_negative) << 1 | label;
+}
+
+/* The same in 32 bits, for a float32 score. */
+typedef uint32_t cl_narrow_entry;
+
+static inline cl_narrow_entry cl_narrow_entry_of(float score, unsigned label)
+{
+    const uint32_t bits = cl_float_bits(score), flip_unless_negative = (bits >> 31) - 1;
+    return (bits ^ flip_unless_negative) << 1 | label;
+}
+
+static inline cl_entry cl_widened(cl_narrow_entry entry, bool negative)
+{
+    const uint32_t bits = entry >> 1 ^ (negative ? ~(uint32_t)INT32_MAX : INT32_MAX);
+    float score;
+    memcpy(&score, &bits, sizeof score);
+    return (cl_bits(score) ^ ((uint64_t)negative - 1)) << 1 | (entry & 1);
 }
 
 /* Of up to CL_BATCH neighbouring binary rows. */
@@ -100,6 +126,18 @@ static inline void cl_scatter_some(cl_entries to, cl_entries from, size_t first,
         to.entry[place[i]] = entry[i];
     for (size_t i = 0; from.mass && i < at_once; i++)
         to.mass[place[i]] = from.mass[first + i];
+}
+
+static inline void cl_scatter_keys(uint32_t *to, const uint32_t *from, size_t at_once,
+                                   const uint16_t *bin, uint32_t *next_place)
+{
+    uint32_t key[CL_AT_ONCE], place[CL_AT_ONCE];
+    for (size_t i = 0; i < at_once; i++)
+        key[i] = from[i];
+    for (size_t i = 0; i < at_once; i++)
+        place[i] = next_place[bin[i]]++;
+    for (size_t i = 0; i < at_once; i++)
+        to[place[i]] = key[i];
 }
 
 /* The last step: each entry goes to the next place in its bin. */

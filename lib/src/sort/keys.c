@@ -8,13 +8,10 @@ static constexpr unsigned MAX_DIGIT_BITS = 10;
 static inline void move_keys(const uint32_t *from, uint32_t *to, size_t at_once, unsigned shift,
                              uint32_t mask, uint32_t *next_place)
 {
-    uint32_t key[CL_AT_ONCE], place[CL_AT_ONCE];
+    uint16_t digit[CL_AT_ONCE];
     for (size_t i = 0; i < at_once; i++)
-        key[i] = from[i];
-    for (size_t i = 0; i < at_once; i++)
-        place[i] = next_place[key[i] >> shift & mask]++;
-    for (size_t i = 0; i < at_once; i++)
-        to[place[i]] = key[i];
+        digit[i] = (uint16_t)(from[i] >> shift & mask);
+    cl_scatter_keys(to, from, at_once, digit, next_place);
 }
 
 static void sort_by_digit(const uint32_t *from, uint32_t *to, size_t count, unsigned shift,

@@ -10,8 +10,7 @@ static constexpr size_t PART_ROWS =
     1 << 15; /* stays in the second-level cache, and its places fit 16 bits */
 static constexpr size_t ROWS_PER_BIN = 64;
 static constexpr size_t MAX_BINS = 1 << 12; /* of each sign */
-static constexpr size_t LINE_ENTRIES = 8;
-static constexpr size_t PARTS_AHEAD = 2;
+static constexpr size_t PARTS_AHEAD = 4;
 
 typedef struct scattering {
     cl_job *job;
@@ -76,13 +75,41 @@ static inline void scatter_batch(const cutline_data *data, size_t first, size_t 
     }
 }
 
+static inline void scatter_narrow_batch(const cutline_data *data, size_t first, size_t count,
+                                        const uint16_t *bin, uint32_t *next_place,
+                                        cl_narrow_entry *to)
+{
+    cl_narrow_entry entries[CL_BATCH];
+    cl_prefetch_ahead(data->labels + first, CL_BATCH * sizeof(cutline_label));
+    for (size_t i = 0; i < count; i++)
+        entries[i] = cl_narrow_entry_of(data->scores_f32[first + i], data->labels[first + i]);
+    size_t i = 0;
+    for (; i + CL_AT_ONCE <= count; i += CL_AT_ONCE)
+        cl_scatter_keys(to, entries + i, CL_AT_ONCE, bin + i, next_place);
+    for (; i < count; i++)
+        cl_scatter_keys(to, entries + i, 1, bin + i, next_place);
+}
+
+[[gnu::always_inline]] static inline void prefetch_items(const cl_partition *partition,
+                                                         cl_range places)
+{
+    const size_t size = partition->narrow ? sizeof(cl_narrow_entry) : sizeof(cl_entry);
+    const char *items =
+        partition->narrow ? (char *)partition->narrow : (char *)partition->items.entry;
+    for (size_t byte = places.from * size; byte < places.to * size; byte += CL_CACHE_LINE) {
+        __builtin_prefetch(items + byte);
+        if (partition->items.mass)
+            __builtin_prefetch((char *)partition->items.mass + byte);
+    }
+}
+
 static void scatter_part(void *argument, size_t part)
 {
     const scattering work = *(const scattering *)argument;
     const cutline_data data = *work.data;
     const size_t first = part * PART_ROWS, rows = cl_min(PART_ROWS, data.rows - first);
     const size_t bins = work.partition->bins + 1;
-    const cl_entries to = cl_entries_from(work.partition->items, first);
+    const cl_partition partition = *work.partition;
     CL_SCOPED cl_arena scratch = {.job = work.job};
     uint32_t *places = cl_take_zeroed(&scratch, bins, sizeof *places);
     uint16_t *bin = cl_take(&scratch, rows, sizeof *bin), *starts = starts_of(work.partition, part);
@@ -91,14 +118,20 @@ static void scatter_part(void *argument, size_t part)
             size_t count = cl_min(CL_BATCH, rows - row);
             count_batch(&data, work.bins, first + row, count, bin + row, places);
             /* No prefetcher foresees the order in which these will be written. */
-            for (size_t i = row; i < row + count; i += LINE_ENTRIES)
-                __builtin_prefetch(to.entry + i, 1);
+            prefetch_items(&partition, (cl_range){first + row, first + row + count});
         }
         cl_sizes_to_starts(places, bins);
         for (size_t i = 0; i < bins; i++)
             starts[i] = (uint16_t)places[i];
-        for (size_t row = 0; row < rows; row += CL_BATCH)
-            scatter_batch(&data, first + row, cl_min(CL_BATCH, rows - row), bin + row, places, to);
+        for (size_t row = 0; row < rows; row += CL_BATCH) {
+            const size_t count = cl_min(CL_BATCH, rows - row);
+            if (partition.narrow)
+                scatter_narrow_batch(&data, first + row, count, bin + row, places,
+                                     partition.narrow + first);
+            else
+                scatter_batch(&data, first + row, count, bin + row, places,
+                              cl_entries_from(partition.items, first));
+        }
     }
 }
 CL_VECTOR_CLONES(scatter_part)
@@ -157,7 +190,10 @@ static bool scatter_into_buckets(cl_arena *pieces, cl_partition *partition)
     partition->starts = cl_take(pieces, partition->parts * (partition->bins + 1), sizeof(uint16_t));
     uint32_t *rows_before = cl_take_zeroed(pieces, partition->bins + 1, sizeof *rows_before);
     scattering work = {pieces->job, data, bins, partition};
-    if (!cl_take_entries(pieces, rows, cl_has_masses(data), &partition->items) ||
+    if (data->scores_f32 && !cl_has_masses(data) && rows > CL_MAX_KEYS)
+        partition->narrow = cl_take(pieces, rows, sizeof *partition->narrow);
+    if ((!partition->narrow &&
+         !cl_take_entries(pieces, rows, cl_has_masses(data), &partition->items)) ||
         !cl_run(work.job, partition->parts, rows, CL_FASTEST(work.job, scatter_part), &work))
         return false;
     form_buckets(partition, bins.first_negative, rows_before);
@@ -186,18 +222,67 @@ static cl_range piece_of(const cl_partition *partition, const cl_bucket *bucket,
                       part * PART_ROWS + starts[bucket->bins.to]};
 }
 
-static void copy_bucket(const cl_partition *partition, const cl_bucket *bucket, cl_entries to)
+/* Fills `narrow` if the partition's entries are, and else `to`. */
+static void copy_bucket(const cl_partition *partition, const cl_bucket *bucket, cl_entries to,
+                        cl_narrow_entry *narrow)
 {
-    for (size_t part = 0; part < partition->parts; part++) {
-        cl_range piece = piece_of(partition, bucket, part);
-        if (part + PARTS_AHEAD < partition->parts) {
-            cl_range ahead = piece_of(partition, bucket, part + PARTS_AHEAD);
-            for (size_t i = ahead.from; i < ahead.to; i += LINE_ENTRIES)
-                __builtin_prefetch(partition->items.entry + i);
-        }
-        cl_copy_entries(to, cl_entries_from(partition->items, piece.from), piece.to - piece.from);
-        to = cl_entries_from(to, piece.to - piece.from);
+    for (size_t part = 0; part < cl_min(PARTS_AHEAD, partition->parts); part++)
+        prefetch_items(partition, piece_of(partition, bucket, part));
+    for (size_t part = 0, done = 0; part < partition->parts; part++) {
+        const cl_range piece = piece_of(partition, bucket, part);
+        const size_t count = piece.to - piece.from;
+        if (part + PARTS_AHEAD < partition->parts)
+            prefetch_items(partition, piece_of(partition, bucket, part + PARTS_AHEAD));
+        if (narrow)
+            memcpy(narrow + done, partition->narrow + piece.from, count * sizeof *narrow);
+        else
+            cl_copy_entries(cl_entries_from(to, done),
+                            cl_entries_from(partition->items, piece.from), count);
+        done += count;
     }
+}
+
+typedef struct widening {
+    const cl_narrow_entry *from;
+    cl_entry *to;
+    bool negative;
+} widening;
+
+static void widen(void *argument, size_t count)
+{
+    const widening work = *(const widening *)argument;
+    for (size_t i = 0; i < count; i++)
+        work.to[i] = cl_widened(work.from[i], work.negative);
+}
+CL_VECTOR_CLONES(widen)
+
+/* Narrow entries are their own keys. */
+static void sort_narrow_bucket(const cl_job *job, const cl_partition *partition,
+                               const cl_bucket *bucket, cl_entry *to)
+{
+    alignas(CL_CACHE_LINE) uint32_t keys[CL_MAX_KEYS], spare[CL_MAX_KEYS];
+    copy_bucket(partition, bucket, (cl_entries){}, keys);
+    const uint32_t *sorted = CL_FASTEST(job, cl_sort_keys)(keys, spare, bucket->count, 0);
+    CL_FASTEST(job, widen)(&(widening){sorted, to, bucket->negative}, bucket->count);
+}
+
+static bool gather_bucket(cl_arena *arena, const cl_partition *partition, const cl_bucket *bucket,
+                          cl_entries *unsorted)
+{
+    if (!partition->narrow && partition->parts == 1) {
+        *unsorted = cl_entries_from(partition->items, bucket->first);
+        return true;
+    }
+    cl_narrow_entry *narrow =
+        partition->narrow ? cl_take(arena, bucket->count, sizeof *narrow) : nullptr;
+    if ((partition->narrow && !narrow) ||
+        !cl_take_entries(arena, bucket->count, partition->items.mass, unsorted))
+        return false;
+    copy_bucket(partition, bucket, *unsorted, narrow);
+    if (narrow)
+        CL_FASTEST(arena->job, widen)(&(widening){narrow, unsorted->entry, bucket->negative},
+                                      bucket->count);
+    return true;
 }
 
 bool cl_sort_bucket(cl_job *job, const cl_partition *partition, const cl_bucket *bucket,
@@ -208,13 +293,14 @@ bool cl_sort_bucket(cl_job *job, const cl_partition *partition, const cl_bucket 
                          (cl_range){bucket->first, bucket->first + bucket->count}, to.entry);
         return true;
     }
-    CL_SCOPED cl_arena scratch = {.job = job};
-    cl_entries unsorted = cl_entries_from(partition->items, bucket->first);
-    if (partition->parts > 1) {
-        if (!cl_take_entries(&scratch, bucket->count, to.mass, &unsorted))
-            return false;
-        copy_bucket(partition, bucket, unsorted);
+    if (partition->narrow && bucket->count <= CL_MAX_KEYS) {
+        sort_narrow_bucket(job, partition, bucket, to.entry);
+        return true;
     }
+    CL_SCOPED cl_arena scratch = {.job = job};
+    cl_entries unsorted;
+    if (!gather_bucket(&scratch, partition, bucket, &unsorted))
+        return false;
     cl_sort(job, to, unsorted, bucket->count);
     return true;
 }

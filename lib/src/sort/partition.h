@@ -22,7 +22,8 @@ typedef struct cl_partition {
      * own cache. A bucket is thus in pieces, one in each part. */
     size_t parts, bins;
     cl_entries items;
-    uint16_t *starts; /* for each part: where each bin starts, and where the last one ends */
+    cl_narrow_entry *narrow; /* in their place, for float32 scores without masses */
+    uint16_t *starts;        /* for each part: where each bin starts, and where the last one ends */
 } cl_partition;
 
 /* Scatters the binary rows of `data` that have mass. Only cl_sort_bucket needs the `pieces`. */

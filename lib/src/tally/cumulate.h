@@ -114,6 +114,7 @@ static inline void write_steps(const double *restrict mass, size_t count, const 
         const row_flags own = *flags++;
         cl_prefetch_ahead(positive_step + cut, FLAGGED_ROWS * sizeof(double));
         cl_prefetch_ahead(negative_step + cut, FLAGGED_ROWS * sizeof(double));
+        cl_prefetch_ahead(mass + first, FLAGGED_ROWS * sizeof(double));
         if (own.ends_cut != UINT64_MAX || tied.sum[0] + tied.sum[1] > 0) {
             cut += write_tied_steps(mass + first, cl_min(FLAGGED_ROWS, count - first), own, &tied,
                                     positive_step + cut, negative_step + cut);

@@ -2,6 +2,7 @@
 
 #include "base/processor.h"
 #include "tally/locate.h"
+#include "tally/sieve.h"
 
 static constexpr size_t MAX_STRIPES = 16;
 
@@ -9,13 +10,22 @@ static constexpr size_t MAX_STRIPES = 16;
  * wait for each other. */
 static constexpr size_t LAST_GAP_SLOTS = 8;
 
+/* For the same reason, a sieve with few marks has several sets of counters. */
+static constexpr size_t COUNTER_SETS = 4;
+static constexpr size_t FEW_MARKS = 1 << 12;
+
+/* Where most scores are tied with a positive, the sieve settles few, and is given up on. */
+static constexpr size_t TRIAL_SCORES = 1 << 10;
+
 typedef struct counting {
+    cl_job *job;
     const cutline_data *data;
     const bool *used;
     size_t positive_count;
     double *positive_scores, *positive_masses; /* the latter is nullptr if all are 1 */
     cl_tally positives;
     cl_locator locator;
+    cl_sieve sieve; /* not set if the rows have masses */
     size_t stripes, slots;
     double *negatives; /* for each stripe of the scores, the mass in each slot */
 } counting;
@@ -53,10 +63,11 @@ static void list_positives(void *argument, [[maybe_unused]] size_t index)
         return;
     }
     const size_t cells = cl_score_count(&data);
-    for (size_t first = 0, place = 0; first < cells; first += 64) {
-        uint64_t found = 0;
-        for (size_t i = 0; i < cl_min(64, cells - first); i++)
-            found |= (uint64_t)(data.labels[first + i] == 1) << i;
+    for (size_t first = 0, place = 0; first < cells; first += CL_BATCH) {
+        uint8_t positive[CL_BATCH] = {};
+        for (size_t i = 0; i < cl_min(CL_BATCH, cells - first); i++)
+            positive[i] = data.labels[first + i] == 1;
+        uint64_t found = cl_flags_as_bits(positive);
         for (; found; found &= found - 1)
             list_positive(work, &data, first + (size_t)__builtin_ctzll(found), place++);
     }
@@ -84,43 +95,49 @@ static bool tally_positives(cl_arena *arena, counting *work)
     return cl_tally_rows(arena, &positives, &work->positives);
 }
 
+/* 1 for each of some neighbouring scores that is a negative's, and else 0. */
+static inline void flag_negatives(const cutline_data *data, const bool *used, size_t first,
+                                  size_t count, uint32_t *restrict negative)
+{
+    const size_t width = cl_score_width(data);
+    if (data->task == CUTLINE_MULTICLASS) {
+        for (size_t i = 0; i < count; i++)
+            negative[i] = 1;
+        for (size_t row = first / width; row * width < first + count; row++)
+            if (row * width + data->labels[row] - first < count)
+                negative[row * width + data->labels[row] - first] = 0;
+    } else {
+        cl_prefetch_ahead(data->labels + first, CL_BATCH * sizeof(cutline_label));
+        for (size_t i = 0; i < count; i++)
+            negative[i] = data->labels[first + i] == 0;
+    }
+    for (size_t i = 0, k = used ? first % width : 0; used && i < count; i++) {
+        negative[i] &= used[k];
+        k = k + 1 < width ? k + 1 : 0;
+    }
+}
+
 /* What some neighbouring scores add to the negatives. */
 static inline void copy_negative_masses(const cutline_data *data, const bool *used, size_t first,
                                         size_t count, double *restrict masses)
 {
-    const cl_range cells = {first, first + count};
-    const size_t width = cl_score_width(data);
-    const bool by_row = data->task == CUTLINE_MULTICLASS;
-    if (by_row) {
-        for (size_t i = 0; i < count; i++)
-            masses[i] = 1;
-    } else {
-        cl_prefetch_ahead(data->labels + cells.from, CL_BATCH * sizeof(cutline_label));
-        for (size_t i = 0; i < count; i++)
-            masses[i] = data->labels[cells.from + i] == 0;
-    }
-    const bool vary = used || cl_has_masses(data);
-    if (!by_row && !vary)
+    const size_t width = cl_score_width(data), end = first + count;
+    uint32_t negative[CL_BATCH];
+    flag_negatives(data, used, first, count, negative);
+    for (size_t i = 0; i < count; i++)
+        masses[i] = (int32_t)negative[i];
+    if (!cl_has_masses(data))
         return;
-    for (size_t row = cells.from / width; row * width < cells.to; row++) {
-        const size_t start = row * width, end = cl_min(start + width, cells.to);
-        if (by_row && start + data->labels[row] - cells.from < count)
-            masses[start + data->labels[row] - cells.from] = 0;
-        const double mass = cl_mass(data, row);
-        for (size_t cell = cl_max(start, cells.from); vary && cell < end; cell++)
-            // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): each cell was set above
-            masses[cell - cells.from] *= !used || used[cell - start] ? mass : 0;
-    }
+    for (size_t cell = first, row = first / width; cell < end; row++)
+        for (const double mass = cl_mass(data, row); cell < cl_min((row + 1) * width, end); cell++)
+            masses[cell - first] *= mass;
 }
 
-static inline void count_batch(const counting *work, const cutline_data *data, size_t first,
-                               size_t count, double *negatives)
+static inline void add_to_slots(const counting *work, double *scores, const double *masses,
+                                size_t count, double *negatives)
 {
     const size_t last_gap = 2 * work->positives.last;
-    double scores[CL_BATCH], masses[CL_BATCH];
     size_t slots[CL_BATCH];
-    cl_copy_scores(data, first, count, scores);
-    copy_negative_masses(data, work->used, first, count, masses);
     for (size_t i = 0; i < count; i++) /* what does not count needs no search */
         scores[i] = masses[i] > 0 ? scores[i] : INFINITY;
     cl_find_slots(&work->locator, scores, count, slots);
@@ -132,6 +149,73 @@ static inline void count_batch(const counting *work, const cutline_data *data, s
         negatives[slots[i]] += masses[i];
 }
 
+static inline void count_batch(const counting *work, const cutline_data *data, size_t first,
+                               size_t count, double *negatives)
+{
+    double scores[CL_BATCH], masses[CL_BATCH];
+    cl_copy_scores(data, first, count, scores);
+    copy_negative_masses(data, work->used, first, count, masses);
+    add_to_slots(work, scores, masses, count, negatives);
+}
+
+/* Counts the negatives that the sieve settles, and gives a bit for each of the others. */
+static inline uint64_t sift_batch(const counting *work, const cutline_data *data, size_t first,
+                                  uint32_t *const counters[COUNTER_SETS])
+{
+    uint32_t negative[CL_BATCH], place[CL_BATCH], marked[CL_BATCH];
+    uint8_t unsettled[CL_BATCH];
+    flag_negatives(data, work->used, first, CL_BATCH, negative);
+    cl_sift(&work->sieve, data, first, place, marked);
+    for (size_t i = 0; i < CL_BATCH; i++) {
+        unsettled[i] = (uint8_t)(negative[i] & marked[i]);
+        negative[i] &= ~marked[i];
+    }
+#pragma GCC unroll 2
+    for (size_t i = 0; i < CL_BATCH; i += COUNTER_SETS) {
+        uint32_t *counter[COUNTER_SETS], added[COUNTER_SETS];
+        for (size_t set = 0; set < COUNTER_SETS; set++) {
+            counter[set] = counters[set] + place[i + set];
+            added[set] = negative[i + set];
+        }
+        for (size_t set = 0; set < COUNTER_SETS; set++)
+            *counter[set] += added[set];
+    }
+    return cl_flags_as_bits(unsettled);
+}
+
+/* Counts whole batches for as long as the sieve pays. Returns the cell at which it stopped. */
+static inline size_t sift_cells(const counting *work, const cutline_data *data, cl_range cells,
+                                double *negatives)
+{
+    const size_t places = work->sieve.marks + 1, sets = places <= FEW_MARKS ? COUNTER_SETS : 1;
+    CL_SCOPED cl_arena scratch = {.job = work->job};
+    uint32_t *counts = cl_take_zeroed(&scratch, sets * places, sizeof *counts);
+    if (!counts)
+        return cells.to;
+    uint32_t *counters[COUNTER_SETS];
+    for (size_t set = 0; set < COUNTER_SETS; set++)
+        counters[set] = counts + set % sets * places;
+    double waiting[2 * CL_BATCH], ones[CL_BATCH];
+    for (size_t i = 0; i < CL_BATCH; i++)
+        ones[i] = 1;
+    size_t first = cells.from, count = 0, searched = 0;
+    for (; first + CL_BATCH <= cells.to && 2 * searched < first - cells.from + TRIAL_SCORES;
+         first += CL_BATCH) {
+        for (uint64_t rest = sift_batch(work, data, first, counters); rest; rest &= rest - 1)
+            waiting[count++] = cl_score(data, first + (size_t)__builtin_ctzll(rest));
+        if (count >= CL_BATCH) {
+            count -= CL_BATCH;
+            searched += CL_BATCH;
+            add_to_slots(work, waiting + count, ones, CL_BATCH, negatives);
+        }
+    }
+    add_to_slots(work, waiting, ones, count, negatives);
+    for (size_t set = 0; set < sets; set++)
+        for (size_t place = 0; place < places; place++)
+            negatives[2 * (size_t)work->sieve.cuts_in[place]] += counters[set][place];
+    return first;
+}
+
 static void count_stripe(void *argument, size_t stripe)
 {
     const counting *work = argument;
@@ -139,7 +223,7 @@ static void count_stripe(void *argument, size_t stripe)
     const cl_range cells = cl_part(cl_score_count(&data), work->stripes, stripe);
     double *negatives = work->negatives + stripe * work->slots;
     memset(negatives, 0, work->slots * sizeof *negatives);
-    size_t first = cells.from;
+    size_t first = work->sieve.words ? sift_cells(work, &data, cells, negatives) : cells.from;
     for (; first + CL_BATCH <= cells.to; first += CL_BATCH)
         count_batch(work, &data, first, CL_BATCH, negatives);
     count_batch(work, &data, first, cells.to - first, negatives);
@@ -192,9 +276,11 @@ bool cl_tally_gaps(cl_arena *arena, const cutline_data *data, const bool *used, 
 {
     cl_job *job = arena->job;
     CL_SCOPED cl_arena scratch = {.job = job};
-    counting work = {data, used, .positive_count = positives};
+    counting work = {job, data, used, .positive_count = positives};
     if (!tally_positives(&scratch, &work) ||
-        !cl_locator_for(&scratch, &work.positives, &work.locator))
+        !cl_locator_for(&scratch, &work.positives, &work.locator) ||
+        (!cl_has_masses(data) &&
+         !cl_sieve_for(&scratch, &work.positives, work.locator.bins, &work.sieve)))
         return false;
     const size_t cells = cl_score_count(data);
     work.slots = 2 * work.positives.last + LAST_GAP_SLOTS;

@@ -38,8 +38,9 @@ CL_VECTOR_CLONES(place_windows)
 bool cl_locator_for(cl_arena *arena, const cl_tally *tally, cl_locator *locator)
 {
     const cutline_data scores = {.rows = tally->last, .scores = tally->threshold + 1};
-    const cl_bins bins =
-        cl_bins_for(&scores, cl_min(MIN_BINS + BINS_PER_CUT * tally->last, MAX_BINS));
+    /* A long tally still gets a bin for each cut, since each step of a search misses the cache. */
+    const cl_bins bins = cl_bins_for(
+        &scores, cl_max(tally->last, cl_min(MIN_BINS + BINS_PER_CUT * tally->last, MAX_BINS)));
     *locator = (cl_locator){thresholds_for_windows(arena, tally),
                             cl_max(tally->last, CL_WINDOW) - CL_WINDOW, bins,
                             cl_take_zeroed(arena, bins.count + 1, sizeof(uint32_t))};

@@ -48,17 +48,6 @@ static void close_gaps(const tallying *work)
     }
 }
 
-/* Where a tally has no columns for its steps, they wait in tp and fp to be accumulated. */
-static double *positive_steps(const cl_tally *tally)
-{
-    return tally->positive_step ? tally->positive_step : tally->tp;
-}
-
-static double *negative_steps(const cl_tally *tally)
-{
-    return tally->negative_step ? tally->negative_step : tally->fp;
-}
-
 static void write_bucket(void *argument, size_t index)
 {
     const tallying *work = argument;
@@ -68,7 +57,7 @@ static void write_bucket(void *argument, size_t index)
     const size_t first = 1 + before.cuts, cuts = work->bucket_totals[index + 1].cuts - before.cuts;
     if (work->masses)
         write_steps(work->masses + bucket->first, bucket->count, flags_of(work, index),
-                    positive_steps(tally) + first, negative_steps(tally) + first);
+                    cl_positive_steps(tally) + first, cl_negative_steps(tally) + first);
     else
         add_rows(flags_of(work, index), before, cuts, tally->tp + first, tally->fp + first);
     if (index == 0) /* work for one thread, while the others write */
@@ -196,8 +185,8 @@ void cl_append_step(cl_tally *tally, double threshold, cl_masses step)
 {
     size_t cut = ++tally->last;
     tally->threshold[cut] = threshold;
-    positive_steps(tally)[cut] = step.positive;
-    negative_steps(tally)[cut] = step.negative;
+    cl_positive_steps(tally)[cut] = step.positive;
+    cl_negative_steps(tally)[cut] = step.negative;
 }
 
 void cl_copy_cut(cl_tally *to, const cl_tally *from, size_t cut, cl_masses step)
@@ -213,14 +202,23 @@ void cl_copy_cut(cl_tally *to, const cl_tally *from, size_t cut, cl_masses step)
 
 static void accumulate_from_one_end(void *argument, size_t from_below)
 {
+    constexpr size_t LINE_CUTS = CL_CACHE_LINE / sizeof(double);
+    constexpr size_t CUTS_AHEAD = 32 * LINE_CUTS;
     const cl_tally tally = *(const cl_tally *)argument;
-    const double *positive = positive_steps(&tally), *negative = negative_steps(&tally);
+    const double *positive = cl_positive_steps(&tally), *negative = cl_negative_steps(&tally);
     double *positives = from_below ? tally.fn : tally.tp,
            *negatives = from_below ? tally.tn : tally.fp;
     cl_mass_sum total = {};
     positives[from_below ? tally.last : 0] = negatives[from_below ? tally.last : 0] = 0;
     for (size_t i = 0; i < tally.last; i++) {
         size_t cut = from_below ? tally.last - i : i + 1;
+        if (i % LINE_CUTS == 0 && i + CUTS_AHEAD < tally.last) {
+            const size_t ahead = from_below ? cut - CUTS_AHEAD : cut + CUTS_AHEAD;
+            __builtin_prefetch(positive + ahead);
+            __builtin_prefetch(negative + ahead);
+            __builtin_prefetch(positives + ahead);
+            __builtin_prefetch(negatives + ahead);
+        }
         cl_mass_pair sum = cl_add_masses(&total, (cl_mass_pair){positive[cut], negative[cut]});
         positives[cut - from_below] = sum[0];
         negatives[cut - from_below] = sum[1];

@@ -118,6 +118,18 @@ static inline cl_cells cl_cells_at(const cl_tally *tally, size_t cut)
     return cl_scaled(cl_unscaled_cells(tally, cut), tally->scale.positive, tally->scale.negative);
 }
 
+/* Where a tally has no columns for its steps, they wait in tp and fp to be accumulated, and are
+ * later read from there. */
+static inline double *cl_positive_steps(const cl_tally *tally)
+{
+    return tally->positive_step ? tally->positive_step : tally->tp;
+}
+
+static inline double *cl_negative_steps(const cl_tally *tally)
+{
+    return tally->negative_step ? tally->negative_step : tally->fp;
+}
+
 /* What `cut` adds to the one before it. */
 static inline cl_masses cl_step_to(const cl_tally *tally, size_t cut)
 {

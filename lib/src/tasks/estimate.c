@@ -93,15 +93,18 @@ static double ranking_bytes_per_row(const sizes *of)
     constexpr double PER_COUNT = 16;
     constexpr double PER_WEIGHT = 48;
     constexpr double PER_SCORE_IN_A_ROW = 92;
+    constexpr double PER_TILE = 272;
     constexpr double CLASSES_HELD_AT_ONCE = 20; /* multilabel data holds them all */
     const cutline_shape *shape = of->shape;
     if (!shape->scored)
         return shape->task == CUTLINE_MULTILABEL ? 2 * sizeof(cutline_label) * of->classes : 0;
     if (shape->task == CUTLINE_BINARY)
         return PER_SCORE + fmax(PER_WEIGHT * shape->weighted, PER_COUNT * (shape->cases > 0));
-    return (PER_SCORE_IN_A_ROW + PER_WEIGHT * shape->weighted) *
-           (shape->task == CUTLINE_MULTILABEL ? of->classes
-                                              : fmin(of->classes, CLASSES_HELD_AT_ONCE));
+    const double tiles = fmin(PER_TILE * (double)shape->threads, sizeof(double) * of->classes);
+    return tiles + (PER_SCORE_IN_A_ROW + PER_WEIGHT * shape->weighted) *
+                       (shape->task == CUTLINE_MULTILABEL
+                            ? of->classes
+                            : fmin(of->classes, CLASSES_HELD_AT_ONCE));
 }
 
 /* Each tally of money holds the rows of one class, or of both. At worst, every cut may end a band.

@@ -7,8 +7,10 @@
 /* Below this many rows, the count of pairs behind AUROC is exact in any order. */
 static constexpr size_t MAX_ABRIDGED_ROWS = 1 << 27;
 
-/* Gaps are visited at random, so they must stay in the second-level cache. */
-static constexpr size_t MAX_GAPS = 1 << 14;
+/* Gaps are visited at random, so they must stay in cache. One thread does much of the work for
+ * each, so they must be fewer still where other threads could share a sort. */
+static constexpr size_t MAX_GAPS = 1 << 17;
+static constexpr size_t MAX_GAPS_BESIDE_IDLE_THREADS = 1 << 14;
 static constexpr size_t MIN_ROWS_FOR_GAPS = 1 << 10;
 static constexpr size_t MIN_ROWS_PER_GAP = 8;
 
@@ -35,7 +37,8 @@ bool cl_tally_for(cl_arena *arena, const cl_settings *settings, const cl_ranking
     if (ranking || reads_every_cut(settings, rows, standalone))
         return cl_tally_ranked(arena, ranking, rows, tally);
     const size_t positives = rows->rows >= MIN_ROWS_FOR_GAPS ? cl_count_positives(rows) : 0;
-    if (positives > 0 && positives <= cl_min(rows->rows / MIN_ROWS_PER_GAP, MAX_GAPS))
+    const size_t most = cl_can_share(arena->job) ? MAX_GAPS_BESIDE_IDLE_THREADS : MAX_GAPS;
+    if (positives > 0 && positives <= cl_min(rows->rows / MIN_ROWS_PER_GAP, most))
         return cl_tally_gaps(arena, rows, nullptr, positives, tally);
     return cl_tally_abridged(arena, rows, tally);
 }

@@ -122,6 +122,10 @@ static double total_of(split_sum sum)
             cl_prefetch_ahead(work->tally->tp + from, BLOCK * sizeof(double));
             cl_prefetch_ahead(work->tally->fp + from, BLOCK * sizeof(double));
         }
+        if (work->parts > 1 && kind == OF_WEIGHTS) {
+            cl_prefetch_ahead(work->tally->tn + from, BLOCK * sizeof(double));
+            cl_prefetch_ahead(work->tally->fn + from, work->both_classes * BLOCK * sizeof(double));
+        }
         if (after.tp > before.tp)
             add_positives(work, kind, block, &sums);
         if (work->both_classes && after.tn < before.tn)

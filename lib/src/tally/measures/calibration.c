@@ -29,8 +29,8 @@ typedef struct steps {
 static inline steps steps_after(const cl_tally *tally, size_t cut, size_t last)
 {
     cl_prefetch_ahead(tally->threshold + cut, sizeof(cl_lanes));
-    cl_prefetch_ahead(tally->tp + cut, sizeof(cl_lanes));
-    cl_prefetch_ahead(tally->fp + cut, sizeof(cl_lanes));
+    cl_prefetch_ahead(cl_positive_steps(tally) + cut, sizeof(cl_lanes));
+    cl_prefetch_ahead(cl_negative_steps(tally) + cut, sizeof(cl_lanes));
     cl_mass_lanes mass = cl_steps_after(tally, cut, last);
     return (steps){cl_load_lanes(tally->threshold, cut + 1, last),
                    mass.positive * tally->scale.positive, mass.negative * tally->scale.negative};

@@ -21,6 +21,10 @@ static constexpr size_t CLASSES_TO_SHARE_OUT = 8;
 /* From here on, each thread takes whole tiles. */
 static constexpr size_t TILES_TO_SHARE_OUT = 16;
 
+/* A tile seldom starts with a cache line, so a narrow one fetches much that it does not use. */
+static constexpr size_t LINES_PER_WIDE_TILE = 4;
+static constexpr size_t ROWS_PER_WIDE_TILE = 1 << 17; /* at most, which bounds its memory */
+
 typedef struct class_sums {
     double log_loss, brier, against_each;
 } class_sums;
@@ -177,10 +181,18 @@ static void assess_tile(void *argument, size_t index)
         cl_run(work->job, count, work_of_classes(work, count), assess_column, &own);
 }
 
+static size_t tile_count(const cutline_data *data)
+{
+    const size_t lines = (data->classes * cl_score_size(data) + CL_CACHE_LINE - 1) / CL_CACHE_LINE;
+    const size_t width = data->rows <= ROWS_PER_WIDE_TILE ? LINES_PER_WIDE_TILE : 1;
+    return cl_max((lines + width - 1) / width,
+                  lines >= TILES_TO_SHARE_OUT ? TILES_TO_SHARE_OUT : 1);
+}
+
 static bool assess_every_class(class_work *work)
 {
     const cutline_data *data = work->data;
-    work->tiles = (data->classes * cl_score_size(data) + CL_CACHE_LINE - 1) / CL_CACHE_LINE;
+    work->tiles = tile_count(data);
     return cl_run(work->job, work->tiles,
                   work->tiles >= TILES_TO_SHARE_OUT ? work_of_classes(work, data->classes) : 0,
                   assess_tile, work);
