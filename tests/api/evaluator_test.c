@@ -76,7 +76,8 @@ static size_t read_claiming(size_t rows, uint64_t length)
 {
     size_t largest = 0;
     limits bounds = limits_default();
-    context ctx = {.limits = &bounds, .runtime = {&largest, note_largest, run_in_turn}};
+    context ctx = {.limits = &bounds,
+                   .runtime = {&largest, note_largest, .parallel_for = run_in_turn}};
     evaluator *job = evaluator_open(&ctx, (evaluator_setup){});
     evaluator_expect_body(job, length);
     bool fed = evaluator_begin_body(job, "text/csv", nullptr) &&
