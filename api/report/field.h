@@ -55,8 +55,6 @@ typedef struct cursor {
 
 struct field {
     const char *name; /* NULL in a list's item, and after an object's last member */
-    uint8_t name_length;
-    field_kind kind;
 
     /* The value is `offset` bytes into its parent's. Then `find`, if any, may move the cursor's
      * value elsewhere. That of a list or an array also sets the length. */
@@ -66,14 +64,17 @@ struct field {
 
     conditions needs; /* without these it does not exist, and naming it is refused */
     conditions usual; /* without these it is left out, unless it is named */
-    bool optional;    /* a list that is left out where it is empty, unless it is named */
-    bool always;      /* it stays when `fields` names only others */
     cutline_parts parts;
 
     const char *heading; /* in reports for people, which show only the fields that have one */
     bool detail;         /* those leave it out where room is short */
     field_sense sense;
     field_unit unit;
+
+    field_kind kind;
+    uint8_t name_length;
+    bool optional; /* a list that is left out where it is empty, unless it is named */
+    bool always;   /* it stays when `fields` names only others */
 };
 
 /* The members of an object, or of the objects in a list; NULL for any other field. */
