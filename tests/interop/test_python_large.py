@@ -11,7 +11,7 @@ LABELS = (np.arange(ROWS) % 2).astype(np.uint8)
 
 @pytest.mark.parametrize("row", EDGES)
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
-def test_a_missing_score_is_found(row: int, dtype: type) -> None:
+def test_a_missing_score_is_found(row: int, dtype: type[np.floating]) -> None:
     scores = np.linspace(0, 1, ROWS).astype(dtype)
     scores[row] = np.nan
     with pytest.raises(cutline.Error) as caught:
@@ -29,7 +29,7 @@ def test_a_logit_among_probabilities_is_found(row: int) -> None:
 
 
 @pytest.mark.parametrize(("dtype", "label"), [(np.uint8, 2), (np.uint16, 256), (np.int32, 2**16)])
-def test_a_late_third_label_is_a_class(dtype: type, label: int) -> None:
+def test_a_late_third_label_is_a_class(dtype: type[np.integer], label: int) -> None:
     labels = LABELS.astype(dtype)
     labels[-1] = label
     assert len(cutline.evaluate(labels, predictions=LABELS, ignore_label="none").classes) == 3
