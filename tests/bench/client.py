@@ -1,6 +1,7 @@
 """An HTTP client that costs next to nothing: prebuilt bytes on a socket that stays open."""
 
 import socket
+import time
 from collections.abc import Callable
 from functools import partial
 
@@ -9,6 +10,8 @@ from bench import Service
 from measure import Answer
 
 JSON = "application/json"
+# The server closes a connection that has idled for 30 s, as one may during a slow peer's turn.
+IDLE_SECONDS = 25
 
 
 def request(
@@ -24,12 +27,20 @@ def request(
 
 class Connection:
     def __init__(self, service: Service) -> None:
-        self.socket = socket.create_connection(("127.0.0.1", service.port))
+        self.port = service.port
+        self.connect()
+
+    def connect(self) -> None:
+        self.last_used = time.monotonic()
+        self.socket = socket.create_connection(("127.0.0.1", self.port))
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.replies = self.socket.makefile("rb", buffering=1 << 16)
 
     def send(self, message: bytes) -> bytes:
         """The body of the reply, which must be a success."""
+        if time.monotonic() - self.last_used > IDLE_SECONDS:
+            self.connect()
+        self.last_used = time.monotonic()
         self.socket.sendall(message)
         status = self.replies.readline()
         headers = {}
