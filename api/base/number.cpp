@@ -119,11 +119,10 @@ const char *number_parse(const char *first, const char *last, double *value)
 char *number_format(char *out, double value)
 {
     char *last = out + NUMBER_MAX_LENGTH;
+    if (number_is_whole(value))
+        return std::to_chars(out, last, static_cast<int64_t>(value)).ptr;
     /* Many JSON parsers refuse a long run of digits as an integer that is too large. */
     if (!(std::fabs(value) <= NUMBER_MAX_WHOLE))
         return std::to_chars(out, last, value, std::chars_format::scientific).ptr;
-    auto whole = static_cast<int64_t>(value);
-    if (static_cast<double>(whole) == value)
-        return std::to_chars(out, last, whole).ptr;
     return format_fraction(out, value);
 }

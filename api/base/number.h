@@ -10,6 +10,12 @@ constexpr int NUMBER_MAX_LENGTH = 32;
 /* Up to here, a double holds every whole number. */
 constexpr double NUMBER_MAX_WHOLE = 0x1p53;
 
+static inline bool number_is_whole(double value)
+{
+    return value >= -NUMBER_MAX_WHOLE && value <= NUMBER_MAX_WHOLE &&
+           (double)(long long)value == value;
+}
+
 /* Reads the number that starts at `first`, "nan" and "inf" included, and returns its end; NULL if
  * none starts there. Out of range, it gives an infinity or zero. */
 const char *number_parse(const char *first, const char *last, double *value);

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Self, final
 
 from cutline._columns import Column
@@ -41,8 +41,13 @@ class Job:
         """Keeps the rows as counts where that is smaller. Says whether they are of that kind."""
 
     def pack(self) -> bytes: ...
-    def finish(self) -> str:
-        """The report as JSON."""
+    def finish(
+        self,
+        section: Callable[[], dict[str, Any]],
+        raw_decode: Callable[[str], tuple[Any, int]],
+        /,
+    ) -> dict[str, Any] | None:
+        """The values of the report's JSON. A series has none until it is written."""
 
     def write(self, format: str, plot: str | None = None, /) -> str: ...
 

@@ -4,11 +4,12 @@ from typing import Any
 
 from cutline._columns import read
 from cutline._core import Job
-from cutline._report import Report, parse_report
+from cutline._report import DECODER, Report, Section, decode
 
 
 def report_of(job: Job) -> Report:
-    return parse_report(job.finish(), job.write)
+    values = job.finish(Section, DECODER.raw_decode)
+    return Report(decode(job.write("json")) if values is None else values, None, job.write)
 
 
 def evaluate(labels: Any = None, scores: Any = None, *, data: Any = None, **options: Any) -> Report:

@@ -8,6 +8,7 @@
 #include "python/native/plain.h"
 #include "python/native/process.h"
 #include "python/native/session.h"
+#include "python/native/values.h"
 #include "server/cli/parts.h"
 
 typedef struct job {
@@ -266,23 +267,27 @@ static bool write_whole(job *self, output_format format, plot_kind plot, documen
     return true;
 }
 
-static PyObject *text_of(const document *whole)
+static PyObject *job_finish(job *self, PyObject *arguments)
 {
-    return PyUnicode_DecodeUTF8(whole->text, (Py_ssize_t)whole->length, "replace");
-}
-
-static PyObject *job_finish(job *self, [[maybe_unused]] PyObject *unused)
-{
-    [[gnu::cleanup(document_free)]] document whole = {.ctx = &self->work.ctx};
+    PyObject *section, *raw_decode;
+    if (!PyArg_ParseTuple(arguments, "OO", &section, &raw_decode))
+        return nullptr;
+    context *ctx = &self->work.ctx;
     evaluator_options(self->evaluator)->drawn_later = true;
     session_release_gil(&self->work);
-    bool done = evaluator_finish(self->evaluator) && write_whole(self, FORMAT_JSON, 0, &whole);
+    bool done = evaluator_finish(self->evaluator);
     /* A report may be kept for long, and must hold neither the caller's arrays nor our copies. */
     for (role which = 0; which < ROLE_COUNT; which++)
-        column_free_cells(&self->work.ctx, &evaluator_table(self->evaluator)->columns[which]);
+        column_free_cells(ctx, &evaluator_table(self->evaluator)->columns[which]);
     done = session_take_gil(&self->work, done);
     release_columns(&self->held);
-    return done ? text_of(&whole) : nullptr;
+    if (!done)
+        return nullptr;
+    const evaluation *result = evaluator_result(self->evaluator);
+    if (result->series)
+        return Py_NewRef(Py_None);
+    PyObject *values = report_values(ctx, result, section, raw_decode);
+    return values ? values : session_raise(&self->work);
 }
 
 /* It keeps the GIL, as several threads may print one report. */
@@ -299,7 +304,8 @@ static PyObject *job_write(job *self, PyObject *arguments)
                 (!plot || options_set_text(ctx, &asked, "plot", plot)) &&
                 write_whole(self, asked.format, asked.plot, &whole);
     options_free(ctx, &asked);
-    return done ? text_of(&whole) : session_raise(&self->work);
+    return done ? PyUnicode_DecodeUTF8(whole.text, (Py_ssize_t)whole.length, "replace")
+                : session_raise(&self->work);
 }
 
 static PyMethodDef methods[] = {
@@ -313,7 +319,7 @@ static PyMethodDef methods[] = {
     {"classes", (PyCFunction)job_classes, METH_NOARGS, nullptr},
     {"condense", (PyCFunction)job_condense, METH_NOARGS, nullptr},
     {"pack", (PyCFunction)job_pack, METH_NOARGS, nullptr},
-    {"finish", (PyCFunction)job_finish, METH_NOARGS, nullptr},
+    {"finish", (PyCFunction)job_finish, METH_VARARGS, nullptr},
     {"write", (PyCFunction)job_write, METH_VARARGS, nullptr},
     {}};
 

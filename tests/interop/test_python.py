@@ -277,6 +277,23 @@ def test_a_report_is_the_servers_in_every_form(server: str) -> None:
     )
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        {"labels": NAMES, "scores": SCORES, "positive": "sick", "groups": SITES, "confidence": 0.9},
+        {"labels": LABELS == 1, "scores": -1e300 * SCORES, "max_points": "all", "worst": 3},
+        {"labels": LABELS, "scores": 2.0**55 * SCORES, "require": "auroc>0.5"},
+        {"labels": 0 * LABELS, "scores": SCORES, "groups": ['"\\\x7f', "\u2028"] * (ROWS // 2)},
+        {"labels": CLASSES, "scores": ROWS_OF_SCORES, "weights": SCORES, "bootstrap": 100},
+        {"labels": LABELS, "scores": SCORES, "times": 1.8e9 + 3600 * np.arange(ROWS), "step": "1d"},
+    ],
+)
+def test_a_reports_values_are_those_of_its_json(call: dict[str, Any]) -> None:
+    report = cutline.evaluate(**call)
+    # As text, so that 1 differs from 1.0 and from True, and the order of members counts.
+    assert json.dumps(report) == json.dumps(json.loads(report.render("json")))
+
+
 @pytest.mark.parametrize("fields", ["curves", "curves.cost,curves.roc,recommended", "auroc"])
 def test_a_report_of_some_fields_is_drawn_or_refused(fields: str) -> None:
     report = cutline.evaluate(LABELS, SCORES, fields=fields)
