@@ -10,7 +10,7 @@ static constexpr size_t MOST_EDGES = 1024;
 typedef struct edge {
     double threshold; /* as reported */
     size_t cut;
-    bool settled; /* no threshold splits the bin that it ends */
+    double share; /* of the bin that it ends; -1 if no threshold splits that */
 } edge;
 
 typedef struct binning {
@@ -20,9 +20,29 @@ typedef struct binning {
     edge *edges; /* from the one that calls nobody */
 } binning;
 
+/* Recall + FPR. Its differences only steer, so they need not be exact. */
+static double share_at(const binning *work, size_t cut)
+{
+    return work->tally->tp[cut] * work->per_positive + work->tally->fp[cut] * work->per_negative;
+}
+
+/* Its cut is sought no further than from one cut to another. */
+static edge edge_within(const cl_tally *tally, double threshold, size_t from, size_t to)
+{
+    const cl_tally between = {to - from, .threshold = tally->threshold + from};
+    return (edge){threshold,
+                  .cut = from + cl_cut_at(&between, cl_cutoff_of(tally->format, threshold))};
+}
+
 static edge edge_at(const cl_tally *tally, double threshold)
 {
-    return (edge){threshold, .cut = cl_cut_at(tally, cl_cutoff_of(tally->format, threshold))};
+    return edge_within(tally, threshold, 0, tally->last);
+}
+
+static void insert_edge(binning *work, size_t place, edge next)
+{
+    memmove(work->edges + place + 1, work->edges + place, (work->count++ - place) * sizeof(edge));
+    work->edges[place] = next;
 }
 
 /* Leaves out one that is there already, or beyond the ends. */
@@ -33,11 +53,9 @@ static void add_edge(binning *work, edge next)
     size_t place = work->count;
     while (place > 0 && !(own < cl_oriented(format, work->edges[place - 1].threshold)))
         place--;
-    if (work->count == work->most || place == 0 || place == work->count ||
-        work->edges[place].threshold == next.threshold)
-        return;
-    memmove(work->edges + place + 1, work->edges + place, (work->count++ - place) * sizeof(edge));
-    work->edges[place] = next;
+    if (work->count < work->most && place > 0 && place < work->count &&
+        work->edges[place].threshold != next.threshold)
+        insert_edge(work, place, next);
 }
 
 /* Multiples of 1, 2 or 5 times a power of ten, from above the scores to below them. */
@@ -72,12 +90,6 @@ static void lay_grid(binning *work)
     }
 }
 
-/* Recall + FPR. Its differences only steer, so they need not be exact. */
-static double share_at(const binning *work, size_t cut)
-{
-    return work->tally->tp[cut] * work->per_positive + work->tally->fp[cut] * work->per_negative;
-}
-
 /* The cut strictly between two that is at about this fraction of the share between them. */
 static size_t quantile_cut(const binning *work, size_t from, size_t to, double fraction)
 {
@@ -88,34 +100,42 @@ static size_t quantile_cut(const binning *work, size_t from, size_t to, double f
     return cut;
 }
 
+static void weigh_bin(const binning *work, size_t bin)
+{
+    const size_t from = work->edges[bin - 1].cut, to = work->edges[bin].cut;
+    work->edges[bin].share = to - from < 2 ? -1 : share_at(work, to) - share_at(work, from);
+}
+
 /* The edge that ends it; 0 if no bin can be split. */
 static size_t fullest_bin(const binning *work)
 {
     size_t fullest = 0;
     double most = -1;
     for (size_t i = 1; i < work->count; i++) {
-        const size_t from = work->edges[i - 1].cut, to = work->edges[i].cut;
-        if (to - from < 2 || work->edges[i].settled)
-            continue;
-        const double share = share_at(work, to) - share_at(work, from);
-        fullest = share > most ? i : fullest;
-        most = share > most ? share : most;
+        if (work->edges[i].share > most) {
+            fullest = i;
+            most = work->edges[i].share;
+        }
     }
     return fullest;
 }
 
 static void split_bins(binning *work)
 {
+    for (size_t bin = 1; bin < work->count; bin++)
+        weigh_bin(work, bin);
     for (size_t bin; work->count < work->most && (bin = fullest_bin(work));) {
-        const size_t from = work->edges[bin - 1].cut, to = work->edges[bin].cut,
-                     count = work->count;
+        const size_t from = work->edges[bin - 1].cut, to = work->edges[bin].cut;
         const double threshold = cl_short_threshold(work->tally, quantile_cut(work, from, to, 0.25),
                                                     quantile_cut(work, from, to, 0.75));
-        const edge next = edge_at(work->tally, threshold);
-        if (from < next.cut && next.cut < to)
-            add_edge(work, next);
-        if (work->count == count)
-            work->edges[bin].settled = true;
+        const edge next = edge_within(work->tally, threshold, from, to);
+        if (from < next.cut && next.cut < to) {
+            insert_edge(work, bin, next);
+            weigh_bin(work, bin);
+            weigh_bin(work, bin + 1);
+        } else {
+            work->edges[bin].share = -1;
+        }
     }
 }
 
