@@ -100,27 +100,25 @@ static cutline_error check_costs(const cutline_data *data, cl_range rows)
 }
 
 /* As from_zero_to. */
-static bool scores_in_unit(const cutline_data *data, cl_range rows)
+static bool floats_in_unit(const float *scores, cl_range cells)
 {
-    const cutline_data local = *data;
-    size_t width = cl_has_scores(data) ? cl_score_width(data) : 0;
-    uint64_t beyond = 0;
-    for (size_t cell = rows.from * width; cell < rows.to * width; cell++) {
-        uint64_t bits = cl_bits(cl_score(&local, cell));
-        beyond |= bits | (cl_bits(1) - bits);
+    uint32_t beyond = 0;
+    for (size_t cell = cells.from; scores && cell < cells.to; cell++) {
+        uint32_t bits = cl_float_bits(scores[cell]);
+        beyond |= bits | (cl_float_bits(1) - bits);
     }
-    return !(beyond & CL_SIGN_BIT);
+    return beyond <= INT32_MAX;
 }
 
 static unsigned reach_of(const cutline_data *data, cl_range rows)
 {
-    if (scores_in_unit(data, rows))
-        return 0;
     const cutline_data local = *data;
-    size_t width = cl_score_width(data);
+    const cl_range cells = {rows.from * cl_score_width(data), rows.to * cl_score_width(data)};
+    if (from_zero_to(1, data->scores, cells) && floats_in_unit(data->scores_f32, cells))
+        return 0;
     /* A difference is negative where its bound is passed, and only NaN and infinity give NaN. */
     uint64_t nan_bits = 0, outside = 0, low = 0, high = 0;
-    for (size_t cell = rows.from * width; cell < rows.to * width; cell++) {
+    for (size_t cell = cells.from; cell < cells.to; cell++) {
         double score = cl_score(&local, cell);
         nan_bits |= cl_bits(score * 0);
         outside |= cl_bits(score + UNIT_SLACK) | cl_bits((1 + UNIT_SLACK) - score);
