@@ -30,13 +30,13 @@ typedef struct counting {
     double *negatives; /* for each stripe of the scores, the mass in each slot */
 } counting;
 
-size_t cl_count_positives(const cutline_data *data)
+size_t cl_count_positives(const cutline_data *data, size_t most)
 {
     if (data->task == CUTLINE_MULTICLASS)
         return data->rows;
     const size_t cells = cl_score_count(data);
     size_t count = 0;
-    for (size_t first = 0; first < cells; first += UINT16_MAX) {
+    for (size_t first = 0; first < cells && count <= most; first += UINT16_MAX) {
         uint16_t some = 0; /* as narrow as a label, which makes for wide vectors */
         for (size_t cell = first; cell < cl_min(first + UINT16_MAX, cells); cell++)
             some += data->labels[cell] == 1;

@@ -5,8 +5,8 @@
 
 #include "tally/tally.h"
 
-/* The scores that are a positive's, over all classes. */
-size_t cl_count_positives(const cutline_data *data);
+/* The scores that are a positive's, over all classes. It may stop once it is past `most`. */
+size_t cl_count_positives(const cutline_data *data, size_t most);
 
 /* Pools the scores of all classes, or of those that are `used` if that is not nullptr.
  * A gap's own threshold is not known, so it has that of the next cut. */

@@ -36,9 +36,10 @@ bool cl_tally_for(cl_arena *arena, const cl_settings *settings, const cl_ranking
 {
     if (ranking || reads_every_cut(settings, rows, standalone))
         return cl_tally_ranked(arena, ranking, rows, tally);
-    const size_t positives = rows->rows >= MIN_ROWS_FOR_GAPS ? cl_count_positives(rows) : 0;
-    const size_t most = cl_can_share(arena->job) ? MAX_GAPS_BESIDE_IDLE_THREADS : MAX_GAPS;
-    if (positives > 0 && positives <= cl_min(rows->rows / MIN_ROWS_PER_GAP, most))
+    const size_t most = cl_min(rows->rows / MIN_ROWS_PER_GAP,
+                               cl_can_share(arena->job) ? MAX_GAPS_BESIDE_IDLE_THREADS : MAX_GAPS);
+    const size_t positives = rows->rows >= MIN_ROWS_FOR_GAPS ? cl_count_positives(rows, most) : 0;
+    if (positives > 0 && positives <= most)
         return cl_tally_gaps(arena, rows, nullptr, positives, tally);
     return cl_tally_abridged(arena, rows, tally);
 }

@@ -59,15 +59,17 @@ static bool tally_every_score(cl_arena *arena, const cl_settings *settings,
     return cl_tally_abridged(arena, &flattened, tally);
 }
 
-static bool are_rare(size_t positives, const cutline_options *options, const cutline_data *data)
+/* The number of positives, or SIZE_MAX where every score is to be sorted. */
+static size_t count_rare_positives(const cutline_options *options, const cutline_data *data)
 {
-    return positives <= cl_score_count(data) / SCORES_PER_RARE_POSITIVE &&
-           options->max_points != CUTLINE_ALL_POINTS;
+    const size_t most = cl_score_count(data) / SCORES_PER_RARE_POSITIVE;
+    const size_t positives = cl_count_positives(data, most);
+    return positives <= most && options->max_points != CUTLINE_ALL_POINTS ? positives : SIZE_MAX;
 }
 
 bool cl_micro_average_sorts(const cutline_options *options, const cutline_data *data)
 {
-    return !are_rare(cl_count_positives(data), options, data);
+    return count_rare_positives(options, data) == SIZE_MAX;
 }
 
 static bool micro_average(cl_arena *scratch, const cl_settings *settings, const cutline_data *data,
@@ -83,12 +85,11 @@ static bool micro_average(cl_arena *scratch, const cl_settings *settings, const 
     if (all_used)
         used = nullptr;
 
-    const size_t positives = cl_count_positives(data);
+    const size_t positives = count_rare_positives(options, data);
     cl_tally tally;
     cl_areas areas;
-    if (!(are_rare(positives, options, data)
-              ? cl_tally_gaps(scratch, data, used, positives, &tally)
-              : tally_every_score(scratch, settings, data, used, &tally)) ||
+    if (!(positives != SIZE_MAX ? cl_tally_gaps(scratch, data, used, positives, &tally)
+                                : tally_every_score(scratch, settings, data, used, &tally)) ||
         !cl_measure_areas(scratch->job, &tally, false, (cl_cells){}, &areas))
         return false;
     report->micro.auroc = areas.roc;
