@@ -98,13 +98,6 @@ static inline cl_lane_mask cl_first_lanes(size_t count)
     return (cl_lane_mask)cl_lanes_at(edge + (count < CL_LANES ? CL_LANES - count : 0));
 }
 
-/* None if `index` is past the last. */
-static inline cl_lane_mask cl_only_lane(size_t index)
-{
-    static const int64_t spike[2 * CL_LANES + 1] = {[CL_LANES] = -1};
-    return (cl_lane_mask)cl_lanes_at(spike + CL_LANES - (index < CL_LANES ? index : CL_LANES));
-}
-
 static inline uint64_t cl_or_lanes(cl_lane_bits lanes)
 {
     return (lanes[0] | lanes[1]) | (lanes[2] | lanes[3]);

@@ -52,20 +52,16 @@ static inline uint64_t cl_flags_as_bits(const uint8_t flags[CL_BATCH])
     return bits;
 }
 
-/* Lanes past the last score repeat it. */
-static inline cl_lanes cl_score_lanes(const cutline_data *data, size_t first, size_t last)
+/* The score that lies `offset` cells after each of four. */
+static inline cl_lanes cl_scores_at(const cutline_data *data, const size_t cells[CL_LANES],
+                                    size_t offset)
 {
+#define FOUR(scores) (scores)[cells[0]], (scores)[cells[1]], (scores)[cells[2]], (scores)[cells[3]]
     typedef float narrow_lanes [[gnu::vector_size(CL_LANES * sizeof(float))]];
-    if (data->scores)
-        return cl_load_lanes(data->scores, first, last) + 0.0;
-    const float *scores = data->scores_f32;
-    narrow_lanes narrow;
-    if (first + CL_LANES - 1 <= last)
-        memcpy(&narrow, scores + first, sizeof narrow);
-    else
-        narrow = (narrow_lanes){scores[first], scores[cl_min(first + 1, last)],
-                                scores[cl_min(first + 2, last)], scores[last]};
-    return (cl_lanes){narrow[0], narrow[1], narrow[2], narrow[3]} + 0.0;
+    return data->scores
+               ? (cl_lanes){FOUR(data->scores + offset)}
+               : __builtin_convertvector((narrow_lanes){FOUR(data->scores_f32 + offset)}, cl_lanes);
+#undef FOUR
 }
 
 /* The highest of some neighbouring scores that are below `limit`; -infinity if none is. */

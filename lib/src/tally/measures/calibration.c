@@ -36,11 +36,6 @@ static inline steps steps_after(const cl_tally *tally, size_t cut, size_t last)
                    mass.positive * tally->scale.positive, mass.negative * tally->scale.negative};
 }
 
-static inline cl_lanes clipped(cl_lanes p)
-{
-    return cl_clamp_lanes(p, DBL_EPSILON, 1 - DBL_EPSILON);
-}
-
 /* Most cuts add one row. Their probabilities are multiplied, so that one logarithm serves all. */
 typedef struct lane_sums {
     cl_lanes brier, score;
@@ -65,10 +60,11 @@ static inline cl_lanes log_likelihood_of(const cl_tally *tally, size_t from, siz
         steps four = steps_after(tally, from + (size_t)__builtin_ctzll(listed) * CL_LANES, to);
         cl_lane_mask wanted = ~adds_one_row(four, row_mass), found = four.positive > 0;
         cl_lanes doubt = 1 - four.score, none = {};
-        probability[count] = cl_factor_lanes(clipped(cl_choose_lanes(found, four.score, doubt)));
+        probability[count] =
+            cl_factor_lanes(cl_clip_probabilities(cl_choose_lanes(found, four.score, doubt)));
         mass[count++] =
             cl_choose_lanes(wanted, cl_choose_lanes(found, four.positive, four.negative), none);
-        probability[count] = cl_factor_lanes(clipped(doubt));
+        probability[count] = cl_factor_lanes(cl_clip_probabilities(doubt));
         mass[count] = cl_choose_lanes(found, four.negative, none);
         count += cl_or_lanes((cl_lane_bits)mass[count]) != 0;
     }

@@ -11,10 +11,9 @@ typedef struct cl_losses {
 } cl_losses;
 
 /* Keeps a logarithm finite, as scikit-learn does. */
-static inline double cl_clip_probability(double p)
+static inline cl_lanes cl_clip_probabilities(cl_lanes p)
 {
-    p = p > DBL_EPSILON ? p : DBL_EPSILON;
-    return p < 1 - DBL_EPSILON ? p : 1 - DBL_EPSILON;
+    return cl_clamp_lanes(p, DBL_EPSILON, 1 - DBL_EPSILON);
 }
 
 /* `curve` may be nullptr. */

@@ -92,7 +92,7 @@ static double fault_of(const judging *work, size_t label)
         return work->misranked[label];
     const double doubt = doubt_of(verdict_on(work->data, label), work->log_odds);
     return work->log_odds ? log1p(exp(-fabs(doubt))) + fmax(doubt, 0)
-                          : -log(cl_clip_probability(-doubt));
+                          : -log(cl_clip_probabilities(cl_same_lanes(-doubt))[0]);
 }
 
 /* Over the labels that are known; NaN if none is. */

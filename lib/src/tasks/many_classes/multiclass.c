@@ -1,6 +1,7 @@
 #include "tasks/many_classes/multiclass.h"
 
 #include "base/exponential.h"
+#include "base/logarithm.h"
 #include "base/processor.h"
 #include "base/rows.h"
 #include "tally/measures/calibration.h"
@@ -37,26 +38,42 @@ static bool is_in_top(const cutline_data *data, size_t row, size_t top_k)
     return ahead < top_k;
 }
 
-static inline void add_losses(const cutline_data *data, size_t row, bool log_odds, row_sums *sums)
+/* Of four rows' own scores. */
+static inline cl_lanes log_losses(cl_lanes own, bool log_odds)
 {
-    const size_t first = row * data->classes, label = data->labels[row];
-    cl_lanes sum = {}, squares = {};
-    for (size_t k = 0; k < data->classes; k += CL_LANES) {
-        const cl_lanes score = cl_score_lanes(data, first + k, first + data->classes - 1);
-        cl_lanes clamped = cl_clamp_lanes(score, 0, 1);
-        cl_chances chance =
+    if (log_odds)
+        return cl_log1p_lanes(cl_chances_of(own).long_odds) -
+               cl_choose_lanes(own < 0, own, (cl_lanes){});
+    return -cl_log_lanes(cl_factor_lanes(cl_clip_probabilities(own)));
+}
+
+/* Each lane takes a row, since a row seldom fills a whole number of them. */
+[[gnu::always_inline]] static inline void add_losses(const cutline_data *data, cl_range rows,
+                                                     bool log_odds, row_sums *sums)
+{
+    size_t first[CL_LANES];
+    cl_lanes label, mass;
+    for (size_t lane = 0; lane < CL_LANES; lane++) {
+        const size_t row = cl_min(rows.from + lane, rows.to - 1);
+        first[lane] = row * data->classes;
+        label[lane] = data->labels[row];
+        mass[lane] = rows.from + lane < rows.to ? cl_mass(data, row) : 0;
+    }
+    cl_lanes sum = {}, squares = {}, own = {};
+    for (size_t k = 0; k < data->classes; k++, label -= 1) {
+        const cl_lanes score = cl_scores_at(data, first, k), clamped = cl_clamp_lanes(score, 0, 1);
+        const cl_chances chance =
             log_odds ? cl_chances_of(score) : (cl_chances){clamped, .no = 1 - clamped};
-        cl_lanes yes = cl_choose_lanes(cl_first_lanes(data->classes - k), chance.yes, (cl_lanes){});
-        cl_lanes error = cl_choose_lanes(cl_only_lane(label - k), chance.no, yes);
-        sum += yes;
+        const cl_lanes error = cl_choose_lanes(label == 0, chance.no, chance.yes);
+        own = cl_choose_lanes(label == 0, score, own);
+        sum += chance.yes;
         squares += error * error;
     }
-    const double mass = cl_mass(data, row), own = cl_score(data, first + label);
-    sums->mass += mass;
-    sums->log_loss += mass * (log_odds ? log1p(exp(-fabs(own))) + (own < 0 ? -own : 0)
-                                       : -log(cl_clip_probability(own)));
-    sums->brier += mass * cl_add_lanes(squares);
-    sums->unnormalised |= fabs(cl_add_lanes(sum) - 1) > SUM_TOLERANCE;
+    sums->mass += cl_add_lanes(mass);
+    sums->log_loss += cl_add_lanes(mass * log_losses(own, log_odds));
+    sums->brier += cl_add_lanes(mass * squares);
+    sums->unnormalised |=
+        cl_or_lanes((cl_lane_bits)((mass > 0) & (cl_abs_lanes(sum - 1) > SUM_TOLERANCE))) != 0;
 }
 
 static void scan_part(void *argument, size_t part)
@@ -70,10 +87,15 @@ static void scan_part(void *argument, size_t part)
     row_sums sums = {};
     for (size_t row = rows.from; row < rows.to; row++) {
         work->arg_max[row] = (cutline_label)cl_arg_max(&data, row);
-        if (losses && cl_mass(&data, row) > 0)
-            add_losses(&data, row, work->settings->format.log_odds, &sums);
         if (top_k)
             cl_add_row(&sums.top_k[is_in_top(&data, row, top_k)], &data, row);
+    }
+    /* With a constant, each call compiles to loops that do not ask again. */
+    for (; losses && rows.from < rows.to; rows.from += CL_LANES) {
+        if (work->settings->format.log_odds)
+            add_losses(&data, rows, true, &sums);
+        else
+            add_losses(&data, rows, false, &sums);
     }
     work->sums[part] = sums;
 }

@@ -44,6 +44,7 @@ static void scan_part(void *argument, size_t part)
     }
     work->sums[part] = sums;
 }
+CL_VECTOR_CLONES(scan_part)
 
 static bool add_metrics(cl_job *job, const cl_settings *settings, const cutline_data *data,
                         cutline_report *report)
@@ -55,7 +56,7 @@ static bool add_metrics(cl_job *job, const cl_settings *settings, const cutline_
     scanning work = {data, cutoffs, .as_predicted = settings->decision == CL_AS_PREDICTED};
     if (data->clusters)
         work.right = cl_take(&scratch, data->rows, sizeof *work.right);
-    if (!cl_run(job, cl_row_parts(data), cl_score_count(data), scan_part, &work))
+    if (!cl_run(job, cl_row_parts(data), cl_score_count(data), CL_FASTEST(job, scan_part), &work))
         return false;
 
     row_sums total = {};
