@@ -35,7 +35,7 @@ static void tune_malloc(unsigned threads)
 #endif
 }
 
-resources *resources_create_embedded(unsigned threads, uint64_t memory_budget)
+static resources *create(unsigned threads, uint64_t memory_budget)
 {
     resources *shared = calloc(1, sizeof *shared);
     if (!shared)
@@ -66,10 +66,19 @@ resources *resources_create_embedded(unsigned threads, uint64_t memory_budget)
 
 resources *resources_create(unsigned threads, uint64_t memory_budget)
 {
-    resources *shared = resources_create_embedded(threads, memory_budget);
+    resources *shared = create(threads, memory_budget);
     if (shared)
         tune_malloc(shared->threads);
     return shared;
+}
+
+/* A host's settings are not ours to change. Where it has made none, glibc raises its thresholds by
+ * itself once a block this large has been freed: see mallopt(3). */
+resources *resources_create_embedded(unsigned threads, uint64_t memory_budget)
+{
+    void *volatile block = malloc(4 * LARGE_BLOCK);
+    free(block);
+    return create(threads, memory_budget);
 }
 
 void resources_lock_for_fork(resources *shared)

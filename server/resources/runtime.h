@@ -11,7 +11,7 @@ typedef struct resources resources;
 /* 0 takes the default from the cgroup or the machine. NULL on failure. */
 [[nodiscard]] resources *resources_create(unsigned threads, uint64_t memory_budget);
 
-/* The same inside another's program, whose malloc is left as it is. */
+/* The same inside another's program, whose settings for malloc are left as they are. */
 [[nodiscard]] resources *resources_create_embedded(unsigned threads, uint64_t memory_budget);
 
 /* For pthread_atfork, so that no lock is copied while another thread holds it. A child has no

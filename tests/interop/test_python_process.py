@@ -102,6 +102,20 @@ def test_contiguous_scores_are_not_copied() -> None:
     assert float(output) < 0.5
 
 
+def test_calls_of_middling_size_reuse_their_memory() -> None:
+    output = run("""
+        import cutline, numpy as np
+        from resource import RUSAGE_SELF, getrusage
+        scores = np.random.default_rng(0).random(30_000)
+        for call in range(40):
+            if call == 20:
+                before = getrusage(RUSAGE_SELF).ru_minflt
+            cutline.evaluate(scores > 0.5, scores, fields="auroc")
+        print((getrusage(RUSAGE_SELF).ru_minflt - before) / 20)
+    """)
+    assert float(output) < 10  # page faults; the scores alone fill 59 pages
+
+
 def test_another_thread_runs_meanwhile_and_its_signal_stops_the_call() -> None:
     # The call would take many minutes, and the timer's thread needs the GIL to end it.
     output = run(
