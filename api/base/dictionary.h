@@ -31,14 +31,25 @@ typedef struct dictionary {
 uint32_t dictionary_find(const dictionary *map, const char *key, size_t length);
 void dictionary_free(context *ctx, dictionary *map);
 
+/* Loads that overlap read no byte past the key. A copy of `length` bytes would take longer than
+ * the rest of a lookup. */
 static inline dictionary_head dictionary_head_of(const char *key, size_t length)
 {
-    dictionary_head head = {};
-    if (length >= sizeof head)
-        memcpy(&head, key, sizeof head);
-    else if (length)
-        memcpy(&head, key, length);
-    return head;
+    static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
+#define AT(type, offset) ((uint64_t)*(type *)memcpy(&(type){}, key + (offset), sizeof(type)))
+#define PLACED(type, offset) (AT(type, offset) << 8 * (offset))
+    if (length > sizeof(uint64_t)) {
+        const size_t end = length < sizeof(dictionary_head) ? length : sizeof(dictionary_head);
+        return (dictionary_head){AT(uint64_t, 0), AT(uint64_t, end - 8) >> 8 * (16 - end)};
+    }
+    if (length >= sizeof(uint32_t))
+        return (dictionary_head){AT(uint32_t, 0) | PLACED(uint32_t, length - 4)};
+    if (length > 0)
+        return (dictionary_head){AT(uint8_t, 0) | PLACED(uint8_t, length / 2) |
+                                 PLACED(uint8_t, length - 1)};
+    return (dictionary_head){};
+#undef PLACED
+#undef AT
 }
 
 static inline uint64_t dictionary_mix(uint64_t word)
