@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cutline._core import factorize, pack_numbers
 from cutline._error import Error
 from cutline._options import is_scalar, scalar_text
 
@@ -49,18 +50,26 @@ def coded(codes: NDArray[Any], levels: Iterable[Any]) -> Array:
     return "I32", np.ascontiguousarray(codes, np.int32), tuple(texts)
 
 
+def from_items(items: Any, shape: tuple[int, ...]) -> Array:
+    if numbered := factorize(items):
+        codes, firsts = numbered
+        levels = map(items.__getitem__, firsts) if type(items) is list else items[firsts].tolist()
+        return coded(np.frombuffer(codes, np.int32).reshape(shape), levels)
+    indices: dict[Any, int] = defaultdict(count().__next__)
+    try:
+        found = np.fromiter(map(indices.__getitem__, items), np.int32, len(items))
+    except TypeError:  # a list or a set among them
+        raise NotRectangularError from None
+    return coded(found.reshape(shape), indices)
+
+
 def from_objects(array: NDArray[Any]) -> Array:
     items = array.ravel().tolist()
     if array.ndim == 1 and items and not is_scalar(items[0]):
         return from_sequence(items)
-    if array.dtype == object and set(map(type, items)) <= {float, type(None)}:
+    if array.dtype == object and {float, type(None)}.issuperset(map(type, items)):
         return from_numpy(array.astype(np.float64))
-    indices: dict[Any, int] = defaultdict(count().__next__)
-    try:
-        codes = np.fromiter(map(indices.__getitem__, items), np.int32, len(items))
-    except TypeError:  # a list or a set among them
-        raise NotRectangularError from None
-    return coded(codes.reshape(array.shape), indices)
+    return from_items(items, array.shape)
 
 
 def from_numpy(array: NDArray[Any]) -> Array:
@@ -77,6 +86,8 @@ def from_numpy(array: NDArray[Any]) -> Array:
         times, codes = np.unique(array, return_inverse=True)
         texts = np.where(np.isnat(times), "", np.datetime_as_string(times))
         return "I32", codes.astype(np.int32).reshape(array.shape), tuple(texts.tolist())
+    if kind in "SU" and array.nbytes:
+        return from_items(array.ravel(), array.shape)
     if kind in "OSTU":
         return from_objects(array)
     if kind == "f" or np.can_cast(array.dtype, np.float64):
@@ -90,7 +101,10 @@ def are_tensors(items: Any) -> bool:
 
 def from_sequence(items: Any) -> Array:
     if len(items) and isinstance(items[0], str):  # NumPy would pad every text to the longest
-        return from_objects(np.fromiter(items, object, len(items)))
+        return from_items(list(items), (len(items),))
+    if type(items) is list and (packed := pack_numbers(items)):
+        kind = np.float64 if type(items[0]) is float else np.int64
+        return from_numpy(np.frombuffer(packed, kind))
     if are_tensors(items):
         if any(item.shape != items[0].shape for item in items):
             raise NotRectangularError

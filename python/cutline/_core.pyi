@@ -52,5 +52,12 @@ class Job:
     def write(self, format: str, plot: str | None = None, /) -> str: ...
 
 def check_fit(batch: bytes, other: bytes, /) -> None: ...
+def factorize(texts: object, /) -> tuple[bytes, list[int]] | None:
+    """Numbers the distinct texts of a list, or of a flat array of a fixed width, as they come.
+    Gives each item's number as an int32, and where each text first is. None if any is no str."""
+
+def pack_numbers(items: list[Any], /) -> bytes | None:
+    """As float64 if all are floats, and as int64 if all are ints that fit."""
+
 def sense_of(path: str, /) -> int:
     """1 where more is better, -1 where less is, and 0 for neither or for no single number."""

@@ -5,6 +5,7 @@
 #include "api/batches/packed.h"
 #include "api/report/fields/schema.h"
 #include "api/report/path.h"
+#include "python/native/items.h"
 #include "python/native/names.h"
 
 static PyObject *check_fit([[maybe_unused]] PyObject *module, PyObject *arguments)
@@ -112,8 +113,11 @@ static int fill_module(PyObject *module)
     return filled ? 0 : -1;
 }
 
-static PyMethodDef functions[] = {
-    {"check_fit", check_fit, METH_VARARGS, nullptr}, {"sense_of", sense_of, METH_O, nullptr}, {}};
+static PyMethodDef functions[] = {{"check_fit", check_fit, METH_VARARGS, nullptr},
+                                  {"factorize", factorize, METH_O, nullptr},
+                                  {"pack_numbers", pack_numbers, METH_O, nullptr},
+                                  {"sense_of", sense_of, METH_O, nullptr},
+                                  {}};
 
 static PyModuleDef_Slot steps[] = {{Py_mod_exec, (void *)fill_module}, {}};
 

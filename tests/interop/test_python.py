@@ -3,6 +3,7 @@
 import json
 import pickle
 import re
+from collections import Counter
 from collections.abc import Callable
 from datetime import date
 from pathlib import Path
@@ -67,6 +68,18 @@ def test_any_holder_of_numbers_or_text(hold: Callable[[Any], Any]) -> None:
         site: pytest.approx(metrics.roc_auc_score(LABELS[site == SITES], SCORES[site == SITES]))
         for site in SITES
     }
+
+
+@pytest.mark.parametrize("kind", ["U", "U40", "S", "T"])
+def test_an_array_of_texts_is_read_as_their_list(kind: str) -> None:
+    # Each differs from another only in its last letter, at every length that a lookup tells apart.
+    texts = np.array(["a" * n + last for n in range(20) for last in "ab"], kind)
+    groups = texts[np.arange(ROWS) % len(texts)]
+    report = cutline.evaluate(LABELS, SCORES, groups=groups)
+    assert report == cutline.evaluate(LABELS, SCORES, groups=groups.tolist())
+    assert {group.group: group.rows for group in report.groups} == Counter(
+        text if isinstance(text, str) else text.decode() for text in groups.tolist()
+    )
 
 
 @pytest.mark.parametrize("kind", [np.float16, ml_dtypes.bfloat16, np.float32, np.longdouble])
@@ -231,6 +244,17 @@ def test_a_missing_value_is_refused_or_dropped(groups: Any) -> None:
     )
     report = cutline.evaluate(**columns, missing="drop")
     assert (report.rows_dropped, report.auroc, len(report.groups)) == (1, 1, 2)
+
+
+@pytest.mark.parametrize(
+    "groups", [[1, 2.5, 1, 2.5], [2.5, 1, 2.5, 1], [1, 2**63, 1, 2**63], ["a", 1, "a", 1]]
+)
+def test_a_list_whose_items_are_not_all_like_its_first(groups: list[Any]) -> None:
+    report = cutline.evaluate([0, 0, 1, 1], [0, 0.5, 1, 0.25], groups=groups)
+    assert {str(group.group): group.auroc for group in report.groups} == {
+        str(groups[0]): 1,
+        str(groups[1]): 0,
+    }
 
 
 def test_large_whole_numbers_beside_a_missing_one_stay_apart() -> None:
