@@ -11,14 +11,29 @@ static inline size_t index_below(uint64_t count, uint64_t bits)
     return (size_t)(__extension__(unsigned __int128) bits * count >> 64);
 }
 
+/* Counted in bytes, which stay in cache. To be drawn 256 times has a chance below 1e-500. */
+static void draw_single_cases(size_t count, cl_random *random, uint8_t *draws)
+{
+    cl_random own = *random; /* a copy that `draws` cannot alias */
+    memset(draws, 0, count);
+    for (size_t i = 0; i < count; i++)
+        draws[index_below(count, cl_random_bits(&own))]++;
+    *random = own;
+}
+
 void cl_draw_units(cl_urn urn, cl_random *random, int64_t *draws)
 {
     if (!urn.size) {
-        cl_random own = *random; /* a copy that `draws` cannot alias */
-        memset(draws, 0, urn.units * sizeof *draws);
-        for (size_t i = 0; i < urn.units; i++)
-            draws[index_below(urn.units, cl_random_bits(&own))]++;
-        *random = own;
+        /* They lie at the end of `draws`, where none is overwritten before it has been read. */
+        uint8_t *bytes = (uint8_t *)(draws + urn.units) - urn.units;
+        draw_single_cases(urn.units, random, bytes);
+        for (size_t first = 0; first < urn.units; first += CL_BATCH) {
+            const size_t count = cl_min(CL_BATCH, urn.units - first);
+            uint8_t batch[CL_BATCH];
+            memcpy(batch, bytes + first, count);
+            for (size_t i = 0; i < count; i++)
+                draws[first + i] = batch[i];
+        }
         return;
     }
     /* A multinomial is a chain of binomials, each over what the earlier ones left. */
@@ -76,22 +91,15 @@ bool cl_row_urn_of(cl_arena *arena, const cutline_data *data, cl_row_urn *rows)
     return true;
 }
 
-/* Counted in bytes, which stay in cache. To be drawn 256 times has a chance below 1e-500. */
-static void draw_plain_rows(size_t rows, cl_random random, uint8_t *draws, double *restrict counts)
-{
-    memset(draws, 0, rows);
-    for (size_t i = 0; i < rows; i++)
-        draws[index_below(rows, cl_random_bits(&random))]++;
-    for (size_t row = 0; row < rows; row++)
-        counts[row] = draws[row];
-}
-
 void cl_draw_rows(const cl_row_urn *rows, cl_random random, int64_t *draws, double *counts)
 {
     const cutline_data data = *rows->data;
     const uint32_t *unit = rows->unit;
     if (!unit) {
-        draw_plain_rows(data.rows, random, (uint8_t *)draws, counts);
+        uint8_t *restrict bytes = (uint8_t *)draws;
+        draw_single_cases(data.rows, &random, bytes);
+        for (size_t row = 0; row < data.rows; row++)
+            counts[row] = bytes[row];
         return;
     }
     cl_draw_units(rows->urn, &random, draws);
