@@ -33,3 +33,10 @@ def test_a_late_third_label_is_a_class(dtype: type[np.integer], label: int) -> N
     labels = LABELS.astype(dtype)
     labels[-1] = label
     assert len(cutline.evaluate(labels, predictions=LABELS, ignore_label="none").classes) == 3
+
+
+def test_labels_that_keep_turning_up_are_all_counted() -> None:
+    rows = np.arange(20 * ROWS)
+    labels = rows // (3 * ROWS) * (rows % 3 == 0)
+    report = cutline.evaluate(labels, predictions=0 * labels)
+    assert [entry.support for entry in report.classes] == np.bincount(labels).tolist()

@@ -5,9 +5,11 @@
 #include "api/input/columns/text_cells.h"
 #include "api/input/columns/times.h"
 
-/* Labels that are all 0 or 1 have a vector loop, which starts once both have been seen. */
+/* The first piece shows most labels. Those that have been seen are then coded on all cores, and
+ * by a vector loop if they are 0 and 1. */
 static constexpr size_t FIRST_PIECE_CELLS = 1 << 10;
 static constexpr size_t PIECE_CELLS = 1 << 16;
+static constexpr size_t PIECES_AT_ONCE = 64;
 
 static bool check_rank(const column *target, size_t rank)
 {
@@ -101,6 +103,44 @@ static bool put_piece(column *target, size_t first, const memory_array *array, s
     return tensor_put(target, first, array->type, elements, count);
 }
 
+typedef struct pieces {
+    column *target;
+    const memory_array *array;
+    size_t first, end; /* cells */
+    bool filled[PIECES_AT_ONCE];
+} pieces;
+
+static size_t at_most(size_t count, size_t most)
+{
+    return count < most ? count : most;
+}
+
+static void put_known_piece(void *argument, size_t index)
+{
+    pieces *some = argument;
+    const size_t first = some->first + index * PIECE_CELLS;
+    const dtype *type = some->array->type;
+    some->filled[index] =
+        tensor_put_known(some->target, first, type, some->array->elements + first * type->size,
+                         at_most(some->end - first, PIECE_CELLS));
+}
+
+/* A piece with a new label is filled afterwards and in order, so no code depends on the threads. */
+static bool put_pieces(pieces some, uint32_t *codes)
+{
+    context *ctx = some.target->in->ctx;
+    const size_t count = (some.end - some.first + PIECE_CELLS - 1) / PIECE_CELLS;
+    if (count > 1 && column_holds_labels(some.target) && !some.array->levels &&
+        !some.array->instants)
+        context_parallel_for(ctx, count, put_known_piece, &some);
+    for (size_t index = 0, first = some.first; index < count; index++, first += PIECE_CELLS)
+        if (!context_continues(ctx) ||
+            !(some.filled[index] || put_piece(some.target, first, some.array, first,
+                                              at_most(some.end - first, PIECE_CELLS), codes)))
+            return false;
+    return true;
+}
+
 static bool fill_regular(column *target, const memory_array *array, uint32_t *codes)
 {
     if (!claim_cells(target, array))
@@ -111,11 +151,11 @@ static bool fill_regular(column *target, const memory_array *array, uint32_t *co
         target->cells = (void *)array->elements;
         return true;
     }
-    for (size_t first = 0, count; first < cells; first += count) {
-        count = first == 0 ? FIRST_PIECE_CELLS : PIECE_CELLS;
-        count = count < cells - first ? count : cells - first;
-        if (!context_continues(target->in->ctx) ||
-            !put_piece(target, first, array, first, count, codes))
+    for (size_t first = 0, end; first < cells; first = end) {
+        /* Rounds start small, as the labels of an image show only by and by. */
+        const size_t most = at_most(2 + 2 * (first / PIECE_CELLS), PIECES_AT_ONCE) * PIECE_CELLS;
+        end = at_most(cells, first ? first + most : FIRST_PIECE_CELLS);
+        if (!put_pieces((pieces){target, array, first, .end = end}, codes))
             return false;
     }
     return true;

@@ -152,7 +152,7 @@ ALWAYS_INLINE bool put_flags(column *target, size_t first, const char *restrict 
 
 /* A label is spelled by its bytes. A small cache before the dictionary makes that one load. */
 ALWAYS_INLINE bool put_labels(column *target, size_t first, const dtype *type, const char *elements,
-                              size_t count, size_t size)
+                              size_t count, size_t size, bool only_known)
 {
     constexpr int CACHE_BITS = 8;
     struct {
@@ -170,7 +170,7 @@ ALWAYS_INLINE bool put_labels(column *target, size_t first, const dtype *type, c
             span spelling = {elements + i * size, size};
             uint32_t code = known_code(target, bits, size);
             if (code == DICTIONARY_ABSENT &&
-                !put_new_label(target, first + i, type, bits, spelling))
+                (only_known || !put_new_label(target, first + i, type, bits, spelling)))
                 return false;
             cache[slot].bits = bits;
             cache[slot].code = code == DICTIONARY_ABSENT ? column_code(target, first + i) : code;
@@ -253,12 +253,27 @@ ALWAYS_INLINE bool put_doubles(column *target, size_t first, const dtype *type,
 }
 
 ALWAYS_INLINE bool put_sized(column *target, size_t first, const dtype *type, const char *elements,
-                             size_t count, size_t size)
+                             size_t count, size_t size, bool only_known)
 {
     if (!column_holds_labels(target))
         return put_doubles(target, first, type, elements, count, size);
     return put_flags(target, first, elements, count, size) ||
-           put_labels(target, first, type, elements, count, size);
+           put_labels(target, first, type, elements, count, size, only_known);
+}
+
+static bool put_any_size(column *target, size_t first, const dtype *type, const char *elements,
+                         size_t count, bool only_known)
+{
+    switch (type->size) {
+    case 1:
+        return put_sized(target, first, type, elements, count, 1, only_known);
+    case 2:
+        return put_sized(target, first, type, elements, count, 2, only_known);
+    case 4:
+        return put_sized(target, first, type, elements, count, 4, only_known);
+    default:
+        return put_sized(target, first, type, elements, count, 8, only_known);
+    }
 }
 
 static bool put_ids(column *target, size_t first, const dtype *type, const char *elements,
@@ -281,14 +296,11 @@ bool tensor_put(column *target, size_t first_cell, const dtype *type, const char
         return put_ids(target, first_cell, type, elements, count);
     if (!column_holds_labels(target) && target->cell_size == sizeof(float))
         return put_floats(target, first_cell, type, elements, count);
-    switch (type->size) {
-    case 1:
-        return put_sized(target, first_cell, type, elements, count, 1);
-    case 2:
-        return put_sized(target, first_cell, type, elements, count, 2);
-    case 4:
-        return put_sized(target, first_cell, type, elements, count, 4);
-    default:
-        return put_sized(target, first_cell, type, elements, count, 8);
-    }
+    return put_any_size(target, first_cell, type, elements, count, false);
+}
+
+bool tensor_put_known(column *target, size_t first_cell, const dtype *type, const char *elements,
+                      size_t count)
+{
+    return put_any_size(target, first_cell, type, elements, count, true);
 }

@@ -28,3 +28,8 @@ void tensor_prepare(column *target, const dtype *type, bool alone);
 /* Fills `count` claimed cells from little-endian elements, which need no alignment. */
 [[nodiscard]] bool tensor_put(column *target, size_t first_cell, const dtype *type,
                               const char *elements, size_t count);
+
+/* The same for a column of labels, but it gives up at one that the column has not seen. It changes
+ * only those cells, so threads may fill one column together. */
+[[nodiscard]] bool tensor_put_known(column *target, size_t first_cell, const dtype *type,
+                                    const char *elements, size_t count);
