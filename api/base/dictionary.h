@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/base/context.h"
+#include "api/base/integers.h"
 
 #include <string.h>
 
@@ -36,20 +37,19 @@ void dictionary_free(context *ctx, dictionary *map);
 static inline dictionary_head dictionary_head_of(const char *key, size_t length)
 {
     static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
-#define AT(type, offset) ((uint64_t)*(type *)memcpy(&(type){}, key + (offset), sizeof(type)))
-#define PLACED(type, offset) (AT(type, offset) << 8 * (offset))
-    if (length > sizeof(uint64_t)) {
-        const size_t end = length < sizeof(dictionary_head) ? length : sizeof(dictionary_head);
-        return (dictionary_head){AT(uint64_t, 0), AT(uint64_t, end - 8) >> 8 * (16 - end)};
+    if (length > 8) {
+        const size_t end = lesser_size(length, sizeof(dictionary_head));
+        return (dictionary_head){load_unsigned(key, 8),
+                                 load_unsigned(key + end - 8, 8) >> 8 * (16 - end)};
     }
-    if (length >= sizeof(uint32_t))
-        return (dictionary_head){AT(uint32_t, 0) | PLACED(uint32_t, length - 4)};
+#define PLACED(offset, size) (load_unsigned(key + (offset), size) << 8 * (offset))
+    if (length >= 4)
+        return (dictionary_head){load_unsigned(key, 4) | PLACED(length - 4, 4)};
     if (length > 0)
-        return (dictionary_head){AT(uint8_t, 0) | PLACED(uint8_t, length / 2) |
-                                 PLACED(uint8_t, length - 1)};
+        return (dictionary_head){load_unsigned(key, 1) | PLACED(length / 2, 1) |
+                                 PLACED(length - 1, 1)};
     return (dictionary_head){};
 #undef PLACED
-#undef AT
 }
 
 static inline uint64_t dictionary_mix(uint64_t word)

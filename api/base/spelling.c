@@ -1,6 +1,8 @@
 /* Edit distance between names, with no regard to letter case or to - against _. */
 #include "api/base/spelling.h"
 
+#include "api/base/integers.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -11,11 +13,6 @@ static constexpr size_t COMPLETION = 1; /* and one that is left off the end */
 static int plain(char letter)
 {
     return letter == '-' ? '_' : tolower((unsigned char)letter);
-}
-
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
 }
 
 /* Levenshtein's distance, except that letters left off the end are cheap: "cost" is nearer to
@@ -32,7 +29,7 @@ static size_t distance(const char *typed, const char *name)
         for (size_t j = 1; j <= length; j++) {
             size_t replaced = diagonal + (plain(typed[i - 1]) == plain(name[j - 1]) ? 0 : EDIT);
             diagonal = row[j];
-            row[j] = least(replaced, least(row[j] + EDIT, row[j - 1] + insertion));
+            row[j] = lesser_size(replaced, lesser_size(row[j] + EDIT, row[j - 1] + insertion));
         }
     }
     return row[length];

@@ -1,6 +1,7 @@
 /* A growing text, with long lists of numbers noted in it and formatted as it is read. */
 #include "api/output/document.h"
 
+#include "api/base/integers.h"
 #include "api/base/number.h"
 
 #include <math.h>
@@ -225,11 +226,6 @@ void document_items(document *out, size_t count, item_writer *write, const void 
 
 /* ---- Reading -------------------------------------------------------------------------------- */
 
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 /* Moves `place` past as much as is sure to fit a chunk, and writes that at `at`, unless it is NULL.
  */
 static char *pass_chunk(const document *source, bookmark *place, char *at)
@@ -237,14 +233,14 @@ static char *pass_chunk(const document *source, bookmark *place, char *at)
     for (size_t room = CHUNK_BYTES; room >= ITEM_BYTES;) {
         const deferred_list *list =
             place->lists < source->deferred_count ? &source->deferred[place->lists] : nullptr;
-        const size_t text = least(room, (list ? list->offset : source->length) - place->text);
+        const size_t text = lesser_size(room, (list ? list->offset : source->length) - place->text);
         if (at)
             at = mempcpy(at, source->text + place->text, text);
         place->text += text;
         room -= text;
         if (!list)
             break;
-        const size_t count = least(room / ITEM_BYTES, list->count - place->values);
+        const size_t count = lesser_size(room / ITEM_BYTES, list->count - place->values);
         if (at)
             at = format_items(at, list->values, place->values, place->values + count);
         place->values += count;
@@ -297,7 +293,7 @@ static chunk *unread_chunk(document *source)
 /* Copies from bytes[*position, length) as much as fits in `room`, and returns how much. */
 static size_t copy_some(char *at, size_t room, const char *bytes, size_t *position, size_t length)
 {
-    const size_t amount = least(room, length - *position);
+    const size_t amount = lesser_size(room, length - *position);
     if (amount)
         memcpy(at, bytes + *position, amount);
     *position += amount;

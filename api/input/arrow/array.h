@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "api/base/integers.h"
 #include "api/input/arrow/abi.h"
 #include "api/input/tensor/tensor.h"
 
@@ -88,17 +89,7 @@ static inline const char *arrow_item(const arrow_array *array, size_t buffer, si
 /* That item as an index, an offset or a length, none of which is negative. */
 static inline size_t arrow_size_at(const arrow_array *array, size_t buffer, size_t index)
 {
-    const char *item = arrow_item(array, buffer, index);
-    uint64_t value = 0;
-    if (array->type.size == sizeof(uint32_t))
-        memcpy(&value, item, sizeof(uint32_t));
-    else if (array->type.size == sizeof(uint64_t))
-        memcpy(&value, item, sizeof(uint64_t));
-    else if (array->type.size == sizeof(uint16_t))
-        memcpy(&value, item, sizeof(uint16_t));
-    else
-        value = (uint8_t)*item;
-    return value;
+    return load_unsigned(arrow_item(array, buffer, index), array->type.size);
 }
 
 /* The bytes of a text or a text view. */

@@ -1,5 +1,6 @@
 #include "api/input/memory/array.h"
 
+#include "api/base/integers.h"
 #include "api/input/columns/labels.h"
 #include "api/input/columns/nested.h"
 #include "api/input/columns/text_cells.h"
@@ -110,11 +111,6 @@ typedef struct pieces {
     bool filled[PIECES_AT_ONCE];
 } pieces;
 
-static size_t at_most(size_t count, size_t most)
-{
-    return count < most ? count : most;
-}
-
 static void put_known_piece(void *argument, size_t index)
 {
     pieces *some = argument;
@@ -122,7 +118,7 @@ static void put_known_piece(void *argument, size_t index)
     const dtype *type = some->array->type;
     some->filled[index] =
         tensor_put_known(some->target, first, type, some->array->elements + first * type->size,
-                         at_most(some->end - first, PIECE_CELLS));
+                         lesser_size(some->end - first, PIECE_CELLS));
 }
 
 /* A piece with a new label is filled afterwards and in order, so no code depends on the threads. */
@@ -136,7 +132,7 @@ static bool put_pieces(pieces some, uint32_t *codes)
     for (size_t index = 0, first = some.first; index < count; index++, first += PIECE_CELLS)
         if (!context_continues(ctx) ||
             !(some.filled[index] || put_piece(some.target, first, some.array, first,
-                                              at_most(some.end - first, PIECE_CELLS), codes)))
+                                              lesser_size(some.end - first, PIECE_CELLS), codes)))
             return false;
     return true;
 }
@@ -153,8 +149,9 @@ static bool fill_regular(column *target, const memory_array *array, uint32_t *co
     }
     for (size_t first = 0, end; first < cells; first = end) {
         /* Rounds start small, as the labels of an image show only by and by. */
-        const size_t most = at_most(2 + 2 * (first / PIECE_CELLS), PIECES_AT_ONCE) * PIECE_CELLS;
-        end = at_most(cells, first ? first + most : FIRST_PIECE_CELLS);
+        const size_t most =
+            lesser_size(2 + 2 * (first / PIECE_CELLS), PIECES_AT_ONCE) * PIECE_CELLS;
+        end = lesser_size(cells, first ? first + most : FIRST_PIECE_CELLS);
         if (!put_pieces((pieces){target, array, first, .end = end}, codes))
             return false;
     }

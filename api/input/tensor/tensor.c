@@ -1,6 +1,7 @@
 /* Converts binary elements. Each loop is compiled once per element size. */
 #include "api/input/tensor/tensor.h"
 
+#include "api/base/integers.h"
 #include "api/base/number.h"
 #include "api/input/columns/ids.h"
 #include "api/input/columns/numbers.h"
@@ -48,15 +49,9 @@ void tensor_prepare(column *target, const dtype *type, bool alone)
                                                     : CUTLINE_FLOAT16;
 }
 
-/* Each size has a variable of its own, since GCC makes no vector code of a partly filled one. */
 ALWAYS_INLINE uint64_t bits_at(const char *elements, size_t index, size_t size)
 {
-#define LOADED(type) (*(type *)memcpy(&(type){}, elements + index * size, sizeof(type)))
-    return size == 1   ? LOADED(uint8_t)
-           : size == 2 ? LOADED(uint16_t)
-           : size == 4 ? LOADED(uint32_t)
-                       : LOADED(uint64_t);
-#undef LOADED
+    return load_unsigned(elements + index * size, size);
 }
 
 ALWAYS_INLINE float float_of(uint32_t bits)
