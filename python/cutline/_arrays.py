@@ -55,6 +55,7 @@ def from_items(items: Any, shape: tuple[int, ...]) -> Array:
         codes, firsts = numbered
         levels = map(items.__getitem__, firsts) if type(items) is list else items[firsts].tolist()
         return coded(np.frombuffer(codes, np.int32).reshape(shape), levels)
+    items = items if type(items) is list else items.tolist()
     indices: dict[Any, int] = defaultdict(count().__next__)
     try:
         found = np.fromiter(map(indices.__getitem__, items), np.int32, len(items))

@@ -54,7 +54,8 @@ class Job:
 def check_fit(batch: bytes, other: bytes, /) -> None: ...
 def factorize(texts: object, /) -> tuple[bytes, list[int]] | None:
     """Numbers the distinct texts of a list, or of a flat array of a fixed width, as they come.
-    Gives each item's number as an int32, and where each text first is. None if any is no str."""
+    Gives each item's number as an int32, and where each text first is. None if any is no str,
+    or if very many are distinct."""
 
 def pack_numbers(items: list[Any], /) -> bytes | None:
     """As float64 if all are floats, and as int64 if all are ints that fit."""

@@ -3,6 +3,10 @@
 #include "api/base/dictionary.h"
 #include "api/input/scan/span.h"
 
+/* Texts that hardly repeat, such as ids, would be copied here, where Python's own dict shares them.
+ */
+static constexpr size_t MOST_TEXTS = 1 << 14;
+
 /* Either a list, or a buffer of texts that are padded to one length. */
 typedef struct text_items {
     PyObject *list;
@@ -41,7 +45,8 @@ static bool fill_codes(const text_items *items, char *codes, PyObject *firsts)
         uint32_t code = dictionary_find(&seen, text.at, text.length);
         if (code == DICTIONARY_ABSENT) {
             code = (uint32_t)seen.count;
-            if (!(dictionary_add(&ctx, &seen, text.at, text.length, code) || PyErr_NoMemory()) ||
+            if (code == MOST_TEXTS ||
+                !(dictionary_add(&ctx, &seen, text.at, text.length, code) || PyErr_NoMemory()) ||
                 !append_index(firsts, index))
                 break;
         }

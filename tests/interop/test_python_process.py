@@ -102,6 +102,23 @@ def test_contiguous_scores_are_not_copied() -> None:
     assert float(output) < 0.5
 
 
+@pytest.mark.parametrize("holder", ["list", "np.array"])
+def test_distinct_ids_take_little_memory(holder: str) -> None:
+    output = run(f"""
+        import cutline, numpy as np
+        from resource import RUSAGE_SELF, getrusage
+        scores = np.linspace(0, 1, 300_000)
+        ids = {holder}([f"case-{{row}}" for row in range(len(scores))])
+        before = getrusage(RUSAGE_SELF).ru_maxrss
+        report = cutline.evaluate(scores > 0.5, scores - (scores == 1), ids=ids, worst=1)
+        grown = (getrusage(RUSAGE_SELF).ru_maxrss - before) * 1024
+        print("case-299999" in str(report.worst), grown / len(ids))
+    """)
+    found, bytes_per_id = output.split()
+    assert found == "True"
+    assert float(bytes_per_id) < 250
+
+
 def test_calls_of_middling_size_reuse_their_memory() -> None:
     output = run("""
         import cutline, numpy as np
