@@ -87,10 +87,11 @@ static void estimate_areas(const resampling *work, const cl_tally *tally, unseen
     const cl_stratum *negatives = &work->population.stratum[0], *positives = negatives + 1;
     const cl_cells ahead = {.fp = half_a_case(negatives, cl_negatives(tally)),
                             .fn = half_a_case(positives, cl_positives(tally))};
-    bool both_classes = work->wanted->intervals[0];
+    const cl_extra_areas extras =
+        CL_PR_TRAPEZOID | (work->wanted->intervals[0] ? CL_NEGATIVE_PR : 0);
     cl_areas seen, lowered;
-    if (!cl_measure_areas(work->job, tally, both_classes, (cl_cells){}, &seen) ||
-        !cl_measure_areas(work->job, tally, both_classes, ahead, &lowered))
+    if (!cl_measure_areas(work->job, tally, extras, (cl_cells){}, &seen) ||
+        !cl_measure_areas(work->job, tally, extras, ahead, &lowered))
         return;
     double prevalence = cl_precision(cl_cells_at(tally, tally->last));
     set_area(values + NEGATIVE_AUPRC, seen.negative_pr, lowered.negative_pr, 1 - prevalence,

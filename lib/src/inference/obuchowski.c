@@ -73,7 +73,7 @@ bool cl_spread_of_tally(cl_job *job, const cutline_data *data, const cl_tally *t
 {
     CL_SCOPED cl_arena scratch = {.job = job};
     cl_areas areas;
-    if (!cl_measure_areas(job, tally, false, (cl_cells){}, &areas))
+    if (!cl_measure_areas(job, tally, 0, (cl_cells){}, &areas))
         return false;
     const double *deviations =
         isnan(areas.roc) ? nullptr : cl_deviations(&scratch, data, tally, areas.roc);

@@ -7,9 +7,6 @@ static constexpr size_t MIN_ROWS = 1 << 13;
 static constexpr size_t ROWS_PER_PART = 1 << 18;
 static constexpr size_t ROWS_PER_SCORE = 16; /* the fewest for which this pays */
 static constexpr unsigned MAX_SLOT_BITS = 15;
-static constexpr size_t TRIAL_SCORES =
-    1024; /* by which scores that fit the table will have repeated some 32 times */
-static constexpr size_t TRIAL_REPEATS = 12;
 static constexpr size_t MAX_PROBES = 64; /* so that no choice of scores can make it slow */
 
 /* A key is a score's bits, inverted. Only a NaN would give 0, so that marks an empty slot. */
@@ -33,9 +30,29 @@ static size_t table_size(const condensing *work)
     return ((size_t)1 << work->slot_bits) + MAX_PROBES;
 }
 
+/* By so many scores, those of a table that will just fill have had some 32 pairs. */
+static size_t trial_scores(unsigned slot_bits)
+{
+    return (size_t)1 << (slot_bits + 5) / 2;
+}
+
+/* Chao's estimate of the unseen scores is singles^2 / (2 pairs). It heeds no long tie, such as that
+ * of saturated scores at 1. The rest of the factor allows for its error. */
+static bool would_overfill(slot *const *seen, size_t count, unsigned slot_bits)
+{
+    size_t singles = 0, pairs = 0;
+    for (size_t i = 0; i < count; i++) {
+        singles += seen[i]->rows[0] + seen[i]->rows[1] == 1;
+        pairs += seen[i]->rows[0] + seen[i]->rows[1] == 2;
+    }
+    return singles * singles > 5 * (pairs + 1) << (slot_bits - 1);
+}
+
 /* The number of distinct scores, or 0 if the table cannot take them. */
 static size_t count_rows(const cutline_data data, cl_range rows, slot *table, unsigned slot_bits)
 {
+    const size_t trial = trial_scores(slot_bits);
+    slot *seen[1 << (MAX_SLOT_BITS + 5) / 2];
     size_t scores = 0;
     for (size_t row = rows.from; row < rows.to; row++) {
         uint64_t key = ~cl_bits(cl_score(&data, row));
@@ -45,10 +62,10 @@ static size_t count_rows(const cutline_data data, cl_range rows, slot *table, un
         while (own->key != key) {
             if (own->key == 0) {
                 own->key = key;
-                scores++;
-                bool hardly_repeats =
-                    scores == TRIAL_SCORES && row - rows.from < TRIAL_SCORES + TRIAL_REPEATS;
-                if (hardly_repeats || scores >> (slot_bits - 1))
+                if (scores < trial)
+                    seen[scores] = own;
+                if ((scores == trial && would_overfill(seen, trial, slot_bits)) ||
+                    ++scores >> (slot_bits - 1))
                     return 0;
             } else if (++own == home + MAX_PROBES) {
                 return 0;

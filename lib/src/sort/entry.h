@@ -49,12 +49,28 @@ static inline cl_narrow_entry cl_narrow_entry_of(float score, unsigned label)
     return (bits ^ flip_unless_negative) << 1 | label;
 }
 
-static inline cl_entry cl_widened(cl_narrow_entry entry, bool negative)
+static inline float cl_narrow_score(cl_narrow_entry entry, bool negative)
 {
     const uint32_t bits = entry >> 1 ^ (negative ? ~(uint32_t)INT32_MAX : INT32_MAX);
     float score;
     memcpy(&score, &bits, sizeof score);
-    return (cl_bits(score) ^ ((uint64_t)negative - 1)) << 1 | (entry & 1);
+    return score;
+}
+
+/* Item i of an array of either kind of entry. With a constant `size`, each is one instruction. */
+static inline uint64_t cl_item_at(const void *items, size_t i, size_t size)
+{
+    uint64_t wide = 0;
+    uint32_t narrow = 0;
+    memcpy(size == sizeof wide ? (void *)&wide : &narrow, (const char *)items + i * size,
+           size == sizeof wide ? sizeof wide : sizeof narrow);
+    return wide | narrow;
+}
+
+static inline void cl_set_item(void *items, size_t i, size_t size, uint64_t item)
+{
+    const uint32_t narrow = (uint32_t)item;
+    memcpy((char *)items + i * size, size == sizeof item ? (const void *)&item : &narrow, size);
 }
 
 /* Of up to CL_BATCH neighbouring binary rows. */

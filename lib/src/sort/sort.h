@@ -1,4 +1,4 @@
-/* The second step of sorting: each bucket on its own. */
+/* Sorting wide entries, with or without masses. */
 #pragma once
 
 #include "base/job.h"

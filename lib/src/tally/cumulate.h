@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/lanes.h"
-#include "sort/partition.h"
+#include "sort/bucket.h"
 #include "tally/mass_sum.h"
 
 /* What a bucket adds to the tally, or all the buckets before one. */
@@ -31,6 +31,27 @@ static inline row_flags flags_for(const cl_entry *entry, size_t count, bool last
     return (row_flags){positive, ends_cut};
 }
 
+/* The same in lanes of half the width, for half as many rows. */
+static inline row_flags half_flags_for(const cl_narrow_entry *entry, size_t count, bool last)
+{
+    uint32_t positive = 0, ends_cut = (uint32_t)last << (count - 1);
+    for (uint32_t i = 0; i < (uint32_t)count; i++)
+        positive |= (entry[i] & 1) << i;
+    for (uint32_t i = 0; i < (uint32_t)count - last; i++)
+        ends_cut |= -((entry[i] ^ entry[i + 1]) >> 1) >> 31 << i;
+    return (row_flags){positive, ends_cut};
+}
+
+static inline row_flags narrow_flags_for(const cl_narrow_entry *entry, size_t count, bool last)
+{
+    constexpr size_t HALF = FLAGGED_ROWS / 2;
+    if (count <= HALF)
+        return half_flags_for(entry, count, last);
+    const row_flags low = half_flags_for(entry, HALF, false),
+                    high = half_flags_for(entry + HALF, count - HALF, last);
+    return (row_flags){low.positive | high.positive << HALF, low.ends_cut | high.ends_cut << HALF};
+}
+
 /* The ends of the cuts that hold a positive, and of their neighbours. The first and last row pass
  * for positives, since the rows beyond them may be. */
 static inline uint64_t ends_beside_positives(row_flags rows, size_t count)
@@ -48,42 +69,71 @@ static inline uint64_t ends_beside_positives(row_flags rows, size_t count)
     return ends & (own | next | starts >> 1);
 }
 
-static inline cl_entry *write_thresholds(cl_entry *out, const cl_entry *entry, uint64_t ends_cut,
-                                         bool negative)
+static inline void list_scores(double *out, const cl_entry *entry, uint64_t ends_cut, bool negative)
 {
     if (ends_cut == UINT64_MAX) { /* no ties */
         for (size_t i = 0; i < FLAGGED_ROWS; i += CL_LANES) {
             cl_lane_bits some = (cl_lane_bits)cl_lanes_at(entry + i);
             cl_store_lanes(out + i, (cl_lanes)CL_SCORE_BITS(some, negative));
         }
-        return out + FLAGGED_ROWS;
+        return;
     }
-    for (; ends_cut; ends_cut &= ends_cut - 1) {
-        uint64_t score = CL_SCORE_BITS(entry[__builtin_ctzll(ends_cut)], negative);
-        memcpy(out++, &score, sizeof score);
-    }
-    return out;
+    for (; ends_cut; ends_cut &= ends_cut - 1)
+        *out++ = cl_from_bits(CL_SCORE_BITS(entry[__builtin_ctzll(ends_cut)], negative));
 }
 
-/* Also lists the score of each cut. */
-static inline totals flag_rows(const cl_entry *entries, const cl_bucket *bucket, bool abridged,
-                               row_flags *next, cl_entry *thresholds)
+static inline void list_narrow_entries(cl_narrow_entry *out, const cl_narrow_entry *entry,
+                                       uint64_t ends_cut)
 {
-    cl_entry *threshold = thresholds;
-    size_t positives = 0;
+    if (ends_cut == UINT64_MAX) {
+        memcpy(out, entry, FLAGGED_ROWS * sizeof *out);
+        return;
+    }
+    for (; ends_cut; ends_cut &= ends_cut - 1)
+        *out++ = entry[__builtin_ctzll(ends_cut)];
+}
+
+/* A `list`, if there is one, gets each cut's score, or its entry if those are narrow. */
+[[gnu::always_inline]] static inline totals flag_rows(const void *entries, size_t size,
+                                                      const cl_bucket *bucket, bool abridged,
+                                                      row_flags *next, void *list)
+{
+    const bool narrow = size == sizeof(cl_narrow_entry);
+    size_t cuts = 0, positives = 0;
     for (size_t row = 0; row < bucket->count; row += FLAGGED_ROWS) {
-        size_t left = bucket->count - row;
-        row_flags found = left > FLAGGED_ROWS ? flags_for(entries + row, FLAGGED_ROWS, false)
-                                              : flags_for(entries + row, left, true);
+        const size_t left = bucket->count - row;
+        const void *some = (const char *)entries + row * size;
+        row_flags found;
+        if (left > FLAGGED_ROWS)
+            found = narrow ? narrow_flags_for(some, FLAGGED_ROWS, false)
+                           : flags_for(some, FLAGGED_ROWS, false);
+        else
+            found = narrow ? narrow_flags_for(some, left, true) : flags_for(some, left, true);
         if (abridged)
             found.ends_cut = ends_beside_positives(found, cl_min(left, FLAGGED_ROWS));
         *next++ = found;
-        cl_prefetch_ahead(threshold, FLAGGED_ROWS * sizeof *threshold);
-        threshold = write_thresholds(threshold, entries + row, found.ends_cut, bucket->negative);
+        if (list) {
+            void *out = (char *)list + cuts * size;
+            cl_prefetch_ahead(out, FLAGGED_ROWS * size);
+            if (narrow)
+                list_narrow_entries(out, some, found.ends_cut);
+            else
+                list_scores(out, some, found.ends_cut, bucket->negative);
+        }
+        cuts += (size_t)__builtin_popcountll(found.ends_cut);
         positives += (size_t)__builtin_popcountll(found.positive);
     }
-    return (totals){(size_t)(threshold - thresholds), (double)positives,
-                    (double)(bucket->count - positives)};
+    return (totals){cuts, (double)positives, (double)(bucket->count - positives)};
+}
+
+static inline void widen_scores(const cl_narrow_entry *entry, size_t count, bool negative,
+                                double *scores)
+{
+    for (size_t first = 0; first < count; first += CL_BATCH) {
+        cl_prefetch_ahead(scores + first, CL_BATCH * sizeof *scores);
+        for (size_t i = first; i < cl_min(first + CL_BATCH, count); i++)
+            scores[i] = cl_narrow_score(entry[i], negative);
+    }
 }
 
 /* Each row overwrites its cut's, so nothing branches on ties. Returns how many cuts they end. */
@@ -146,22 +196,43 @@ static const cl_lanes chosen_up_to[16][16] = {ALL(0),  ALL(1),  ALL(2),  ALL(3),
 #undef LATER
 #undef UP_TO
 
+typedef struct running_sums {
+    cl_lanes hits, rows;
+} running_sums;
+
+/* Writes nothing from cut `end` on, and returns the cut after those of these 64 rows. */
+[[gnu::always_inline]] static inline size_t
+add_flagged_rows(row_flags own, running_sums *sums, size_t cut, size_t end, double *tp, double *fp)
+{
+#pragma GCC unroll 16
+    for (size_t row = 0; row < FLAGGED_ROWS; row += 4) {
+        const size_t ends = own.ends_cut >> row & 15, positive = own.positive >> row & 15;
+        const cl_lanes hits = sums->hits + chosen_up_to[ends][positive];
+        cl_put_lanes(tp, cut, end, hits);
+        cl_put_lanes(fp, cut, end, (sums->rows + chosen_up_to[ends][15]) - hits);
+        sums->hits += chosen_up_to[0][positive];
+        sums->rows += 4;
+        cut += COUNT(ends);
+    }
+    return cut;
+}
+
 static inline void add_rows(const row_flags *flags, totals before, size_t cuts, double *tp,
                             double *fp)
 {
-    cl_lanes hits = cl_same_lanes(before.tp), alarms = cl_same_lanes(before.fp);
+    running_sums sums = {cl_same_lanes(before.tp), cl_same_lanes(before.tp + before.fp)};
     for (size_t cut = 0; cut < cuts;) {
-        row_flags own = *flags++;
+        const row_flags own = *flags++;
         cl_prefetch_ahead(tp + cut, FLAGGED_ROWS * sizeof *tp);
         cl_prefetch_ahead(fp + cut, FLAGGED_ROWS * sizeof *fp);
-        for (size_t row = 0; row < FLAGGED_ROWS; row += 4, own.positive >>= 4, own.ends_cut >>= 4) {
-            size_t ends = own.ends_cut & 15, positive = own.positive & 15, negative = positive ^ 15;
-            cl_put_lanes(tp, cut, cuts, hits + chosen_up_to[ends][positive]);
-            cl_put_lanes(fp, cut, cuts, alarms + chosen_up_to[ends][negative]);
-            hits += chosen_up_to[0][positive];
-            alarms += chosen_up_to[0][negative];
-            cut += COUNT(ends);
-        }
+        /* Constants take the checks and half of the lookups out of the usual cases. */
+        if (cut + FLAGGED_ROWS > cuts)
+            cut = add_flagged_rows(own, &sums, cut, cuts, tp, fp);
+        else if (own.ends_cut == UINT64_MAX)
+            cut += add_flagged_rows((row_flags){own.positive, UINT64_MAX}, &sums, 0, SIZE_MAX,
+                                    tp + cut, fp + cut);
+        else
+            cut += add_flagged_rows(own, &sums, 0, SIZE_MAX, tp + cut, fp + cut);
     }
 }
 #undef COUNT

@@ -11,8 +11,11 @@
 typedef struct tallying {
     cl_job *job;
     cl_partition partition;
-    cl_entry *thresholds; /* as bits; a bucket's start at the place of its first row */
-    double *masses;       /* of the sorted rows */
+    bool has_thresholds;
+    /* What is listed of each bucket's cuts starts at the place of its first row. Scores are listed
+     * in the tally's own column, from cut 1 on. */
+    cl_narrow_entry *narrow_cuts;
+    double *masses; /* of the sorted rows */
     row_flags *flags;
     totals *bucket_totals;
     cl_tally *tally;
@@ -28,23 +31,30 @@ static void sort_bucket(void *argument, size_t index)
     const tallying *work = argument;
     const cl_bucket *bucket = &work->partition.buckets[index];
     CL_SCOPED cl_arena scratch = {.job = work->job};
-    const cl_entries sorted = {cl_take(&scratch, bucket->count, sizeof(cl_entry)),
-                               work->masses ? work->masses + bucket->first : nullptr};
-    if (sorted.entry && cl_sort_bucket(work->job, &work->partition, bucket, sorted))
+    const void *sorted = cl_sort_bucket(&scratch, &work->partition, bucket,
+                                        work->masses ? work->masses + bucket->first : nullptr);
+    const bool abridged = work->tally->detail == CL_ABRIDGED;
+    void *list = work->narrow_cuts        ? (void *)(work->narrow_cuts + bucket->first)
+                 : work->tally->threshold ? work->tally->threshold + 1 + bucket->first
+                                          : nullptr;
+    row_flags *flags = flags_of(work, index);
+    if (sorted)
         work->bucket_totals[index] =
-            flag_rows(sorted.entry, bucket, work->tally->detail == CL_ABRIDGED,
-                      flags_of(work, index), work->thresholds + bucket->first);
+            work->partition.narrow
+                ? flag_rows(sorted, sizeof(cl_narrow_entry), bucket, abridged, flags, list)
+                : flag_rows(sorted, sizeof(cl_entry), bucket, abridged, flags, list);
 }
 CL_VECTOR_CLONES(sort_bucket)
 
 /* A bucket may have fewer cuts than rows. */
 static void close_gaps(const tallying *work)
 {
+    double *scores = work->tally->threshold + 1;
     for (size_t i = 0; i < work->partition.count; i++) {
         size_t from = work->partition.buckets[i].first, to = work->bucket_totals[i].cuts;
         if (from != to)
-            memmove(work->thresholds + to, work->thresholds + from,
-                    (work->bucket_totals[i + 1].cuts - to) * sizeof(cl_entry));
+            memmove(scores + to, scores + from,
+                    (work->bucket_totals[i + 1].cuts - to) * sizeof *scores);
     }
 }
 
@@ -60,7 +70,10 @@ static void write_bucket(void *argument, size_t index)
                     cl_positive_steps(tally) + first, cl_negative_steps(tally) + first);
     else
         add_rows(flags_of(work, index), before, cuts, tally->tp + first, tally->fp + first);
-    if (index == 0) /* work for one thread, while the others write */
+    if (work->narrow_cuts)
+        widen_scores(work->narrow_cuts + bucket->first, cuts, bucket->negative,
+                     tally->threshold + first);
+    else if (work->has_thresholds && index == 0) /* work for one thread, while the others write */
         close_gaps(work);
 }
 CL_VECTOR_CLONES(write_bucket)
@@ -77,15 +90,21 @@ static void accumulate_totals(totals *bucket_totals, size_t count)
     bucket_totals[count] = before;
 }
 
-static bool sort_rows(cl_arena *scratch, const cutline_data *data, tallying *work)
+static bool sort_rows(cl_arena *arena, cl_arena *scratch, const cutline_data *data, tallying *work)
 {
     CL_SCOPED cl_arena pieces = {.job = work->job};
-    bool done = cl_partition_rows(scratch, &pieces, data, &work->partition);
-    size_t buckets = work->partition.count;
+    if (!cl_partition_rows(scratch, &pieces, data, &work->partition))
+        return false;
+    const size_t rows = data->rows, buckets = work->partition.count;
     work->bucket_totals = cl_take(scratch, buckets + 1, sizeof(totals));
-    work->flags = cl_take(scratch, data->rows / FLAGGED_ROWS + buckets + 1, sizeof(row_flags));
-    done = done && cl_run(work->job, buckets, data->rows, CL_FASTEST(work->job, sort_bucket), work);
-    return done;
+    work->flags = cl_take(scratch, rows / FLAGGED_ROWS + buckets + 1, sizeof(row_flags));
+    if (cl_has_masses(data))
+        work->masses = cl_take(scratch, rows, sizeof *work->masses);
+    if (work->has_thresholds && work->partition.narrow)
+        work->narrow_cuts = cl_take(scratch, rows, sizeof *work->narrow_cuts);
+    else if (work->has_thresholds)
+        work->tally->threshold = cl_take(arena, rows + 1, sizeof(double));
+    return cl_run(work->job, buckets, rows, CL_FASTEST(work->job, sort_bucket), work);
 }
 
 /* Takes room for cuts 0 to `most`, and sets cut 0 as far as it is known. */
@@ -103,22 +122,18 @@ static bool take_mass_columns(cl_arena *arena, size_t most, bool weighted, cl_ta
 }
 
 /* Leaves rows with masses as steps. */
-static bool fill_tally(cl_arena *arena, const cutline_data *data, cl_tally *tally)
+static bool fill_tally(cl_arena *arena, const cutline_data *data, bool thresholds, cl_tally *tally)
 {
     CL_SCOPED cl_arena scratch = {.job = arena->job};
-    cl_entry *entries = cl_take(arena, data->rows + 1, sizeof *entries);
-    double *masses = cl_has_masses(data) ? cl_take(&scratch, data->rows, sizeof *masses) : nullptr;
-    if (!entries || (cl_has_masses(data) && !masses))
-        return false;
-    tallying work = {
-        .job = arena->job, .thresholds = entries + 1, .masses = masses, .tally = tally};
-    if (!sort_rows(&scratch, data, &work))
+    tallying work = {.job = arena->job, .has_thresholds = thresholds, .tally = tally};
+    if (!sort_rows(arena, &scratch, data, &work))
         return false;
 
     size_t buckets = work.partition.count;
     accumulate_totals(work.bucket_totals, buckets);
     tally->last = work.bucket_totals[buckets].cuts;
-    tally->threshold = (double *)entries;
+    if (work.narrow_cuts)
+        tally->threshold = cl_take(arena, tally->last + 1, sizeof(double));
     return take_mass_columns(arena, tally->last, data->weights, tally) &&
            cl_run(work.job, buckets, data->rows, CL_FASTEST(work.job, write_bucket), &work);
 }
@@ -140,7 +155,8 @@ bool cl_tally_room(cl_arena *arena, size_t most, bool weighted, cl_tally *tally)
     return tally->threshold && take_mass_columns(arena, most, weighted, tally);
 }
 
-static bool tally_rows(cl_arena *arena, const cutline_data *data, cl_detail detail, cl_tally *tally)
+static bool tally_rows(cl_arena *arena, const cutline_data *data, cl_detail detail, bool thresholds,
+                       cl_tally *tally)
 {
     *tally = empty_tally(data->weights);
     CL_SCOPED cl_arena scratch = {.job = arena->job};
@@ -149,20 +165,21 @@ static bool tally_rows(cl_arena *arena, const cutline_data *data, cl_detail deta
         return false;
     tally->abridgeable = !cl_has_masses(data);
     tally->detail = cl_has_masses(&rows) ? CL_EVERY_CUT : detail;
-    if (!fill_tally(arena, &rows, tally))
+    if (!fill_tally(arena, &rows, thresholds, tally))
         return false;
-    cl_set_first_threshold(tally);
+    if (thresholds)
+        cl_set_first_threshold(tally);
     return !cl_has_masses(&rows) || cl_accumulate_steps(arena->job, tally);
 }
 
 bool cl_tally_rows(cl_arena *arena, const cutline_data *data, cl_tally *tally)
 {
-    return tally_rows(arena, data, CL_EVERY_CUT, tally);
+    return tally_rows(arena, data, CL_EVERY_CUT, true, tally);
 }
 
-bool cl_tally_abridged(cl_arena *arena, const cutline_data *data, cl_tally *tally)
+bool cl_tally_abridged(cl_arena *arena, const cutline_data *data, bool thresholds, cl_tally *tally)
 {
-    return tally_rows(arena, data, CL_ABRIDGED, tally);
+    return tally_rows(arena, data, CL_ABRIDGED, thresholds, tally);
 }
 
 bool cl_tally_like(cl_arena *arena, const cl_tally *like, size_t most, cl_tally *tally)

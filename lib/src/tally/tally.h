@@ -50,8 +50,9 @@ constexpr double CL_STEP_ROUNDING = 1e-11;
 /* Tallies the scores of binary `data`, with a scale of 1. */
 [[nodiscard]] bool cl_tally_rows(cl_arena *arena, const cutline_data *data, cl_tally *tally);
 
-/* The same, but it may be CL_ABRIDGED. */
-[[nodiscard]] bool cl_tally_abridged(cl_arena *arena, const cutline_data *data, cl_tally *tally);
+/* The same, but it may be CL_ABRIDGED. Without `thresholds`, that column is nullptr. */
+[[nodiscard]] bool cl_tally_abridged(cl_arena *arena, const cutline_data *data, bool thresholds,
+                                     cl_tally *tally);
 
 /* Room for cuts 0 to `most` of rows with or without weights, and a scale of 1. */
 [[nodiscard]] bool cl_tally_room(cl_arena *arena, size_t most, bool weighted, cl_tally *tally);

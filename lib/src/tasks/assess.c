@@ -38,7 +38,9 @@ static bool add_areas(const assessing *work)
     cl_assessment *result = work->result;
     if (!CL_WANTS(work->options, AREAS))
         return true;
-    if (!cl_measure_areas(work->job, tally, tells_of_negatives(work), (cl_cells){}, &result->areas))
+    const cl_extra_areas extras = (work->problem->standalone ? CL_PR_TRAPEZOID : 0) |
+                                  (tells_of_negatives(work) ? CL_NEGATIVE_PR : 0);
+    if (!cl_measure_areas(work->job, tally, extras, (cl_cells){}, &result->areas))
         return false;
     result->positive.auroc = result->areas.roc;
     result->positive.auprc = result->areas.pr;

@@ -41,5 +41,5 @@ bool cl_tally_for(cl_arena *arena, const cl_settings *settings, const cl_ranking
     const size_t positives = rows->rows >= MIN_ROWS_FOR_GAPS ? cl_count_positives(rows, most) : 0;
     if (positives > 0 && positives <= most)
         return cl_tally_gaps(arena, rows, nullptr, positives, tally);
-    return cl_tally_abridged(arena, rows, tally);
+    return cl_tally_abridged(arena, rows, true, tally);
 }

@@ -20,14 +20,21 @@ typedef struct lane_sums {
     split_sum pr, pr_trapezoid;
 } lane_sums;
 
+/* What each part copies, so that it can stay in registers. */
+typedef struct pass {
+    const double *tp, *fp, *fn, *tn;
+    double positives, negatives;
+    cl_cells unseen;
+    cl_extra_areas extras;
+    double skew;         /* what a negative weighs against a positive */
+    cl_scale unit;       /* brings each class's weights near a total of 1 */
+    double coarse, fine; /* adding one rounds a term to its unit */
+} pass;
+
 typedef struct measuring {
     const cl_tally *tally;
-    cl_cells unseen;
-    bool both_classes;
-    double skew;   /* what a negative weighs against a positive */
-    cl_scale unit; /* brings each class's weights near a total of 1 */
+    pass each;
     size_t parts;
-    double coarse, fine; /* adding one rounds a term to its unit */
     lane_sums sums[CL_MAX_PARTS];
 } measuring;
 
@@ -41,7 +48,7 @@ static inline cl_lanes share_of(bool weighted, cl_lanes part, cl_lanes rest)
     return cl_choose_lanes(whole > 0, part / whole, cl_same_lanes(1));
 }
 
-static inline void add_terms(const measuring *work, summing kind, cl_lanes terms, split_sum *sum)
+static inline void add_terms(const pass *work, summing kind, cl_lanes terms, split_sum *sum)
 {
     const cl_lanes high = kind == IN_ANY_ORDER ? (terms + work->coarse) - work->coarse : terms;
     sum->high += high;
@@ -61,76 +68,81 @@ static double total_of(split_sum sum)
 
 /* A step may lose a mass that is small beside the running sum. The area so far is then large beside
  * what that mass would have added, provided that each class is summed from its own end. */
-[[gnu::always_inline]] static inline void add_positives(const measuring *work, summing kind,
-                                                        cl_range cuts, lane_sums *sums)
+[[gnu::always_inline]] static inline void add_positives(const pass *work, summing kind, size_t cut,
+                                                        size_t last, cl_lanes *precision,
+                                                        lane_sums *sums)
 {
     const bool weighted = kind == OF_WEIGHTS;
-    const double *tps = work->tally->tp, *fps = work->tally->fp, *tns = work->tally->tn;
-    const double unseen = work->unseen.fp, negatives = cl_negatives(work->tally), skew = work->skew;
     const cl_scale unit = weighted ? work->unit : (cl_scale){1, 1};
-    cl_lanes precision = share_of(weighted, cl_same_lanes(tps[cuts.from]),
-                                  cl_same_lanes(skew * (fps[cuts.from] + unseen)));
-    for (size_t cut = cuts.from; cut < cuts.to; cut += CL_LANES) {
-        cl_lanes tp = cl_load_lanes(tps, cut + 1, cuts.to),
-                 fp = cl_load_lanes(fps, cut + 1, cuts.to);
-        cl_lanes step = (tp - cl_load_lanes(tps, cut, cuts.to)) * unit.positive,
-                 earlier = precision;
-        cl_lanes below =
-            weighted ? cl_load_lanes(tns, cut + 1, cuts.to) + cl_load_lanes(tns, cut, cuts.to)
-                     : (negatives - fp) + (negatives - cl_load_lanes(fps, cut, cuts.to));
-        precision = share_of(weighted, tp, skew * (fp + unseen));
-        sums->roc += step * (below * unit.negative);
-        earlier = (cl_lanes){earlier[3], precision[0], precision[1], precision[2]};
-        add_terms(work, kind, step * precision, &sums->pr);
-        add_terms(work, kind, step * (earlier + precision), &sums->pr_trapezoid);
-    }
+    const cl_lanes tp = cl_load_lanes(work->tp, cut + 1, last),
+                   fp = cl_load_lanes(work->fp, cut + 1, last);
+    const cl_lanes step = (tp - cl_load_lanes(work->tp, cut, last)) * unit.positive,
+                   earlier = *precision;
+    const cl_lanes below =
+        weighted ? cl_load_lanes(work->tn, cut + 1, last) + cl_load_lanes(work->tn, cut, last)
+                 : (work->negatives - fp) + (work->negatives - cl_load_lanes(work->fp, cut, last));
+    const cl_lanes own = *precision = share_of(weighted, tp, work->skew * (fp + work->unseen.fp));
+    sums->roc += step * (below * unit.negative);
+    add_terms(work, kind, step * own, &sums->pr);
+    if (work->extras & CL_PR_TRAPEZOID)
+        add_terms(work, kind, step * ((cl_lanes){earlier[3], own[0], own[1], own[2]} + own),
+                  &sums->pr_trapezoid);
 }
 
-[[gnu::always_inline]] static inline void add_negatives(const measuring *work, bool weighted,
-                                                        cl_range cuts, lane_sums *sums)
+[[gnu::always_inline]] static inline void add_negatives(const pass *work, bool weighted, size_t cut,
+                                                        size_t last, lane_sums *sums)
 {
-    const cl_tally *tally = work->tally;
-    const double *tps = tally->tp, *fps = tally->fp, *fns = tally->fn, *tns = tally->tn;
-    const double unseen = work->unseen.fn, skew = work->skew, unit = work->unit.negative;
-    const double negatives = cl_negatives(tally), positives = cl_positives(tally) + unseen;
-    for (size_t cut = cuts.from; cut < cuts.to; cut += CL_LANES) {
-        cl_lanes step, tn, fn;
-        if (weighted) {
-            tn = cl_load_lanes(tns, cut, cuts.to);
-            fn = cl_load_lanes(fns, cut, cuts.to) + unseen;
-            step = (tn - cl_load_lanes(tns, cut + 1, cuts.to)) * unit;
-        } else {
-            cl_lanes fp = cl_load_lanes(fps, cut, cuts.to);
-            tn = negatives - fp;
-            fn = positives - cl_load_lanes(tps, cut, cuts.to);
-            step = cl_load_lanes(fps, cut + 1, cuts.to) - fp;
-        }
-        sums->negative_pr += step * share_of(weighted, skew * tn, fn);
+    cl_lanes step, tn, fn;
+    if (weighted) {
+        tn = cl_load_lanes(work->tn, cut, last);
+        fn = cl_load_lanes(work->fn, cut, last) + work->unseen.fn;
+        step = (tn - cl_load_lanes(work->tn, cut + 1, last)) * work->unit.negative;
+    } else {
+        const cl_lanes fp = cl_load_lanes(work->fp, cut, last);
+        tn = work->negatives - fp;
+        fn = (work->positives + work->unseen.fn) - cl_load_lanes(work->tp, cut, last);
+        step = cl_load_lanes(work->fp, cut + 1, last) - fp;
     }
+    sums->negative_pr += step * share_of(weighted, work->skew * tn, fn);
 }
 
 /* Divisions take the time, so each class skips the blocks that have none of its rows. */
-[[gnu::always_inline]] static inline lane_sums sums_over(const measuring *work, summing kind,
-                                                         cl_range cuts)
+[[gnu::always_inline]] static inline void add_block(const pass *work, summing kind, cl_range cuts,
+                                                    size_t last, lane_sums *sums)
+{
+    const bool weighted = kind == OF_WEIGHTS;
+    if (work->tp[cuts.to] > work->tp[cuts.from]) {
+        cl_lanes precision =
+            share_of(weighted, cl_same_lanes(work->tp[cuts.from]),
+                     cl_same_lanes(work->skew * (work->fp[cuts.from] + work->unseen.fp)));
+        for (size_t cut = cuts.from; cut < cuts.to; cut += CL_LANES)
+            add_positives(work, kind, cut, last, &precision, sums);
+    }
+    if (work->extras & CL_NEGATIVE_PR && (weighted ? work->tn[cuts.to] < work->tn[cuts.from]
+                                                   : work->fp[cuts.to] > work->fp[cuts.from]))
+        for (size_t cut = cuts.from; cut < cuts.to; cut += CL_LANES)
+            add_negatives(work, weighted, cut, last, sums);
+}
+
+[[gnu::always_inline]] static inline lane_sums sums_over(const pass work, summing kind,
+                                                         cl_range cuts, bool prefetches)
 {
     lane_sums sums = {};
-    for (size_t from = cuts.from; from < cuts.to; from += BLOCK) {
-        cl_range block = {from, cl_min(from + BLOCK, cuts.to)};
-        cl_cells before = cl_unscaled_cells(work->tally, from),
-                 after = cl_unscaled_cells(work->tally, block.to);
-        if (work->parts > 1) {
-            cl_prefetch_ahead(work->tally->tp + from, BLOCK * sizeof(double));
-            cl_prefetch_ahead(work->tally->fp + from, BLOCK * sizeof(double));
+    size_t from = cuts.from;
+    for (; from + BLOCK <= cuts.to; from += BLOCK) {
+        if (prefetches) {
+            cl_prefetch_ahead(work.tp + from, BLOCK * sizeof(double));
+            cl_prefetch_ahead(work.fp + from, BLOCK * sizeof(double));
         }
-        if (work->parts > 1 && kind == OF_WEIGHTS) {
-            cl_prefetch_ahead(work->tally->tn + from, BLOCK * sizeof(double));
-            cl_prefetch_ahead(work->tally->fn + from, work->both_classes * BLOCK * sizeof(double));
+        if (prefetches && kind == OF_WEIGHTS) {
+            cl_prefetch_ahead(work.tn + from, BLOCK * sizeof(double));
+            if (work.extras & CL_NEGATIVE_PR)
+                cl_prefetch_ahead(work.fn + from, BLOCK * sizeof(double));
         }
-        if (after.tp > before.tp)
-            add_positives(work, kind, block, &sums);
-        if (work->both_classes && after.tn < before.tn)
-            add_negatives(work, kind == OF_WEIGHTS, block, &sums);
+        /* No load of a whole block passes its end, so none needs a check. */
+        add_block(&work, kind, (cl_range){from, from + BLOCK}, SIZE_MAX, &sums);
     }
+    add_block(&work, kind, (cl_range){from, cuts.to}, cuts.to, &sums);
     return sums;
 }
 
@@ -138,10 +150,12 @@ static void sum_part(void *argument, size_t part)
 {
     measuring *work = argument;
     const cl_range cuts = cl_part(work->tally->last, work->parts, part);
+    const bool is_long = work->parts > 1;
     /* With a constant, each call compiles to loops that do not ask again. */
-    work->sums[part] = work->tally->fn            ? sums_over(work, OF_WEIGHTS, cuts)
-                       : work->tally->abridgeable ? sums_over(work, IN_ANY_ORDER, cuts)
-                                                  : sums_over(work, OF_COUNTS, cuts);
+    work->sums[part] = work->tally->fn ? sums_over(work->each, OF_WEIGHTS, cuts, is_long)
+                       : work->tally->abridgeable
+                           ? sums_over(work->each, IN_ANY_ORDER, cuts, is_long)
+                           : sums_over(work->each, OF_COUNTS, cuts, is_long);
 }
 CL_VECTOR_CLONES(sum_part)
 
@@ -150,19 +164,31 @@ static double share_of_square(double sum, double whole)
     return cl_clamp(cl_ratio(sum, whole), 0, 1);
 }
 
-bool cl_measure_areas(cl_job *job, const cl_tally *tally, bool both_classes, cl_cells unseen,
+static pass pass_over(const cl_tally *tally, cl_extra_areas extras, cl_cells unseen)
+{
+    const double positives = cl_positives(tally), negatives = cl_negatives(tally);
+    const double coarse = 4 / cl_unit_scale(positives);
+    return (pass){tally->tp,
+                  tally->fp,
+                  tally->fn,
+                  tally->tn,
+                  positives,
+                  negatives,
+                  unseen,
+                  extras,
+                  .skew = tally->scale.negative / tally->scale.positive,
+                  .unit = tally->fn ? (cl_scale){cl_unit_scale(positives), cl_unit_scale(negatives)}
+                                    : (cl_scale){1, 1},
+                  .coarse = coarse,
+                  .fine = coarse * DBL_EPSILON * coarse};
+}
+
+bool cl_measure_areas(cl_job *job, const cl_tally *tally, cl_extra_areas extras, cl_cells unseen,
                       cl_areas *areas)
 {
     measuring work;
     work.tally = tally;
-    work.unseen = unseen;
-    work.both_classes = both_classes;
-    work.skew = tally->scale.negative / tally->scale.positive;
-    work.unit = tally->fn ? (cl_scale){cl_unit_scale(cl_positives(tally)),
-                                       cl_unit_scale(cl_negatives(tally))}
-                          : (cl_scale){1, 1};
-    work.coarse = 4 / cl_unit_scale(cl_positives(tally));
-    work.fine = work.coarse * DBL_EPSILON * work.coarse;
+    work.each = pass_over(tally, extras, unseen);
     work.parts = cl_part_count(tally->last, CL_PARALLEL_WORK);
     if (!cl_run(job, work.parts, tally->last, CL_FASTEST(job, sum_part), &work))
         return false;
@@ -172,12 +198,13 @@ bool cl_measure_areas(cl_job *job, const cl_tally *tally, bool both_classes, cl_
                            split_sums_added(sums.pr, next->pr),
                            split_sums_added(sums.pr_trapezoid, next->pr_trapezoid)};
     /* With whole masses, `roc` counts pairs exactly and AUROC is rounded once. */
-    double positives = cl_positives(tally) * work.unit.positive;
-    double negatives = cl_negatives(tally) * work.unit.negative;
-    *areas =
-        (cl_areas){share_of_square(cl_add_lanes(sums.roc), 2 * positives * negatives),
-                   share_of_square(total_of(sums.pr), positives),
-                   share_of_square(total_of(sums.pr_trapezoid), 2 * positives),
-                   both_classes ? share_of_square(cl_add_lanes(sums.negative_pr), negatives) : NAN};
+    double positives = cl_positives(tally) * work.each.unit.positive;
+    double negatives = cl_negatives(tally) * work.each.unit.negative;
+    *areas = (cl_areas){
+        share_of_square(cl_add_lanes(sums.roc), 2 * positives * negatives),
+        share_of_square(total_of(sums.pr), positives),
+        extras & CL_PR_TRAPEZOID ? share_of_square(total_of(sums.pr_trapezoid), 2 * positives)
+                                 : NAN,
+        extras & CL_NEGATIVE_PR ? share_of_square(cl_add_lanes(sums.negative_pr), negatives) : NAN};
     return true;
 }

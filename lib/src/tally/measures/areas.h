@@ -8,7 +8,12 @@ typedef struct cl_areas {
     double negative_pr; /* average precision of the negative class, ranked by ascending score */
 } cl_areas;
 
-/* `negative_pr` is NaN without `both_classes`. The areas are as if there were more errors at every
- * cut: `unseen.fp` lowers the positive class's precision, and `unseen.fn` the negative class's. */
-[[nodiscard]] bool cl_measure_areas(cl_job *job, const cl_tally *tally, bool both_classes,
+/* A set of the areas that are NaN unless asked for. */
+typedef unsigned cl_extra_areas;
+constexpr cl_extra_areas CL_PR_TRAPEZOID = 1;
+constexpr cl_extra_areas CL_NEGATIVE_PR = 2;
+
+/* The areas are as if there were more errors at every cut: `unseen.fp` lowers the positive class's
+ * precision, and `unseen.fn` the negative class's. */
+[[nodiscard]] bool cl_measure_areas(cl_job *job, const cl_tally *tally, cl_extra_areas extras,
                                     cl_cells unseen, cl_areas *areas);

@@ -90,15 +90,15 @@ static bool list_positives(cl_arena *arena, const cl_tally *tally, ranking *work
 }
 
 bool cl_auroc_against_each(cl_arena *scratch, const cutline_data *rows, const cl_tally *tally,
-                           cl_balance balance, double *sum)
+                           double auroc, cl_balance balance, double *sum)
 {
     cl_job *job = scratch->job;
     *sum = 0;
     if (cl_positives(tally) == 0 || balance.classes < 2)
         return true;
     if (!balance.shares) {
-        cl_areas areas;
-        if (!cl_measure_areas(job, tally, false, (cl_cells){}, &areas))
+        cl_areas areas = {.roc = auroc};
+        if (isnan(auroc) && !cl_measure_areas(job, tally, 0, (cl_cells){}, &areas))
             return false;
         *sum = areas.roc * (double)(balance.classes - 1);
         return true;

@@ -16,6 +16,7 @@ typedef struct cl_balance {
                                  const cl_confusion *confusions, cl_balance *balance);
 
 /* The sum of one class's AUROC against each other class. `rows` and `tally` are that class against
- * the rest. */
+ * the rest, and `auroc` is theirs, or NaN if it has not been measured. */
 [[nodiscard]] bool cl_auroc_against_each(cl_arena *scratch, const cutline_data *rows,
-                                         const cl_tally *tally, cl_balance balance, double *sum);
+                                         const cl_tally *tally, double auroc, cl_balance balance,
+                                         double *sum);

@@ -142,7 +142,7 @@ static bool assess_class(cl_arena *scratch, const class_work *work, const cl_til
         !cl_outlines_of(work->outline_arena, &tally, &work->outlines[0][k], &work->outlines[1][k]))
         return false;
     return !CL_WANTS(&own.options, HAND_TILL) ||
-           cl_auroc_against_each(scratch, &rows, &tally, work->balance,
+           cl_auroc_against_each(scratch, &rows, &tally, found.areas.roc, work->balance,
                                  &work->sums[k].against_each);
 }
 

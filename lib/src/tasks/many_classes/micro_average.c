@@ -56,7 +56,7 @@ static bool tally_every_score(cl_arena *arena, const cl_settings *settings,
         return false;
     if (settings->micro_ranking || settings->options.max_points > flattened.rows / SCORES_PER_POINT)
         return cl_tally_ranked(arena, settings->micro_ranking, &flattened, tally);
-    return cl_tally_abridged(arena, &flattened, tally);
+    return cl_tally_abridged(arena, &flattened, false, tally);
 }
 
 /* The number of positives, or SIZE_MAX where every score is to be sorted. */
@@ -90,7 +90,7 @@ static bool micro_average(cl_arena *scratch, const cl_settings *settings, const 
     cl_areas areas;
     if (!(positives != SIZE_MAX ? cl_tally_gaps(scratch, data, used, positives, &tally)
                                 : tally_every_score(scratch, settings, data, used, &tally)) ||
-        !cl_measure_areas(scratch->job, &tally, false, (cl_cells){}, &areas))
+        !cl_measure_areas(scratch->job, &tally, 0, (cl_cells){}, &areas))
         return false;
     report->micro.auroc = areas.roc;
     report->micro.auprc = areas.pr;
