@@ -113,32 +113,10 @@ static size_t guess_starts(const pattern *layout, const text_range *part, size_t
     return count;
 }
 
-/* Labels of one digit are evenly spaced, so none waits for the one before it. */
-static void match_digits(const step *only, text_range *part)
-{
-    const literal after = only->after;
-    const size_t stride = after.text.length + 1;
-    const uint32_t *codes = only->target->digit_codes;
-    const char *at = part->at, *stop = part->stop;
-    cutline_label *first = (cutline_label *)only->cells, *cell = first + part->row;
-    size_t count = at < stop ? ((size_t)(stop - at) + stride - 1) / stride : 0;
-    count = count < part->row_limit - part->row ? count : part->row_limit - part->row;
-    for (const cutline_label *last = cell + count; cell < last; at += stride) {
-        unsigned digit = (unsigned char)*at - (unsigned)'0';
-        if (RARELY(digit > 9 || !starts_like(&after, at + 1) || codes[digit] == DICTIONARY_ABSENT))
-            break;
-        *cell++ = (cutline_label)codes[digit];
-    }
-    part->at = at;
-    part->row = (size_t)(cell - first);
-}
-
 void pattern_match_batches(const pattern *layout, text_range *part, const char *end)
 {
-    const step *first = layout->steps;
-    if (layout->step_count == 1 && layout->lead.text.length == 0 && first->kind == STEP_DIGIT &&
-        first->row_size == sizeof(cutline_label) && first->after.text.length <= 16) {
-        match_digits(first, part);
+    if (pattern_is_list_of_digits(layout)) {
+        pattern_match_digits(layout, part);
         return;
     }
     numeral queue[DECIMAL_QUEUE];

@@ -174,5 +174,9 @@ ALWAYS_INLINE const char *match_value(matcher *self, const step *current, const 
     }
 }
 
+/* A pattern of one digit and a short literal has a matcher of its own. */
+bool pattern_is_list_of_digits(const pattern *layout);
+void pattern_match_digits(const pattern *layout, text_range *part);
+
 /* pattern_match's first try, which may stop anywhere. */
 void pattern_match_batches(const pattern *layout, text_range *part, const char *end);

@@ -201,12 +201,13 @@ typedef struct running_sums {
 } running_sums;
 
 /* Writes nothing from cut `end` on, and returns the cut after those of these 64 rows. */
-[[gnu::always_inline]] static inline size_t
-add_flagged_rows(row_flags own, running_sums *sums, size_t cut, size_t end, double *tp, double *fp)
+[[gnu::always_inline]] static inline size_t add_flagged_rows(row_flags own, bool untied,
+                                                             running_sums *sums, size_t cut,
+                                                             size_t end, double *tp, double *fp)
 {
-#pragma GCC unroll 16
-    for (size_t row = 0; row < FLAGGED_ROWS; row += 4) {
-        const size_t ends = own.ends_cut >> row & 15, positive = own.positive >> row & 15;
+#pragma GCC unroll 2
+    for (size_t row = 0; row < FLAGGED_ROWS; row += 4, own.ends_cut >>= 4, own.positive >>= 4) {
+        const size_t ends = untied ? 15 : own.ends_cut & 15, positive = own.positive & 15;
         const cl_lanes hits = sums->hits + chosen_up_to[ends][positive];
         cl_put_lanes(tp, cut, end, hits);
         cl_put_lanes(fp, cut, end, (sums->rows + chosen_up_to[ends][15]) - hits);
@@ -227,12 +228,11 @@ static inline void add_rows(const row_flags *flags, totals before, size_t cuts, 
         cl_prefetch_ahead(fp + cut, FLAGGED_ROWS * sizeof *fp);
         /* Constants take the checks and half of the lookups out of the usual cases. */
         if (cut + FLAGGED_ROWS > cuts)
-            cut = add_flagged_rows(own, &sums, cut, cuts, tp, fp);
+            cut = add_flagged_rows(own, false, &sums, cut, cuts, tp, fp);
         else if (own.ends_cut == UINT64_MAX)
-            cut += add_flagged_rows((row_flags){own.positive, UINT64_MAX}, &sums, 0, SIZE_MAX,
-                                    tp + cut, fp + cut);
+            cut += add_flagged_rows(own, true, &sums, 0, SIZE_MAX, tp + cut, fp + cut);
         else
-            cut += add_flagged_rows(own, &sums, 0, SIZE_MAX, tp + cut, fp + cut);
+            cut += add_flagged_rows(own, false, &sums, 0, SIZE_MAX, tp + cut, fp + cut);
     }
 }
 #undef COUNT
