@@ -104,6 +104,49 @@ static void expect(span body, reading *how, const char *outcome)
     free(found);
 }
 
+/* Labels 1 to 3, but for one that is spelled `odd`. */
+static void print_digits(FILE *out, const char *separator, size_t odd_row, const char *odd)
+{
+    for (size_t row = 0; row < 200; row++)
+        fprintf(out, "%s%s", row ? separator : "",
+                row == odd_row ? odd : (const char *[]){"1", "2", "3"}[row * row / 5 % 3]);
+}
+
+/* After the first 128, such labels are checked 16 at a time. */
+Test(large, a_list_of_digits_stops_at_any_odd_one)
+{
+    const char *const separators[] = {",", ", ", ",\n              "};
+    const char *const labels[] = {"0", "4", "9", "12"}, *const faults[] = {"/", ":", "1;", "2 3"};
+    for (size_t i = 0; i < countof(separators) * countof(labels); i++) {
+        const char *separator = separators[i / countof(labels)];
+        for (size_t row = 128; row < 200; row++) {
+            for (size_t faulty = 0; faulty < 2; faulty++) {
+                const char *odd = (faulty ? faults : labels)[i % countof(labels)];
+                text body, outcome;
+                fputs("{\"labels\":[", begin(&body));
+                print_digits(body.out, separator, row, odd);
+                fputs("],\"predictions\":[", body.out);
+                print_digits(body.out, separator, row, odd);
+                fputs("]}", body.out);
+                fputs("labels=", begin(&outcome));
+                print_digits(outcome.out, ",", row, odd);
+                fputs(" predictions=", outcome.out);
+                print_digits(outcome.out, ",", row, odd);
+                end(&outcome);
+                reading how = {};
+                if (faulty) {
+                    free(read_body(end(&body), &how));
+                    cr_assert(how.problem.kind == PROBLEM_MALFORMED_BODY, "%s", body.bytes);
+                } else {
+                    expect(end(&body), &how, outcome.bytes);
+                }
+                free(body.bytes);
+                free(outcome.bytes);
+            }
+        }
+    }
+}
+
 Test(large, every_format_gives_one_table_on_any_threads)
 {
     char *outcome = expected_outcome(ROWS);

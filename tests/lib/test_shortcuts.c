@@ -1,10 +1,11 @@
-/* Abridged tallies, gaps, ordered rows and whole keys, at the edges of each. */
+/* Abridged tallies, gaps, splits, ordered rows and whole keys, at the edges of each. */
 #include "support/audit.h"
 #include "support/draw.h"
 #include "support/figures.h"
 #include "support/rows.h"
 #include "support/runtimes.h"
 
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -158,6 +159,43 @@ Test(shortcuts, float32_scores_in_narrow_entries)
         cutline_data widened = data_of(drawn);
         widened.score_type = CUTLINE_FLOAT32;
         audit(evaluate(data, options), &widened, &options);
+        check_brief_report(data, options);
+    }
+}
+
+/* Up to 32,768 rows are split by sign and then by samples, as is a crowded bucket of more. */
+Test(shortcuts, scores_that_quicksort_splits)
+{
+    constexpr size_t SHAPES = 6;
+    const size_t row_counts[] = {17, 4097, 7169, 32'768, 40'000};
+    FOR_SEEDS (2 * SHAPES * countof(row_counts)) {
+        const bool is_narrow = seed % 2;
+        const size_t shape = seed / 2 % SHAPES, rows = row_counts[seed / 2 / SHAPES];
+        const double least = is_narrow ? FLT_TRUE_MIN : DBL_TRUE_MIN;
+        const batch drawn = draw_normals(rows, rows / 3, 1, 0);
+        float *narrow = SCRATCH(float, rows);
+        for (size_t row = 0; row < rows; row++) {
+            const double score = drawn.scores[row];
+            /* Too many distinct scores at the start keep the ties from being counted. */
+            const double tie = row < 1500 ? score : 0.25;
+            const double shapes[] = {score,
+                                     tie,
+                                     fmin(-fabs(tie), -0.25),
+                                     row % 2 ? fabs(score) : copysign(row % 4 ? least : 0, score),
+                                     row < 1500 ? score : nextafter(0.25, score),
+                                     (double)(row % 32) + score * 1e-3};
+            narrow[row] = (float)shapes[shape];
+            drawn.scores[row] = is_narrow ? narrow[row] : shapes[shape];
+        }
+        cutline_data wide = data_of(drawn), data = wide;
+        if (is_narrow) {
+            data = (cutline_data){.rows = rows, .labels = drawn.labels, .scores_f32 = narrow};
+            wide.score_type = CUTLINE_FLOAT32;
+        }
+        cutline_options options = cutline_default_options();
+        options.max_points = CUTLINE_ALL_POINTS;
+        const cutline_runtime runtime = {.instructions = (cutline_instructions)draw_below(3)};
+        audit(evaluate_on(&runtime, data, options), &wide, &options);
         check_brief_report(data, options);
     }
 }

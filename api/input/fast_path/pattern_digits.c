@@ -6,8 +6,8 @@
 static constexpr size_t BLOCK = sizeof(byte_vector);
 static constexpr size_t LONGEST_STRIDE = 1 + sizeof(byte_vector);
 
-/* With fewer, learning the text of a block takes longer than it saves. */
-static constexpr size_t LEAST_FOR_BLOCKS = 8 * BLOCK;
+/* So many are matched singly first, since a short run does not repay learning a block. */
+static constexpr size_t TRIAL = 8 * BLOCK;
 
 /* Each byte of a block may exceed its least value by its own leeway. */
 typedef struct block_text {
@@ -47,7 +47,7 @@ ALWAYS_INLINE bool block_matches(const block_text *text, const char *at, size_t 
 static size_t match_blocks(const step *only, const char *at, size_t most, cutline_label *cells)
 {
     block_text text;
-    if (most < LEAST_FOR_BLOCKS || !learn_block(only, &text))
+    if (!learn_block(only, &text))
         return 0;
     const size_t stride = 1 + only->after.text.length;
     const uint32_t *codes = only->target->digit_codes;
@@ -87,7 +87,9 @@ void pattern_match_digits(const pattern *layout, text_range *part)
     const size_t length = part->at < part->stop ? (size_t)(part->stop - part->at) : 0;
     const size_t most = lesser_size((length + stride - 1) / stride, part->row_limit - part->row);
     cutline_label *cells = (cutline_label *)only->cells + part->row;
-    size_t count = match_blocks(only, part->at, most, cells);
+    size_t count = match_singly(only, part->at, lesser_size(most, TRIAL), cells);
+    if (count == TRIAL)
+        count += match_blocks(only, part->at + count * stride, most - count, cells + count);
     count += match_singly(only, part->at + count * stride, most - count, cells + count);
     part->at += count * stride;
     part->row += count;

@@ -10,14 +10,11 @@ static constexpr size_t SAMPLES = 128;
 /* A set of keys takes as long however full it is. This leaves room for the samples' error. */
 static constexpr size_t KEYS_AIMED_AT = CL_MAX_KEYS * 7 / 8;
 
-/* Deeper splits halve the range of scores, so that no order of rows can make this slow. */
-static constexpr unsigned MAX_SAMPLED_DEPTH = 32;
-
 typedef struct segment {
     char *to, *at, *spare; /* `to` is one of the other two */
     size_t count, size;
     uint64_t least, most; /* bound the entries, less their class */
-    unsigned depth;
+    bool bisects;         /* its next pivot is the middle of those bounds */
 } segment;
 
 [[gnu::noinline]] static uint64_t sampled_pivot(const cl_job *job, const segment *some)
@@ -33,7 +30,7 @@ typedef struct segment {
 /* It stays below the upper bound, so a long tie is set apart by two splits. */
 static uint64_t pivot_of(const cl_job *job, const segment *some)
 {
-    if (some->depth >= MAX_SAMPLED_DEPTH)
+    if (some->bisects)
         return some->least + (some->most - some->least) / 2;
     const uint64_t sampled = sampled_pivot(job, some);
     return sampled < some->most ? sampled : some->most - 1;
@@ -54,18 +51,29 @@ static void sort_few(const cl_job *job, const segment *few)
     cl_sort(job, (cl_entries){.entry = (void *)few->to}, (cl_entries){.entry = from}, few->count);
 }
 
+/* Where the samples have misled, the next split halves the range of scores. So no order of rows can
+ * make this slow. */
+static segment part_of(const segment *whole, cl_range items, uint64_t least, uint64_t most)
+{
+    const size_t skipped = items.from * whole->size, count = items.to - items.from;
+    return (segment){whole->to + skipped,
+                     whole->spare + skipped,
+                     whole->at + skipped,
+                     count,
+                     whole->size,
+                     least,
+                     most,
+                     .bisects = !whole->bisects && count > whole->count - whole->count / 16};
+}
+
 static void sort_segment(const cl_job *job, segment some)
 {
     while (some.count > CL_MAX_KEYS && some.least < some.most) {
         const uint64_t pivot = pivot_of(job, &some);
-        const size_t lesser =
-            cl_split(job, (cl_splitting){some.spare, some.at, some.at, pivot << 1 | 1}, some.count,
-                     some.size);
-        const size_t bytes = lesser * some.size;
-        sort_segment(job, (segment){some.to, some.spare, some.at, lesser, some.size, some.least,
-                                    pivot, some.depth + 1});
-        some = (segment){some.to + bytes, some.spare + bytes, some.at + bytes, some.count - lesser,
-                         some.size,       pivot + 1,          some.most,       some.depth + 1};
+        const cl_splitting by_score = {some.spare, some.at, some.at, pivot << 1 | 1};
+        const size_t lesser = cl_split(job, by_score, some.count, some.size);
+        sort_segment(job, part_of(&some, (cl_range){0, lesser}, some.least, pivot));
+        some = part_of(&some, (cl_range){lesser, some.count}, pivot + 1, some.most);
     }
     if (some.least == some.most || some.count < 2)
         memmove(some.to, some.at, some.count * some.size);

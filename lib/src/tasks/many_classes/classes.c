@@ -14,8 +14,8 @@
 /* From here on, all threads work on one class at a time. */
 static constexpr size_t ROWS_TO_SHARE = 1 << 18;
 
-/* Without curves a class takes less memory, and its steps are too short to share well. */
-static constexpr size_t ROWS_TO_SHARE_WITHOUT_CURVES = 1 << 21;
+/* Some steps of a class take one thread, so where there are enough classes, each takes its own. */
+static constexpr size_t ROWS_TO_SHARE_AMONG_MANY = 1 << 21;
 static constexpr size_t CLASSES_TO_SHARE_OUT = 8;
 
 /* From here on, each thread takes whole tiles. */
@@ -150,10 +150,8 @@ static bool assess_class(cl_arena *scratch, const class_work *work, const cl_til
 static size_t work_of_classes(const class_work *work, size_t count)
 {
     const size_t rows = work->data->rows;
-    const cutline_options *options = &work->settings->options;
-    const bool brief = !(options->parts & CL_CURVE_PARTS) && count >= CLASSES_TO_SHARE_OUT;
-    return rows < (brief ? ROWS_TO_SHARE_WITHOUT_CURVES : ROWS_TO_SHARE)
-               ? rows * count * (1 + options->bootstrap)
+    return rows < (count >= CLASSES_TO_SHARE_OUT ? ROWS_TO_SHARE_AMONG_MANY : ROWS_TO_SHARE)
+               ? rows * count * (1 + work->settings->options.bootstrap)
                : 0;
 }
 
