@@ -30,14 +30,14 @@ static size_t table_size(const condensing *work)
     return ((size_t)1 << work->slot_bits) + MAX_PROBES;
 }
 
-/* By so many scores, those of a table that will just fill have had some 32 pairs. */
+/* If the scores will just fit the table, 16 to 32 of the first so many come twice. */
 static size_t trial_scores(unsigned slot_bits)
 {
     return (size_t)1 << (slot_bits + 5) / 2;
 }
 
-/* Chao's estimate of the unseen scores is singles^2 / (2 pairs). It heeds no long tie, such as that
- * of saturated scores at 1. The rest of the factor allows for its error. */
+/* Chao's estimate of the unseen scores is singles^2 / (2 pairs). A long tie, such as that of
+ * saturated scores at 1, does not sway it. 5 in place of 2 allows for its error. */
 static bool would_overfill(slot *const *seen, size_t count, unsigned slot_bits)
 {
     size_t singles = 0, pairs = 0;
@@ -64,8 +64,9 @@ static size_t count_rows(const cutline_data data, cl_range rows, slot *table, un
                 own->key = key;
                 if (scores < trial)
                     seen[scores] = own;
-                if ((scores == trial && would_overfill(seen, trial, slot_bits)) ||
-                    ++scores >> (slot_bits - 1))
+                scores++;
+                if ((scores == trial + 1 && would_overfill(seen, trial, slot_bits)) ||
+                    scores >> (slot_bits - 1))
                     return 0;
             } else if (++own == home + MAX_PROBES) {
                 return 0;

@@ -208,7 +208,7 @@ static void pack_rows(void *argument, size_t rows)
 }
 CL_VECTOR_CLONES(pack_rows)
 
-/* So few splits sort one part that they take less time than a scatter. */
+/* One part needs so few splits that they take less time than a scatter. */
 static bool split_by_sign(cl_job *job, cl_partition *partition)
 {
     const cutline_data *data = partition->data;

@@ -1,5 +1,6 @@
 /* The first step of sorting: one pass that scatters the rows into buckets by score. Each bucket
- * holds one sign, equal scores share a bucket, and most buckets fit one set of sort keys. */
+ * holds one sign, equal scores share a bucket, and most buckets fit one set of sort keys. A small
+ * batch without masses only gets a bucket for each sign. */
 #pragma once
 
 #include "base/job.h"

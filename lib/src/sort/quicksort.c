@@ -27,7 +27,7 @@ typedef struct segment {
     return sorted[SAMPLES * (sets / 2 * KEYS_AIMED_AT) / some->count - 1] >> 1;
 }
 
-/* It stays below the upper bound, so a long tie is set apart by two splits. */
+/* It stays below the upper bound, so that a long tie is soon set apart. */
 static uint64_t pivot_of(const cl_job *job, const segment *some)
 {
     if (some->bisects)

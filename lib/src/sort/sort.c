@@ -2,7 +2,8 @@
  * The few that those bits do not tell apart are then sorted the same way. Too many entries for one
  * set of keys are first split by their leading byte.
  *
- * Where a key can hold all the bits that vary, as for float32, it stands for the entry itself. */
+ * Where a key can hold all the bits that vary, as for scores that were float32, it stands for the
+ * entry itself. */
 #include "sort/sort.h"
 
 #include "base/processor.h"

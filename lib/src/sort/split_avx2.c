@@ -11,7 +11,7 @@
 #define BEFORE(set, lane) __builtin_popcount((set) & ((1U << (lane)) - 1))
 #define PLACE(set, lane)                                                                           \
     ((set) >> (lane) & 1 ? 8 - BEFORE(set, 8) + BEFORE(set, lane) : (lane) - BEFORE(set, lane))
-#define PUT(set, lane) (uint32_t)(lane) << 4 * PLACE(set, lane)
+#define PUT(set, lane) ((uint32_t)(lane) << 4 * PLACE(set, lane))
 #define ONE(s) PUT(s, 1) | PUT(s, 2) | PUT(s, 3) | PUT(s, 4) | PUT(s, 5) | PUT(s, 6) | PUT(s, 7)
 #define FOUR(set) ONE(set), ONE((set) + 1), ONE((set) + 2), ONE((set) + 3)
 #define SIXTEEN(set) FOUR(set), FOUR((set) + 4), FOUR((set) + 8), FOUR((set) + 12)
