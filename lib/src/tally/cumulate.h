@@ -82,21 +82,22 @@ static inline void list_scores(double *out, const cl_entry *entry, uint64_t ends
         *out++ = cl_from_bits(CL_SCORE_BITS(entry[__builtin_ctzll(ends_cut)], negative));
 }
 
-static inline void list_narrow_entries(cl_narrow_entry *out, const cl_narrow_entry *entry,
-                                       uint64_t ends_cut)
+static inline void list_narrow_scores(double *out, const cl_narrow_entry *entry, uint64_t ends_cut,
+                                      bool negative)
 {
     if (ends_cut == UINT64_MAX) {
-        memcpy(out, entry, FLAGGED_ROWS * sizeof *out);
+        for (size_t i = 0; i < FLAGGED_ROWS; i++)
+            out[i] = cl_narrow_score(entry[i], negative);
         return;
     }
     for (; ends_cut; ends_cut &= ends_cut - 1)
-        *out++ = entry[__builtin_ctzll(ends_cut)];
+        *out++ = cl_narrow_score(entry[__builtin_ctzll(ends_cut)], negative);
 }
 
-/* A `list`, if there is one, gets each cut's score, or its entry if those are narrow. */
+/* A `list`, if there is one, gets each cut's score. `size` is that of an entry. */
 [[gnu::always_inline]] static inline totals flag_rows(const void *entries, size_t size,
                                                       const cl_bucket *bucket, bool abridged,
-                                                      row_flags *next, void *list)
+                                                      row_flags *next, double *list)
 {
     const bool narrow = size == sizeof(cl_narrow_entry);
     size_t cuts = 0, positives = 0;
@@ -113,27 +114,16 @@ static inline void list_narrow_entries(cl_narrow_entry *out, const cl_narrow_ent
             found.ends_cut = ends_beside_positives(found, cl_min(left, FLAGGED_ROWS));
         *next++ = found;
         if (list) {
-            void *out = (char *)list + cuts * size;
-            cl_prefetch_ahead(out, FLAGGED_ROWS * size);
+            cl_prefetch_ahead(list + cuts, FLAGGED_ROWS * sizeof *list);
             if (narrow)
-                list_narrow_entries(out, some, found.ends_cut);
+                list_narrow_scores(list + cuts, some, found.ends_cut, bucket->negative);
             else
-                list_scores(out, some, found.ends_cut, bucket->negative);
+                list_scores(list + cuts, some, found.ends_cut, bucket->negative);
         }
         cuts += (size_t)__builtin_popcountll(found.ends_cut);
         positives += (size_t)__builtin_popcountll(found.positive);
     }
     return (totals){cuts, (double)positives, (double)(bucket->count - positives)};
-}
-
-static inline void widen_scores(const cl_narrow_entry *entry, size_t count, bool negative,
-                                double *scores)
-{
-    for (size_t first = 0; first < count; first += CL_BATCH) {
-        cl_prefetch_ahead(scores + first, CL_BATCH * sizeof *scores);
-        for (size_t i = first; i < cl_min(first + CL_BATCH, count); i++)
-            scores[i] = cl_narrow_score(entry[i], negative);
-    }
 }
 
 /* Each row overwrites its cut's, so nothing branches on ties. Returns how many cuts they end. */

@@ -11,10 +11,7 @@
 typedef struct tallying {
     cl_job *job;
     cl_partition partition;
-    bool has_thresholds;
-    /* What is listed of each bucket's cuts starts at the place of its first row. Scores are listed
-     * in the tally's own column, from cut 1 on. */
-    cl_narrow_entry *narrow_cuts;
+    double *scores; /* of the cuts, if wanted; a bucket's start at the place of its first row */
     double *masses; /* of the sorted rows */
     row_flags *flags;
     totals *bucket_totals;
@@ -34,9 +31,7 @@ static void sort_bucket(void *argument, size_t index)
     const void *sorted = cl_sort_bucket(&scratch, &work->partition, bucket,
                                         work->masses ? work->masses + bucket->first : nullptr);
     const bool abridged = work->tally->detail == CL_ABRIDGED;
-    void *list = work->narrow_cuts        ? (void *)(work->narrow_cuts + bucket->first)
-                 : work->tally->threshold ? work->tally->threshold + 1 + bucket->first
-                                          : nullptr;
+    double *list = work->scores ? work->scores + bucket->first : nullptr;
     row_flags *flags = flags_of(work, index);
     if (sorted)
         work->bucket_totals[index] =
@@ -49,12 +44,11 @@ CL_VECTOR_CLONES(sort_bucket)
 /* A bucket may have fewer cuts than rows. */
 static void close_gaps(const tallying *work)
 {
-    double *scores = work->tally->threshold + 1;
     for (size_t i = 0; i < work->partition.count; i++) {
         size_t from = work->partition.buckets[i].first, to = work->bucket_totals[i].cuts;
         if (from != to)
-            memmove(scores + to, scores + from,
-                    (work->bucket_totals[i + 1].cuts - to) * sizeof *scores);
+            memmove(work->scores + to, work->scores + from,
+                    (work->bucket_totals[i + 1].cuts - to) * sizeof(double));
     }
 }
 
@@ -70,10 +64,7 @@ static void write_bucket(void *argument, size_t index)
                     cl_positive_steps(tally) + first, cl_negative_steps(tally) + first);
     else
         add_rows(flags_of(work, index), before, cuts, tally->tp + first, tally->fp + first);
-    if (work->narrow_cuts)
-        widen_scores(work->narrow_cuts + bucket->first, cuts, bucket->negative,
-                     tally->threshold + first);
-    else if (work->has_thresholds && index == 0) /* work for one thread, while the others write */
+    if (work->scores && index == 0) /* work for one thread, while the others write */
         close_gaps(work);
 }
 CL_VECTOR_CLONES(write_bucket)
@@ -90,7 +81,7 @@ static void accumulate_totals(totals *bucket_totals, size_t count)
     bucket_totals[count] = before;
 }
 
-static bool sort_rows(cl_arena *arena, cl_arena *scratch, const cutline_data *data, tallying *work)
+static bool sort_rows(cl_arena *scratch, const cutline_data *data, tallying *work)
 {
     CL_SCOPED cl_arena pieces = {.job = work->job};
     if (!cl_partition_rows(scratch, &pieces, data, &work->partition))
@@ -100,10 +91,6 @@ static bool sort_rows(cl_arena *arena, cl_arena *scratch, const cutline_data *da
     work->flags = cl_take(scratch, rows / FLAGGED_ROWS + buckets + 1, sizeof(row_flags));
     if (cl_has_masses(data))
         work->masses = cl_take(scratch, rows, sizeof *work->masses);
-    if (work->has_thresholds && work->partition.narrow)
-        work->narrow_cuts = cl_take(scratch, rows, sizeof *work->narrow_cuts);
-    else if (work->has_thresholds)
-        work->tally->threshold = cl_take(arena, rows + 1, sizeof(double));
     return cl_run(work->job, buckets, rows, CL_FASTEST(work->job, sort_bucket), work);
 }
 
@@ -125,15 +112,16 @@ static bool take_mass_columns(cl_arena *arena, size_t most, bool weighted, cl_ta
 static bool fill_tally(cl_arena *arena, const cutline_data *data, bool thresholds, cl_tally *tally)
 {
     CL_SCOPED cl_arena scratch = {.job = arena->job};
-    tallying work = {.job = arena->job, .has_thresholds = thresholds, .tally = tally};
-    if (!sort_rows(arena, &scratch, data, &work))
+    if (thresholds && !(tally->threshold = cl_take(arena, data->rows + 1, sizeof(double))))
+        return false;
+    tallying work = {
+        .job = arena->job, .scores = thresholds ? tally->threshold + 1 : nullptr, .tally = tally};
+    if (!sort_rows(&scratch, data, &work))
         return false;
 
     size_t buckets = work.partition.count;
     accumulate_totals(work.bucket_totals, buckets);
     tally->last = work.bucket_totals[buckets].cuts;
-    if (work.narrow_cuts)
-        tally->threshold = cl_take(arena, tally->last + 1, sizeof(double));
     return take_mass_columns(arena, tally->last, data->weights, tally) &&
            cl_run(work.job, buckets, data->rows, CL_FASTEST(work.job, write_bucket), &work);
 }
