@@ -225,7 +225,7 @@ static bool split_by_sign(cl_job *job, cl_partition *partition)
         const cl_splitting by_sign = {work.entries, memcpy(mixed, work.entries, rows * size),
                                       data->scores ? (const void *)data->scores : data->scores_f32,
                                       minus_zero};
-        not_negative = cl_split(job, by_sign, rows, size);
+        not_negative = CL_FASTEST(job, cl_split)(by_sign, rows, size);
     }
     if (not_negative > 0)
         partition->buckets[partition->count++] = (cl_bucket){.count = not_negative};

@@ -71,7 +71,7 @@ static void sort_segment(const cl_job *job, segment some)
     while (some.count > CL_MAX_KEYS && some.least < some.most) {
         const uint64_t pivot = pivot_of(job, &some);
         const cl_splitting by_score = {some.spare, some.at, some.at, pivot << 1 | 1};
-        const size_t lesser = cl_split(job, by_score, some.count, some.size);
+        const size_t lesser = CL_FASTEST(job, cl_split)(by_score, some.count, some.size);
         sort_segment(job, part_of(&some, (cl_range){0, lesser}, some.least, pivot));
         some = part_of(&some, (cl_range){lesser, some.count}, pivot + 1, some.most);
     }

@@ -13,7 +13,7 @@ typedef struct cl_splitting {
 
 /* Copies the items whose numbers are at most the pivot to the front of `to`, and the others behind
  * them, in any order. Returns how many are in front. */
-size_t cl_split(const cl_job *job, cl_splitting work, size_t count, size_t size);
+size_t cl_split(cl_splitting work, size_t count, size_t size);
 
 /* The same for some items, into the gap between `front` and `back`, which is just their size. Each
  * goes to both ends, so that nothing branches. */
@@ -34,4 +34,5 @@ static inline size_t cl_split_one_by_one(cl_splitting work, cl_range items, size
 
 #ifdef CL_HAS_CLONES
 size_t cl_split_avx2(cl_splitting work, size_t count, size_t size);
+#define cl_split_avx512 cl_split_avx2
 #endif
