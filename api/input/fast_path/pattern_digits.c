@@ -14,8 +14,8 @@ typedef struct block_text {
     unsigned char least[LONGEST_STRIDE * BLOCK], leeway[LONGEST_STRIDE * BLOCK];
 } block_text;
 
-/* It allows the first run of digits that are known labels. False if none is. */
-static bool learn_block(const step *only, block_text *text)
+/* It allows the first run of digits that are known labels. The trial has shown one. */
+static void learn_block(const step *only, block_text *text)
 {
     const uint32_t *codes = only->target->digit_codes;
     const span after = only->after.text;
@@ -30,7 +30,6 @@ static bool learn_block(const step *only, block_text *text)
         text->leeway[at] = (unsigned char)(count - 1);
         memcpy(text->least + at + 1, after.at, after.length);
     }
-    return count > 0;
 }
 
 ALWAYS_INLINE bool block_matches(const block_text *text, const char *at, size_t stride)
@@ -47,8 +46,7 @@ ALWAYS_INLINE bool block_matches(const block_text *text, const char *at, size_t 
 static size_t match_blocks(const step *only, const char *at, size_t most, cutline_label *cells)
 {
     block_text text;
-    if (!learn_block(only, &text))
-        return 0;
+    learn_block(only, &text);
     const size_t stride = 1 + only->after.text.length;
     const uint32_t *codes = only->target->digit_codes;
     size_t count = 0;

@@ -31,6 +31,6 @@ static inline size_t cl_bin_of(cl_bins bins, double score)
     double magnitude = fabs(capped > bins.deepest ? capped : bins.deepest);
     magnitude = magnitude > bins.least ? magnitude : bins.least;
     uint64_t step = (cl_rough_log_odds(magnitude, bins.ceiling) - bins.lowest) >> bins.shift;
-    uint64_t flip_unless_negative = -(uint64_t)(score >= 0);
+    uint64_t flip_unless_negative = (cl_bits(score) >> 63) - 1;
     return bins.first_negative + (step ^ flip_unless_negative);
 }

@@ -33,15 +33,10 @@ static bool all_equal(const uint16_t *bin, size_t count)
 static inline void count_batch(const cutline_data *data, cl_bins by, size_t first, size_t count,
                                uint16_t *bin, uint32_t *rows_in)
 {
-    if (data->scores) {
-        cl_prefetch_ahead(data->scores + first, CL_BATCH * sizeof(double));
-        for (size_t i = 0; i < count; i++)
-            bin[i] = (uint16_t)cl_bin_of(by, data->scores[first + i]);
-    } else {
-        cl_prefetch_ahead(data->scores_f32 + first, CL_BATCH * sizeof(float));
-        for (size_t i = 0; i < count; i++)
-            bin[i] = (uint16_t)cl_bin_of(by, data->scores_f32[first + i]);
-    }
+    double scores[CL_BATCH];
+    cl_copy_scores(data, first, count, scores);
+    for (size_t i = 0; i < count; i++)
+        bin[i] = (uint16_t)cl_bin_of(by, scores[i]);
     if (cl_has_masses(data)) {
         double masses[CL_BATCH];
         cl_copy_masses(data, first, count, masses);

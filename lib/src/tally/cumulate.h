@@ -186,43 +186,22 @@ static const cl_lanes chosen_up_to[16][16] = {ALL(0),  ALL(1),  ALL(2),  ALL(3),
 #undef LATER
 #undef UP_TO
 
-typedef struct running_sums {
-    cl_lanes hits, rows;
-} running_sums;
-
-/* Writes nothing from cut `end` on, and returns the cut after those of these 64 rows. */
-[[gnu::always_inline]] static inline size_t add_flagged_rows(row_flags own, bool untied,
-                                                             running_sums *sums, size_t cut,
-                                                             size_t end, double *tp, double *fp)
-{
-#pragma GCC unroll 2
-    for (size_t row = 0; row < FLAGGED_ROWS; row += 4, own.ends_cut >>= 4, own.positive >>= 4) {
-        const size_t ends = untied ? 15 : own.ends_cut & 15, positive = own.positive & 15;
-        const cl_lanes hits = sums->hits + chosen_up_to[ends][positive];
-        cl_put_lanes(tp, cut, end, hits);
-        cl_put_lanes(fp, cut, end, (sums->rows + chosen_up_to[ends][15]) - hits);
-        sums->hits += chosen_up_to[0][positive];
-        sums->rows += 4;
-        cut += COUNT(ends);
-    }
-    return cut;
-}
-
 static inline void add_rows(const row_flags *flags, totals before, size_t cuts, double *tp,
                             double *fp)
 {
-    running_sums sums = {cl_same_lanes(before.tp), cl_same_lanes(before.tp + before.fp)};
+    cl_lanes hits = cl_same_lanes(before.tp), alarms = cl_same_lanes(before.fp);
     for (size_t cut = 0; cut < cuts;) {
-        const row_flags own = *flags++;
+        row_flags own = *flags++;
         cl_prefetch_ahead(tp + cut, FLAGGED_ROWS * sizeof *tp);
         cl_prefetch_ahead(fp + cut, FLAGGED_ROWS * sizeof *fp);
-        /* Constants take the checks and half of the lookups out of the usual cases. */
-        if (cut + FLAGGED_ROWS > cuts)
-            cut = add_flagged_rows(own, false, &sums, cut, cuts, tp, fp);
-        else if (own.ends_cut == UINT64_MAX)
-            cut += add_flagged_rows(own, true, &sums, 0, SIZE_MAX, tp + cut, fp + cut);
-        else
-            cut += add_flagged_rows(own, false, &sums, 0, SIZE_MAX, tp + cut, fp + cut);
+        for (size_t row = 0; row < FLAGGED_ROWS; row += 4, own.positive >>= 4, own.ends_cut >>= 4) {
+            size_t ends = own.ends_cut & 15, positive = own.positive & 15, negative = positive ^ 15;
+            cl_put_lanes(tp, cut, cuts, hits + chosen_up_to[ends][positive]);
+            cl_put_lanes(fp, cut, cuts, alarms + chosen_up_to[ends][negative]);
+            hits += chosen_up_to[0][positive];
+            alarms += chosen_up_to[0][negative];
+            cut += COUNT(ends);
+        }
     }
 }
 #undef COUNT
